@@ -1,0 +1,2 @@
+add_subdirectory(view)
+add_subdirectory(cli)

@@ -1,0 +1,9 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(supple_cli ${sources})
+supple_options(supple_cli)
+set_target_properties(supple_cli PROPERTIES OUTPUT_NAME supple)
+target_compile_definitions(supple_cli PRIVATE SUPPLE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(supple_cli PRIVATE supple::io supple_view CLI11::CLI11 fmt::fmt)

@@ -1,0 +1,44 @@
+// supple check
+#include <fmt/format.h>
+
+#include "commands.h"
+#include "supple/io.h"
+
+namespace supple::cli {
+namespace {
+
+// A mesh is checked by cooking it, at a size that cannot be at fault.
+Status check_mesh(const std::string& file, std::vector<std::string>& notes) {
+  Result<Mesh> mesh = load_mesh(file);
+  if (!mesh) return mesh.error();
+  const Result<Cooked> cooked = cook({.mesh = *std::move(mesh), .fit = 1.0F});
+  if (!cooked) return Error{ErrorCode::bad_file, fmt::format("{}:1:1: {}", file, cooked.error().message), {}};
+  for (const std::string& repair : cooked->repairs()) notes.push_back(fmt::format("{}:1:1: note: {}", file, repair));
+  return {};
+}
+
+Status check_file(const std::string& file, std::vector<std::string>& notes) {
+  const std::filesystem::path extension = std::filesystem::path(file).extension();
+  if (extension == ".obj" || extension == ".OBJ") return check_mesh(file, notes);
+  const Result<Scene> scene = load_scene(file, &notes);
+  return scene ? Status() : scene.error();
+}
+
+}  // namespace
+
+Status check(const std::vector<std::string>& files) {
+  std::string problems;
+  for (const std::string& file : files) {
+    std::vector<std::string> notes;
+    const Status status = check_file(file, notes);
+    for (const std::string& note : notes) fmt::print(stderr, "{}\n", note);
+    if (status) {
+      fmt::print("{}: ok\n", file);
+    } else {
+      problems += (problems.empty() ? "" : "\n") + status.error().message;
+    }
+  }
+  return problems.empty() ? Status() : Error{ErrorCode::bad_file, problems, {}};
+}
+
+}  // namespace supple::cli

@@ -1,0 +1,48 @@
+// The commands of the supple program.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "frame.h"
+#include "supple/result.h"
+
+namespace supple::cli {
+
+struct SimulationOptions {
+  std::string file;
+  int frames = 300;
+  int threads = 0;
+  std::string isa = "auto";
+};
+
+struct RunOptions : SimulationOptions {
+  int every = 1;
+  std::string export_folder;
+  std::string trace_file;
+  bool json = false;
+};
+
+struct RenderOptions : SimulationOptions {
+  std::string output;
+  int width = 1280;
+  int height = 800;
+  view::Camera camera;
+};
+
+struct NewOptions {
+  std::string type;
+  std::string mesh;
+  std::string output;
+  std::string preset = "cotton";
+  std::optional<float> fit;
+  std::optional<float> scale;
+};
+
+Status run(const RunOptions& options);
+Status render(const RenderOptions& options);
+Status check(const std::vector<std::string>& files);
+Status make_new(const NewOptions& options);
+
+}  // namespace supple::cli

@@ -1,0 +1,155 @@
+// supple new
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "commands.h"
+#include "supple/fields.h"
+#include "supple/io.h"
+
+namespace supple::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Cloth outside this range, in metres, was surely modelled in some other unit.
+constexpr float smallest_cloth = 0.05F;
+constexpr float largest_cloth = 20;
+
+float longest_side(const Box& box) {
+  return std::max({box.max.x - box.min.x, box.max.y - box.min.y, box.max.z - box.min.z});
+}
+
+float rounded(float value, int digits) { return std::stof(fmt::format("{:.{}e}", value, digits - 1)); }
+
+class Designer {
+ public:
+  Blueprint blueprint;
+  std::vector<std::string> choices;
+
+  void choose_fabric(const std::string& name) {
+    constexpr auto names = names_of(Fabric{});
+    blueprint.properties = preset(static_cast<Fabric>(std::find(names.begin(), names.end(), name) - names.begin()));
+    choices.push_back(fmt::format("The fabric is {}, at {} kg/m².", name, blueprint.properties.material.density));
+  }
+
+  void choose_unit(float size) {
+    const auto fits = [&](float scale) { return size * scale >= smallest_cloth && size * scale <= largest_cloth; };
+    if (fits(1)) {
+      choices.push_back(fmt::format("The mesh is {:.3g} units across, taken as metres.{}", size,
+                                    size > 3 ? " If it is a garment, set `fit` to its real size." : ""));
+      return;
+    }
+    // Nothing in centimetres is likely to be over 5 m.
+    const bool millimetres = size > 500;
+    if (const float scale = millimetres ? 0.001F : 0.01F; fits(scale)) {
+      blueprint.scale = scale;
+      choices.push_back(fmt::format("The mesh is {:.4g} units across, taken as {}.", size,
+                                    millimetres ? "millimetres" : "centimetres"));
+    } else {
+      blueprint.fit = 1;
+      choices.push_back(
+          fmt::format("The mesh is {:.3g} units across, which fits no common unit, so it is scaled to 1 m.", size));
+    }
+  }
+
+  void choose_radius(float scale) {
+    std::vector<float> edges;
+    const Mesh& mesh = blueprint.mesh;
+    std::size_t first = 0;
+    for (const std::uint32_t size : mesh.face_sizes) {
+      for (std::size_t i = 0; i < size; ++i) {
+        const float edge = length(mesh.positions[mesh.corners[first + i].position] -
+                                  mesh.positions[mesh.corners[first + (i + 1) % size].position]);
+        if (edge > 0) edges.push_back(edge * scale);
+      }
+      first += size;
+    }
+    std::sort(edges.begin(), edges.end());
+    const float typical = edges[edges.size() / 2];
+    float& radius = blueprint.properties.material.radius;
+    radius = rounded(std::clamp(typical * 0.15F, 1e-5F, 0.01F), 1);
+    choices.push_back(fmt::format("The radius is {} m, to suit edges of about {:.2g} m.", radius, typical));
+  }
+
+  // The highest band of a standing mesh, or the far edge of one that lies flat.
+  void choose_group(const Box& bounds) {
+    const float band = longest_side(bounds) * 0.01F;
+    const bool flat = bounds.max.y - bounds.min.y < 2 * band;
+    Box box = {bounds.min - Vec3{band, band, band}, bounds.max + Vec3{band, band, band}};
+    if (flat) {
+      box.max.z = bounds.min.z + band;
+    } else {
+      box.min.y = bounds.max.y - band;
+    }
+    const float unit = std::pow(10.0F, std::floor(std::log10(band)) - 1);
+    for (float* part : {&box.min.x, &box.min.y, &box.min.z, &box.max.x, &box.max.y, &box.max.z}) {
+      *part = rounded(std::round(*part / unit) * unit, 7);
+    }
+    blueprint.groups.push_back({"top", box});
+    choices.emplace_back(
+        "The group `top` is there to hang it by: give its actor `attachments: [{group: top}]` in a scene.");
+  }
+
+  void inflate_if_closed() {
+    blueprint.properties.constraints.volume.emplace();
+    if (cook(blueprint)) {
+      choices.emplace_back("The mesh is closed, so it keeps its air. Remove `volume` to let it collapse.");
+    } else {
+      blueprint.properties.constraints.volume.reset();
+    }
+  }
+};
+
+Status keep_backup(const fs::path& file, std::vector<std::string>& said) {
+  std::error_code failure;
+  if (!fs::is_regular_file(file, failure)) return {};
+  fs::path backup = file.string() + ".bak";
+  for (int number = 2; fs::exists(backup, failure); ++number) backup = fmt::format("{}.bak{}", file.string(), number);
+  if (!fs::copy_file(file, backup, failure)) {
+    return Error{ErrorCode::cannot_write, fmt::format("{}: cannot write: {}", backup.string(), failure.message()), {}};
+  }
+  said.push_back(fmt::format("The old file is kept as {}.", backup.string()));
+  return {};
+}
+
+}  // namespace
+
+Status make_new(const NewOptions& options) {
+  const auto mesh_fault = [&](const Error& error) {
+    return error.key == "mesh" ? Error{ErrorCode::bad_file, fmt::format("{}:1:1: {}", options.mesh, error.message), {}}
+                               : error;
+  };
+  std::error_code failure;
+  if (fs::equivalent(options.mesh, options.output, failure)) {
+    return Error{ErrorCode::invalid_value, "the output is the mesh itself; name a .yaml file", {}};
+  }
+  Result<Mesh> mesh = load_mesh(options.mesh);
+  if (!mesh) return mesh.error();
+  const Result<Cooked> unit_sized = cook({.mesh = *mesh, .fit = 1.0F, .properties = {{}, Constraints::none()}});
+  if (!unit_sized) return mesh_fault(unit_sized.error());
+
+  Designer designer = {{.mesh = *std::move(mesh), .scale = options.scale.value_or(1), .fit = options.fit}};
+  if (!options.fit && !options.scale) designer.choose_unit(1 / unit_sized->scale());
+  designer.choose_fabric(options.preset);
+  const Result<Cooked> cooked = cook(designer.blueprint);
+  if (!cooked) return mesh_fault(cooked.error());
+  designer.choose_radius(cooked->scale());
+  designer.choose_group(cooked->bounds());
+  designer.inflate_if_closed();
+
+  std::string text;
+  for (const std::string& choice : designer.choices) text += "# " + choice + "\n";
+  text += blueprint_yaml(designer.blueprint, fs::proximate(options.mesh, fs::absolute(options.output).parent_path()));
+  std::vector<std::string> said = designer.choices;
+  for (const std::string& repair : cooked->repairs()) said.push_back("Cooking " + repair + ".");
+  Status status = keep_backup(options.output, said);
+  if (status) status = save_file(options.output, text);
+  if (!status) return status;
+  fmt::print("Wrote {}: {} particles and {} triangles, {:.3g} m across.\n", options.output, cooked->particle_count(),
+             cooked->triangle_count(), longest_side(cooked->bounds()));
+  for (const std::string& line : said) fmt::print("  {}\n", line);
+  return {};
+}
+
+}  // namespace supple::cli

@@ -1,0 +1,34 @@
+// supple render
+#include <fmt/format.h>
+
+#include "headless_context.h"
+#include "renderer.h"
+#include "scene_view.h"
+#include "simulation.h"
+#include "supple/io.h"
+
+namespace supple::cli {
+
+Status render(const RenderOptions& options) {
+  const std::filesystem::path extension = std::filesystem::path(options.output).extension();
+  if (extension != ".png" && extension != ".PNG") {
+    return Error{ErrorCode::invalid_value, "pictures are written as PNG; end the output's name in .png", {}};
+  }
+  Result<Simulation> simulation = Simulation::load(options);
+  if (!simulation) return simulation.error();
+  const auto context = view::HeadlessContext::create();
+  if (!context) return context.error();
+  const auto renderer = view::Renderer::create(options.width, options.height);
+  if (!renderer) return renderer.error();
+  if (Status ran = simulation->run(options.frames, [](int /*frame*/) { return Status(); }); !ran) return ran;
+
+  view::SceneView scene_view(simulation->scene, simulation->handles);
+  view::Frame frame = scene_view.frame(simulation->solver);
+  frame.camera = options.camera;
+  (*renderer)->draw(frame);
+  Status saved = save_file(options.output, view::encode_png((*renderer)->read()));
+  if (saved) fmt::print("Drew frame {} to {}.\n", options.frames, options.output);
+  return saved;
+}
+
+}  // namespace supple::cli

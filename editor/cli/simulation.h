@@ -1,0 +1,25 @@
+// A scene from a file, running in a solver.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "commands.h"
+#include "supple/scene.h"
+
+namespace supple::cli {
+
+struct Simulation {
+  /// Prints what cooking repaired to standard error.
+  static Result<Simulation> load(const SimulationOptions& options);
+
+  /// Takes the steps, with a progress bar on a terminal. Calls `at_frame` for frame 0 and after each step.
+  Status run(int frames, const std::function<Status(int)>& at_frame);
+
+  Scene scene;
+  Solver solver;
+  SceneHandles handles;
+  std::vector<float> step_milliseconds;
+};
+
+}  // namespace supple::cli

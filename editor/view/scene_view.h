@@ -1,0 +1,26 @@
+// Turns a running scene into frames.
+#pragma once
+
+#include <vector>
+
+#include "frame.h"
+#include "supple/scene.h"
+
+namespace supple::view {
+
+class SceneView {
+ public:
+  /// The scene and its handles must outlive the view.
+  SceneView(const Scene& scene, const SceneHandles& handles);
+
+  /// Focused on the actors. It points into this view, and holds until the next call.
+  Frame frame(const Solver& solver);
+
+ private:
+  const Scene& scene_;
+  const SceneHandles& handles_;
+  std::vector<Surface> surfaces_;
+  ParticlePositions positions_;
+};
+
+}  // namespace supple::view

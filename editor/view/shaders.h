@@ -1,0 +1,67 @@
+// The renderer's GLSL. Positions are about the focus, in units of its radius.
+#pragma once
+
+namespace supple::view {
+
+inline constexpr const char* vertex_shader = R"(#version 330 core
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 normal;
+uniform mat4 model;
+uniform mat4 camera;
+out vec3 place;
+out vec3 facing;
+void main() {
+  place = vec3(model * vec4(position, 1.0));
+  facing = mat3(model) * normal;
+  gl_Position = camera * vec4(place, 1.0);
+})";
+
+inline constexpr const char* depth_shader = R"(#version 330 core
+void main() {})";
+
+inline constexpr const char* lit_shader = R"(#version 330 core
+in vec3 place;
+in vec3 facing;
+uniform mat4 sun_camera;
+uniform sampler2DShadow shadows;
+uniform vec3 sun;
+uniform vec3 eye;
+uniform vec3 sky;
+uniform vec3 color;
+uniform bool ground;
+uniform mat4 to_grid;
+out vec4 pixel;
+
+float sunlight(vec3 normal) {
+  vec3 at = vec3(sun_camera * vec4(place + normal * 0.008, 1.0)) * 0.5 + 0.5;
+  if (any(greaterThan(abs(at.xy - 0.5), vec2(0.495)))) return 1.0;
+  vec2 texel = 1.25 / vec2(textureSize(shadows, 0));
+  float sum = 0.0;
+  for (int i = 0; i < 16; ++i) sum += texture(shadows, vec3(at.xy + (vec2(i % 4, i / 4) - 1.5) * texel, min(at.z, 1.0)));
+  return sum / 16.0;
+}
+
+float grid_line(vec2 cells) {
+  vec2 width = fwidth(cells);
+  vec2 pixels_away = abs(fract(cells - 0.5) - 0.5) / width;
+  return (1.0 - min(min(pixels_away.x, pixels_away.y), 1.0)) * (1.0 - smoothstep(0.05, 0.4, max(width.x, width.y)));
+}
+
+void main() {
+  vec3 normal = normalize(gl_FrontFacing ? facing : -facing);
+  vec3 albedo = pow(gl_FrontFacing ? color : mix(color, vec3(0.9), 0.25), vec3(2.2));
+  vec2 cells = (to_grid * vec4(place, 1.0)).xz;
+  if (ground) albedo *= 1.0 - 0.25 * grid_line(cells) - 0.3 * grid_line(cells / 10.0);
+
+  vec3 to_eye = normalize(eye - place);
+  float towards_sun = dot(normal, sun);
+  float lit = sunlight(towards_sun < 0.0 ? -normal : normal);
+  // Thin things let some of the sun through from behind.
+  float direct = lit * (max(towards_sun, 0.0) + 0.2 * max(-towards_sun, 0.0));
+  float ambient = 0.24 + 0.1 * normal.y + 0.16 * max(dot(normal, to_eye), 0.0);
+  float sheen = ground ? 0.0 : 0.08 * lit * pow(max(dot(normal, normalize(sun + to_eye)), 0.0), 24.0);
+  vec3 shade = pow(albedo * (vec3(1.0, 0.96, 0.9) * 0.85 * direct + vec3(0.92, 0.96, 1.05) * ambient) + sheen, vec3(1.0 / 2.2));
+  pixel = vec4(ground ? mix(shade, sky, smoothstep(2.0, 12.0, length(place.xz))) : shade, 1.0);
+})";
+
+}  // namespace supple::view

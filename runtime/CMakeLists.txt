@@ -1,0 +1,39 @@
+find_package(Threads REQUIRED)
+find_package(hwy REQUIRED)
+
+add_library(supple STATIC)
+add_library(supple::supple ALIAS supple)
+target_include_directories(supple PUBLIC include)
+target_compile_features(supple PUBLIC cxx_std_20)
+target_link_libraries(supple PRIVATE hwy::hwy Threads::Threads)
+
+# A folder of the runtime. It sees its own headers and those of the layers that it names, so a wrong include does not
+# compile.
+function(supple_layer name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_library(supple_${name} OBJECT ${sources})
+  supple_options(supple_${name})
+  target_include_directories(supple_${name} PUBLIC ${name} include)
+  list(TRANSFORM ARGN PREPEND supple_)
+  target_link_libraries(supple_${name} PUBLIC hwy::hwy ${ARGN})
+  if(NOT MSVC)
+    target_compile_options(supple_${name} PRIVATE -fno-exceptions -fno-rtti)
+  endif()
+  target_sources(supple PRIVATE $<TARGET_OBJECTS:supple_${name}>)
+endfunction()
+
+supple_layer(core)
+supple_layer(geometry core)
+supple_layer(constraints geometry)
+supple_layer(solver constraints)
+supple_layer(actors solver)
+supple_layer(cooking constraints)
+supple_layer(surfaces constraints)
+
+# Blocks have eight lanes, so wider and sizeless vectors would bring nothing.
+target_compile_definitions(supple_constraints PUBLIC
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|(HWY_AVX2-1)|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+
+if(SUPPLE_IO)
+  add_subdirectory(io)
+endif()

@@ -1,0 +1,170 @@
+// The public solver: adding, changing and reading actors.
+#include "bounds.h"
+#include "pose.h"
+#include "solver_state.h"
+
+namespace supple {
+namespace {
+
+Status check_against_cooked(const Constraints& wanted, const Constraints& cooked) {
+  std::string_view fault;
+  const auto check = [&](std::string_view name, const auto& a, const auto& b, auto same_form) {
+    if (a && (!b || !same_form(*a, *b))) fault = name;
+  };
+  const auto same_unit = [](const auto& a, const auto& b) {
+    return a.compliance.has_value() == b.compliance.has_value();
+  };
+  const auto always = [](const auto& /*a*/, const auto& /*b*/) { return true; };
+  check("distance", wanted.distance, cooked.distance, same_unit);
+  check("bend", wanted.bend, cooked.bend, same_unit);
+  check("tether", wanted.tether, cooked.tether, [](const auto& a, const auto& b) { return a.group == b.group; });
+  check("volume", wanted.volume, cooked.volume, always);
+  check("aerodynamic", wanted.aerodynamic, cooked.aerodynamic, always);
+  if (fault.empty()) return {};
+  return invalid(
+      "the actor was not cooked with " + std::string(fault) + " in this form; change the blueprint and cook it again",
+      "constraints." + std::string(fault));
+}
+
+Result<std::uint32_t> slot_of(const Actor* actor, std::uint32_t particle) {
+  if (actor == nullptr) return stale("actor");
+  SUPPLE_TRY(check_particle(*actor, particle));
+  return actor->data().slot_of_particle[particle];
+}
+
+void wake_those_sewn_to(const Actor& actor, World& world) {
+  world.sewings.for_each([&](StitchId /*id*/, const Sewing& sewing) {
+    if (sewing.actors[0] != &actor && sewing.actors[1] != &actor) return;
+    for (Actor* end : sewing.actors) end->wake();
+  });
+}
+
+}  // namespace
+
+Result<ActorId> Solver::add_actor(const Cooked& cooked, const ActorDefinition& definition) {
+  SUPPLE_TRY(validate(definition.pose));
+  SUPPLE_TRY(validate(velocity_field, definition.velocity));
+  const ActorId id = state_->actors.add(Actor(cooked, definition));
+  state_->actors.find(id)->index = id.index;
+  state_->regroup();
+  return id;
+}
+
+Status Solver::remove_actor(ActorId actor) {
+  const Actor* found = state_->actors.find(actor);
+  if (found == nullptr) return stale("actor");
+  wake_those_sewn_to(*found, *state_);
+  state_->sewings.for_each([&](StitchId id, const Sewing& sewing) {
+    if (sewing.actors[0] == found || sewing.actors[1] == found) state_->sewings.remove(id);
+  });
+  state_->attachments.for_each([&](AttachmentId id, const Attachment& attachment) {
+    if (attachment.actor == found) state_->attachments.remove(id);
+  });
+  state_->actors.remove(actor);
+  state_->regroup();
+  return {};
+}
+
+Status Solver::set_paused(ActorId actor, bool paused) {
+  Actor* found = state_->actors.find(actor);
+  if (found == nullptr) return stale("actor");
+  if (found->state.paused == paused) return {};
+  found->state.paused = paused;
+  found->starts = found->positions;
+  found->wake();
+  state_->regroup();
+  return {};
+}
+
+Status Solver::teleport(ActorId actor, const Pose& from, const Pose& to) {
+  Actor* found = state_->actors.find(actor);
+  if (found == nullptr) return stale("actor");
+  SUPPLE_TRY(validate(from));
+  SUPPLE_TRY(validate(to));
+  found->carry(from, to);
+  for (Attachment* attachment : found->attachments) {
+    attachment->pose = carried(attachment->pose, from, to);
+    attachment->target = carried(attachment->target, from, to);
+  }
+  wake_those_sewn_to(*found, *state_);
+  return {};
+}
+
+Status Solver::set_properties(ActorId actor, const ActorProperties& properties) {
+  Actor* found = state_->actors.find(actor);
+  if (found == nullptr) return stale("actor");
+  SUPPLE_TRY(validate(properties));
+  SUPPLE_TRY(check_against_cooked(properties.constraints, found->data().properties.constraints));
+  found->set_properties(properties);
+  return {};
+}
+
+Result<ActorProperties> Solver::properties(ActorId actor) const {
+  const Actor* found = state_->actors.find(actor);
+  if (found == nullptr) return stale("actor");
+  return found->properties;
+}
+
+Result<ActorState> Solver::actor_state(ActorId actor) const {
+  const Actor* found = state_->actors.find(actor);
+  if (found == nullptr) return stale("actor");
+  return found->state;
+}
+
+Status Solver::add_velocity(ActorId actor, Vec3 change) {
+  Actor* found = state_->actors.find(actor);
+  if (found == nullptr) return stale("actor");
+  SUPPLE_TRY(validate(velocity_field, change));
+  for (std::size_t slot = 0; slot < found->velocities.size(); ++slot) {
+    if (found->holds[slot] == 0) found->velocities[slot] = found->velocities[slot] + with_w(change, 0);
+  }
+  found->wake();
+  return {};
+}
+
+Result<Particle> Solver::particle(ActorId actor, std::uint32_t particle) const {
+  const Actor* found = state_->actors.find(actor);
+  const Result<std::uint32_t> slot = slot_of(found, particle);
+  SUPPLE_TRY(slot);
+  return Particle{found->world_position(*slot), found->velocities[*slot].xyz(), found->positions[*slot].w,
+                  found->radii[*slot]};
+}
+
+Status Solver::set_particle(ActorId actor, std::uint32_t particle, DVec3 position, Vec3 velocity) {
+  Actor* found = state_->actors.find(actor);
+  const Result<std::uint32_t> slot = slot_of(found, particle);
+  SUPPLE_TRY(slot);
+  SUPPLE_TRY(validate({"position", -size_limit, size_limit, "m from the rest of the actor"}, position - found->origin));
+  SUPPLE_TRY(validate(velocity_field, velocity));
+  const Vec3 local = narrow(position - found->origin);
+  found->positions[*slot].set_xyz(local);
+  found->starts[*slot].set_xyz(local);
+  found->velocities[*slot].set_xyz(velocity);
+  found->bounds = merged(found->bounds, local);
+  found->wake();
+  if (found->state.paused) wake_those_sewn_to(*found, *state_);
+  return {};
+}
+
+Status Solver::read_positions(ActorId actor, ParticlePositions& out, Moment moment) const {
+  const Actor* found = state_->actors.find(actor);
+  if (found == nullptr) return stale("actor");
+  const CookedData& data = found->data();
+  const bool drawn = moment == Moment::drawn && !found->state.paused;
+  const float back = drawn ? 1 - state_->drawn_share : 0;
+  out.origin = found->origin;
+  out.offsets.resize(data.size());
+  for (std::uint32_t particle = 0; particle < data.size(); ++particle) {
+    const std::uint32_t slot = data.slot_of_particle[particle];
+    const Vec3 end = found->positions[slot].xyz();
+    out.offsets[particle] = end + (found->starts[slot].xyz() - end) * back;
+  }
+  for (const Attachment* attachment : found->attachments) {
+    for (std::size_t i = 0; drawn && attachment->exact && i < attachment->slots.size(); ++i) {
+      out.offsets[data.particle_in_slot[attachment->slots[i]]] = attachment->place(i, attachment->target);
+    }
+  }
+  return {};
+}
+
+}  // namespace supple

@@ -1,0 +1,89 @@
+// The public solver: attachments and stitches.
+#include <algorithm>
+
+#include "pose.h"
+#include "solver_state.h"
+
+namespace supple {
+namespace {
+
+// In rising order, each once.
+Result<std::vector<std::uint32_t>> slots_of(const Actor* actor, const Selection& selection) {
+  if (actor == nullptr) return stale("actor");
+  std::vector<std::uint32_t> chosen = selection.particles;
+  for (const std::uint32_t particle : chosen) SUPPLE_TRY(check_particle(*actor, particle));
+  if (!selection.group.empty()) {
+    const auto group = actor->cooked.group(selection.group);
+    SUPPLE_TRY(group);
+    chosen.insert(chosen.end(), group->begin(), group->end());
+  }
+  if (chosen.empty()) return invalid("no particle is selected; name a group or list some", "group");
+  for (std::uint32_t& item : chosen) item = actor->data().slot_of_particle[item];
+  std::sort(chosen.begin(), chosen.end());
+  chosen.erase(std::unique(chosen.begin(), chosen.end()), chosen.end());
+  return chosen;
+}
+
+}  // namespace
+
+Result<AttachmentId> Solver::attach(const AttachmentDefinition& definition) {
+  Actor* actor = state_->actors.find(definition.selection.actor);
+  auto slots = slots_of(actor, definition.selection);
+  SUPPLE_TRY(slots);
+  SUPPLE_TRY(validate(definition.pose));
+  SUPPLE_TRY(validate_member(compliance_field, definition.compliance));
+  SUPPLE_TRY(validate_member(breaking_force_field, definition.breaking_force));
+  const AttachmentId id = state_->attachments.add(Attachment(*actor, *std::move(slots), definition));
+  state_->attachments.find(id)->grip();
+  return id;
+}
+
+Status Solver::move_attachment(AttachmentId attachment, const Pose& pose) {
+  Attachment* found = state_->attachments.find(attachment);
+  if (found == nullptr) return stale("attachment");
+  SUPPLE_TRY(validate(pose));
+  const Pose target = {pose.position, normalized(pose.rotation)};
+  if (target != found->target && !found->state.broken) found->actor->wake();
+  found->target = target;
+  return {};
+}
+
+Result<AttachmentState> Solver::attachment_state(AttachmentId attachment) const {
+  const Attachment* found = state_->attachments.find(attachment);
+  if (found == nullptr) return stale("attachment");
+  return found->state;
+}
+
+Status Solver::detach(AttachmentId attachment) {
+  Attachment* found = state_->attachments.find(attachment);
+  if (found == nullptr) return stale("attachment");
+  found->release();
+  state_->attachments.remove(attachment);
+  return {};
+}
+
+Result<StitchId> Solver::stitch(const StitchDefinition& definition) {
+  const std::array actors = {state_->actors.find(definition.a.actor), state_->actors.find(definition.b.actor)};
+  const auto first = slots_of(actors[0], definition.a);
+  const auto second = slots_of(actors[1], definition.b);
+  SUPPLE_TRY(first);
+  SUPPLE_TRY(second);
+  SUPPLE_TRY(validate_member(compliance_field, definition.compliance));
+  SUPPLE_TRY(validate_member(closing_speed_field, definition.closing_speed));
+  Sewing sewing(actors, *first, *second, definition);
+  if (sewing.empty()) return invalid("a particle cannot be stitched to itself; choose another for b", "b");
+  for (Actor* actor : actors) actor->wake();
+  state_->regroup();
+  return state_->sewings.add(std::move(sewing));
+}
+
+Status Solver::unstitch(StitchId stitch) {
+  const Sewing* found = state_->sewings.find(stitch);
+  if (found == nullptr) return stale("stitch");
+  for (Actor* actor : found->actors) actor->wake();
+  state_->sewings.remove(stitch);
+  state_->regroup();
+  return {};
+}
+
+}  // namespace supple

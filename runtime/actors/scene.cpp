@@ -1,0 +1,53 @@
+#include "supple/scene.h"
+
+#include "validation.h"
+
+namespace supple {
+namespace {
+
+template <class Id>
+Status keep(const Result<Id>& added, std::vector<Id>& list) {
+  SUPPLE_TRY(added);
+  list.push_back(*added);
+  return {};
+}
+
+Status add_parts(Solver& solver, const Scene& scene, SceneHandles& handles) {
+  for (const Scene::Body& body : scene.bodies) SUPPLE_TRY(keep(solver.add_collider(body.collider), handles.bodies));
+  for (const ForceZone& zone : scene.zones) SUPPLE_TRY(keep(solver.add_zone(zone), handles.zones));
+  for (const Scene::Actor& actor : scene.actors) {
+    SUPPLE_TRY(keep(solver.add_actor(actor.cooked, actor.definition), handles.actors));
+    for (const auto& [group, compliance, breaking_force] : actor.attachments) {
+      SUPPLE_TRY(
+          keep(solver.attach({{handles.actors.back(), group}, actor.definition.pose, compliance, breaking_force}),
+               handles.attachments));
+    }
+  }
+  for (const auto& [a, b, compliance, closing_speed] : scene.stitches) {
+    if (std::max(a.actor, b.actor) >= scene.actors.size())
+      return invalid("a stitch names an actor past the last", "stitches");
+    SUPPLE_TRY(
+        keep(solver.stitch(
+                 {{handles.actors[a.actor], a.group}, {handles.actors[b.actor], b.group}, compliance, closing_speed}),
+             handles.stitches));
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<SceneHandles> add_scene(Solver& solver, const Scene& scene) {
+  SceneHandles handles;
+  const Status status = add_parts(solver, scene, handles);
+  if (status) return handles;
+  remove_scene(solver, handles);
+  return status.error();
+}
+
+void remove_scene(Solver& solver, const SceneHandles& handles) {
+  for (const ActorId actor : handles.actors) static_cast<void>(solver.remove_actor(actor));
+  for (const ColliderId body : handles.bodies) static_cast<void>(solver.remove_collider(body));
+  for (const ZoneId zone : handles.zones) static_cast<void>(solver.remove_zone(zone));
+}
+
+}  // namespace supple

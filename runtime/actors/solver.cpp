@@ -1,0 +1,75 @@
+// The public solver: making one, its settings, and time.
+#include <algorithm>
+#include <thread>
+
+#include "solver_state.h"
+#include "spelling.h"
+
+namespace supple {
+
+std::vector<std::string_view> supported_isas() {
+  std::vector<std::string_view> names;
+  for (const Kernels& kernels : supported_kernels()) names.push_back(kernels.isa);
+  return names;
+}
+
+Result<Solver> Solver::create(const SolverDefinition& definition) {
+  constexpr int most_threads = 256;
+  SUPPLE_TRY(validate(definition.settings));
+  SUPPLE_TRY(validate({"threads", 0, most_threads, "0 is one for each core"}, definition.threads));
+  if ((definition.jobs.start == nullptr) != (definition.jobs.wait == nullptr)) {
+    return invalid("a job system needs both start and wait", "jobs");
+  }
+  const std::vector<Kernels> all = supported_kernels();
+  const auto chosen = std::find_if(all.begin(), all.end(), [&](const Kernels& kernels) {
+    return definition.isa == "auto" || definition.isa == kernels.isa;
+  });
+  if (chosen == all.end()) {
+    std::string names = "auto";
+    for (const Kernels& kernels : all) names += ", " + std::string(kernels.isa);
+    return Error{ErrorCode::unsupported,
+                 "no instruction set " + in_quotes(definition.isa) + " here; choose from " + names, "isa"};
+  }
+  const int cores = std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, most_threads);
+  auto state = std::make_unique<State>(*chosen, definition.threads == 0 ? cores : definition.threads, definition.jobs);
+  state->set_settings(definition.settings);
+  return Solver(std::move(state));
+}
+
+Solver::Solver(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Solver::Solver(Solver&& other) noexcept = default;
+Solver& Solver::operator=(Solver&& other) noexcept = default;
+Solver::~Solver() = default;
+
+const SolverSettings& Solver::settings() const { return state_->settings(); }
+std::string_view Solver::isa() const { return state_->kernels.isa; }
+int Solver::threads() const { return state_->team.size(); }
+double Solver::time() const { return state_->time(); }
+std::uint64_t Solver::hash() const { return state_->hash(); }
+
+Status Solver::set_settings(const SolverSettings& settings) {
+  SUPPLE_TRY(validate(settings));
+  state_->set_settings(settings);
+  return {};
+}
+
+void Solver::step() {
+  state_->step(1);
+  state_->drawn_share = 1;
+}
+
+int Solver::advance(double seconds) {
+  if (!(seconds > 0) || !std::isfinite(seconds)) return 0;
+  const double rate = settings().rate;
+  const double due = (state_->unspent_time + std::min(seconds, 1e9)) * rate;
+  // A frame time of exactly one step must give one step, however it was rounded.
+  const double whole = std::floor(due + 1e-6);
+  const int steps = static_cast<int>(std::min<double>(whole, settings().max_catch_up));
+  for (int left = steps; left > 0; --left) state_->step(1 / static_cast<float>(left));
+  const double share = std::max(due - whole, 0.0);
+  state_->unspent_time = share / rate;
+  state_->drawn_share = static_cast<float>(share);
+  return steps;
+}
+
+}  // namespace supple

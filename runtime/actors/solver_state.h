@@ -1,0 +1,28 @@
+// What stands behind the public `Solver`.
+#pragma once
+
+#include "supple/solver.h"
+#include "validation.h"
+#include "world.h"
+
+namespace supple {
+
+struct Solver::State : World {
+  using World::World;
+
+  double unspent_time = 0;  ///< What `advance` has been given and has not yet stepped, s.
+  float drawn_share = 1;    ///< How far from the start of the last step to its end drawn positions are.
+};
+
+inline Error stale(std::string_view kind) {
+  return {ErrorCode::stale_handle, "this " + std::string(kind) + " was removed, or never added", {}};
+}
+
+inline Status check_particle(const Actor& actor, std::uint32_t particle) {
+  if (particle < actor.data().size()) return {};
+  return invalid("there is no particle " + std::to_string(particle) + "; the actor's are numbered from 0 to " +
+                     std::to_string(actor.data().size() - 1),
+                 "particles");
+}
+
+}  // namespace supple

@@ -1,0 +1,108 @@
+// The bend constraint: two triangles keep the signed angle between them.
+#ifndef SUPPLE_BEND_H
+#define SUPPLE_BEND_H
+
+#include "block.h"
+
+namespace supple {
+
+/// Slots: the two ends of the shared edge, then the far corner of each triangle.
+struct Bend {
+  static constexpr std::size_t arity = 4;
+  static constexpr std::size_t multiplier_count = 1;
+  static constexpr bool spans_actors = false;
+  enum Field : std::size_t { rest_angle, compliance_factor, field_count };
+
+  struct Uniforms {
+    float compliance;  ///< Over the substep squared.
+  };
+};
+
+/// The angle that the kernel measures, in radians: zero when flat.
+float hinge_angle(const std::array<Vec3, 4>& points);
+
+}  // namespace supple
+
+#endif
+
+#ifdef SUPPLE_KERNELS
+namespace supple::HWY_NAMESPACE {
+
+inline constexpr float pi = 3.14159265F;
+
+// Abramowitz and Stegun 4.4.47 on the first octant. The error is under 2e-5 radians.
+template <class R>
+HWY_INLINE R angle_of(R y, R x) {
+  const R ratio = min(abs(x), abs(y)) / (max(abs(x), abs(y)) + R(tiny));
+  const R s = ratio * ratio;
+  R angle =
+      ratio * (R(0.9998660F) + s * (R(-0.3302995F) + s * (R(0.1801410F) + s * (R(-0.0851330F) + s * R(0.0208351F)))));
+  angle = select(abs(y) > abs(x), R(pi / 2) - angle, angle);
+  angle = select(x < R(0), R(pi) - angle, angle);
+  return select(y < R(0), -angle, angle);
+}
+
+template <class R>
+struct Hinge {
+  V3<R> edge;
+  V3<R> wing_a;
+  V3<R> wing_b;
+  V3<R> normal_a;
+  V3<R> normal_b;
+  R edge_length;
+  R angle;
+};
+
+template <class R>
+HWY_INLINE Hinge<R> measure_hinge(const V4<R>* p) {
+  const V3<R> edge = p[1].xyz - p[0].xyz;
+  const V3<R> wing_a = p[2].xyz - p[0].xyz;
+  const V3<R> wing_b = p[3].xyz - p[0].xyz;
+  const V3<R> normal_a = cross(edge, wing_a);
+  const V3<R> normal_b = cross(wing_b, edge);
+  const R length = sqrt(dot(edge, edge));
+  return {edge,
+          wing_a,
+          wing_b,
+          normal_a,
+          normal_b,
+          length,
+          angle_of(length * dot(normal_a, wing_b), dot(normal_a, normal_b))};
+}
+
+// C = θ − θ₀. For a far corner ∇θ = |e| n / |n|², and the ends of the edge take the opposite by the lever rule
+// (Bridson et al. 2003).
+template <>
+struct Kernel<Bend> {
+  template <class R, class M>
+  static HWY_INLINE void project(const V4<R>* p, const R* fields, const Bend::Uniforms& u, M& multipliers,
+                                 Impulse<R>* out) {
+    const Hinge<R> h = measure_hinge(p);
+    R error = h.angle - fields[Bend::rest_angle];
+    error = error - select(error > R(pi), R(2 * pi), select(error < R(-pi), R(-2 * pi), R(0)));
+
+    // A triangle squashed to a line has no angle. The floor lets its gradient fade instead of growing without bound.
+    const R edge_squared = h.edge_length * h.edge_length + R(1e-18F);
+    const R thinnest = edge_squared * edge_squared * R(1e-6F);
+    const V3<R> a = h.normal_a * (h.edge_length / max(dot(h.normal_a, h.normal_a), thinnest + R(tiny)));
+    const V3<R> b = h.normal_b * (h.edge_length / max(dot(h.normal_b, h.normal_b), thinnest + R(tiny)));
+    const R per_edge = R(1) / edge_squared;
+    const V3<R> far_end = a * (dot(h.wing_a, h.edge) * per_edge) + b * (dot(h.wing_b, h.edge) * per_edge);
+    const V3<R> near_end = a + b - far_end;
+
+    const R weight =
+        p[0].w * dot(near_end, near_end) + p[1].w * dot(far_end, far_end) + p[2].w * dot(a, a) + p[3].w * dot(b, b);
+    const R compliance = fields[Bend::compliance_factor] * R(u.compliance);
+    const R residual = multipliers.residual(error, compliance) * multipliers.relaxation;
+    // The gradient holds for small turns only, so one projection turns a hinge by at most half a radian.
+    const R size = residual / max(max(weight + compliance, R(2) * abs(residual) * weight), R(1e-20F));
+    multipliers.subtract(size);
+    out[0] = {near_end, size};
+    out[1] = {far_end, size};
+    out[2] = {a, -size};
+    out[3] = {b, -size};
+  }
+};
+
+}  // namespace supple::HWY_NAMESPACE
+#endif

@@ -1,0 +1,64 @@
+// What cooking hands to the solver and to surfaces.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "bend.h"
+#include "distance.h"
+#include "face.h"
+#include "supple/blueprint.h"
+#include "surface_layout.h"
+#include "tether.h"
+#include "topology.h"
+
+namespace supple {
+
+/// Users number particles as the mesh does. The solver keeps them in *slots*, ordered so that neighbours in space
+/// are neighbours in memory. Arrays here are by slot unless they say otherwise.
+struct CookedData {
+  struct NamedGroup {
+    std::string name;
+    std::vector<std::uint32_t> particles;
+  };
+
+  /// A connected, closed part of the mesh: a run of whole tiles.
+  struct Piece {
+    std::uint32_t first_tile = 0;
+    std::uint32_t end_tile = 0;
+    double rest_volume = 0;  ///< Negative if its faces point inwards.
+    double rest_area = 0;
+  };
+
+  ActorProperties properties;
+  float scale = 1;
+  Box bounds;
+  std::vector<std::string> repairs;
+
+  std::vector<std::uint32_t> particle_at_vertex;
+  std::vector<std::uint32_t> slot_of_particle;
+  std::vector<std::uint32_t> particle_in_slot;
+  std::vector<NamedGroup> groups;  ///< Sorted by name.
+
+  std::vector<Vec3> rest;
+  std::vector<float> areas;
+  std::vector<float> masses;  ///< At a density of one.
+  std::vector<float> radius_factors;
+  std::vector<Triangle> triangles;  ///< Wound consistently.
+
+  /// A tile is a run of slots that fits in the fastest cache. This ends with the particle count.
+  std::vector<std::uint32_t> tile_starts;
+  Batch<Distance> distance;
+  Batch<Bend> bend;
+  Batch<Face> faces;
+  TetherSet tethers;
+  std::vector<Piece> pieces;  ///< Only with a volume constraint.
+
+  SurfaceLayout surface;
+
+  std::uint32_t size() const { return tile_starts.back(); }
+  std::uint32_t tile_count() const { return static_cast<std::uint32_t>(tile_starts.size() - 1); }
+  SlotRange tile(std::uint32_t index) const { return {tile_starts[index], tile_starts[index + 1]}; }
+};
+
+}  // namespace supple

@@ -1,0 +1,49 @@
+// The distance constraint: an edge keeps its length.
+#ifndef SUPPLE_DISTANCE_H
+#define SUPPLE_DISTANCE_H
+
+#include "block.h"
+
+namespace supple {
+
+struct Distance {
+  static constexpr std::size_t arity = 2;
+  static constexpr std::size_t multiplier_count = 1;
+  static constexpr bool spans_actors = false;
+  enum Field : std::size_t { rest_length, compliance_factor, field_count };
+
+  struct Uniforms {
+    float compliance;  ///< Over the substep squared.
+    float shortest;    ///< The share of its length down to which an edge is slack.
+  };
+};
+
+}  // namespace supple
+
+#endif
+
+#ifdef SUPPLE_KERNELS
+namespace supple::HWY_NAMESPACE {
+
+// C = |a − b| − clamp(|a − b|, shortest × rest, rest),  Δλ = −(C + α̃λ) / (wa + wb + α̃)  (Macklin et al. 2016)
+template <>
+struct Kernel<Distance> {
+  template <class R, class M>
+  static HWY_INLINE void project(const V4<R>* p, const R* fields, const Distance::Uniforms& u, M& multipliers,
+                                 Impulse<R>* out) {
+    const V3<R> apart = p[1].xyz - p[0].xyz;
+    const R length = sqrt(dot(apart, apart));
+    const R rest = fields[Distance::rest_length];
+    const R error = length - clamp(length, rest * R(u.shortest), rest);
+    const R compliance = fields[Distance::compliance_factor] * R(u.compliance);
+    // One division serves for both Δλ and the unit direction. The floor keeps two held or coincident ends finite.
+    const R divisor = max((p[0].w + p[1].w + compliance) * length, R(1e-20F));
+    const R size = multipliers.residual(error, compliance) * multipliers.relaxation / divisor;
+    multipliers.subtract(size * length);
+    out[0] = {apart, size};
+    out[1] = {apart, -size};
+  }
+};
+
+}  // namespace supple::HWY_NAMESPACE
+#endif

@@ -1,0 +1,39 @@
+// Round figures for common fabrics, within the ranges that fabric testing gives.
+#include "supple/blueprint.h"
+
+namespace supple {
+namespace {
+
+struct Figures {
+  float density;  // kg/m²
+  float stretch;  // N/m
+  float bend;     // N·m
+  float friction;
+  float give;  // The strain that tethers allow.
+};
+
+Figures figures_for(Fabric fabric) {
+  switch (fabric) {
+    case Fabric::silk: return {0.05F, 1500, 1e-6F, 0.25F, 0.005F};
+    case Fabric::cotton: break;
+    case Fabric::denim: return {0.45F, 12000, 1.5e-4F, 0.6F, 0.005F};
+    case Fabric::leather: return {0.9F, 40000, 1.5e-3F, 0.7F, 0.005F};
+    case Fabric::rubber: return {0.47F, 750, 2e-5F, 1.1F, 3};  // Half a millimetre of latex at 1.5 MPa.
+  }
+  return {0.15F, 4000, 1e-5F, 0.5F, 0.005F};
+}
+
+}  // namespace
+
+ActorProperties preset(Fabric fabric) {
+  const Figures figures = figures_for(fabric);
+  ActorProperties properties;
+  properties.material.density = figures.density;
+  properties.material.contact.friction = figures.friction;
+  properties.constraints.distance->stiffness = figures.stretch;
+  properties.constraints.bend->stiffness = figures.bend;
+  properties.constraints.tether->stretch = figures.give;
+  return properties;
+}
+
+}  // namespace supple

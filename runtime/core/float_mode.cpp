@@ -1,0 +1,31 @@
+#include "float_mode.h"
+
+#if defined(__x86_64__) || defined(_M_X64)
+#include <xmmintrin.h>
+#endif
+
+namespace supple {
+namespace {
+
+#if defined(__x86_64__) || defined(_M_X64)
+constexpr std::uint64_t own_mode = 0x9fc0;  // MXCSR: flush to zero, denormals are zero, every exception masked.
+std::uint64_t read_mode() { return _mm_getcsr(); }
+void write_mode(std::uint64_t mode) { _mm_setcsr(static_cast<unsigned>(mode)); }
+#elif defined(__aarch64__)
+constexpr std::uint64_t own_mode = 1U << 24;  // FPCR: flush to zero.
+std::uint64_t read_mode() {
+  std::uint64_t mode = 0;
+  asm volatile("mrs %0, fpcr" : "=r"(mode));
+  return mode;
+}
+void write_mode(std::uint64_t mode) { asm volatile("msr fpcr, %0" : : "r"(mode)); }
+#else
+#error "Supple needs to know how this CPU sets its floating-point mode."
+#endif
+
+}  // namespace
+
+FloatMode::FloatMode() : saved_(read_mode()) { write_mode(own_mode); }
+FloatMode::~FloatMode() { write_mode(saved_); }
+
+}  // namespace supple

@@ -1,0 +1,20 @@
+// The CPU's floating-point mode, which the host may have set to anything.
+#pragma once
+
+#include <cstdint>
+
+namespace supple {
+
+/// While it lives, this thread rounds to nearest, flushes denormals to zero and traps nothing.
+class FloatMode {
+ public:
+  FloatMode();
+  ~FloatMode();
+  FloatMode(const FloatMode&) = delete;
+  FloatMode& operator=(const FloatMode&) = delete;
+
+ private:
+  std::uint64_t saved_;
+};
+
+}  // namespace supple

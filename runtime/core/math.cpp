@@ -1,0 +1,67 @@
+#include "supple/math.h"
+
+#include <numbers>
+
+#include "pose.h"
+
+namespace supple {
+namespace {
+
+struct SineCosine {
+  double sine;
+  double cosine;
+};
+
+// Taylor series within 45 degrees of a right angle. The standard library's results differ between platforms.
+SineCosine sine_cosine(double degrees) {
+  const double turned = std::fmod(degrees, 360.0);
+  const double quarters = std::floor(turned / 90 + 0.5);
+  const double x = (turned - quarters * 90) * (std::numbers::pi / 180);
+  double sine = 1;
+  double cosine = 1;
+  for (int n = 16; n > 0; n -= 2) {
+    sine = 1 - sine * x * x / (n * (n + 1));
+    cosine = 1 - cosine * x * x / (n * (n - 1));
+  }
+  sine *= x;
+  const double quadrant = quarters - 4 * std::floor(quarters / 4);
+  if (quadrant == 1) return {cosine, -sine};
+  if (quadrant == 2) return {-sine, -cosine};
+  if (quadrant == 3) return {-cosine, sine};
+  return {sine, cosine};
+}
+
+}  // namespace
+
+Quat Quat::about(Vec3 axis, float degrees) {
+  const auto [sine, cosine] = sine_cosine(double{degrees} / 2);
+  const Vec3 part = narrow(normalized(widen(axis), {0, 1, 0}) * sine);
+  return {part.x, part.y, part.z, static_cast<float>(cosine)};
+}
+
+Quat Quat::from_degrees(Vec3 degrees) {
+  return about({0, 0, 1}, degrees.z) * about({0, 1, 0}, degrees.y) * about({1, 0, 0}, degrees.x);
+}
+
+Quat normalized(Quat q) {
+  const float size = std::sqrt(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
+  return {q.x / size, q.y / size, q.z / size, q.w / size};
+}
+
+Pose carried(const Pose& pose, const Pose& from, const Pose& to) {
+  const Quat turn = normalized(to.rotation * from.rotation.inverse());
+  return {to.position + turn * (pose.position - from.position), normalized(turn * pose.rotation)};
+}
+
+Pose blend(const Pose& from, const Pose& to, float share) {
+  if (share >= 1 || from == to) return to;
+  const Quat& a = from.rotation;
+  const Quat& b = to.rotation;
+  const float keep = 1 - share;
+  const float take = a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w < 0 ? -share : share;
+  return {
+      from.position + (to.position - from.position) * share,
+      normalized({a.x * keep + b.x * take, a.y * keep + b.y * take, a.z * keep + b.z * take, a.w * keep + b.w * take})};
+}
+
+}  // namespace supple

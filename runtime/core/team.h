@@ -1,0 +1,63 @@
+// Fine-grained parallel loops on top of a coarse job system.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <thread>
+#include <vector>
+
+#include "supple/jobs.h"
+#include "thread_pool.h"
+
+namespace supple {
+
+/// The threads that share a step. A step has dozens of loops of a few microseconds each, too short for a job apiece,
+/// so helpers are started once and poll for work until they are dismissed.
+class Team {
+ public:
+  /// An empty `jobs` means the built-in pool.
+  Team(int threads, JobSystem jobs);
+
+  int size() const { return static_cast<int>(members_.size()); }
+
+  /// Calls `body(item)` for each item below `count`, in any order and on any member, and returns when all are done.
+  /// The same count gives a member the same items each time, unless it falls behind, so they stay in its cache.
+  template <class Body>
+  void for_each(std::uint32_t count, const Body& body) {
+    if (count < 2 || size() == 1) {
+      for (std::uint32_t item = 0; item < count; ++item) body(item);
+    } else {
+      run(
+          count, [](const void* context, std::uint32_t item) { (*static_cast<const Body*>(context))(item); }, &body);
+    }
+  }
+
+  /// Lets the helpers go. Call it before returning to the host.
+  void dismiss();
+
+ private:
+  using Task = void (*)(const void* context, std::uint32_t item);
+
+  struct alignas(64) Member {
+    /// The unclaimed items: the first in the low half, the end in the high half.
+    std::atomic<std::uint64_t> range = 0;
+    Team* team = nullptr;
+    void* ticket = nullptr;
+  };
+
+  void run(std::uint32_t count, Task task, const void* context);
+  /// Works until no item is left to claim. Returns whether it found any.
+  bool drain(std::size_t member);
+  static void help(void* member);
+
+  ThreadPool pool_;
+  JobSystem jobs_;
+  std::vector<Member> members_;
+  std::thread::id leader_;
+  Task task_ = nullptr;
+  const void* context_ = nullptr;
+  std::atomic<bool> assembled_ = false;
+  std::atomic<std::uint32_t> unfinished_ = 0;
+};
+
+}  // namespace supple

@@ -1,0 +1,78 @@
+// Checks values against their descriptions in supple/fields.h.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <type_traits>
+
+#include "supple/fields.h"
+#include "supple/result.h"
+
+namespace supple {
+
+inline Error invalid(std::string message, std::string key = {}) {
+  return {ErrorCode::invalid_value, std::move(message), std::move(key)};
+}
+
+/// Fails for a number outside the field's range, or a NaN.
+Status validate(const Field& field, double value);
+/// Fails for a position outside the world, or a rotation that is far from unit length.
+Status validate(const Pose& pose);
+Status validate_zone(const ForceZone& zone);
+
+template <class T>
+Status validate(const Field& field, const Vector3<T>& value) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (Status status = validate(field, double{value[axis]}); !status) return status;
+  }
+  return {};
+}
+
+template <class T>
+concept Described = requires(T& value) {
+  describe(value, [](const Field&, auto&) {});
+};
+
+/// Fails for the first member that is out of range.
+template <Described T>
+Status validate(const T& value);
+
+template <class T>
+Status validate_member(const Field& field, const T& member) {
+  if constexpr (Described<T>) {
+    Status status = validate(member);
+    if (status) return status;
+    return invalid(status.error().message, std::string(field.name) + "." + status.error().key);
+  } else if constexpr (std::is_enum_v<T>) {
+    return validate({field.name, 0, static_cast<double>(names_of(member).size() - 1), "an enumeration"},
+                    static_cast<double>(member));
+  } else if constexpr (std::is_same_v<T, bool> || std::is_same_v<T, std::string>) {
+    return {};
+  } else if constexpr (std::is_arithmetic_v<T>) {
+    return validate(field, static_cast<double>(member));
+  } else {
+    return validate(field, member);
+  }
+}
+
+template <class T>
+Status validate_member(const Field& field, const std::optional<T>& member) {
+  return member ? validate_member(field, *member) : Status{};
+}
+
+template <Described T>
+Status validate(const T& value) {
+  Status status;
+  describe(value, [&](const Field& field, const auto& member) {
+    if (status) status = validate_member(field, member);
+  });
+  return status;
+}
+
+}  // namespace supple
+
+/// Returns from the calling function with the error of a failed `Status` or `Result`.
+#define SUPPLE_TRY(expression)                                                \
+  do {                                                                        \
+    if (const auto& outcome = (expression); !outcome) return outcome.error(); \
+  } while (false)

@@ -1,0 +1,50 @@
+// Turns a blueprint into the data that actors run on.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "supple/blueprint.h"
+#include "supple/result.h"
+
+namespace supple {
+
+struct CookedData;
+
+/// Immutable, cheap to copy and safe to share between threads and solvers. Actors and surfaces keep it alive.
+///
+/// Particles are numbered by the first use of each position in the mesh's vertex list.
+class Cooked {
+ public:
+  explicit Cooked(std::shared_ptr<const CookedData> data) : data_(std::move(data)) {}
+
+  std::uint32_t particle_count() const;
+  std::uint32_t triangle_count() const;
+  /// In the blueprint's space. `particle` must be below `particle_count()`.
+  Vec3 rest_position(std::uint32_t particle) const;
+  /// The particle at one of the mesh's vertices, or `no_index` if no face uses it.
+  std::uint32_t particle_at_vertex(std::uint32_t vertex) const;
+  /// The metres for each unit of the mesh that `fit` or `scale` gave.
+  float scale() const;
+  Box bounds() const;
+  const ActorProperties& properties() const;
+  /// A group's particles, in rising order. The error for an unknown name gives the nearest known one.
+  Result<std::span<const std::uint32_t>> group(std::string_view name) const;
+  /// One sentence for each kind of flaw that cooking found in the mesh, and what it did.
+  const std::vector<std::string>& repairs() const;
+
+  /// For the runtime's own use.
+  const CookedData& data() const { return *data_; }
+
+ private:
+  std::shared_ptr<const CookedData> data_;
+};
+
+/// A pure function: the same blueprint gives the same bits on every CPU. Safe to call on any thread.
+Result<Cooked> cook(const Blueprint& blueprint);
+
+}  // namespace supple

@@ -1,0 +1,167 @@
+// One description of every setting: its name in files, its range, its unit and its meaning. Validation, the YAML
+// reader and the YAML writer all walk these, so a new setting is added here and in its struct, and nowhere else.
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <string_view>
+#include <type_traits>
+
+#include "supple/blueprint.h"
+#include "supple/settings.h"
+
+namespace supple {
+
+struct Field {
+  std::string_view name;
+  /// The range of a number, or of each part of a vector.
+  double min = 0;
+  double max = 0;
+  std::string_view help;
+};
+
+/// No position may be further from the world's centre along an axis, m.
+inline constexpr double world_limit = 1e9;
+/// No actor or shape may be larger, m, and no velocity or acceleration given may be greater.
+inline constexpr double size_limit = 1e5;
+
+// Settings that stand alone, or in more than one struct.
+inline constexpr Field scale_field = {"scale", 1e-12, 1e12, "metres for each unit of the mesh"};
+inline constexpr Field fit_field = {"fit", 1e-4, size_limit, "the length of the longest side, m"};
+inline constexpr Field position_field = {"position", -world_limit, world_limit, "m"};
+inline constexpr Field velocity_field = {"velocity", -size_limit, size_limit, "m/s"};
+inline constexpr Field compliance_field = {"compliance", 0, 1e9, "m/N"};
+inline constexpr Field breaking_force_field = {"breaking_force", 0, 1e15, "N"};
+inline constexpr Field closing_speed_field = {"closing_speed", 1e-6, size_limit, "m/s"};
+
+/// The names of an enumeration's values in files.
+constexpr std::array<std::string_view, 1> names_of(ActorType /*tag*/) { return {"cloth"}; }
+constexpr std::array<std::string_view, 5> names_of(Fabric /*tag*/) {
+  return {"silk", "cotton", "denim", "leather", "rubber"};
+}
+constexpr std::array<std::string_view, 2> names_of(SolveMode /*tag*/) { return {"sequential", "parallel"}; }
+constexpr std::array<std::string_view, 3> names_of(ZoneType /*tag*/) { return {"directional", "radial", "vortex"}; }
+constexpr std::array<std::string_view, 2> names_of(ZoneEffect /*tag*/) { return {"acceleration", "wind"}; }
+
+/// Matches `T`, const or not.
+template <class S, class T>
+concept Is = std::same_as<std::remove_const_t<S>, T>;
+
+// Each `describe` calls `visit(field, member)` for every member of a struct.
+
+void describe(Is<ContactMaterial> auto& s, auto&& visit) {
+  visit(Field{"friction", 0, 100, "Coulomb's coefficient while sliding"}, s.friction);
+  visit(Field{"static_friction", 0, 100, "Coulomb's coefficient at rest"}, s.static_friction);
+  visit(Field{"restitution", 0, 1, "the share of its speed that a bounce keeps"}, s.restitution);
+}
+
+void describe(Is<Material> auto& s, auto&& visit) {
+  visit(Field{"density", 1e-6, 1e6, "kg/m²"}, s.density);
+  visit(Field{"radius", 1e-6, 1e3, "half the thickness, m"}, s.radius);
+  visit(Field{"damping", 0, 1e4, "velocity decays at this rate, 1/s"}, s.damping);
+  describe(s.contact, visit);
+  visit(Field{"self_collision", 0, 0, "whether it collides with itself"}, s.self_collision);
+}
+
+void describe(Is<DistanceSettings> auto& s, auto&& visit) {
+  visit(Field{"stiffness", 1e-6, 1e15, "tension for each unit of strain, N/m"}, s.stiffness);
+  visit(Field{"compliance", 0, 1e9, "of each edge, m/N"}, s.compliance);
+  visit(Field{"compression", 0, 1, "the share by which an edge may shorten freely"}, s.compression);
+}
+
+void describe(Is<BendSettings> auto& s, auto&& visit) {
+  visit(Field{"stiffness", 1e-12, 1e12, "flexural rigidity, N·m"}, s.stiffness);
+  visit(Field{"compliance", 0, 1e12, "of each hinge, rad/(N·m)"}, s.compliance);
+}
+
+void describe(Is<TetherSettings> auto& s, auto&& visit) {
+  visit(Field{"group", 0, 0, "the anchors; left out, whatever holds the actor"}, s.group);
+  visit(Field{"stretch", 0, 100, "the strain allowed before a tether pulls"}, s.stretch);
+  visit(compliance_field, s.compliance);
+}
+
+void describe(Is<VolumeSettings> auto& s, auto&& visit) {
+  visit(Field{"pressure", 0, 1000, "target volume over rest volume"}, s.pressure);
+  visit(Field{"compliance", 0, 1e9, "m³/Pa"}, s.compliance);
+}
+
+void describe(Is<AerodynamicSettings> auto& s, auto&& visit) {
+  visit(Field{"drag", 0, 100, "drag coefficient"}, s.drag);
+  visit(Field{"lift", 0, 100, "lift coefficient"}, s.lift);
+}
+
+void describe(Is<Constraints> auto& s, auto&& visit) {
+  visit(Field{"distance", 0, 0, "resists stretching"}, s.distance);
+  visit(Field{"bend", 0, 0, "resists folding"}, s.bend);
+  visit(Field{"tether", 0, 0, "stops a hanging cloth from sagging past its length"}, s.tether);
+  visit(Field{"volume", 0, 0, "keeps the air inside a closed mesh"}, s.volume);
+  visit(Field{"aerodynamic", 0, 0, "feels the air and the wind"}, s.aerodynamic);
+}
+
+void describe(Is<ActorProperties> auto& s, auto&& visit) {
+  describe(s.material, visit);
+  visit(Field{"constraints", 0, 0, "exactly these apply"}, s.constraints);
+}
+
+void describe(Is<Box> auto& s, auto&& visit) {
+  visit(Field{"min", -1e30, 1e30, "m"}, s.min);
+  visit(Field{"max", -1e30, 1e30, "m"}, s.max);
+}
+
+void describe(Is<ParticleMap::Gradient> auto& s, auto&& visit) {
+  visit(Field{"from", -size_limit, size_limit, "m"}, s.from);
+  visit(Field{"to", -size_limit, size_limit, "m"}, s.to);
+  visit(Field{"start", 0, 1e6, "the factor at `from`"}, s.start);
+  visit(Field{"end", 0, 1e6, "the factor at `to`"}, s.end);
+}
+
+void describe(Is<ParticleMaps> auto& s, auto&& visit) {
+  visit(Field{"mass", 1e-6, 1e6, "scales each particle's mass"}, s.mass);
+  visit(Field{"radius", 1e-3, 1e3, "scales each particle's radius"}, s.radius);
+  visit(Field{"distance_compliance", 0, 1e6, "scales each edge's compliance"}, s.distance_compliance);
+  visit(Field{"bend_compliance", 0, 1e6, "scales each hinge's compliance"}, s.bend_compliance);
+}
+
+void describe(Is<ConstraintSettings> auto& s, auto&& visit) {
+  visit(Field{"enabled", 0, 0, "whether this type is solved"}, s.enabled);
+  visit(Field{"iterations", 1, 100, "passes in each substep"}, s.iterations);
+  visit(Field{"mode", 0, 0, "Gauss-Seidel or Jacobi"}, s.mode);
+  visit(Field{"relaxation", 0.01, 1.9, "scales each correction"}, s.relaxation);
+}
+
+void describe(Is<decltype(SolverSettings::constraints)> auto& s, auto&& visit) {
+  for (std::size_t type = 0; type < s.size(); ++type) visit(Field{constraint_type_names[type], 0, 0, ""}, s[type]);
+}
+
+void describe(Is<Wind> auto& s, auto&& visit) {
+  visit(Field{"velocity", -1e4, 1e4, "m/s"}, s.velocity);
+  visit(Field{"gust", 0, 1e4, "the most that a gust adds along each axis, m/s"}, s.gust);
+  visit(Field{"gust_period", 0.01, 1e6, "seconds between the slowest gusts"}, s.gust_period);
+  visit(Field{"gust_size", 0.01, 1e6, "metres between the widest gusts"}, s.gust_size);
+}
+
+void describe(Is<SolverSettings> auto& s, auto&& visit) {
+  visit(Field{"rate", 1, 1e4, "steps a second"}, s.rate);
+  visit(Field{"substeps", 1, 1000, "in each step"}, s.substeps);
+  visit(Field{"max_catch_up", 1, 1000, "the most steps for one frame"}, s.max_catch_up);
+  visit(Field{"gravity", -size_limit, size_limit, "m/s²"}, s.gravity);
+  visit(Field{"wind", 0, 0, ""}, s.wind);
+  visit(Field{"air_density", 0, 1e5, "kg/m³"}, s.air_density);
+  visit(Field{"sleep", 0, 0, "whether islands at rest stop costing time"}, s.sleep);
+  visit(Field{"sleep_speed", 0, 1e3, "m/s"}, s.sleep_speed);
+  visit(Field{"sleep_time", 0.01, 1e3, "s"}, s.sleep_time);
+  visit(Field{"depenetration_speed", 1e-3, 1e3, "m/s"}, s.depenetration_speed);
+  visit(Field{"constraints", 0, 0, ""}, s.constraints);
+}
+
+void describe(Is<ForceZone> auto& s, auto&& visit) {
+  visit(Field{"type", 0, 0, "which way it pushes"}, s.type);
+  visit(Field{"effect", 0, 0, "how it pushes"}, s.effect);
+  visit(position_field, s.position);
+  visit(Field{"direction", -size_limit, size_limit, "of the push, or of the vortex's axis"}, s.direction);
+  visit(Field{"radius", 1e-6, world_limit, "m"}, s.radius);
+  visit(Field{"strength", -1e4, 1e4, "m/s² or m/s"}, s.strength);
+  visit(Field{"falloff", 0, 1, "the share of the radius over which it fades"}, s.falloff);
+}
+
+}  // namespace supple

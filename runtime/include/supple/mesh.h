@@ -1,0 +1,49 @@
+// A polygon mesh, as a modelling program exports it.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <vector>
+
+#include "supple/math.h"
+
+namespace supple {
+
+inline constexpr std::uint32_t no_index = 0xffffffff;
+
+struct Mesh {
+  static constexpr std::uint32_t max_vertices = 1U << 24;
+  static constexpr std::uint32_t max_face_corners = 1024;
+
+  /// One corner of a face: indices into `positions`, `uvs` and `normals`.
+  struct Corner {
+    std::uint32_t position = 0;
+    std::uint32_t uv = no_index;
+    std::uint32_t normal = no_index;
+  };
+
+  /// The mesh's vertices. Equal positions become one particle.
+  std::vector<Vec3> positions;
+  std::vector<Vec2> uvs;
+  /// Used only to tell hard edges from smooth ones. Without them, a crease of 60 degrees or more is hard.
+  std::vector<Vec3> normals;
+  /// Every face's corners, face after face, anticlockwise seen from the front.
+  std::vector<Corner> corners;
+  /// The number of corners in each face.
+  std::vector<std::uint32_t> face_sizes;
+
+  /// Adds a face with no UVs or normals.
+  void add_face(std::initializer_list<std::uint32_t> vertices) {
+    for (const std::uint32_t vertex : vertices) corners.push_back({vertex});
+    face_sizes.push_back(static_cast<std::uint32_t>(vertices.size()));
+  }
+};
+
+/// A level sheet from (0, 0, 0) to (width, 0, depth), facing up, with UVs and alternating diagonals. Vertex
+/// `row * columns + column` lies at `column` along X and `row` along Z. Counts below 2 are taken as 2.
+Mesh make_sheet(std::uint32_t columns, std::uint32_t rows, float width, float depth);
+
+/// A closed ball about the origin, with `8 * divisions²` triangles of nearly one size.
+Mesh make_ball(float radius, std::uint32_t divisions);
+
+}  // namespace supple

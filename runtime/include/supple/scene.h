@@ -1,0 +1,69 @@
+// Actors, colliders and settings that belong together, as a plain value. docs/files.md gives its YAML form.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "supple/solver.h"
+
+namespace supple {
+
+struct Scene {
+  /// Holds a group where it starts.
+  struct Attachment {
+    std::string group;
+    float compliance = 0;
+    std::optional<float> breaking_force;
+  };
+
+  struct Actor {
+    std::string name;
+    Cooked cooked;
+    ActorDefinition definition;
+    std::vector<Attachment> attachments;
+    /// For tools that draw or export the scene. The solver uses neither.
+    std::optional<Vec3> color;
+    std::shared_ptr<const Mesh> mesh;
+  };
+
+  struct StitchEnd {
+    std::size_t actor = 0;  ///< An index into `actors`.
+    std::string group;
+  };
+
+  struct Stitch {
+    StitchEnd a;
+    StitchEnd b;
+    float compliance = 0;
+    float closing_speed = 1;
+  };
+
+  struct Body {
+    std::string name;
+    ColliderDefinition collider;
+  };
+
+  SolverSettings settings;
+  std::vector<Actor> actors;
+  std::vector<Stitch> stitches;
+  std::vector<Body> bodies;
+  std::vector<ForceZone> zones;
+};
+
+/// The handles of a scene's parts, each list in the scene's order.
+struct SceneHandles {
+  std::vector<ActorId> actors;
+  std::vector<AttachmentId> attachments;
+  std::vector<StitchId> stitches;
+  std::vector<ColliderId> bodies;
+  std::vector<ZoneId> zones;
+};
+
+/// Adds everything but the settings, or on failure nothing.
+Result<SceneHandles> add_scene(Solver& solver, const Scene& scene);
+/// Removes whatever is still there.
+void remove_scene(Solver& solver, const SceneHandles& handles);
+
+}  // namespace supple

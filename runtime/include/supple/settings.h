@@ -1,0 +1,82 @@
+// How a solver steps, and the forces in its world.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+
+#include "supple/math.h"
+
+namespace supple {
+
+enum class ConstraintType { aerodynamic, tether, bend, distance, volume, stitch, pin, collision, friction };
+
+/// The name of each `ConstraintType` in files.
+inline constexpr std::array<std::string_view, 9> constraint_type_names = {
+    "aerodynamic", "tether", "bend", "distance", "volume", "stitch", "pin", "collision", "friction"};
+
+enum class SolveMode {
+  sequential,  ///< Gauss-Seidel: each constraint sees the ones before it. Stiffer for the same cost.
+  parallel,    ///< Jacobi: all see the same positions. Softer, with no bias from their order.
+};
+
+/// How one type of constraint is solved. Both modes use vector instructions and every thread.
+struct ConstraintSettings {
+  bool enabled = true;
+  int iterations = 1;  ///< In each substep.
+  SolveMode mode = SolveMode::sequential;
+  float relaxation = 1;  ///< Scales each correction.
+};
+
+struct Wind {
+  Vec3 velocity;          ///< The mean, m/s.
+  float gust = 0;         ///< The most that a gust adds along each axis, m/s.
+  float gust_period = 3;  ///< Seconds between the slowest gusts.
+  float gust_size = 4;    ///< Metres between the widest gusts.
+};
+
+struct SolverSettings {
+  float rate = 60;  ///< Steps a second.
+  int substeps = 10;
+  /// `advance` takes at most this many steps, and drops the time that is left over.
+  int max_catch_up = 4;
+  Vec3 gravity = {0, -9.81F, 0};
+  Wind wind;
+  float air_density = 1.225F;  ///< kg/m³
+  bool sleep = true;
+  float sleep_speed = 0.01F;  ///< An island sleeps once every particle has stayed below this, m/s...
+  float sleep_time = 0.5F;    ///< ...for this many seconds.
+  /// The speed at which something that starts inside a collider leaves it, m/s.
+  float depenetration_speed = 1;
+  std::array<ConstraintSettings, constraint_type_names.size()> constraints;
+
+  ConstraintSettings& operator[](ConstraintType type) { return constraints[static_cast<std::size_t>(type)]; }
+  const ConstraintSettings& operator[](ConstraintType type) const {
+    return constraints[static_cast<std::size_t>(type)];
+  }
+};
+
+enum class ZoneType {
+  directional,  ///< Along `direction`.
+  radial,       ///< Away from the centre; a negative strength pulls in.
+  vortex,       ///< Round `direction` through the centre, anticlockwise seen from its tip.
+};
+
+enum class ZoneEffect {
+  acceleration,  ///< `strength` is in m/s², and moves every particle alike.
+  wind,          ///< `strength` is in m/s, adds to the wind, and acts through the aerodynamic constraint.
+};
+
+/// A ball of space in which particles are pushed.
+struct ForceZone {
+  ZoneType type = ZoneType::directional;
+  ZoneEffect effect = ZoneEffect::acceleration;
+  DVec3 position;
+  Vec3 direction = {0, 1, 0};
+  float radius = 1;
+  float strength = 10;
+  /// The share of the radius, from the rim inwards, over which the strength rises from zero.
+  float falloff = 0.5F;
+};
+
+}  // namespace supple

@@ -1,0 +1,158 @@
+// The world in which actors are simulated.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "supple/collider.h"
+#include "supple/cooking.h"
+#include "supple/handle.h"
+#include "supple/jobs.h"
+#include "supple/positions.h"
+#include "supple/result.h"
+#include "supple/settings.h"
+
+namespace supple {
+
+/// The instruction sets that this build can use on this CPU, fastest first. The last is "scalar".
+std::vector<std::string_view> supported_isas();
+
+/// Threads, job system and instruction set change a solver's speed, and never a bit of its results.
+struct SolverDefinition {
+  SolverSettings settings;
+  /// Counting the one that calls `step`; at most 256. Zero means one for each core.
+  int threads = 0;
+  /// Left empty, the solver starts threads of its own.
+  JobSystem jobs;
+  /// "auto", or one of `supported_isas()`.
+  std::string isa = "auto";
+};
+
+struct ActorDefinition {
+  Pose pose;
+  Vec3 velocity;
+};
+
+/// Some of an actor's particles: a group from its blueprint, and any listed by number.
+struct Selection {
+  ActorId actor;
+  std::string group;
+  std::vector<std::uint32_t> particles;
+};
+
+/// Pins particles, from where they are now, to a frame that the game can move.
+struct AttachmentDefinition {
+  Selection selection;
+  /// Where the frame is now.
+  Pose pose;
+  /// Of each particle's pin, m/N. With zero, and no breaking force, the particles follow the frame exactly.
+  float compliance = 0;
+  /// The attachment lets go once the pull on its pins, added up and averaged over a step, passes this, N.
+  std::optional<float> breaking_force;
+};
+
+struct AttachmentState {
+  bool broken = false;
+  /// The pull on the frame in the last step, N. Measured only with a compliance or a breaking force.
+  Vec3 force;
+};
+
+/// Sews each particle of `a` to the nearest other particle of `b`. They may belong to one actor.
+struct StitchDefinition {
+  Selection a;
+  Selection b;
+  float compliance = 0;     ///< m/N
+  float closing_speed = 1;  ///< How fast an open seam is drawn shut, m/s.
+};
+
+struct ActorState {
+  bool paused = false;
+  bool asleep = false;
+  /// How often its state stopped being finite, and it was put back to the start of the step, at rest.
+  std::uint32_t recoveries = 0;
+};
+
+struct Particle {
+  DVec3 position;
+  Vec3 velocity;
+  float inverse_mass = 0;  ///< 1/kg; zero while an attachment holds it exactly.
+  float radius = 0;
+};
+
+enum class Moment {
+  /// For drawing: between the last two steps, by the time that `advance` has left over. Particles that follow
+  /// an attachment exactly are at the pose last given to it.
+  drawn,
+  /// The end of the last step.
+  latest,
+};
+
+/// Calls that change a solver must come from one thread at a time. Const calls may run side by side. Solvers share
+/// nothing. Every change wakes what it affects.
+class Solver {
+ public:
+  static Result<Solver> create(const SolverDefinition& definition = {});
+  Solver(Solver&& other) noexcept;
+  Solver& operator=(Solver&& other) noexcept;
+  ~Solver();
+
+  const SolverSettings& settings() const;
+  Status set_settings(const SolverSettings& settings);
+  std::string_view isa() const;
+  int threads() const;
+
+  /// Takes one step of `1 / rate` seconds.
+  void step();
+  /// Takes as many steps as fit in a frame of any length, and keeps the rest for the next. Returns their number.
+  /// A time that is zero, negative or not finite does nothing.
+  int advance(double seconds);
+  /// Seconds simulated so far.
+  double time() const;
+  /// Covers every bit of the state that a step changes.
+  std::uint64_t hash() const;
+
+  Result<ActorId> add_actor(const Cooked& cooked, const ActorDefinition& definition = {});
+  /// Removes its attachments and stitches too.
+  Status remove_actor(ActorId actor);
+  /// A paused actor keeps its place and its velocity, and is immovable for whatever is stitched to it.
+  Status set_paused(ActorId actor, bool paused);
+  /// Carries the actor, its velocities and its attachments by the rigid motion that takes `from` to `to`.
+  Status teleport(ActorId actor, const Pose& from, const Pose& to);
+  /// Changes the material and the constraints' numbers, or turns constraints off and on again. A constraint that
+  /// was not cooked, another tether group, or a swap between stiffness and compliance needs cooking, and fails.
+  Status set_properties(ActorId actor, const ActorProperties& properties);
+  Result<ActorProperties> properties(ActorId actor) const;
+  Result<ActorState> actor_state(ActorId actor) const;
+  /// Adds to the velocity of every free particle.
+  Status add_velocity(ActorId actor, Vec3 change);
+  Result<Particle> particle(ActorId actor, std::uint32_t particle) const;
+  Status set_particle(ActorId actor, std::uint32_t particle, DVec3 position, Vec3 velocity);
+  Status read_positions(ActorId actor, ParticlePositions& out, Moment moment = Moment::drawn) const;
+
+  Result<AttachmentId> attach(const AttachmentDefinition& definition);
+  /// The frame arrives at `pose` by the end of the next `step` or `advance`.
+  Status move_attachment(AttachmentId attachment, const Pose& pose);
+  Result<AttachmentState> attachment_state(AttachmentId attachment) const;
+  Status detach(AttachmentId attachment);
+
+  Result<StitchId> stitch(const StitchDefinition& definition);
+  Status unstitch(StitchId stitch);
+
+  Result<ZoneId> add_zone(const ForceZone& zone);
+  Status set_zone(ZoneId id, const ForceZone& zone);
+  Status remove_zone(ZoneId zone);
+
+  Result<ColliderId> add_collider(const ColliderDefinition& definition);
+  Status remove_collider(ColliderId collider);
+
+ private:
+  struct State;
+  explicit Solver(std::unique_ptr<State> state);
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace supple

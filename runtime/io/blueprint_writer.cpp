@@ -1,0 +1,126 @@
+#include <fmt/format.h>
+#include <yaml-cpp/emitter.h>
+
+#include "problems.h"
+#include "spelling.h"
+#include "supple/io.h"
+#include "validation.h"
+
+namespace supple {
+namespace {
+
+std::string text_of(float value) { return number_text(value); }
+std::string text_of(std::uint32_t value) { return std::to_string(value); }
+std::string text_of(bool value) { return value ? "true" : "false"; }
+std::string text_of(Vec3 v) { return fmt::format("[{}, {}, {}]", text_of(v.x), text_of(v.y), text_of(v.z)); }
+
+std::string text_of(const std::string& text) {
+  const bool plain = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_./") == std::string::npos;
+  YAML::Emitter emitter;
+  emitter << (plain ? YAML::Auto : YAML::DoubleQuoted) << text;
+  return emitter.c_str();
+}
+
+template <class T>
+std::string text_of(const std::vector<T>& values) {
+  std::string text;
+  for (const T& value : values) text += (text.empty() ? "" : ", ") + text_of(value);
+  return "[" + text + "]";
+}
+
+class Writer {
+ public:
+  std::string text;
+
+  void line(std::string_view key, std::string_view value, std::string_view comment = {}) {
+    std::string start = fmt::format("{:{}}{}:{}{}", "", depth_ * 2, key, value.empty() ? "" : " ", value);
+    text += comment.empty() ? start + "\n" : fmt::format("{:<30} # {}\n", start, comment);
+  }
+
+  template <class Body>
+  void block(std::string_view key, std::string_view comment, const Body& body) {
+    line(key, "", comment);
+    ++depth_;
+    body();
+    --depth_;
+  }
+
+  template <class T>
+  void fields(const T& value) {
+    describe(value, [&](const Field& field, const auto& member) {
+      if constexpr (requires { value.stiffness; }) {
+        if (field.name == "stiffness" && value.compliance) return;
+      }
+      write(field, member);
+    });
+  }
+
+  template <class T>
+  void write(const Field& field, const T& value) {
+    if constexpr (Described<T>) {
+      block(field.name, field.help, [&] { fields(value); });
+    } else {
+      line(field.name, text_of(value), field.help);
+    }
+  }
+
+  template <class T>
+  void write(const Field& field, const std::optional<T>& value) {
+    if (value) write(field, *value);
+  }
+
+  void write(const Field& field, const std::string& value) {
+    if (!value.empty()) line(field.name, text_of(value), field.help);
+  }
+
+  void write(const Field& field, const Constraints& constraints) {
+    bool any = false;
+    describe(constraints, [&](const Field& /*type*/, const auto& settings) { any = any || settings.has_value(); });
+    if (!any) return line(field.name, "{}", field.help);
+    block(field.name, field.help, [&] { fields(constraints); });
+  }
+
+  void write(const Field& field, const ParticleMap& map) {
+    if (map.vertices.empty() && !map.gradient && map.groups.empty()) return;
+    block(field.name, field.help, [&] {
+      if (!map.vertices.empty()) line("vertices", text_of(map.vertices));
+      write({"gradient"}, map.gradient);
+      if (map.groups.empty()) return;
+      block("groups", "", [&] {
+        for (const auto& [group, factor] : map.groups) line(text_of(group), text_of(factor));
+      });
+    });
+  }
+
+  void write(const Group& group) {
+    block(text_of(group.name), "", [&] {
+      if (group.box) line("box", fmt::format("{{min: {}, max: {}}}", text_of(group.box->min), text_of(group.box->max)));
+      if (!group.vertices.empty()) line("vertices", text_of(group.vertices));
+    });
+  }
+
+ private:
+  int depth_ = 0;
+};
+
+}  // namespace
+
+std::string blueprint_yaml(const Blueprint& blueprint, const std::filesystem::path& mesh_path) {
+  Writer writer;
+  writer.line("format", "1");
+  writer.line("type", names_of(blueprint.type)[static_cast<std::size_t>(blueprint.type)]);
+  writer.line("mesh", text_of(path_text(mesh_path)), "relative to this file");
+  writer.write(blueprint.fit ? fit_field : scale_field, blueprint.fit.value_or(blueprint.scale));
+  writer.fields(blueprint.properties);
+  if (!blueprint.groups.empty()) {
+    writer.block("groups", "named particles, for a scene to attach or stitch", [&] {
+      for (const Group& group : blueprint.groups) writer.write(group);
+    });
+  }
+  Writer maps;
+  maps.fields(blueprint.maps);
+  if (!maps.text.empty()) writer.write({"maps", 0, 0, "factors that vary by particle"}, blueprint.maps);
+  return std::move(writer.text);
+}
+
+}  // namespace supple

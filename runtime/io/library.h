@@ -1,0 +1,43 @@
+// The files that one load touches. Each is read once, however often it is named.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "supple/mesh.h"
+#include "yaml_value.h"
+
+namespace supple {
+
+class Library {
+ public:
+  /// The newest `format` that this release reads.
+  static constexpr int format = 1;
+
+  /// The top of a YAML file, whose format has been checked. If the file cannot be read, that is reported at
+  /// `named_at`, or without one at the file itself.
+  std::optional<YamlValue> document(const std::filesystem::path& file, const YamlValue* named_at);
+  /// The mesh whose path is `named_at`, or null.
+  std::shared_ptr<const Mesh> mesh(const YamlValue& named_at);
+
+  Problems problems;
+
+ private:
+  struct Document {
+    std::filesystem::path file;
+    std::optional<YamlTree> tree;
+    std::optional<YamlValue> root;
+  };
+
+  std::optional<std::string> read(const std::filesystem::path& file, std::uintmax_t most_megabytes,
+                                  const YamlValue* named_at);
+
+  std::map<std::filesystem::path, Document> documents_;
+  std::map<std::filesystem::path, std::shared_ptr<const Mesh>> meshes_;
+};
+
+/// Whether the map says `type: scene`.
+bool is_scene(const YamlValue& value);
+
+}  // namespace supple

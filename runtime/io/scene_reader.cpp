@@ -1,0 +1,217 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "blueprint_reader.h"
+#include "body_reader.h"
+#include "placement.h"
+#include "spelling.h"
+#include "supple/io.h"
+#include "text_file.h"
+
+namespace supple {
+
+// A bare vector is a steady wind.
+template <>
+struct YamlForm<Wind> {
+  static void read(const YamlValue& value, const Field& field, Wind& out) {
+    if (!value.is(YamlNode::Kind::map))
+      return YamlForm<Vec3>::read(value, {field.name, -1e4, 1e4, "m/s"}, out.velocity);
+    YamlMap map(value, field.name);
+    map.read_fields(out);
+    map.finish();
+  }
+};
+
+namespace {
+
+constexpr std::size_t most_particles = 1U << 25;
+
+using Names = std::unordered_map<std::string, std::size_t>;
+
+class SceneReader {
+ public:
+  SceneReader(Library& library, std::vector<std::string>* notes) : library_(library), notes_(notes) {}
+
+  Scene read(const YamlValue& root) {
+    YamlMap map(root, "scene");
+    map.find("format");
+    map.find("type");
+    map.read({"solver"}, scene_.settings);
+    read_list(map, "bodies", &SceneReader::add_body);
+    read_list(map, "actors", &SceneReader::add_actor);
+    read_list(map, "stitches", &SceneReader::add_stitch);
+    read_list(map, "zones", &SceneReader::add_zone);
+    map.finish();
+    return std::move(scene_);
+  }
+
+  // Half its own size above a floor, and no more than a metre.
+  Scene stage(const YamlValue& root) {
+    const std::optional<LoadedBlueprint> loaded = blueprint(root);
+    if (!loaded) return {};
+    const auto [low, high] = loaded->cooked.bounds();
+    const float drop = std::min(std::max({high.x - low.x, high.y - low.y, high.z - low.z}) / 2, 1.0F);
+    const Pose pose = {{0, drop + loaded->cooked.properties().material.radius - low.y, 0}};
+    scene_.actors.push_back({path_text(root.file().stem()), loaded->cooked, {pose}, {}, {}, loaded->mesh});
+    scene_.bodies.push_back({"floor"});
+    return std::move(scene_);
+  }
+
+ private:
+  void read_list(YamlMap& map, std::string_view key, void (SceneReader::*add)(YamlMap&)) {
+    const std::optional<YamlValue> list = map.find(key);
+    if (!list) return;
+    for (const YamlValue& item : list->items(key)) {
+      if (library_.problems.full()) return;
+      YamlMap keys(item, fmt::format("an item of {}", key));
+      (this->*add)(keys);
+      keys.finish();
+    }
+  }
+
+  static std::string read_name(YamlMap& map, std::string_view kind, Names& taken, std::size_t index) {
+    const std::optional<YamlValue> value = map.find("name");
+    std::string name = fmt::format("{}{}", kind, taken.size() + 1);
+    if (value) name = value->word("name").value_or(name);
+    if (!taken.emplace(name, index).second) {
+      value.value_or(map.value()).report(fmt::format("another {} is called {}; rename one", kind, in_quotes(name)));
+    }
+    return name;
+  }
+
+  // Cooked once, whether it is named by path or by alias.
+  std::optional<LoadedBlueprint> blueprint(const YamlValue& keys) {
+    const auto [entry, is_new] = blueprints_.try_emplace(&keys.node());
+    if (is_new) entry->second = read_cooked(keys, library_);
+    if (is_new && entry->second && notes_ != nullptr) {
+      for (const std::string& repair : entry->second->cooked.repairs()) {
+        notes_->push_back(
+            fmt::format("{}:{}:{}: note: {}", path_text(keys.file()), keys.place().line, keys.place().column, repair));
+      }
+    }
+    return entry->second;
+  }
+
+  std::optional<LoadedBlueprint> blueprint_of(YamlMap& actor) {
+    const std::optional<YamlValue> value = actor.require("blueprint", "FILE.yaml");
+    if (!value || particles_ > most_particles) return std::nullopt;
+    if (value->is(YamlNode::Kind::map)) return blueprint(*value);
+    const std::optional<std::string> path = value->word("blueprint");
+    const auto root = path ? library_.document(resolve_path(value->file(), *path), &*value) : std::nullopt;
+    if (!root) return std::nullopt;
+    if (!is_scene(*root)) return blueprint(*root);
+    value->report(in_quotes(*path) + " is a scene; name a blueprint");
+    return std::nullopt;
+  }
+
+  static void check_group(const Cooked& cooked, const std::string& group, const YamlValue& named_at) {
+    if (named_at.problems().full()) return;
+    if (const auto particles = cooked.group(group); !particles) named_at.report(particles.error().message);
+  }
+
+  static Scene::Attachment read_attachment(const YamlValue& value, const std::optional<LoadedBlueprint>& loaded) {
+    Scene::Attachment attachment;
+    YamlMap map(value, "an attachment");
+    if (const std::optional<YamlValue> group = map.require("group", "NAME")) {
+      attachment.group = group->word("group").value_or("");
+      if (loaded && !attachment.group.empty()) check_group(loaded->cooked, attachment.group, *group);
+    }
+    map.read(compliance_field, attachment.compliance);
+    map.read(breaking_force_field, attachment.breaking_force);
+    map.finish();
+    return attachment;
+  }
+
+  void add_actor(YamlMap& map) {
+    const std::optional<LoadedBlueprint> loaded = blueprint_of(map);
+    const std::string name = read_name(map, "actor", actor_names_, loaded ? scene_.actors.size() : no_index);
+    ActorDefinition definition = {read_pose(map)};
+    map.read(velocity_field, definition.velocity);
+    std::optional<Vec3> color;
+    map.read({"color", 0, 1, "red, green and blue"}, color);
+    std::vector<Scene::Attachment> attachments;
+    if (const std::optional<YamlValue> list = map.find("attachments")) {
+      for (const YamlValue& item : list->items("attachments")) attachments.push_back(read_attachment(item, loaded));
+    }
+    if (!loaded) return;
+    scene_.actors.push_back({name, loaded->cooked, definition, std::move(attachments), color, loaded->mesh});
+    particles_ += loaded->cooked.particle_count();
+    if (particles_ > most_particles)
+      map.value().report(fmt::format("the scene has more than the limit of {} particles", most_particles));
+  }
+
+  // Names may hold dots, so each dot is tried in turn.
+  std::optional<Scene::StitchEnd> read_stitch_end(YamlMap& map, std::string_view key) {
+    const std::optional<YamlValue> value = map.require(key, "ACTOR.GROUP");
+    const std::optional<std::string> text = value ? value->word(key) : std::nullopt;
+    if (!text) return std::nullopt;
+    std::optional<Scene::StitchEnd> end;
+    for (std::size_t dot = text->find('.'); dot < longest_name; dot = text->find('.', dot + 1)) {
+      const auto actor = actor_names_.find(text->substr(0, dot));
+      if (actor == actor_names_.end()) continue;
+      if (actor->second == no_index) return std::nullopt;  // Its own fault has been reported.
+      end = {actor->second, text->substr(dot + 1)};
+      if (scene_.actors[end->actor].cooked.group(end->group)) return end;
+    }
+    if (end) {
+      check_group(scene_.actors[end->actor].cooked, end->group, *value);
+    } else {
+      std::vector<std::string_view> names;
+      for (const Scene::Actor& actor : scene_.actors) names.emplace_back(actor.name);
+      value->report(fmt::format("{} must be ACTOR.GROUP, and names no actor; {}", in_quotes(*text),
+                                suggest(text->substr(0, text->find('.')), names)));
+    }
+    return std::nullopt;
+  }
+
+  void add_stitch(YamlMap& map) {
+    const auto a = read_stitch_end(map, "a");
+    const auto b = read_stitch_end(map, "b");
+    Scene::Stitch stitch = {a.value_or(Scene::StitchEnd{}), b.value_or(Scene::StitchEnd{})};
+    map.read(compliance_field, stitch.compliance);
+    map.read(closing_speed_field, stitch.closing_speed);
+    if (!a || !b) return;
+    const auto first = *scene_.actors[a->actor].cooked.group(a->group);
+    const auto second = *scene_.actors[b->actor].cooked.group(b->group);
+    if (a->actor == b->actor && first.size() == 1 && std::ranges::equal(first, second)) {
+      map.value().report("a and b are the same particle; stitch it to another");
+    }
+    scene_.stitches.push_back(stitch);
+  }
+
+  void add_body(YamlMap& map) {
+    std::string name = read_name(map, "body", body_names_, scene_.bodies.size());
+    scene_.bodies.push_back({std::move(name), read_body(map, library_)});
+  }
+
+  void add_zone(YamlMap& map) {
+    ForceZone& zone = scene_.zones.emplace_back();
+    map.read_fields(zone);
+    if (const Status status = validate_zone(zone); !status) map.value().report(status.error());
+  }
+
+  static constexpr std::size_t longest_name = 4096;
+  Library& library_;
+  std::vector<std::string>* notes_;
+  Scene scene_;
+  std::unordered_map<const YamlNode*, std::optional<LoadedBlueprint>> blueprints_;
+  Names actor_names_;
+  Names body_names_;
+  std::size_t particles_ = 0;
+};
+
+}  // namespace
+
+Result<Scene> load_scene(const std::filesystem::path& file, std::vector<std::string>* notes) {
+  Library library;
+  const std::optional<YamlValue> root = library.document(file, nullptr);
+  if (!root) return library.problems.error();
+  SceneReader reader(library, notes);
+  Scene scene = is_scene(*root) ? reader.read(*root) : reader.stage(*root);
+  if (library.problems.count() != 0) return library.problems.error();
+  return scene;
+}
+
+}  // namespace supple

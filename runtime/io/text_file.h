@@ -1,0 +1,29 @@
+// Text files as editors and exporters really save them.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "supple/result.h"
+
+namespace supple {
+
+/// The file as UTF-8 with `\n` line ends and no byte order mark. It may be UTF-8, UTF-16, UTF-32 or Windows-1252.
+/// An error's message completes "cannot read FILE: ".
+Result<std::string> read_text(const std::filesystem::path& file, std::uintmax_t most_megabytes);
+
+/// A path typed in `holder`, with either kind of slash. As on Windows, case is ignored if nothing matches exactly.
+std::filesystem::path resolve_path(const std::filesystem::path& holder, std::string typed);
+
+/// The whole of `text` as a decimal number, whatever the locale.
+std::optional<double> parse_number(std::string_view text);
+
+/// Says why `text` is not a number, after "x is ".
+std::string not_a_number(std::string_view text);
+
+/// With ASCII capitals made small.
+std::string lower_case(std::string_view text);
+
+}  // namespace supple

@@ -1,0 +1,83 @@
+// One simulated thing: its particles, and the working memory of its constraints.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "cooked_data.h"
+#include "hasher.h"
+#include "integration.h"
+#include "program.h"
+#include "supple/solver.h"
+#include "volume.h"
+
+namespace supple {
+
+struct Attachment;
+
+/// Arrays are by slot. Those that the settings do not call for stay empty.
+struct Actor {
+  Actor(const Cooked& source, const ActorDefinition& definition);
+
+  const CookedData& data() const { return cooked.data(); }
+  const Constraints& constraints() const { return properties.constraints; }
+  const TetherSet& tethers() const { return data().tethers.layers.empty() ? own_tethers : data().tethers; }
+  DVec3 world_position(std::uint32_t slot) const { return origin + widen(positions[slot].xyz()); }
+
+  void set_properties(const ActorProperties& changed);
+  /// Counts the attachments that hold a particle exactly. While there is one, its inverse mass is zero.
+  void hold(std::uint32_t slot, bool held);
+  void wake();
+  void fall_asleep();
+  void carry(const Pose& from, const Pose& to);
+  /// Takes in the tiles' `motions`: updates the bounds, moves the origin after them, and recovers from a blow-up.
+  /// Returns the furthest that a particle moved along an axis.
+  float finish_step();
+  void add_to(Hasher& hasher) const;
+
+  Cooked cooked;
+  ActorProperties properties;
+  std::uint32_t index = 0;  ///< Of its handle.
+  ActorState state;
+  float calm_time = 0;  ///< Seconds for which it has been slow enough to sleep.
+  std::vector<Attachment*> attachments;
+  TypeMask types = 0;  ///< The constraint types that it takes part in during this step.
+
+  /// Particles are floats about this point, which follows them. In world space, a particle 1 km out would not fall.
+  DVec3 origin;
+  Box bounds;  ///< Of the particles' centres, about `origin`.
+  std::vector<Float4> positions;
+  std::vector<Float4> previous;
+  std::vector<Float4> velocities;
+  std::vector<Float4> starts;  ///< The positions at the start of the step.
+  std::vector<float> radii;
+  float largest_radius = 0;
+  std::vector<std::uint32_t> holds;
+  std::vector<Motion> motions;  ///< By tile.
+
+  std::vector<Float4> accelerations;
+  std::vector<Float4> air;
+  std::vector<Float4> plates;
+  std::vector<Float4> normals;
+  std::vector<Float4> frozen;
+  std::vector<float> distance_multipliers;
+  std::vector<float> bend_multipliers;
+
+  TetherSet own_tethers;
+  bool holds_changed = false;
+  std::vector<Float4> anchors;
+  std::array<std::vector<float>, 2> tether_multipliers;
+
+  struct Piece {
+    double target = 0;  ///< Follows the pressure at a bounded rate, so that a change launches nothing.
+    double multiplier = 0;
+  };
+  std::vector<Piece> pieces;
+  std::vector<VolumeSums> volume_sums;  ///< By tile.
+  std::vector<float> inflations;        ///< By tile.
+
+ private:
+  float inverse_mass(std::uint32_t slot) const;
+};
+
+}  // namespace supple

@@ -1,0 +1,291 @@
+#include "actor_passes.h"
+
+#include <algorithm>
+
+#include "attachment.h"
+#include "tether_set.h"
+#include "weather.h"
+
+namespace supple {
+namespace {
+
+// The fastest that a change of pressure moves a surface, m/s.
+constexpr double inflation_speed = 1;
+
+// Shrinking keeps the memory, so a scene that repeats itself stops allocating.
+template <class T>
+void size_if(bool needed, std::vector<T>& array, std::size_t size) {
+  array.resize(needed ? size : 0);
+}
+
+template <class T>
+T* data_or_null(std::vector<T>& array) {
+  return array.empty() ? nullptr : array.data();
+}
+
+template <class Settings>
+float compliance_of(const Settings& settings) {
+  return settings.compliance.value_or(1 / settings.stiffness);
+}
+
+void tether_to_holds(Actor& actor) {
+  std::vector<std::uint32_t> held;
+  for (std::uint32_t slot = 0; slot < actor.holds.size(); ++slot) {
+    if (actor.holds[slot] != 0) held.push_back(slot);
+  }
+  actor.own_tethers = measure_tethers(actor.data().rest, actor.data().triangles, held);
+  actor.holds_changed = false;
+}
+
+class PassRunner {
+ public:
+  PassRunner(const StepContext& context, const Pass& pass, Actor& actor, std::uint32_t tile)
+      : context_(context),
+        kernels_(context.kernels),
+        pass_(pass),
+        actor_(actor),
+        data_(actor.data()),
+        tile_(tile),
+        range_(data_.tile(tile)),
+        patch_(tile + static_cast<std::uint32_t>(pass.scope) * data_.tile_count()) {}
+
+  void run() {
+    switch (pass_.operation) {
+      case Operation::begin: return begin();
+      case Operation::clear_normals: return clear_normals();
+      case Operation::sum_normals:
+        return kernels_.sum_normals(data_.faces.patch(patch_), positions(), actor_.normals.data());
+      case Operation::prepare_plates:
+        return kernels_.apply(
+            PreparePlates{positions(), data_.areas.data(), actor_.normals.data(), actor_.plates.data()}, range_);
+      case Operation::place_anchors: return place_anchors();
+      case Operation::integrate: return integrate();
+      case Operation::tether: return tether();
+      case Operation::freeze_for_bend: return freeze(data_.bend.degrees);
+      case Operation::bend: return bend();
+      case Operation::freeze_for_distance: return freeze(data_.distance.degrees);
+      case Operation::distance: return distance();
+      case Operation::sum_volume: return sum_tile_volume();
+      case Operation::solve_volume: return solve_volume();
+      case Operation::inflate:
+        return kernels_.apply(Inflate{positions(), actor_.normals.data(), actor_.inflations[tile_]}, range_);
+      case Operation::pin: return pin();
+      case Operation::contact: return contact();
+      case Operation::finish: return finish();
+      case Operation::stitch: return;  // The island runs those.
+    }
+  }
+
+ private:
+  Float4* positions() const { return actor_.positions.data(); }
+  std::uint32_t count() const { return range_.end - range_.first; }
+  const ConstraintSettings& settings(ConstraintType type) const { return context_.settings[type]; }
+
+  void begin() {
+    std::copy_n(&actor_.positions[range_.first], count(), &actor_.starts[range_.first]);
+    sample_weather(context_, actor_, range_);
+  }
+
+  void clear_normals() { std::fill_n(&actor_.normals[range_.first], count(), Float4{}); }
+
+  Integration integration() const {
+    const float x = actor_.properties.material.damping * context_.substep;
+    const float decay = 1 / (1 + x * (1 + x * (0.5F + x / 6)));  // e⁻ˣ, and positive for any x.
+    return {positions(),
+            actor_.previous.data(),
+            actor_.velocities.data(),
+            data_or_null(actor_.accelerations),
+            context_.settings.gravity,
+            decay,
+            context_.substep};
+  }
+
+  void integrate() {
+    const Integration job = integration();
+    if (actor_.air.empty()) return (pass_.substep == 0 ? kernels_.predict : kernels_.correct_and_predict)(job, range_);
+    if (pass_.substep != 0) kernels_.correct(job, range_);
+    const ConstraintSettings& solve = settings(ConstraintType::aerodynamic);
+    const AerodynamicSettings& plate = *actor_.constraints().aerodynamic;
+    const float scale =
+        context_.settings.air_density / 2 * context_.substep * solve.relaxation / static_cast<float>(solve.iterations);
+    for (int i = 0; i < solve.iterations; ++i) {
+      kernels_.apply(
+          Aerodynamic{job.velocities, actor_.plates.data(), actor_.air.data(), plate.drag * scale, plate.lift * scale},
+          range_);
+    }
+    kernels_.predict(job, range_);
+  }
+
+  void finish() {
+    kernels_.correct(integration(), range_);
+    actor_.motions[tile_] = kernels_.measure_motion(positions(), actor_.starts.data(), range_);
+  }
+
+  // Tiles read this copy, since the anchors themselves are being written by whichever tile holds them.
+  void place_anchors() {
+    const auto& slots = actor_.tethers().anchors;
+    for (std::size_t i = 0; i < slots.size(); ++i) {
+      const Float4 position = actor_.positions[slots[i]];
+      actor_.anchors[i] =
+          with_w(position.xyz() + actor_.velocities[slots[i]].xyz() * context_.substep, position.w == 0 ? 1.0F : 0.0F);
+    }
+  }
+
+  void tether() {
+    const ConstraintSettings& solve = settings(ConstraintType::tether);
+    const TetherSettings& tether = *actor_.constraints().tether;
+    const auto& layers = actor_.tethers().layers;
+    kernels_.apply(Tether{positions(),
+                          actor_.anchors.data(),
+                          {layers.front().anchor_offsets.data(), layers.back().anchor_offsets.data()},
+                          {layers.front().lengths.data(), layers.back().lengths.data()},
+                          layers.size(),
+                          {data_or_null(actor_.tether_multipliers[0]), data_or_null(actor_.tether_multipliers[1])},
+                          pass_.iteration.first,
+                          solve.mode == SolveMode::parallel,
+                          1 + tether.stretch,
+                          context_.per_substep(tether.compliance),
+                          solve.relaxation},
+                   range_);
+  }
+
+  void freeze(const std::vector<float>& degrees) {
+    for (std::uint32_t slot = range_.first; slot < range_.end; ++slot) {
+      actor_.frozen[slot] = actor_.positions[slot] * Float4{1, 1, 1, degrees[slot]};
+    }
+  }
+
+  template <class Type>
+  void project(ConstraintType type, const Batch<Type>& batch, std::vector<float>& multipliers,
+               const typename Type::Uniforms& uniforms) {
+    const std::size_t first = std::size_t{batch.patch_starts[patch_]} * Type::multiplier_count * block_lanes;
+    const Sweep sweep = {{positions()},
+                         {settings(type).mode == SolveMode::parallel ? actor_.frozen.data() : nullptr},
+                         multipliers.empty() ? nullptr : multipliers.data() + first,
+                         pass_.iteration.first,
+                         settings(type).relaxation};
+    kernels_.project<Type>(batch.patch(patch_), sweep, uniforms);
+  }
+
+  void bend() {
+    project(ConstraintType::bend, data_.bend, actor_.bend_multipliers,
+            {context_.per_substep(compliance_of(*actor_.constraints().bend))});
+  }
+
+  void distance() {
+    const DistanceSettings& edges = *actor_.constraints().distance;
+    project(ConstraintType::distance, data_.distance, actor_.distance_multipliers,
+            {context_.per_substep(compliance_of(edges)), 1 - edges.compression});
+  }
+
+  void sum_tile_volume() { actor_.volume_sums[tile_] = sum_volume(positions(), actor_.normals.data(), range_); }
+
+  void solve_volume() {
+    const VolumeSettings& volume = *actor_.constraints().volume;
+    const double compliance = context_.per_substep(volume.compliance);
+    for (std::size_t i = 0; i < actor_.pieces.size(); ++i) {
+      const CookedData::Piece& shape = data_.pieces[i];
+      Actor::Piece& piece = actor_.pieces[i];
+      if (pass_.iteration.first) {
+        const double most = shape.rest_area * inflation_speed * double{context_.substep};
+        piece = {std::clamp(shape.rest_volume * double{volume.pressure}, piece.target - most, piece.target + most), 0};
+      }
+      VolumeSums sums;
+      for (std::uint32_t tile = shape.first_tile; tile < shape.end_tile; ++tile) {
+        sums = {sums.volume + actor_.volume_sums[tile].volume, sums.weight + actor_.volume_sums[tile].weight};
+      }
+      const double residual = sums.volume - piece.target + compliance * piece.multiplier;
+      const double change = sums.weight > 1e-25 ? -residual * double{settings(ConstraintType::volume).relaxation} /
+                                                      (sums.weight + compliance)
+                                                : 0;
+      piece.multiplier += change;
+      std::fill(&actor_.inflations[shape.first_tile], actor_.inflations.data() + shape.end_tile,
+                static_cast<float>(change / 6));
+    }
+  }
+
+  void pin() {
+    for (Attachment* attachment : actor_.attachments) attachment->project(context_, pass_.substep, pass_.iteration);
+  }
+
+  void contact() {
+    const ContactMaterial& own = actor_.properties.material.contact;
+    const ConstraintSettings& collision = settings(ConstraintType::collision);
+    const ConstraintSettings& friction = settings(ConstraintType::friction);
+    const auto at_rest = [](const ContactMaterial& m) { return std::max(m.static_friction.value_or(0), m.friction); };
+    const float h = context_.substep;
+    for (const auto& [pose, other] : context_.colliders) {
+      const Vec3 normal = pose.rotation * Vec3{0, 1, 0};
+      const ContactResponse response = {std::sqrt(at_rest(own) * at_rest(other)),
+                                        std::sqrt(own.friction * other.friction),
+                                        std::sqrt(own.restitution * other.restitution),
+                                        2 * length(context_.settings.gravity) * h * h,
+                                        context_.settings.depenetration_speed * h,
+                                        collision.iterations,
+                                        friction.enabled ? friction.iterations : 0,
+                                        collision.relaxation,
+                                        friction.relaxation};
+      kernels_.apply(PlaneContact{positions(), actor_.previous.data(), actor_.radii.data(), normal,
+                                  static_cast<float>(dot(pose.position - actor_.origin, widen(normal))), response},
+                     range_);
+    }
+  }
+
+  const StepContext& context_;
+  const Kernels& kernels_;
+  const Pass& pass_;
+  Actor& actor_;
+  const CookedData& data_;
+  std::uint32_t tile_;
+  SlotRange range_;
+  std::uint32_t patch_;
+};
+
+}  // namespace
+
+TypeMask prepare_actor(const StepContext& context, Actor& actor) {
+  using enum ConstraintType;
+  const Constraints& has = actor.constraints();
+  if (has.tether && has.tether->group.empty() && actor.holds_changed) tether_to_holds(actor);
+  TypeMask types = 0;
+  const auto use = [&](ConstraintType type, bool present) {
+    const bool used = present && context.settings[type].enabled;
+    types |= used ? mask_of(type) : 0;
+    return used;
+  };
+  const auto repeats = [&](ConstraintType type) { return context.settings[type].iterations > 1; };
+  const auto parallel = [&](ConstraintType type) { return context.settings[type].mode == SolveMode::parallel; };
+  const CookedData& data = actor.data();
+
+  const bool airborne = use(aerodynamic, has.aerodynamic.has_value());
+  size_if(airborne, actor.air, data.size());
+  size_if(airborne, actor.plates, data.size());
+  size_if(use(volume, has.volume.has_value()) || airborne, actor.normals, data.size());
+  size_if(use(distance, has.distance.has_value()) && repeats(distance), actor.distance_multipliers,
+          data.distance.blocks.size() * block_lanes);
+  size_if(use(bend, has.bend.has_value()) && repeats(bend), actor.bend_multipliers,
+          data.bend.blocks.size() * block_lanes);
+  if (parallel(distance) || parallel(bend)) actor.frozen.resize(data.size());
+
+  const TetherSet& tethers = actor.tethers();
+  const bool tethered = use(tether, has.tether && !tethers.layers.empty());
+  actor.anchors.resize(tethers.anchors.size());
+  for (std::size_t layer = 0; layer < actor.tether_multipliers.size(); ++layer) {
+    size_if(tethered && repeats(tether) && layer < tethers.layers.size(), actor.tether_multipliers[layer], data.size());
+  }
+
+  const auto pushes = [&](const ForceZone& zone) {
+    return zone.effect == ZoneEffect::acceleration && reaches(zone, actor);
+  };
+  size_if(std::any_of(context.zones.begin(), context.zones.end(), pushes), actor.accelerations, data.size());
+  use(pin,
+      std::any_of(actor.attachments.begin(), actor.attachments.end(), [](const Attachment* a) { return !a->exact; }));
+  use(collision, !context.colliders.empty());
+  return types;
+}
+
+void run_pass(const StepContext& context, const Pass& pass, Actor& actor, std::uint32_t tile) {
+  PassRunner(context, pass, actor, tile).run();
+}
+
+}  // namespace supple

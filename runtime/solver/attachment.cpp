@@ -1,0 +1,90 @@
+#include "attachment.h"
+
+#include <algorithm>
+
+#include "packing.h"
+#include "pose.h"
+
+namespace supple {
+
+Attachment::Attachment(Actor& owner, std::vector<std::uint32_t> pinned, const AttachmentDefinition& definition)
+    : actor(&owner),
+      slots(std::move(pinned)),
+      exact(definition.compliance == 0 && !definition.breaking_force),
+      pose{definition.pose.position, normalized(definition.pose.rotation)},
+      target(pose),
+      compliance_(definition.compliance),
+      breaking_force_(definition.breaking_force),
+      centre_(pose.rotation.inverse() * (owner.origin - pose.position)) {
+  std::vector<Constraint<Pin>> pins;
+  for (const std::uint32_t slot : slots) {
+    const Vec3 offset = offsets_.emplace_back(pose.rotation.inverse() * owner.positions[slot].xyz());
+    if (!exact) pins.push_back({{slot}, {offset.x, offset.y, offset.z}});
+  }
+  if (exact) return;
+  Colouring colouring(owner.positions.size());
+  pack_blocks<Pin>(pins, colouring, blocks_);
+  multipliers_.resize(blocks_.size() * Pin::multiplier_count * block_lanes);
+}
+
+void Attachment::grip() {
+  actor->attachments.push_back(this);
+  for (std::size_t i = 0; exact && i < slots.size(); ++i) actor->hold(slots[i], true);
+  actor->wake();
+}
+
+void Attachment::release() {
+  std::erase(actor->attachments, this);
+  for (std::size_t i = 0; exact && i < slots.size(); ++i) actor->hold(slots[i], false);
+  actor->wake();
+}
+
+Vec3 Attachment::place_centre(const Pose& frame) const {
+  return narrow(frame.position - actor->origin + frame.rotation * centre_);
+}
+
+Vec3 Attachment::place(std::size_t index, const Pose& frame) const {
+  return place_centre(frame) + frame.rotation * offsets_[index];
+}
+
+void Attachment::begin_step(const StepContext& context) {
+  next_ = blend(pose, target, context.progress);
+  pull_ = {};
+  for (std::size_t i = 0; exact && i < slots.size(); ++i) {
+    actor->velocities[slots[i]].set_xyz((place(i, next_) - actor->positions[slots[i]].xyz()) / context.step);
+  }
+}
+
+void Attachment::project(const StepContext& context, int substep, Iteration iteration) {
+  if (exact || state.broken) return;
+  const Pose frame =
+      blend(pose, next_, static_cast<float>(substep + 1) / static_cast<float>(context.settings.substeps));
+  const Quat& turn = frame.rotation;
+  // Pins share no particle, so the two modes are the same.
+  const Sweep sweep = {{actor->positions.data()},
+                       {},
+                       multipliers_.data(),
+                       iteration.first,
+                       context.settings[ConstraintType::pin].relaxation};
+  context.kernels.project<Pin>(blocks_, sweep,
+                               {place_centre(frame),
+                                {turn * Vec3{1, 0, 0}, turn * Vec3{0, 1, 0}, turn * Vec3{0, 0, 1}},
+                                context.per_substep(compliance_)});
+  for (std::size_t i = 0; iteration.last && i < slots.size(); ++i) {
+    const float* row = &multipliers_[i / block_lanes * block_lanes * Pin::multiplier_count + i % block_lanes];
+    pull_ -= DVec3{row[0], row[block_lanes], row[std::size_t{2} * block_lanes]};
+  }
+}
+
+void Attachment::finish_step(const StepContext& context) {
+  pose = next_;
+  for (std::size_t i = 0; exact && i < slots.size(); ++i) actor->positions[slots[i]].set_xyz(place(i, pose));
+  state.force = narrow(pull_ / double{context.substep * context.step});  // f = λ / h², averaged over the substeps.
+  if (!is_finite(state.force)) state.force = {};
+  if (breaking_force_ && !state.broken && length(state.force) > *breaking_force_) {
+    state.broken = true;
+    actor->wake();
+  }
+}
+
+}  // namespace supple

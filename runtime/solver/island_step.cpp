@@ -1,0 +1,86 @@
+#include "island_step.h"
+
+#include <algorithm>
+
+#include "actor_passes.h"
+#include "attachment.h"
+
+namespace supple {
+namespace {
+
+bool applies(const Pass& pass, TypeMask types) { return (pass.needs & ~types) == 0; }
+
+void run_on_tile(const StepContext& context, std::span<const Pass> passes, Island::Tile tile) {
+  for (const Pass& pass : passes) {
+    if (pass.scope == passes.front().scope && applies(pass, tile.actor->types)) {
+      run_pass(context, pass, *tile.actor, tile.index);
+    }
+  }
+}
+
+void run_on_island(const StepContext& context, const Pass& pass, Island& island) {
+  if (pass.operation == Operation::stitch) {
+    for (Sewing* sewing : island.sewings) sewing->project(context, pass.substep, pass.iteration);
+    return;
+  }
+  for (Actor* actor : island.actors) {
+    if (applies(pass, actor->types)) run_pass(context, pass, *actor, 0);
+  }
+}
+
+void run_program(const StepContext& context, std::span<const Pass> program, TypeMask types, Island& island,
+                 Team* team) {
+  const bool has_seams = island.tiles.size() > island.actors.size();
+  const auto wanted = [&](const Pass& pass) {
+    return applies(pass, types) && (has_seams || pass.scope != Scope::seams);
+  };
+  for (auto first = program.begin(); first != program.end();) {
+    if (!wanted(*first)) {
+      ++first;
+    } else if (first->scope == Scope::island) {
+      run_on_island(context, *first++, island);
+    } else {
+      const auto end =
+          std::find_if(first, program.end(), [&](const Pass& p) { return p.scope != first->scope && wanted(p); });
+      const auto run = [&](std::uint32_t tile) { run_on_tile(context, {first, end}, island.tiles[tile]); };
+      const auto count = static_cast<std::uint32_t>(island.tiles.size());
+      if (team != nullptr) {
+        team->for_each(count, run);
+      } else {
+        for (std::uint32_t tile = 0; tile < count; ++tile) run(tile);
+      }
+      first = end;
+    }
+  }
+}
+
+void finish(const StepContext& context, Island& island) {
+  const SolverSettings& settings = context.settings;
+  for (Actor* actor : island.actors) {
+    const bool slow = actor->finish_step() < settings.sleep_speed * context.step;
+    const bool gusty = settings.wind.gust > 0 && !actor->air.empty();
+    actor->calm_time = settings.sleep && slow && !gusty ? actor->calm_time + context.step : 0;
+    for (Attachment* attachment : actor->attachments) attachment->finish_step(context);
+  }
+  for (Sewing* sewing : island.sewings) sewing->finish_step(context);
+  if (std::all_of(island.actors.begin(), island.actors.end(),
+                  [&](const Actor* actor) { return actor->calm_time >= settings.sleep_time; })) {
+    for (Actor* actor : island.actors) actor->fall_asleep();
+  }
+}
+
+}  // namespace
+
+void step_island(const StepContext& context, std::span<const Pass> program, Island& island, Team* team) {
+  TypeMask types = island.sewings.empty() ? 0 : mask_of(ConstraintType::stitch);
+  for (Actor* actor : island.actors) {
+    if (actor->state.asleep) actor->wake();
+    actor->types = prepare_actor(context, *actor);
+    types |= actor->types;
+    for (Attachment* attachment : actor->attachments) attachment->begin_step(context);
+  }
+  run_program(context, program, types, island, team);
+  finish(context, island);
+}
+
+}  // namespace supple

@@ -1,0 +1,86 @@
+#include "program.h"
+
+#include <algorithm>
+#include <array>
+
+namespace supple {
+namespace {
+
+using enum ConstraintType;
+
+class Writer {
+ public:
+  explicit Writer(const SolverSettings& settings) : settings_(settings) {}
+
+  std::vector<Pass> write() {
+    add(Scope::island, Operation::place_anchors, tether);
+    always(Operation::begin);
+    normals(aerodynamic);
+    add(Scope::tiles, Operation::prepare_plates, aerodynamic);
+    for (const ConstraintType type : {tether, bend, distance, volume, stitch, pin}) {
+      if (settings_[type].enabled) rounds_ = std::max(rounds_, settings_[type].iterations);
+    }
+    for (substep_ = 0; substep_ < settings_.substeps; ++substep_) {
+      always(Operation::integrate);
+      for (round_ = 0; round_ < rounds_; ++round_) write_round();
+      round_ = rounds_ - 1;
+      if (substep_ + 1 < settings_.substeps) add(Scope::island, Operation::place_anchors, tether);
+      add(Scope::tiles, Operation::contact, collision);
+    }
+    always(Operation::finish);
+    return std::move(passes_);
+  }
+
+ private:
+  // Later passes win, so the order runs from soft to hard.
+  void write_round() {
+    add(Scope::tiles, Operation::tether, tether);
+    if (settings_[bend].mode == SolveMode::sequential && settings_[distance].mode == SolveMode::sequential) {
+      for (const Scope scope : scopes) {
+        add(scope, Operation::bend, bend);
+        add(scope, Operation::distance, distance);
+      }
+    } else {
+      batch(Operation::freeze_for_bend, Operation::bend, bend);
+      batch(Operation::freeze_for_distance, Operation::distance, distance);
+    }
+    normals(volume);
+    add(Scope::tiles, Operation::sum_volume, volume);
+    add(Scope::island, Operation::solve_volume, volume);
+    add(Scope::tiles, Operation::inflate, volume);
+    add(Scope::island, Operation::stitch, stitch);
+    add(Scope::island, Operation::pin, pin);
+  }
+
+  void batch(Operation freeze, Operation project, ConstraintType type) {
+    if (settings_[type].mode == SolveMode::parallel) add(Scope::tiles, freeze, type);
+    for (const Scope scope : scopes) add(scope, project, type);
+  }
+
+  void normals(ConstraintType type) {
+    add(Scope::tiles, Operation::clear_normals, type);
+    for (const Scope scope : scopes) add(scope, Operation::sum_normals, type);
+  }
+
+  void always(Operation operation) { passes_.push_back({Scope::tiles, operation, 0, substep_, {}}); }
+
+  // A type with fewer iterations than the others joins in for the last rounds.
+  void add(Scope scope, Operation operation, ConstraintType type) {
+    const int first_round = rounds_ - settings_[type].iterations;
+    if (!settings_[type].enabled || round_ < first_round) return;
+    passes_.push_back({scope, operation, mask_of(type), substep_, {round_ == first_round, round_ + 1 == rounds_}});
+  }
+
+  static constexpr std::array scopes = {Scope::tiles, Scope::seams, Scope::island};
+  const SolverSettings& settings_;
+  std::vector<Pass> passes_;
+  int substep_ = 0;
+  int round_ = 0;
+  int rounds_ = 1;
+};
+
+}  // namespace
+
+std::vector<Pass> write_program(const SolverSettings& settings) { return Writer(settings).write(); }
+
+}  // namespace supple

@@ -1,0 +1,55 @@
+// A step, written out as a list of passes. The list depends on the settings alone, never on the number of threads
+// or the width of a vector, which is why every CPU gets the same bits.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "step_context.h"
+
+namespace supple {
+
+/// Where a pass runs. Neighbouring passes of one scope run together, with no barrier between them.
+enum class Scope : std::uint8_t {
+  tiles,   ///< Inside each tile, side by side.
+  seams,   ///< On each tile's seam, side by side.
+  island,  ///< On one thread: the corners between seams, and whatever joins actors.
+};
+
+enum class Operation : std::uint8_t {
+  begin,
+  clear_normals,
+  sum_normals,
+  prepare_plates,
+  place_anchors,
+  integrate,
+  tether,
+  freeze_for_bend,
+  bend,
+  freeze_for_distance,
+  distance,
+  sum_volume,
+  solve_volume,
+  inflate,
+  stitch,
+  pin,
+  contact,
+  finish,
+};
+
+/// A set of constraint types.
+using TypeMask = std::uint32_t;
+constexpr TypeMask mask_of(ConstraintType type) { return 1U << static_cast<unsigned>(type); }
+
+struct Pass {
+  Scope scope;
+  Operation operation;
+  /// The pass is only for actors that have these.
+  TypeMask needs;
+  int substep;
+  Iteration iteration;
+};
+
+std::vector<Pass> write_program(const SolverSettings& settings);
+
+}  // namespace supple

@@ -1,0 +1,71 @@
+#include "sewing.h"
+
+#include "box_tree.h"
+#include "packing.h"
+
+namespace supple {
+
+Sewing::Sewing(std::array<Actor*, 2> owners, std::span<const std::uint32_t> first,
+               std::span<const std::uint32_t> second, const StitchDefinition& definition)
+    : actors(owners), compliance_(definition.compliance), closing_speed_(definition.closing_speed) {
+  const bool one_actor = actors[0] == actors[1];
+  // While packing, the second actor's slots are numbered after the first's.
+  const std::uint32_t shift = one_actor ? 0 : actors[0]->data().size();
+  std::vector<Box> targets;
+  for (const std::uint32_t slot : second) targets.push_back(merged(empty_box, actors[1]->positions[slot].xyz()));
+  const BoxTree tree(targets);
+
+  std::vector<Constraint<Stitch>> stitches;
+  std::vector<float> degrees(shift + actors[1]->data().size());
+  for (const std::uint32_t slot : first) {
+    const Vec3 from = narrow(actors[0]->world_position(slot) - actors[1]->origin);
+    std::pair<float, std::uint32_t> best = {3e38F, no_index};
+    tree.nearest(from, best.first, [&](std::uint32_t i) {
+      if (!one_actor || second[i] != slot) best = std::min(best, {squared_distance(targets[i], from), second[i]});
+      return best.first;
+    });
+    if (best.second == no_index) continue;
+    stitches.push_back({{slot, best.second + shift}, {std::sqrt(best.first)}});
+    widest_gap_ = std::max(widest_gap_, stitches.back().fields[Stitch::first_gap]);
+    for (const std::uint32_t end : stitches.back().slots) degrees[end] += 1;
+  }
+
+  Colouring colouring(degrees.size());
+  pack_blocks<Stitch>(stitches, colouring, blocks_);
+  for (Block<Stitch>& block : blocks_) {
+    for (std::uint32_t& offset : block.offsets[1]) offset -= offset_of(shift);
+  }
+  for (std::uint32_t end = 0; end < degrees.size(); ++end) {
+    if (degrees[end] != 0) members_.push_back({end < shift ? 0U : 1U, end < shift ? end : end - shift, degrees[end]});
+  }
+  multipliers_.resize(blocks_.size() * Stitch::multiplier_count * block_lanes);
+}
+
+void Sewing::project(const StepContext& context, int substep, Iteration iteration) {
+  const ConstraintSettings& settings = context.settings[ConstraintType::stitch];
+  Sweep sweep = {{actors[0]->positions.data(), actors[1]->positions.data()},
+                 {},
+                 multipliers_.data(),
+                 iteration.first,
+                 settings.relaxation};
+  if (settings.mode == SolveMode::parallel) {
+    for (Actor* actor : actors) actor->frozen.resize(actor->positions.size());
+    for (const auto [side, slot, degree] : members_) {
+      actors[side]->frozen[slot] = actors[side]->positions[slot] * Float4{1, 1, 1, degree};
+    }
+    sweep.frozen = {actors[0]->frozen.data(), actors[1]->frozen.data()};
+  }
+  context.kernels.project<Stitch>(blocks_, sweep,
+                                  {narrow(actors[1]->origin - actors[0]->origin),
+                                   {actors[0]->state.paused ? 0.0F : 1.0F, actors[1]->state.paused ? 0.0F : 1.0F},
+                                   closed + closing_speed_ * context.substep * static_cast<float>(substep + 1),
+                                   context.per_substep(compliance_)});
+}
+
+void Sewing::finish_step(const StepContext& context) {
+  if (!context.settings[ConstraintType::stitch].enabled || closed >= widest_gap_) return;
+  closed += closing_speed_ * context.step;
+  for (Actor* actor : actors) actor->wake();
+}
+
+}  // namespace supple

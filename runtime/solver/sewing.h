@@ -1,0 +1,40 @@
+// The stitches between two selections of particles.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "actor.h"
+#include "step_context.h"
+#include "stitch.h"
+
+namespace supple {
+
+struct Sewing {
+  Sewing(std::array<Actor*, 2> owners, std::span<const std::uint32_t> first, std::span<const std::uint32_t> second,
+         const StitchDefinition& definition);
+
+  bool empty() const { return blocks_.empty(); }
+  void project(const StepContext& context, int substep, Iteration iteration);
+  void finish_step(const StepContext& context);
+
+  std::array<Actor*, 2> actors;
+  float closed = 0;  ///< How far the thread has been drawn in, m.
+
+ private:
+  struct Member {
+    std::uint32_t side;
+    std::uint32_t slot;
+    float degree;
+  };
+
+  float compliance_;
+  float closing_speed_;
+  float widest_gap_ = 0;
+  std::vector<Block<Stitch>> blocks_;
+  std::vector<Member> members_;
+  std::vector<float> multipliers_;
+};
+
+}  // namespace supple

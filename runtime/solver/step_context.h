@@ -1,0 +1,33 @@
+// What every part of a step may read, and none may change.
+#pragma once
+
+#include <span>
+
+#include "kernels.h"
+#include "supple/collider.h"
+#include "supple/settings.h"
+
+namespace supple {
+
+struct StepContext {
+  const Kernels& kernels;
+  const SolverSettings& settings;
+  std::span<const ForceZone> zones;
+  std::span<const ColliderDefinition> colliders;
+  double time;    ///< At the start of the step.
+  float step;     ///< s
+  float substep;  ///< s
+  /// How much of the way to their targets moving frames go in this step.
+  float progress;
+
+  /// α̃ = α / h²
+  float per_substep(float compliance) const { return compliance / (substep * substep); }
+};
+
+/// Which of a constraint type's iterations a pass is.
+struct Iteration {
+  bool first = true;
+  bool last = true;
+};
+
+}  // namespace supple

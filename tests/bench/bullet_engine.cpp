@@ -1,0 +1,68 @@
+#include <BulletSoftBody/btSoftBodyHelpers.h>
+#include <BulletSoftBody/btSoftBodyRigidBodyCollisionConfiguration.h>
+#include <BulletSoftBody/btSoftRigidDynamicsWorld.h>
+#include <btBulletDynamicsCommon.h>
+
+#include "engine.h"
+
+namespace supple::bench {
+namespace {
+
+btVector3 to_bullet(Vec3 v) { return {v.x, v.y, v.z}; }
+
+class BulletEngine final : public Engine {
+ public:
+  BulletEngine(const ClothScene& scene, bool as_substeps) : steps_(as_substeps ? substeps : 1) {
+    world_.setGravity({0, -9.81F, 0});
+    world_.getWorldInfo().m_gravity = world_.getGravity();
+    std::vector<float> masses = inverse_masses(scene);
+    for (float& mass : masses) mass = mass > 0 ? 1 / mass : 0;
+    const testing::Edges edges = testing::edges_of(scene.blueprint.mesh);
+    for (int copy = 0; copy < scene.copies; ++copy) {
+      std::vector<btVector3> points;
+      for (const Vec3 p : scene.blueprint.mesh.positions)
+        points.push_back(to_bullet(p + narrow(ClothScene::place(copy))));
+      btSoftBody& body = *bodies_.emplace_back(std::make_unique<btSoftBody>(
+          &world_.getWorldInfo(), static_cast<int>(points.size()), points.data(), masses.data()));
+      for (const auto [a, b] : edges) body.appendLink(static_cast<int>(a), static_cast<int>(b));
+      btSoftBodyHelpers::ReoptimizeLinkOrder(&body);
+      body.m_cfg.piterations = substeps / steps_;
+      body.setActivationState(DISABLE_DEACTIVATION);
+      world_.addSoftBody(&body);
+    }
+  }
+
+  BulletEngine(const BulletEngine&) = delete;
+  BulletEngine& operator=(const BulletEngine&) = delete;
+  ~BulletEngine() override {
+    for (const auto& body : bodies_) world_.removeSoftBody(body.get());
+  }
+
+  void step() override {
+    for (int i = 0; i < steps_; ++i) world_.stepSimulation(frame_time / static_cast<float>(steps_), 0);
+  }
+
+  testing::Points points() const override {
+    testing::Points points;
+    const auto& nodes = bodies_[0]->m_nodes;
+    for (int i = 0; i < nodes.size(); ++i) points.push_back({nodes[i].m_x.x(), nodes[i].m_x.y(), nodes[i].m_x.z()});
+    return points;
+  }
+
+ private:
+  int steps_;
+  btSoftBodyRigidBodyCollisionConfiguration configuration_;
+  btCollisionDispatcher dispatcher_{&configuration_};
+  btDbvtBroadphase broad_phase_;
+  btSequentialImpulseConstraintSolver solver_;
+  btSoftRigidDynamicsWorld world_{&dispatcher_, &broad_phase_, &solver_, &configuration_};
+  std::vector<std::unique_ptr<btSoftBody>> bodies_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> make_bullet(const ClothScene& scene, bool as_substeps) {
+  return std::make_unique<BulletEngine>(scene, as_substeps);
+}
+
+}  // namespace supple::bench

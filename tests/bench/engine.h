@@ -1,0 +1,40 @@
+// One scene, as Supple and its peers each simulate it.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "scenes.h"
+
+namespace supple::bench {
+
+inline constexpr int substeps = 10;
+inline constexpr float frame_time = 1.0F / 60;
+
+struct ClothScene {
+  Blueprint blueprint;
+  int copies = 1;
+  /// The group that is held, if any.
+  const char* held = "near";
+
+  /// Far enough apart never to touch.
+  static DVec3 place(int copy) { return {copy % 16 * 4.0, 0, (copy - copy % 16) / 4.0}; }
+};
+
+class Engine {
+ public:
+  virtual ~Engine() = default;
+  virtual void step() = 0;
+  /// Of the first copy.
+  virtual testing::Points points() const = 0;
+};
+
+/// Each particle's, as Supple works them out, so that every engine moves the same masses.
+std::vector<float> inverse_masses(const ClothScene& scene);
+
+std::unique_ptr<Engine> make_supple(const ClothScene& scene, int threads);
+/// Bullet can spend its passes as iterations of one step, which is its default way, or as substeps.
+std::unique_ptr<Engine> make_bullet(const ClothScene& scene, bool as_substeps);
+std::unique_ptr<Engine> make_jolt(const ClothScene& scene);
+
+}  // namespace supple::bench

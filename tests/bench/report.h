@@ -1,0 +1,49 @@
+// Timing, and printing figures beside their targets.
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "engine.h"
+
+namespace supple::bench {
+
+double milliseconds(const std::function<void()>& work);
+double median_milliseconds(int repeats, const std::function<void()>& work);
+
+struct Outcome {
+  double step_ms = 0;  ///< The median.
+  double stretch = 0;  ///< The mean over every edge and frame.
+};
+
+struct Contender {
+  std::string_view name;
+  std::function<std::unique_ptr<Engine>()> make;
+  /// More rounds for those that a target rests on.
+  int rounds = 3;
+};
+
+/// Runs each in turn, round after round, prints a line for each, and keeps each one's fastest round.
+std::vector<Outcome> race(const ClothScene& scene, int frames, const std::vector<Contender>& contenders);
+
+class Report {
+ public:
+  static void heading(std::string_view text);
+  static void figure(std::string_view what, double value, std::string_view unit);
+  void at_least(std::string_view what, double value, double target, std::string_view unit);
+  void at_most(std::string_view what, double value, double target, std::string_view unit);
+
+  int misses() const { return misses_; }
+
+ private:
+  void judge(std::string_view what, double value, std::string_view unit, std::string_view bound, double target,
+             bool met);
+  int misses_ = 0;
+};
+
+void bench_sheets(Report& report);
+void bench_garment(Report& report);
+void bench_scaling(Report& report);
+void bench_overheads(Report& report);
+
+}  // namespace supple::bench

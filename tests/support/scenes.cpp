@@ -1,0 +1,132 @@
+#include "scenes.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace supple::testing {
+namespace {
+
+std::vector<std::uint32_t> shuffled(std::size_t count, Random& random) {
+  std::vector<std::uint32_t> order(count);
+  std::iota(order.begin(), order.end(), 0U);
+  for (std::size_t i = count; i > 1; --i) std::swap(order[i - 1], order[random.below(i)]);
+  return order;
+}
+
+}  // namespace
+
+void must(const Status& status) {
+  if (status) return;
+  std::fprintf(stderr, "unexpected failure: %s\n", status.error().message.c_str());
+  std::abort();
+}
+
+std::uint32_t Random::below(std::size_t limit) {
+  state_ = state_ * 6364136223846793005ULL + 1442695040888963407ULL;
+  return static_cast<std::uint32_t>(((state_ >> 32) * limit) >> 32);
+}
+
+float Random::between(float low, float high) {
+  constexpr std::uint32_t steps = 1U << 24;
+  return low + (high - low) * (static_cast<float>(below(steps)) / steps);
+}
+
+Blueprint bare_sheet(std::uint32_t n, float side) {
+  Blueprint blueprint;
+  blueprint.mesh = make_sheet(n, n, side, side);
+  blueprint.properties.material.damping = 0;
+  blueprint.properties.constraints = Constraints::none();
+  blueprint.properties.constraints.distance = {.compliance = 0.0F};
+  blueprint.groups = {{"near", Box{{0, 0, 0}, {side, 0, 0}}}, {"far", Box{{0, 0, side}, {side, 0, side}}}};
+  return blueprint;
+}
+
+Blueprint skirt(std::uint32_t around, std::uint32_t down) {
+  Blueprint blueprint;
+  blueprint.mesh = make_sheet(around + 1, down, 1, 1);
+  for (Vec3& p : blueprint.mesh.positions) {
+    const Vec3 outward = Quat::about({0, 1, 0}, p.x < 1 ? -360 * p.x : 0) * Vec3{1, 0, 0};
+    p = outward * (0.15F + 0.42F * p.z) + Vec3{0, 1 - 0.56F * p.z, 0};
+  }
+  blueprint.groups = {{"waist", Box{{-1, 1, -1}, {1, 1, 1}}}};
+  return blueprint;
+}
+
+Blueprint irregular_sheet(std::uint32_t n, float side) {
+  Blueprint blueprint = bare_sheet(n, side);
+  Random random(n);
+  const std::vector<Vec3> grid = blueprint.mesh.positions;
+  const std::vector<std::uint32_t> place = shuffled(grid.size(), random);
+  Mesh mesh;
+  mesh.positions.resize(grid.size());
+  for (std::size_t i = 0; i < grid.size(); ++i) {
+    const Vec3 nudge = random.in_cube(0.25F * side / static_cast<float>(n));
+    mesh.positions[place[i]] = grid[i] + Vec3{i < n ? 0 : nudge.x, 0, i < n ? 0 : nudge.z};
+  }
+  for (const std::uint32_t cell : shuffled(std::size_t{n - 1} * (n - 1), random)) {
+    const std::uint32_t first = cell / (n - 1) * n + cell % (n - 1);
+    std::array corners = {place[first], place[first + n], place[first + n + 1], place[first + 1]};
+    std::rotate(corners.begin(), corners.begin() + random.below(2), corners.end());
+    mesh.add_face({corners[0], corners[1], corners[2]});
+    mesh.add_face({corners[0], corners[2], corners[3]});
+  }
+  blueprint.mesh = mesh;
+  blueprint.groups.pop_back();
+  return blueprint;
+}
+
+SolverDefinition wakeful(int substeps) {
+  SolverDefinition definition;
+  definition.settings.substeps = substeps;
+  definition.settings.sleep = false;
+  definition.threads = 1;
+  return definition;
+}
+
+ActorId hang(Solver& solver, const Cooked& cooked, const char* group, const Pose& pose) {
+  const ActorId actor = must(solver.add_actor(cooked, {pose}));
+  must(solver.attach({{actor, group}, pose}));
+  return actor;
+}
+
+void run(Solver& solver, int steps) {
+  for (int step = 0; step < steps; ++step) solver.step();
+}
+
+Points points_of(const Solver& solver, ActorId actor) {
+  ParticlePositions positions;
+  must(solver.read_positions(actor, positions));
+  Points points(positions.size());
+  for (std::size_t i = 0; i < points.size(); ++i) points[i] = positions[i];
+  return points;
+}
+
+Points points_of(const Mesh& mesh) {
+  Points points(mesh.positions.size());
+  std::transform(mesh.positions.begin(), mesh.positions.end(), points.begin(), widen);
+  return points;
+}
+
+Edges edges_of(const Mesh& mesh) {
+  Edges edges;
+  std::size_t first = 0;
+  for (const std::uint32_t size : mesh.face_sizes) {
+    for (std::size_t i = 0; i < size; ++i) {
+      const auto [low, high] =
+          std::minmax(mesh.corners[first + i].position, mesh.corners[first + (i + 1) % size].position);
+      edges.push_back({low, high});
+    }
+    first += size;
+  }
+  std::sort(edges.begin(), edges.end());
+  edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
+  return edges;
+}
+
+double mean_stretch(std::span<const DVec3> rest, std::span<const DVec3> now, const Edges& edges) {
+  double sum = 0;
+  for (const auto [a, b] : edges) sum += std::abs(length(now[a] - now[b]) / length(rest[a] - rest[b]) - 1);
+  return sum / static_cast<double>(edges.size());
+}
+
+}  // namespace supple::testing

@@ -1,0 +1,59 @@
+// Scenes and measures shared by the tests and the benchmark.
+#pragma once
+
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <span>
+#include <vector>
+
+#include "supple/solver.h"
+
+namespace supple::testing {
+
+using Points = std::vector<DVec3>;
+using Edges = std::vector<std::array<std::uint32_t, 2>>;
+
+/// Stops the program if a call that cannot fail has failed.
+void must(const Status& status);
+template <class T>
+T must(Result<T> result) {
+  if (!result) must(Status(result.error()));
+  return *std::move(result);
+}
+
+/// A small generator that gives the same numbers with every standard library.
+class Random {
+ public:
+  explicit Random(std::uint64_t seed) : state_(seed) {}
+  std::uint32_t below(std::size_t limit);
+  float between(float low, float high);
+  Vec3 in_cube(float half_side) {
+    return {between(-half_side, half_side), between(-half_side, half_side), between(-half_side, half_side)};
+  }
+
+ private:
+  std::uint64_t state_;
+};
+
+/// A level `n` × `n` sheet with rigid edges, no other constraint and no damping. Its groups `near` and `far` are its
+/// first and last rows.
+Blueprint bare_sheet(std::uint32_t n, float side);
+/// A flared skirt, 0.7 m long, with the usual constraints. Its group `waist` is its top ring.
+Blueprint skirt(std::uint32_t around, std::uint32_t down);
+/// A sheet with its inner vertices moved about, its diagonals picked at random, and its vertices and faces shuffled.
+Blueprint irregular_sheet(std::uint32_t n, float side);
+
+/// One thread, and no sleeping.
+SolverDefinition wakeful(int substeps = 10);
+/// Adds an actor, and holds one of its groups where it starts.
+ActorId hang(Solver& solver, const Cooked& cooked, const char* group = "near", const Pose& pose = {});
+void run(Solver& solver, int steps);
+
+Points points_of(const Solver& solver, ActorId actor);
+Points points_of(const Mesh& mesh);
+Edges edges_of(const Mesh& mesh);
+/// The mean of |length / rest length − 1|.
+double mean_stretch(std::span<const DVec3> rest, std::span<const DVec3> now, const Edges& edges);
+
+}  // namespace supple::testing
