@@ -20,6 +20,6 @@ function(supple_options target)
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers
     $<$<BOOL:${SUPPLE_WERROR}>:-Werror>)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    target_compile_options(${target} PRIVATE -Wno-restrict) # GCC 12 reports it falsely inside std::string.
+    target_compile_options(${target} PRIVATE -Wno-restrict -Wno-maybe-uninitialized) # False inside string and optional.
   endif()
 endfunction()

@@ -7,3 +7,45 @@ target_link_libraries(supple_support PUBLIC supple)
 if(SUPPLE_BENCH)
   add_subdirectory(bench)
 endif()
+if(NOT SUPPLE_TESTS)
+  return()
+endif()
+
+find_package(Catch2 REQUIRED)
+include(Catch)
+add_library(supple_test_main OBJECT support/main.cpp)
+target_link_libraries(supple_test_main PUBLIC Catch2::Catch2 supple_support)
+target_compile_options(supple_test_main PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+
+function(supple_test_program name)
+  add_executable(${name} ${ARGN})
+  supple_options(${name})
+  target_link_libraries(${name} PRIVATE supple_test_main)
+  # The tests' own code takes longer to optimise than to run.
+  target_compile_options(${name} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-Og>)
+  catch_discover_tests(${name})
+endfunction()
+
+file(GLOB sources CONFIGURE_DEPENDS core/*.cpp geometry/*.cpp constraints/*.cpp collision/*.cpp solver/*.cpp
+  cooking/*.cpp surfaces/*.cpp)
+supple_test_program(supple_tests ${sources})
+# Some tests reach inside the runtime.
+target_include_directories(supple_tests PRIVATE $<TARGET_PROPERTY:supple_solver,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(supple_tests PRIVATE hwy::hwy)
+
+if(SUPPLE_IO AND SUPPLE_TOOLS)
+  file(GLOB sources CONFIGURE_DEPENDS io/*.cpp view/*.cpp cli/*.cpp)
+  supple_test_program(supple_tool_tests ${sources})
+  target_link_libraries(supple_tool_tests PRIVATE supple::io supple_view)
+  target_compile_definitions(supple_tool_tests PRIVATE SUPPLE_ROOT="${PROJECT_SOURCE_DIR}"
+    SUPPLE_PROGRAM="$<TARGET_FILE:supple_cli>")
+  add_dependencies(supple_tool_tests supple_cli)
+  add_test(NAME "The game loop sample carries its flag along" COMMAND supple_game_loop
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties("The game loop sample carries its flag along" PROPERTIES PASS_REGULAR_EXPRESSION "x = -9.000 m")
+endif()
+
+# It replaces operator new, as the sanitizers do.
+if(NOT SUPPLE_SANITIZE AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+  supple_test_program(supple_heap_tests heap/steady_step.cpp support/heap.cpp)
+endif()

@@ -15,11 +15,16 @@ struct PreparePlates {
 };
 
 struct Aerodynamic {
+  struct Uniforms {
+    float drag;  ///< ½ ρ C_d × the time to cover.
+    float lift;  ///< ½ ρ C_l × the same.
+    bool operator==(const Uniforms&) const = default;
+  };
+
   Float4* velocities;
   const Float4* plates;
   const Float4* air;  ///< The velocity of the air at each particle.
-  float drag;         ///< ½ ρ C_d × the time to cover.
-  float lift;         ///< ½ ρ C_l × the same.
+  Uniforms uniforms;
 };
 
 }  // namespace supple
@@ -45,22 +50,28 @@ struct Kernel<PreparePlates> {
 template <>
 struct Kernel<Aerodynamic> {
   template <class R>
-  static HWY_INLINE void apply(const Aerodynamic& job, std::uint32_t slot) {
-    using L = Lanes<R>;
-    const V4<R> velocity = L::load(job.velocities + slot);
-    const V4<R> plate = L::load(job.plates + slot);
-    const V3<R> flow = velocity.xyz - L::load(job.air + slot).xyz;
+  static HWY_INLINE V3<R> slowed(const V3<R>& velocity, const V4<R>& plate, const V3<R>& air,
+                                 const Aerodynamic::Uniforms& u) {
+    const V3<R> flow = velocity - air;
     const R speed_squared = dot(flow, flow) + R(tiny);
     const R head_on = dot(flow, plate.xyz);
     const R cosine_squared = head_on * head_on / speed_squared;
 
-    const R lift_rate = R(job.lift) * plate.w * sqrt(speed_squared);
+    const R lift_rate = R(u.lift) * plate.w * sqrt(speed_squared);
     const R turn = lift_rate / (R(1) + lift_rate);
     const V3<R> turned = flow - (plate.xyz * head_on - flow * cosine_squared) * turn;
     // Turning along a straight line lengthens the flow, by at most this share.
     const R gain = R(0.5F) * turn * turn * cosine_squared * (R(1) - cosine_squared);
-    const R kept = R(1) / (R(1) + gain + R(job.drag) * plate.w * abs(head_on));
-    L::store({velocity.xyz + (turned * kept - flow), velocity.w}, job.velocities + slot);
+    const R kept = R(1) / (R(1) + gain + R(u.drag) * plate.w * abs(head_on));
+    return velocity + (turned * kept - flow);
+  }
+
+  template <class R>
+  static HWY_INLINE void apply(const Aerodynamic& job, std::uint32_t slot) {
+    using L = Lanes<R>;
+    const V3<R> velocity = L::load(job.velocities + slot).xyz;
+    L::store({slowed(velocity, L::load(job.plates + slot), L::load(job.air + slot).xyz, job.uniforms), R(0)},
+             job.velocities + slot);
   }
 };
 

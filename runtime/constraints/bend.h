@@ -15,6 +15,7 @@ struct Bend {
 
   struct Uniforms {
     float compliance;  ///< Over the substep squared.
+    bool operator==(const Uniforms&) const = default;
   };
 };
 

@@ -15,6 +15,7 @@ struct Distance {
   struct Uniforms {
     float compliance;  ///< Over the substep squared.
     float shortest;    ///< The share of its length down to which an edge is slack.
+    bool operator==(const Uniforms&) const = default;
   };
 };
 

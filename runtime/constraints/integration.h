@@ -35,8 +35,8 @@ namespace supple::HWY_NAMESPACE {
 
 // Adds what the constraints did to the velocity: v += (x − x_predicted) / h. Taking (x − x_previous) / h instead
 // would feed the rounding of positions back into free flight, and bias the rate of fall on many substeps.
-template <class P>
-HWY_INLINE P corrected(P position, P previous, P velocity, P step, P per_step) {
+template <class P, class S>
+HWY_INLINE P corrected(P position, P previous, P velocity, S step, S per_step) {
   return velocity + (position - (previous + velocity * step)) * per_step;
 }
 

@@ -11,3 +11,6 @@
 #include "stitch.h"
 #include "tether.h"
 #include "volume.h"
+
+// It runs the kernels above.
+#include "bundle.h"

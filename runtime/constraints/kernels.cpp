@@ -36,6 +36,8 @@ Kernels make_kernels(std::string_view isa) {
   kernels.correct_and_predict = integrate<R, true, true>;
   kernels.measure_motion = measure_motion<R>;
   kernels.sum_normals = sum_normals<R>;
+  kernels.step_bundle = step_bundle<R>;
+  kernels.lanes = Lanes<R>::count;
   return kernels;
 }
 

@@ -32,6 +32,9 @@ struct Kernels {
   Motion (*measure_motion)(const Float4* positions, const Float4* starts, SlotRange) = nullptr;
   void (*sum_normals)(std::span<const Block<Face>>, const Float4* positions, Float4* normals) = nullptr;
 
+  void (*step_bundle)(const Bundle&) = nullptr;
+  std::uint32_t lanes = 1;
+
   template <class Type>
   void project(std::span<const Block<Type>> blocks, const Sweep& sweep, const typename Type::Uniforms& uniforms) const {
     if (!blocks.empty()) std::get<BlockKernel<Type>>(block_kernels)(blocks, sweep, uniforms);

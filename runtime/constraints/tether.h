@@ -19,6 +19,12 @@ struct TetherSet {
 };
 
 struct Tether {
+  struct Uniforms {
+    float reach;       ///< One plus the strain allowed.
+    float compliance;  ///< Over the substep squared.
+    bool operator==(const Uniforms&) const = default;
+  };
+
   Float4* positions;
   /// Where the anchors are in this substep; `w` is positive for those that are held.
   const Float4* anchors;
@@ -28,9 +34,8 @@ struct Tether {
   std::array<float*, 2> multipliers;  ///< Null with one iteration.
   bool first_iteration;
   bool parallel;
-  float reach;       ///< One plus the strain allowed.
-  float compliance;  ///< Over the substep squared.
   float relaxation;
+  Uniforms uniforms;
 };
 
 }  // namespace supple
@@ -43,25 +48,33 @@ namespace supple::HWY_NAMESPACE {
 // C = max(0, |x − anchor| − length). Only the particle moves (Kim et al. 2012).
 template <>
 struct Kernel<Tether> {
+  /// How far the particle moves. `pull` is the multiplier, which is never negative.
+  template <class R>
+  static HWY_INLINE V3<R> draw_in(const V4<R>& particle, R weight, const V4<R>& anchor, R length,
+                                  const Tether::Uniforms& u, float relaxation, R& pull) {
+    const V3<R> towards = anchor.xyz - particle.xyz;
+    const R distance = sqrt(dot(towards, towards));
+    const R residual = distance - length * R(u.reach) - R(u.compliance) * pull;
+    const R wanted = residual * R(relaxation) / max(weight + R(u.compliance), R(1e-12F));
+    const R change = select(anchor.w > R(0), max(wanted, -pull), R(0));
+    pull = pull + change;
+    return towards * (change * particle.w / (distance + R(tiny)));
+  }
+
   template <class R>
   static HWY_INLINE void apply(const Tether& job, std::uint32_t slot) {
     using L = Lanes<R>;
     const V4<R> before = L::load(job.positions + slot);
     const R weight = before.w * R(job.parallel ? static_cast<float>(job.layer_count) : 1.0F);
-    V3<R> position = before.xyz;
+    V4<R> now = before;
     for (std::size_t layer = 0; layer < job.layer_count; ++layer) {
-      const V4<R> anchor = L::gather(job.anchors, job.anchor_offsets[layer] + slot);
-      const V3<R> away = (job.parallel ? before.xyz : position) - anchor.xyz;
-      const R distance = sqrt(dot(away, away));
-      const R error = distance - L::load(job.lengths[layer] + slot) * R(job.reach);
-      const R pull = job.first_iteration ? R(0) : L::load(job.multipliers[layer] + slot);
-      const R wanted =
-          (error - R(job.compliance) * pull) * R(job.relaxation) / max(weight + R(job.compliance), R(1e-12F));
-      const R change = select(anchor.w > R(0), max(wanted, -pull), R(0));
-      position = position - away * (change * before.w / (distance + R(tiny)));
-      if (job.multipliers[layer] != nullptr) L::store(pull + change, job.multipliers[layer] + slot);
+      R pull = job.first_iteration ? R(0) : L::load(job.multipliers[layer] + slot);
+      const V4<R> seen = {select(R(job.parallel ? 1.0F : 0.0F) > R(0), before.xyz, now.xyz), now.w};
+      now.xyz = now.xyz + draw_in(seen, weight, L::gather(job.anchors, job.anchor_offsets[layer] + slot),
+                                  L::load(job.lengths[layer] + slot), job.uniforms, job.relaxation, pull);
+      if (job.multipliers[layer] != nullptr) L::store(pull, job.multipliers[layer] + slot);
     }
-    L::store({position, before.w}, job.positions + slot);
+    L::store(now, job.positions + slot);
   }
 };
 

@@ -65,6 +65,11 @@ struct Lanes<float> {
   static HWY_INLINE void scatter(const V4<float>& v, Float4* base, const std::uint32_t* offsets) {
     store(v, at_offset(base, *offsets));
   }
+  /// The same slot of a different array in each lane.
+  static HWY_INLINE V4<float> gather(const Float4* const* arrays, std::uint32_t slot) { return load(*arrays + slot); }
+  static HWY_INLINE void scatter(const V4<float>& v, Float4* const* arrays, std::uint32_t slot) {
+    store(v, *arrays + slot);
+  }
   static HWY_INLINE Packed load_packed(const Float4* from) { return *from; }
   static HWY_INLINE void store_packed(Packed value, Float4* to) { *to = value; }
   static HWY_INLINE Packed repeat(const Float4& value) { return value; }
@@ -99,7 +104,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 using WideTag = hn::CappedTag<float, 8>;
 
 struct Wide {
-  hn::Vec<WideTag> raw;
+  // Mutable, because GCC keeps a const struct in memory instead of registers, which makes kernels three times slower.
+  mutable hn::Vec<WideTag> raw;
 
   Wide() = default;
   HWY_INLINE Wide(hn::Vec<WideTag> vector) : raw(vector) {}
@@ -136,17 +142,15 @@ struct Lanes<Wide> {
   static HWY_INLINE void store(Wide value, float* to) { hn::StoreU(value.raw, WideTag(), to); }
   static HWY_INLINE V4<Wide> load(const Float4* from) { return gather(from, in_order); }
   static HWY_INLINE void store(const V4<Wide>& v, Float4* to) { scatter(v, to, in_order); }
-
   static HWY_INLINE V4<Wide> gather(const Float4* base, const std::uint32_t* offsets) {
-    return transposed({{load_row(base, offsets), load_row(base, offsets + 1), load_row(base, offsets + 2)},
-                       load_row(base, offsets + 3)});
+    return load_rows(base, offsets);
   }
   static HWY_INLINE void scatter(const V4<Wide>& v, Float4* base, const std::uint32_t* offsets) {
-    const V4<Wide> rows = transposed(v);
-    store_row(rows.xyz.x, base, offsets);
-    store_row(rows.xyz.y, base, offsets + 1);
-    store_row(rows.xyz.z, base, offsets + 2);
-    store_row(rows.w, base, offsets + 3);
+    store_rows(v, base, offsets);
+  }
+  static HWY_INLINE V4<Wide> gather(const Float4* const* arrays, std::uint32_t slot) { return load_rows(arrays, slot); }
+  static HWY_INLINE void scatter(const V4<Wide>& v, Float4* const* arrays, std::uint32_t slot) {
+    store_rows(v, arrays, slot);
   }
 
   static HWY_INLINE Packed load_packed(const Float4* from) { return load(reinterpret_cast<const float*>(from)); }
@@ -162,26 +166,49 @@ struct Lanes<Wide> {
   using RowTag = hn::Full128<float>;
   static constexpr std::uint32_t in_order[8] = {0, 16, 32, 48, 64, 80, 96, 112};
 
-  static HWY_INLINE const float* floats(const Float4* base, std::uint32_t offset) {
-    return reinterpret_cast<const float*>(at_offset(base, offset));
+  template <class T>
+  static HWY_INLINE T* address(T* base, const std::uint32_t* offsets, std::size_t lane) {
+    return at_offset(base, offsets[lane]);
+  }
+  template <class T>
+  static HWY_INLINE T* address(T* const* arrays, std::uint32_t slot, std::size_t lane) {
+    return arrays[lane] + slot;
   }
 
-  static HWY_INLINE Wide load_row(const Float4* base, const std::uint32_t* offsets) {
-    const auto low = hn::Load(RowTag(), floats(base, offsets[0]));
+  template <class Base, class Index>
+  static HWY_INLINE Wide load_row(Base base, Index index, std::size_t row) {
+    const auto low = hn::Load(RowTag(), reinterpret_cast<const float*>(address(base, index, row)));
 #if HWY_MAX_BYTES > 16
-    return hn::Combine(WideTag(), hn::Load(RowTag(), floats(base, offsets[4])), low);
+    return hn::Combine(WideTag(), hn::Load(RowTag(), reinterpret_cast<const float*>(address(base, index, row + 4))),
+                       low);
 #else
     return low;
 #endif
   }
 
-  static HWY_INLINE void store_row(Wide row, Float4* base, const std::uint32_t* offsets) {
+  template <class Base, class Index>
+  static HWY_INLINE void store_row(Wide value, Base base, Index index, std::size_t row) {
 #if HWY_MAX_BYTES > 16
-    hn::Store(hn::LowerHalf(RowTag(), row.raw), RowTag(), reinterpret_cast<float*>(at_offset(base, offsets[0])));
-    hn::Store(hn::UpperHalf(RowTag(), row.raw), RowTag(), reinterpret_cast<float*>(at_offset(base, offsets[4])));
+    hn::Store(hn::LowerHalf(RowTag(), value.raw), RowTag(), reinterpret_cast<float*>(address(base, index, row)));
+    hn::Store(hn::UpperHalf(RowTag(), value.raw), RowTag(), reinterpret_cast<float*>(address(base, index, row + 4)));
 #else
-    hn::Store(row.raw, RowTag(), reinterpret_cast<float*>(at_offset(base, offsets[0])));
+    hn::Store(value.raw, RowTag(), reinterpret_cast<float*>(address(base, index, row)));
 #endif
+  }
+
+  template <class Base, class Index>
+  static HWY_INLINE V4<Wide> load_rows(Base base, Index index) {
+    return transposed(
+        {{load_row(base, index, 0), load_row(base, index, 1), load_row(base, index, 2)}, load_row(base, index, 3)});
+  }
+
+  template <class Base, class Index>
+  static HWY_INLINE void store_rows(const V4<Wide>& v, Base base, Index index) {
+    const V4<Wide> rows = transposed(v);
+    store_row(rows.xyz.x, base, index, 0);
+    store_row(rows.xyz.y, base, index, 1);
+    store_row(rows.xyz.z, base, index, 2);
+    store_row(rows.w, base, index, 3);
   }
 
   /// Transposes the 4 × 4 matrix in each 128-bit half.

@@ -50,7 +50,7 @@ bool Team::drain(std::size_t member) {
   for (std::size_t offset = 0; offset < members_.size(); ++offset) {
     auto& range = members_[(member + offset) % members_.size()].range;
     while (const auto item = claim(range, offset == 0)) {
-      task_(context_, *item);
+      task_(context_, *item, member);
       ++done;
     }
   }

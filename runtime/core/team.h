@@ -20,15 +20,19 @@ class Team {
 
   int size() const { return static_cast<int>(members_.size()); }
 
-  /// Calls `body(item)` for each item below `count`, in any order and on any member, and returns when all are done.
-  /// The same count gives a member the same items each time, unless it falls behind, so they stay in its cache.
+  /// Calls `body(item, member)` for each item below `count`, in any order and on any member, and returns when all are
+  /// done. The same count gives a member the same items each time, unless it falls behind, so they stay in its cache.
   template <class Body>
-  void for_each(std::uint32_t count, const Body& body) {
-    if (count < 2 || size() == 1) {
-      for (std::uint32_t item = 0; item < count; ++item) body(item);
+  void for_each(std::uint32_t count, const Body& body, bool worth_sharing = true) {
+    if (!worth_sharing || count < 2 || size() == 1) {
+      for (std::uint32_t item = 0; item < count; ++item) body(item, 0);
     } else {
       run(
-          count, [](const void* context, std::uint32_t item) { (*static_cast<const Body*>(context))(item); }, &body);
+          count,
+          [](const void* context, std::uint32_t item, std::size_t member) {
+            (*static_cast<const Body*>(context))(item, member);
+          },
+          &body);
     }
   }
 
@@ -36,7 +40,7 @@ class Team {
   void dismiss();
 
  private:
-  using Task = void (*)(const void* context, std::uint32_t item);
+  using Task = void (*)(const void* context, std::uint32_t item, std::size_t member);
 
   struct alignas(64) Member {
     /// The unclaimed items: the first in the low half, the end in the high half.

@@ -4,6 +4,7 @@
 #include <array>
 #include <vector>
 
+#include "bundle.h"
 #include "cooked_data.h"
 #include "hasher.h"
 #include "integration.h"
@@ -42,6 +43,7 @@ struct Actor {
   float calm_time = 0;  ///< Seconds for which it has been slow enough to sleep.
   std::vector<Attachment*> attachments;
   TypeMask types = 0;  ///< The constraint types that it takes part in during this step.
+  ClothUniforms uniforms;
 
   /// Particles are floats about this point, which follows them. In world space, a particle 1 km out would not fall.
   DVec3 origin;

@@ -23,11 +23,6 @@ T* data_or_null(std::vector<T>& array) {
   return array.empty() ? nullptr : array.data();
 }
 
-template <class Settings>
-float compliance_of(const Settings& settings) {
-  return settings.compliance.value_or(1 / settings.stiffness);
-}
-
 void tether_to_holds(Actor& actor) {
   std::vector<std::uint32_t> held;
   for (std::uint32_t slot = 0; slot < actor.holds.size(); ++slot) {
@@ -35,6 +30,27 @@ void tether_to_holds(Actor& actor) {
   }
   actor.own_tethers = measure_tethers(actor.data().rest, actor.data().triangles, held);
   actor.holds_changed = false;
+}
+
+ClothUniforms uniforms_of(const StepContext& context, const Actor& actor) {
+  const auto uses = [&](ConstraintType type) { return (actor.types & mask_of(type)) != 0; };
+  const auto compliance = [&](const auto& settings) {
+    return context.per_substep(settings.compliance.value_or(1 / settings.stiffness));
+  };
+  const Constraints& has = actor.constraints();
+  const float x = actor.properties.material.damping * context.substep;
+  ClothUniforms uniforms = {1 / (1 + x * (1 + x * (0.5F + x / 6)))};  // e⁻ˣ, and positive for any x.
+  if (uses(ConstraintType::aerodynamic)) {
+    const ConstraintSettings& solve = context.settings[ConstraintType::aerodynamic];
+    const float scale =
+        context.settings.air_density / 2 * context.substep * solve.relaxation / static_cast<float>(solve.iterations);
+    uniforms.aerodynamic = {has.aerodynamic->drag * scale, has.aerodynamic->lift * scale};
+  }
+  if (uses(ConstraintType::tether))
+    uniforms.tether = {1 + has.tether->stretch, context.per_substep(has.tether->compliance)};
+  if (uses(ConstraintType::bend)) uniforms.bend = Bend::Uniforms{compliance(*has.bend)};
+  if (uses(ConstraintType::distance)) uniforms.distance = {compliance(*has.distance), 1 - has.distance->compression};
+  return uniforms;
 }
 
 class PassRunner {
@@ -62,16 +78,20 @@ class PassRunner {
       case Operation::integrate: return integrate();
       case Operation::tether: return tether();
       case Operation::freeze_for_bend: return freeze(data_.bend.degrees);
-      case Operation::bend: return bend();
+      case Operation::bend:
+        return project(ConstraintType::bend, data_.bend, actor_.bend_multipliers, *actor_.uniforms.bend);
       case Operation::freeze_for_distance: return freeze(data_.distance.degrees);
-      case Operation::distance: return distance();
+      case Operation::distance:
+        return project(ConstraintType::distance, data_.distance, actor_.distance_multipliers,
+                       *actor_.uniforms.distance);
       case Operation::sum_volume: return sum_tile_volume();
       case Operation::solve_volume: return solve_volume();
       case Operation::inflate:
         return kernels_.apply(Inflate{positions(), actor_.normals.data(), actor_.inflations[tile_]}, range_);
       case Operation::pin: return pin();
       case Operation::contact: return contact();
-      case Operation::finish: return finish();
+      case Operation::correct: return kernels_.correct(integration(), range_);
+      case Operation::measure: return measure();
       case Operation::stitch: return;  // The island runs those.
     }
   }
@@ -89,14 +109,12 @@ class PassRunner {
   void clear_normals() { std::fill_n(&actor_.normals[range_.first], count(), Float4{}); }
 
   Integration integration() const {
-    const float x = actor_.properties.material.damping * context_.substep;
-    const float decay = 1 / (1 + x * (1 + x * (0.5F + x / 6)));  // e⁻ˣ, and positive for any x.
     return {positions(),
             actor_.previous.data(),
             actor_.velocities.data(),
             data_or_null(actor_.accelerations),
             context_.settings.gravity,
-            decay,
+            actor_.uniforms.decay,
             context_.substep};
   }
 
@@ -104,22 +122,14 @@ class PassRunner {
     const Integration job = integration();
     if (actor_.air.empty()) return (pass_.substep == 0 ? kernels_.predict : kernels_.correct_and_predict)(job, range_);
     if (pass_.substep != 0) kernels_.correct(job, range_);
-    const ConstraintSettings& solve = settings(ConstraintType::aerodynamic);
-    const AerodynamicSettings& plate = *actor_.constraints().aerodynamic;
-    const float scale =
-        context_.settings.air_density / 2 * context_.substep * solve.relaxation / static_cast<float>(solve.iterations);
-    for (int i = 0; i < solve.iterations; ++i) {
-      kernels_.apply(
-          Aerodynamic{job.velocities, actor_.plates.data(), actor_.air.data(), plate.drag * scale, plate.lift * scale},
-          range_);
+    for (int i = 0; i < settings(ConstraintType::aerodynamic).iterations; ++i) {
+      kernels_.apply(Aerodynamic{job.velocities, actor_.plates.data(), actor_.air.data(), *actor_.uniforms.aerodynamic},
+                     range_);
     }
     kernels_.predict(job, range_);
   }
 
-  void finish() {
-    kernels_.correct(integration(), range_);
-    actor_.motions[tile_] = kernels_.measure_motion(positions(), actor_.starts.data(), range_);
-  }
+  void measure() { actor_.motions[tile_] = kernels_.measure_motion(positions(), actor_.starts.data(), range_); }
 
   // Tiles read this copy, since the anchors themselves are being written by whichever tile holds them.
   void place_anchors() {
@@ -133,7 +143,6 @@ class PassRunner {
 
   void tether() {
     const ConstraintSettings& solve = settings(ConstraintType::tether);
-    const TetherSettings& tether = *actor_.constraints().tether;
     const auto& layers = actor_.tethers().layers;
     kernels_.apply(Tether{positions(),
                           actor_.anchors.data(),
@@ -143,9 +152,8 @@ class PassRunner {
                           {data_or_null(actor_.tether_multipliers[0]), data_or_null(actor_.tether_multipliers[1])},
                           pass_.iteration.first,
                           solve.mode == SolveMode::parallel,
-                          1 + tether.stretch,
-                          context_.per_substep(tether.compliance),
-                          solve.relaxation},
+                          solve.relaxation,
+                          *actor_.uniforms.tether},
                    range_);
   }
 
@@ -165,17 +173,6 @@ class PassRunner {
                          pass_.iteration.first,
                          settings(type).relaxation};
     kernels_.project<Type>(batch.patch(patch_), sweep, uniforms);
-  }
-
-  void bend() {
-    project(ConstraintType::bend, data_.bend, actor_.bend_multipliers,
-            {context_.per_substep(compliance_of(*actor_.constraints().bend))});
-  }
-
-  void distance() {
-    const DistanceSettings& edges = *actor_.constraints().distance;
-    project(ConstraintType::distance, data_.distance, actor_.distance_multipliers,
-            {context_.per_substep(compliance_of(edges)), 1 - edges.compression});
   }
 
   void sum_tile_volume() { actor_.volume_sums[tile_] = sum_volume(positions(), actor_.normals.data(), range_); }
@@ -243,7 +240,7 @@ class PassRunner {
 
 }  // namespace
 
-TypeMask prepare_actor(const StepContext& context, Actor& actor) {
+void prepare_actor(const StepContext& context, Actor& actor) {
   using enum ConstraintType;
   const Constraints& has = actor.constraints();
   if (has.tether && has.tether->group.empty() && actor.holds_changed) tether_to_holds(actor);
@@ -281,7 +278,8 @@ TypeMask prepare_actor(const StepContext& context, Actor& actor) {
   use(pin,
       std::any_of(actor.attachments.begin(), actor.attachments.end(), [](const Attachment* a) { return !a->exact; }));
   use(collision, !context.colliders.empty());
-  return types;
+  actor.types = types;
+  actor.uniforms = uniforms_of(context, actor);
 }
 
 void run_pass(const StepContext& context, const Pass& pass, Actor& actor, std::uint32_t tile) {

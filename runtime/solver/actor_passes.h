@@ -6,8 +6,8 @@
 
 namespace supple {
 
-/// Sizes the actor's working memory for the settings, and returns the constraint types that it takes part in.
-TypeMask prepare_actor(const StepContext& context, Actor& actor);
+/// Sizes the actor's working memory for the settings, and works out its `types` and `uniforms`.
+void prepare_actor(const StepContext& context, Actor& actor);
 
 /// Runs a pass on one tile or one seam, or for `Scope::island` on the actor as a whole.
 void run_pass(const StepContext& context, const Pass& pass, Actor& actor, std::uint32_t tile);

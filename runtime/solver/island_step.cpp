@@ -28,8 +28,19 @@ void run_on_island(const StepContext& context, const Pass& pass, Island& island)
   }
 }
 
-void run_program(const StepContext& context, std::span<const Pass> program, TypeMask types, Island& island,
-                 Team* team) {
+}  // namespace
+
+void begin_island(const StepContext& context, Island& island) {
+  for (Actor* actor : island.actors) {
+    if (actor->state.asleep) actor->wake();
+    prepare_actor(context, *actor);
+    for (Attachment* attachment : actor->attachments) attachment->begin_step(context);
+  }
+}
+
+void run_program(const StepContext& context, std::span<const Pass> program, Island& island, Team* team) {
+  TypeMask types = island.sewings.empty() ? 0 : mask_of(ConstraintType::stitch);
+  for (const Actor* actor : island.actors) types |= actor->types;
   const bool has_seams = island.tiles.size() > island.actors.size();
   const auto wanted = [&](const Pass& pass) {
     return applies(pass, types) && (has_seams || pass.scope != Scope::seams);
@@ -42,19 +53,21 @@ void run_program(const StepContext& context, std::span<const Pass> program, Type
     } else {
       const auto end =
           std::find_if(first, program.end(), [&](const Pass& p) { return p.scope != first->scope && wanted(p); });
-      const auto run = [&](std::uint32_t tile) { run_on_tile(context, {first, end}, island.tiles[tile]); };
+      const auto run = [&](std::uint32_t tile, std::size_t /*member*/) {
+        run_on_tile(context, {first, end}, island.tiles[tile]);
+      };
       const auto count = static_cast<std::uint32_t>(island.tiles.size());
       if (team != nullptr) {
         team->for_each(count, run);
       } else {
-        for (std::uint32_t tile = 0; tile < count; ++tile) run(tile);
+        for (std::uint32_t tile = 0; tile < count; ++tile) run(tile, 0);
       }
       first = end;
     }
   }
 }
 
-void finish(const StepContext& context, Island& island) {
+void finish_island(const StepContext& context, Island& island) {
   const SolverSettings& settings = context.settings;
   for (Actor* actor : island.actors) {
     const bool slow = actor->finish_step() < settings.sleep_speed * context.step;
@@ -67,20 +80,6 @@ void finish(const StepContext& context, Island& island) {
                   [&](const Actor* actor) { return actor->calm_time >= settings.sleep_time; })) {
     for (Actor* actor : island.actors) actor->fall_asleep();
   }
-}
-
-}  // namespace
-
-void step_island(const StepContext& context, std::span<const Pass> program, Island& island, Team* team) {
-  TypeMask types = island.sewings.empty() ? 0 : mask_of(ConstraintType::stitch);
-  for (Actor* actor : island.actors) {
-    if (actor->state.asleep) actor->wake();
-    actor->types = prepare_actor(context, *actor);
-    types |= actor->types;
-    for (Attachment* attachment : actor->attachments) attachment->begin_step(context);
-  }
-  run_program(context, program, types, island, team);
-  finish(context, island);
 }
 
 }  // namespace supple

@@ -27,7 +27,8 @@ class Writer {
       if (substep_ + 1 < settings_.substeps) add(Scope::island, Operation::place_anchors, tether);
       add(Scope::tiles, Operation::contact, collision);
     }
-    always(Operation::finish);
+    always(Operation::correct);
+    always(Operation::measure);
     return std::move(passes_);
   }
 

@@ -34,7 +34,8 @@ enum class Operation : std::uint8_t {
   stitch,
   pin,
   contact,
-  finish,
+  correct,
+  measure,
 };
 
 /// A set of constraint types.

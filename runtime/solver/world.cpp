@@ -40,7 +40,12 @@ void World::find_islands() {
     islands_[sets.find(sewing.actors[0]->index)].sewings.push_back(&sewing);
   });
   std::erase_if(islands_, [](const Island& island) { return island.actors.empty(); });
+  // Instances of one blueprint come together, to be bundled.
+  std::stable_sort(islands_.begin(), islands_.end(), [](const Island& a, const Island& b) {
+    return std::less()(&a.actors[0]->data(), &b.actors[0]->data());
+  });
   awake_.reserve(islands_.size());
+  groups_.reserve(islands_.size());
 }
 
 void World::step(float progress) {
@@ -71,18 +76,26 @@ void World::step_islands(const StepContext& context) {
     awake_.push_back(&island);
     total += island.particle_count;
   }
-  if (total * static_cast<std::size_t>(settings_.substeps) < least_shared_work) {
-    for (Island* island : awake_) step_island(context, program_, *island, nullptr);
-    return;
-  }
+  const bool threaded = total * static_cast<std::size_t>(settings_.substeps) >= least_shared_work;
+  const auto threads = static_cast<std::size_t>(team.size());
   std::erase_if(awake_, [&](Island* island) {
-    const bool shared =
-        island->tiles.size() > 1 && island->particle_count * 4 * static_cast<std::size_t>(team.size()) > total;
-    if (shared) step_island(context, program_, *island, &team);
-    return shared;
+    if (!threaded || island->tiles.size() == 1 || island->particle_count * 4 * threads <= total) return false;
+    begin_island(context, *island);
+    run_program(context, program_, *island, &team);
+    finish_island(context, *island);
+    return true;
   });
-  team.for_each(static_cast<std::uint32_t>(awake_.size()),
-                [&](std::uint32_t index) { step_island(context, program_, *awake_[index], nullptr); });
+
+  groups_.clear();
+  for (std::span<Island* const> left = awake_; !left.empty(); left = left.subspan(groups_.back().size())) {
+    groups_.push_back(left.first(count_alike(context, left)));
+  }
+  scratch_.resize(threads);
+  for (const auto& group : groups_) reserve_scratch(group, scratch_);
+  const auto step = [&](std::uint32_t group, std::size_t member) {
+    step_group(context, program_, groups_[group], scratch_[member]);
+  };
+  team.for_each(static_cast<std::uint32_t>(groups_.size()), step, threaded);
 }
 
 std::uint64_t World::hash() const {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "attachment.h"
+#include "bundling.h"
 #include "island.h"
 #include "program.h"
 #include "slot_map.h"
@@ -48,6 +49,8 @@ class World {
   bool lists_stale_ = false;
   std::vector<Island> islands_;
   std::vector<Island*> awake_;
+  std::vector<std::span<Island* const>> groups_;
+  std::vector<BundleScratch> scratch_;  // For each thread.
   std::vector<ForceZone> zone_list_;
   std::vector<ColliderDefinition> collider_list_;
 };

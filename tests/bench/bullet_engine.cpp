@@ -12,7 +12,7 @@ btVector3 to_bullet(Vec3 v) { return {v.x, v.y, v.z}; }
 
 class BulletEngine final : public Engine {
  public:
-  BulletEngine(const ClothScene& scene, bool as_substeps) : steps_(as_substeps ? substeps : 1) {
+  explicit BulletEngine(const ClothScene& scene) {
     world_.setGravity({0, -9.81F, 0});
     world_.getWorldInfo().m_gravity = world_.getGravity();
     std::vector<float> masses = inverse_masses(scene);
@@ -26,7 +26,7 @@ class BulletEngine final : public Engine {
           &world_.getWorldInfo(), static_cast<int>(points.size()), points.data(), masses.data()));
       for (const auto [a, b] : edges) body.appendLink(static_cast<int>(a), static_cast<int>(b));
       btSoftBodyHelpers::ReoptimizeLinkOrder(&body);
-      body.m_cfg.piterations = substeps / steps_;
+      body.m_cfg.piterations = substeps;
       body.setActivationState(DISABLE_DEACTIVATION);
       world_.addSoftBody(&body);
     }
@@ -38,9 +38,7 @@ class BulletEngine final : public Engine {
     for (const auto& body : bodies_) world_.removeSoftBody(body.get());
   }
 
-  void step() override {
-    for (int i = 0; i < steps_; ++i) world_.stepSimulation(frame_time / static_cast<float>(steps_), 0);
-  }
+  void step() override { world_.stepSimulation(frame_time, 0); }
 
   testing::Points points() const override {
     testing::Points points;
@@ -50,7 +48,6 @@ class BulletEngine final : public Engine {
   }
 
  private:
-  int steps_;
   btSoftBodyRigidBodyCollisionConfiguration configuration_;
   btCollisionDispatcher dispatcher_{&configuration_};
   btDbvtBroadphase broad_phase_;
@@ -61,8 +58,6 @@ class BulletEngine final : public Engine {
 
 }  // namespace
 
-std::unique_ptr<Engine> make_bullet(const ClothScene& scene, bool as_substeps) {
-  return std::make_unique<BulletEngine>(scene, as_substeps);
-}
+std::unique_ptr<Engine> make_bullet(const ClothScene& scene) { return std::make_unique<BulletEngine>(scene); }
 
 }  // namespace supple::bench

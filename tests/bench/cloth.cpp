@@ -1,6 +1,8 @@
 // The solver and cloth, with nothing to collide with.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "heap.h"
 #include "report.h"
 #include "supple/surface.h"
@@ -17,20 +19,20 @@ void bench_sheet(Report& report, std::uint32_t n, float side, int copies, [[mayb
   Report::heading(fmt::format("{} of {} x {}, {} m wide, held along one edge",
                               copies == 1 ? "One sheet" : fmt::format("{} sheets", copies), n, n, side));
   const ClothScene scene = {bare_sheet(n, side), copies};
-  const std::vector<Outcome> outcomes =
-      race(scene, frames,
-           {
-               {"Supple", [&] { return make_supple(scene, 1); }},
-               {"Supple, two threads", [&] { return make_supple(scene, 2); }},
+  const std::vector<Outcome> outcomes = race(scene, frames,
+                                             {
+                                                 {"Supple", [&] { return make_supple(scene, 1); }},
+                                                 {"Supple, two threads", [&] { return make_supple(scene, 2); }},
 #ifdef SUPPLE_HAS_JOLT
-               {"Jolt", [&] { return make_jolt(scene); }},
+                                                 {"Jolt", [&] { return make_jolt(scene); }},
 #endif
-               {"Bullet, 10 iterations", [&] { return make_bullet(scene, false); }, 1},
-               {"Bullet, 10 substeps", [&] { return make_bullet(scene, true); }, 1},
-           });
+                                                 {"Bullet", [&] { return make_bullet(scene); }, 1},
+
+                                             });
 #ifdef SUPPLE_HAS_JOLT
   report.at_least("speed over Jolt's", outcomes[2].step_ms / outcomes[0].step_ms, times_jolt, "x");
-  report.at_most("stretch over Jolt's", outcomes[0].stretch / outcomes[2].stretch, 1.25, "x");
+  if (std::isnan(outcomes[2].stretch)) std::puts("  Jolt's sheet blew up, so its stretch is taken as infinite.");
+  report.at_most("stretch over Jolt's", outcomes[0].stretch / std::fmin(outcomes[2].stretch, HUGE_VAL), 1.25, "x");
 #endif
   if (n * n * static_cast<std::uint32_t>(copies) > 50000) {
     report.at_least("two threads over one", outcomes[0].step_ms / outcomes[1].step_ms, 1.6, "x");
@@ -102,7 +104,9 @@ void bench_scaling(Report& report) {
 void bench_overheads(Report& report) {
   Report::heading("Sleeping and cooking");
   Solver solver = must(Solver::create({.threads = 1}));
-  const Cooked cooked = must(cook(bare_sheet(16, 1)));
+  Blueprint damped = bare_sheet(16, 1);
+  damped.properties.material.damping = 2;
+  const Cooked cooked = must(cook(damped));
   for (int copy = 0; copy < 208; ++copy)
     hang(solver, cooked, "near", {ClothScene::place(copy), Quat::from_degrees({90, 0, 0})});
   const double awake = median_milliseconds(20, [&] { solver.step(); });

@@ -33,8 +33,8 @@ class Engine {
 std::vector<float> inverse_masses(const ClothScene& scene);
 
 std::unique_ptr<Engine> make_supple(const ClothScene& scene, int threads);
-/// Bullet can spend its passes as iterations of one step, which is its default way, or as substeps.
-std::unique_ptr<Engine> make_bullet(const ClothScene& scene, bool as_substeps);
+/// Bullet spends its passes as iterations of one step. As substeps of one iteration each, these sheets blow up.
+std::unique_ptr<Engine> make_bullet(const ClothScene& scene);
 std::unique_ptr<Engine> make_jolt(const ClothScene& scene);
 
 }  // namespace supple::bench

@@ -25,7 +25,7 @@ T must(Result<T> result) {
 /// A small generator that gives the same numbers with every standard library.
 class Random {
  public:
-  explicit Random(std::uint64_t seed) : state_(seed) {}
+  explicit Random(std::uint64_t start) : state_(start) {}
   std::uint32_t below(std::size_t limit);
   float between(float low, float high);
   Vec3 in_cube(float half_side) {

@@ -1,0 +1,167 @@
+// Steps several instances of one small cloth together, one in each lane of a vector. Their particles are transposed
+// once for the whole step, and no constraint has to gather or scatter. It runs the same kernels in the same order as
+// the usual path, and gives the same bits.
+#ifndef SUPPLE_BUNDLE_H
+#define SUPPLE_BUNDLE_H
+
+#include <optional>
+
+#include "aerodynamic.h"
+#include "bend.h"
+#include "distance.h"
+#include "tether.h"
+
+namespace supple {
+
+/// An actor's numbers as its kernels take them. Those of a type that it does not use are unset.
+struct ClothUniforms {
+  float decay = 1;  ///< The share of its velocity that a particle keeps in a substep.
+  std::optional<Aerodynamic::Uniforms> aerodynamic;
+  std::optional<Tether::Uniforms> tether;
+  std::optional<Bend::Uniforms> bend;
+  std::optional<Distance::Uniforms> distance;
+
+  bool operator==(const ClothUniforms&) const = default;
+};
+
+/// Room for one particle of every instance.
+struct alignas(64) BundleCell {
+  std::array<Float4, block_lanes> room;
+};
+
+/// For one sequential iteration of each type, with no relaxation.
+struct Bundle {
+  /// Five arrays of particles, and one of anchors.
+  static constexpr std::size_t cells_for_each_particle = 6;
+
+  /// One for each lane. Spare lanes repeat an instance.
+  std::array<Float4*, block_lanes> positions;
+  std::array<Float4*, block_lanes> velocities;
+  std::array<const Float4*, block_lanes> plates;
+  std::array<const Float4*, block_lanes> air;
+  std::uint32_t particle_count;
+  BundleCell* scratch;
+
+  int substeps;
+  float substep;
+  Vec3 gravity;
+  ClothUniforms uniforms;
+  const TetherSet* tethers;
+  std::span<const Block<Bend>> bends;
+  std::span<const Block<Distance>> distances;
+};
+
+}  // namespace supple
+
+#endif
+
+#ifdef SUPPLE_KERNELS
+namespace supple::HWY_NAMESPACE {
+
+template <class R>
+struct BundleArrays {
+  V4<R>* positions;
+  V3<R>* previous;
+  V3<R>* velocities;
+  V4<R>* plates;
+  V3<R>* air;
+  V4<R>* anchors;
+};
+
+template <class Type, class R, std::size_t... Slot>
+void project_bundled(std::span<const Block<Type>> blocks, const typename Type::Uniforms uniforms, V4<R>* positions,
+                     std::index_sequence<Slot...> /*slots*/) {
+  for (const Block<Type>& block : blocks) {
+    for (std::uint32_t lane = 0; lane < block_lanes && !block.is_spare(lane); ++lane) {
+      V4<R>* const particles[] = {positions + slot_at(block.offsets[Slot][lane])...};
+      const V4<R> seen[] = {*particles[Slot]...};
+      R fields[Type::field_count];
+      for (std::size_t i = 0; i < Type::field_count; ++i) fields[i] = R(block.fields[i][lane]);
+      Multipliers<R, Type::multiplier_count, false> multipliers{};
+      multipliers.relaxation = R(1);
+      Impulse<R> impulses[Type::arity];
+      Kernel<Type>::project(seen, fields, uniforms, multipliers, impulses);
+      ((particles[Slot]->xyz = seen[Slot].xyz + impulses[Slot].direction * (impulses[Slot].size * seen[Slot].w)), ...);
+    }
+  }
+}
+
+template <class R>
+void integrate_bundled(const Bundle& bundle, const BundleArrays<R> arrays, bool correct) {
+  const R step(bundle.substep);
+  const R per_step(1 / bundle.substep);
+  const R decay(bundle.uniforms.decay);
+  const V3<R> fall = splat<R>(bundle.gravity * bundle.substep);
+  for (std::uint32_t slot = 0; slot < bundle.particle_count; ++slot) {
+    const V4<R> position = arrays.positions[slot];
+    V3<R> velocity = arrays.velocities[slot];
+    if (correct) velocity = corrected(position.xyz, arrays.previous[slot], velocity, step, per_step);
+    if (bundle.uniforms.aerodynamic) {
+      velocity =
+          Kernel<Aerodynamic>::slowed(velocity, arrays.plates[slot], arrays.air[slot], *bundle.uniforms.aerodynamic);
+    }
+    velocity = select(position.w > R(0), velocity * decay + fall, velocity);
+    arrays.previous[slot] = position.xyz;
+    arrays.velocities[slot] = velocity;
+    arrays.positions[slot].xyz = position.xyz + velocity * step;
+  }
+}
+
+template <class R>
+void tether_bundled(const Bundle& bundle, const BundleArrays<R> arrays) {
+  const std::vector<std::uint32_t>& anchors = bundle.tethers->anchors;
+  for (std::size_t i = 0; i < anchors.size(); ++i) {
+    const V4<R>& anchor = arrays.positions[anchors[i]];
+    arrays.anchors[i] = {anchor.xyz, select(anchor.w > R(0), R(0), R(1))};
+  }
+  const Tether::Uniforms uniforms = *bundle.uniforms.tether;
+  for (const TetherSet::Layer& layer : bundle.tethers->layers) {
+    for (std::uint32_t slot = 0; slot < bundle.particle_count; ++slot) {
+      V4<R>& particle = arrays.positions[slot];
+      R pull(0);
+      particle.xyz = particle.xyz + Kernel<Tether>::draw_in(particle, particle.w,
+                                                            arrays.anchors[slot_at(layer.anchor_offsets[slot])],
+                                                            R(layer.lengths[slot]), uniforms, 1, pull);
+    }
+  }
+}
+
+template <class T>
+HWY_INLINE T* scratch_array(const Bundle& bundle, std::size_t index) {
+  return reinterpret_cast<T*>(bundle.scratch + index * bundle.particle_count);
+}
+
+template <class R>
+void step_bundle(const Bundle& bundle) {
+  using L = Lanes<R>;
+  const BundleArrays<R> arrays = {scratch_array<V4<R>>(bundle, 0), scratch_array<V3<R>>(bundle, 1),
+                                  scratch_array<V3<R>>(bundle, 2), scratch_array<V4<R>>(bundle, 3),
+                                  scratch_array<V3<R>>(bundle, 4), scratch_array<V4<R>>(bundle, 5)};
+  const ClothUniforms& uniforms = bundle.uniforms;
+  for (std::uint32_t slot = 0; slot < bundle.particle_count; ++slot) {
+    arrays.positions[slot] = L::gather(bundle.positions.data(), slot);
+    arrays.velocities[slot] = L::gather(bundle.velocities.data(), slot).xyz;
+    if (!uniforms.aerodynamic) continue;
+    arrays.plates[slot] = L::gather(bundle.plates.data(), slot);
+    arrays.air[slot] = L::gather(bundle.air.data(), slot).xyz;
+  }
+  for (int substep = 0; substep < bundle.substeps; ++substep) {
+    integrate_bundled(bundle, arrays, substep != 0);
+    if (uniforms.tether) tether_bundled(bundle, arrays);
+    if (uniforms.bend)
+      project_bundled(bundle.bends, *uniforms.bend, arrays.positions, std::make_index_sequence<Bend::arity>());
+    if (uniforms.distance) {
+      project_bundled(bundle.distances, *uniforms.distance, arrays.positions,
+                      std::make_index_sequence<Distance::arity>());
+    }
+  }
+  for (std::uint32_t slot = 0; slot < bundle.particle_count; ++slot) {
+    const V3<R> velocity = corrected(arrays.positions[slot].xyz, arrays.previous[slot], arrays.velocities[slot],
+                                     R(bundle.substep), R(1 / bundle.substep));
+    L::scatter(arrays.positions[slot], bundle.positions.data(), slot);
+    L::scatter({velocity, R(0)}, bundle.velocities.data(), slot);
+  }
+}
+
+}  // namespace supple::HWY_NAMESPACE
+#endif

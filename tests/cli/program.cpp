@@ -1,0 +1,76 @@
+// The supple program, as a user runs it.
+#include <sys/wait.h>
+
+#include "folder.h"
+#include "supple/io.h"
+#include "test.h"
+
+namespace {
+
+int supple_in(const Folder& folder, const std::string& arguments) {
+  const std::string command =
+      "cd '" + (folder / "").string() + "' && '" SUPPLE_PROGRAM "' " + arguments + " >out 2>err";
+  return WEXITSTATUS(std::system(command.c_str()));
+}
+
+}  // namespace
+
+TEST_CASE("A mesh goes through new and check and run to an export") {
+  const Folder folder;
+  folder.write("art/cape.obj", "v 9 9 9\nv 0 0 0\nv 80 0 0\nv 80 0 80\nv 0 0 80\nvt 0.25 1\nf 2/1 5/1 4/1 3/1\n");
+  REQUIRE(supple_in(folder, "new cloth art/cape.obj -o cape.yaml --preset Silk") == 0);
+  CHECK(has(folder.read("out"), "taken as centimetres"));
+  CHECK(has(folder.read("cape.yaml"), "mesh: art/cape.obj"));
+  CHECK(supple_in(folder, "check cape.yaml art/cape.obj") == 0);
+  CHECK(has(folder.read("err"), "left out 1 vertex"));
+
+  REQUIRE(supple_in(folder,
+                    "run cape.yaml --frames 100 --every 40 --export frames --trace trace.jsonl --json --isa scalar") ==
+          0);
+  CHECK(folder.read("out").starts_with(R"({"frames": 100, "particles": 4, "isa": "scalar", "step_ms": {"median": )"));
+  const std::string trace = folder.read("trace.jsonl");
+  CHECK(std::ranges::count(trace, '\n') == 4);
+  const Mesh exported = must(load_mesh(folder / "frames/cape_0100.obj"));
+  REQUIRE(exported.positions.size() == 5);
+  CHECK(exported.face_sizes == std::vector<std::uint32_t>{4});
+  CHECK(exported.uvs[exported.corners[0].uv] == Vec2{0.25F, 1});
+  CHECK(exported.positions[3].x == within(0.8, 0.01));
+  CHECK(exported.positions[3].y == within(must(load_cooked(folder / "cape.yaml")).properties().material.radius, 0.01));
+}
+
+TEST_CASE("New never loses a file") {
+  const Folder folder;
+  folder.write("a.obj", square_obj);
+  folder.write("a.yaml", "an afternoon's work");
+  CHECK(supple_in(folder, "new cloth a.obj -o a.yaml") == 0);
+  CHECK(supple_in(folder, "new cloth a.obj -o a.yaml") == 0);
+  CHECK(folder.read("a.yaml.bak") == "an afternoon's work");
+  CHECK(supple_in(folder, "new cloth a.obj -o ./a.obj") == 2);
+  CHECK(folder.read("a.obj") == square_obj);
+}
+
+TEST_CASE("An actor's name stays text in traces and file names") {
+  const Folder folder;
+  folder.write("a.obj", square_obj);
+  folder.write("scene.yaml",
+               "format: 1\ntype: scene\nactors:\n- {name: '../{}\"', blueprint: &b {type: cloth, mesh: a.obj}}\n"
+               "- {name: '.._{}_', blueprint: *b, position: [3, 0, 0]}\n");
+  REQUIRE(supple_in(folder, "run scene.yaml --frames 0 --export frames --trace trace.jsonl") == 0);
+  CHECK(has(folder.read("trace.jsonl"), R"("../{}\u0022": {"positions": [[0, 0, 0], [0.5, 0, 0])"));
+  CHECK(std::filesystem::exists(folder / "frames/.._{}__0000.obj"));
+  CHECK(std::filesystem::exists(folder / "frames/.._{}_-2_0000.obj"));
+}
+
+TEST_CASE("The exit status tells bad input from other failures") {
+  const Folder folder;
+  const std::string flag = "'" SUPPLE_ROOT "/blueprints/flag.yaml'";
+  CHECK(supple_in(folder, "--version") == 0);
+  CHECK(supple_in(folder, "run --help") == 0);
+  CHECK(supple_in(folder, "") == 2);
+  CHECK(supple_in(folder, "run " + flag + " --frames -1") == 2);
+  CHECK(supple_in(folder, "run " + flag + " --isa mmx") == 2);
+  CHECK(supple_in(folder, "run " + flag + " --trace missing/trace") == 1);
+  CHECK(supple_in(folder, "check one.yaml " + flag + " two.yaml") == 2);
+  CHECK(has(folder.read("err"), "one.yaml:1:1: "));
+  CHECK(has(folder.read("err"), "two.yaml:1:1: "));
+}

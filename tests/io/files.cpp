@@ -1,0 +1,210 @@
+#include "folder.h"
+#include "supple/io.h"
+#include "test.h"
+
+namespace {
+
+const std::string cloth_yaml = R"(format: 1
+type: cloth
+mesh: sheet.obj
+density: 0.25
+groups:
+  top: {box: {min: [-1, -1, -0.01], max: [2, 1, 0.01]}}
+constraints:
+  distance: {compliance: 0.001}
+)";
+
+const std::string scene_yaml = R"(format: 1
+type: scene
+solver:
+  substeps: 10
+actors:
+  - name: sheet
+    blueprint: cloth.yaml
+    attachments:
+      - {group: top}
+)";
+
+Result<Scene> load_with(const std::string& file, const std::string& content) {
+  const Folder folder;
+  folder.write("sheet.obj", square_obj);
+  folder.write("mes modèles/drap été.OBJ", square_obj);
+  folder.write("cloth.yaml", cloth_yaml);
+  folder.write("scene.yaml", scene_yaml);
+  folder.write(file, content);
+  return load_scene(folder / "scene.yaml");
+}
+
+std::uint64_t hash_of(const Scene& scene) {
+  Solver solver = must(Solver::create({scene.settings}));
+  must(add_scene(solver, scene));
+  run(solver, 10);
+  return solver.hash();
+}
+
+void check_alike(const std::string& file, const std::string& content) {
+  const Result<Scene> scene = load_with(file, content);
+  INFO(content << scene.error().message);
+  REQUIRE(scene);
+  CHECK(hash_of(*scene) == hash_of(must(load_with("scene.yaml", scene_yaml))));
+}
+
+void check_refused(const std::string& file, const std::string& content, int line, const std::string& cause) {
+  const Result<Scene> scene = load_with(file, content);
+  INFO(content.substr(0, 400) << scene.error().message);
+  REQUIRE(!scene);
+  CHECK(has(scene.error().message, file + ":" + std::to_string(line) + ":"));
+  CHECK(has(scene.error().message, cause));
+}
+
+std::string as_utf16(const std::string& text) {
+  std::string wide = "\xff\xfe";
+  for (const char c : text) wide += std::string{c, '\0'};
+  return wide;
+}
+
+}  // namespace
+
+TEST_CASE("Any encoding and line ending reads as the clean file") {
+  for (const auto& [file, text] :
+       {std::pair{"sheet.obj", square_obj}, {"cloth.yaml", cloth_yaml}, {"scene.yaml", scene_yaml}}) {
+    check_alike(file, replaced(text, "\n", "\r\n"));
+    check_alike(file, replaced(text, "\n", "\r"));
+    check_alike(file, replaced(text, " ", "\xc2\xa0"));
+    check_alike(file, "\xef\xbb\xbf" + text);
+    check_alike(file, "# cr\xe9\xe9\n" + text);
+    check_alike(file, as_utf16(text));
+    check_alike(file, text.substr(0, text.size() - 1));
+  }
+}
+
+TEST_CASE("OBJ as exporters write it reads as the clean file") {
+  check_alike("sheet.obj", replaced(square_obj, " ", " \t"));
+  check_alike("sheet.obj", replaced(square_obj, "0.5", "+5.0E-001"));
+  check_alike("sheet.obj", replaced(square_obj, "0\nv", "0 1 1 1 # white\nv"));
+  check_alike("sheet.obj", replaced(square_obj, "f 1 4 3", "f -4 \\\n -1 -2"));
+  check_alike("sheet.obj", replaced(square_obj, "f 1 4 3", "vt 0\nvn -nan nan nan\nf 1/1/1 4//1 3/1"));
+  check_alike("sheet.obj", "mtllib C:\\gone\\\no Plane\ns off\nl 1 2\n" + square_obj);
+  check_alike("sheet.obj", "f 1/1 4/4 3/3\n" + replaced(square_obj, "f 1 4 3", ""));
+}
+
+TEST_CASE("YAML as people type it reads as the clean file") {
+  check_alike("cloth.yaml", "# A flag\n---\n" + cloth_yaml + "...\n");
+  check_alike("cloth.yaml", replaced(replaced(cloth_yaml, "cloth", "Cloth"), "density", "Density"));
+  check_alike("cloth.yaml", replaced(replaced(cloth_yaml, "0.25", "'.25'"), "0.001", "1e-3"));
+  check_alike("cloth.yaml", replaced(cloth_yaml, "sheet.obj", "mes modèles\\drap été.obj"));
+  check_alike("cloth.yaml", replaced(cloth_yaml, "sheet.obj", "“sheet.obj”"));
+  check_alike("cloth.yaml", cloth_yaml + "  bend: off\n");
+  check_alike("scene.yaml", replaced(scene_yaml, "substeps: 10", "<<: {substeps: 10}\n  wind: {gust: 0}"));
+}
+
+TEST_CASE("A fault is named with its file and line and cause") {
+  check_refused("cloth.yaml", replaced(cloth_yaml, "density", "densty"), 4, "did you mean 'density'");
+  check_refused("cloth.yaml", cloth_yaml + "density: 3\n", 9, "given twice");
+  check_refused("cloth.yaml", replaced(cloth_yaml, "0.25", "0,25"), 4, "comma");
+  check_refused("cloth.yaml", replaced(cloth_yaml, "0.001", "0,001"), 8, "comma");
+  check_refused("cloth.yaml", replaced(cloth_yaml, "0.25", "-1"), 4, "density is -1");
+  check_refused("cloth.yaml", replaced(cloth_yaml, "0.25", ""), 4, "density is empty");
+  check_refused("cloth.yaml", replaced(cloth_yaml, "0.001", ".nan"), 8, "not a finite number");
+  check_refused("cloth.yaml", replaced(cloth_yaml, "0.001", "1, stiffness: 3"), 8, "keep one");
+  check_refused("cloth.yaml", replaced(cloth_yaml, "  top", "\ttop"), 6, "tab");
+  check_refused("cloth.yaml", replaced(cloth_yaml, "format: 1", "format: 99"), 1, "newer");
+  check_refused("cloth.yaml", replaced(cloth_yaml, "sheet.obj", "lost.obj"), 3, "lost.obj");
+  check_refused("cloth.yaml", replaced(cloth_yaml, "sheet.obj", "mes modèles"), 3, "folder");
+  check_refused("cloth.yaml", replaced(cloth_yaml, "-1, -1", "1, 1"), 6, "holds no particle");
+  check_refused("cloth.yaml", cloth_yaml + "  volume: {}\n", 9, "closed mesh");
+  check_refused("cloth.yaml", cloth_yaml + "---\na: 1\n", 10, "second document");
+  check_refused("cloth.yaml", "", 1, "empty");
+  check_refused("scene.yaml", replaced(scene_yaml, "top", "tpo"), 9, "did you mean 'top'");
+  check_refused("scene.yaml", replaced(scene_yaml, "10", "2000000000"), 4, "substeps");
+  check_refused("scene.yaml", replaced(scene_yaml, "10", "2.5"), 4, "whole number");
+  check_refused("scene.yaml", replaced(scene_yaml, "cloth.yaml", "scene.yaml"), 7, "is a scene");
+  check_refused("scene.yaml", scene_yaml + "stitches: [{a: shet.top, b: sheet.top}]\n", 10, "did you mean 'sheet'");
+  check_refused("scene.yaml", scene_yaml + "  - {name: sheet, blueprint: cloth.yaml}\n", 10, "rename one");
+  check_refused("sheet.obj", square_obj + "f 1 2 999\n", 7, "999");
+  check_refused("sheet.obj", square_obj + "f 0 1 2\n", 7, "count from 1");
+  check_refused("sheet.obj", square_obj + "v 1 2", 7, "cut short");
+  check_refused("sheet.obj", replaced(square_obj, "0.5", "0,5"), 2, "comma");
+  check_refused("sheet.obj", "v 0 0 0\n", 1, "no faces");
+}
+
+TEST_CASE("One load reports every problem") {
+  const std::string message =
+      load_with("cloth.yaml", replaced(cloth_yaml, "0.25", "-1") + "radus: 1\nfit: x\n").error().message;
+  CHECK(std::ranges::count(message, '\n') == 2);
+}
+
+TEST_CASE("Files past the limits are refused") {
+  check_refused("cloth.yaml", replaced(cloth_yaml, "0.25", std::string(100000, '[')), 4, "nesting");
+  std::string laughs = "a0: &a0 [x, x]\n";
+  for (int i = 1; i < 40; ++i) {
+    laughs += replaced(replaced("aN: &aN [*aM, *aM]\n", "N", std::to_string(i)), "M", std::to_string(i - 1));
+  }
+  check_refused("cloth.yaml", laughs, 24, "aliases");
+  check_refused("cloth.yaml", "a: &a [*a]\n", 1, "alias");
+}
+
+TEST_CASE("A damaged file loads or is refused with a place") {
+  Random random(10);
+  const std::string noise = " \n\t:-,[]{}#&*!|>'\"%@`?\\/.0e9\xff";
+  for (int trial = 0; trial < 900; ++trial) {
+    auto [file, text] = std::array{std::pair{"sheet.obj", square_obj}, std::pair{"cloth.yaml", cloth_yaml},
+                                   std::pair{"scene.yaml", scene_yaml}}[random.below(3)];
+    for (int i = 0; i < 2; ++i)
+      text.replace(random.below(text.size()), random.below(4), 1, noise[random.below(noise.size())]);
+    const Result<Scene> scene = load_with(file, text);
+    INFO(text);
+    REQUIRE(
+        (scene ? hash_of(*scene) != 0 : has(scene.error().message, ".yaml:") || has(scene.error().message, ".obj:")));
+  }
+}
+
+TEST_CASE("A written blueprint reads back the same whatever its names") {
+  const Folder folder;
+  const std::string odd_name = GENERATE("top", "null", "a: \"b\" #c\n{é}", "1e3");
+  folder.write("it's #1: [a].obj", square_obj);
+  Blueprint blueprint = {.mesh = must(load_mesh(folder / "it's #1: [a].obj")),
+                         .fit = 1.7F,
+                         .properties = preset(Fabric::denim),
+                         .groups = {{odd_name, Box{{0, 0, 0}, {2, 0, 0.1F}}, {2}}}};
+  blueprint.properties.constraints.bend->compliance = 0.123456789F;
+  blueprint.properties.constraints.tether->group = odd_name;
+  blueprint.properties.constraints.aerodynamic.reset();
+  blueprint.maps.mass = {{1, 2, 3, 4}, ParticleMap::Gradient{{}, {1, 0, 0}, 1, 2}, {{odd_name, 0.3F}}};
+  const std::string text = blueprint_yaml(blueprint, "it's #1: [a].obj");
+  must(save_file(folder / "saved.yaml", text));
+  const Blueprint again = must(load_blueprint(folder / "saved.yaml"));
+  CHECK(blueprint_yaml(again, "it's #1: [a].obj") == text);
+  const auto scene_of = [&](const Blueprint& source) {
+    return Scene{.actors = {{"a", must(cook(source)), {}, {{odd_name}}}}};
+  };
+  CHECK(hash_of(scene_of(again)) == hash_of(scene_of(blueprint)));
+}
+
+TEST_CASE("A preset gives the defaults of what a file leaves out") {
+  const Scene scene =
+      must(load_with("cloth.yaml", replaced(cloth_yaml, "density: 0.25", "preset: leather") + "  bend:\n"));
+  const ActorProperties& properties = scene.actors[0].cooked.properties();
+  CHECK(properties.material.density == preset(Fabric::leather).material.density);
+  CHECK(properties.constraints.bend->stiffness == preset(Fabric::leather).constraints.bend->stiffness);
+  CHECK(properties.constraints.distance->compliance == 0.001F);
+  CHECK(!properties.constraints.aerodynamic);
+}
+
+TEST_CASE("Every shipped blueprint and sample loads and stays whole") {
+  int count = 0;
+  for (const char* folder : {SUPPLE_ROOT "/blueprints", SUPPLE_ROOT "/samples"}) {
+    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+      if (entry.path().extension() != ".yaml") continue;
+      CAPTURE(entry.path());
+      const Scene scene = must(load_scene(entry.path()));
+      Solver solver = must(Solver::create({scene.settings}));
+      const SceneHandles handles = must(add_scene(solver, scene));
+      const Points start = points_of(solver, handles.actors[0]);
+      run(solver, 30);
+      CHECK(farthest_move(start, points_of(solver, handles.actors[0])) == Approx(1.01).margin(1));
+      ++count;
+    }
+  }
+  CHECK(count >= 5);
+}

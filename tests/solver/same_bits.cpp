@@ -1,0 +1,76 @@
+#include <cfenv>
+#include <thread>
+
+#include "busy_world.h"
+#include "test.h"
+
+namespace {
+
+std::uint64_t hash_of(const SolverDefinition& definition) {
+  Solver solver = must(Solver::create(definition));
+  fill_with_everything(solver);
+  run(solver, 20);
+  return solver.hash();
+}
+
+}  // namespace
+
+TEST_CASE("Every instruction set and thread count gives the same bits") {
+  const SolverSettings settings = busy_settings(GENERATE(false, true));
+  const std::uint64_t expected = hash_of({settings, 1, {}, "scalar"});
+  for (const std::string_view isa : supported_isas()) {
+    for (const int threads : {1, 3}) {
+      CAPTURE(isa, threads);
+      CHECK(hash_of({settings, threads, {}, std::string(isa)}) == expected);
+    }
+  }
+}
+
+// A change to the arithmetic changes these. A change of compiler or CPU must not.
+TEST_CASE("The bits are those of every other machine") {
+  CHECK(hash_of({busy_settings(false)}) == 0x1ULL);
+  CHECK(hash_of({busy_settings(true)}) == 0x2ULL);
+}
+
+TEST_CASE("The hash notices the smallest change") {
+  SolverSettings settings = busy_settings(false);
+  const std::uint64_t before = hash_of({settings});
+  settings.wind.velocity.z = std::nextafter(settings.wind.velocity.z, 4.0F);
+  CHECK(hash_of({settings}) != before);
+}
+
+TEST_CASE("A host's job system gives the same bits however it runs the jobs") {
+  int started = 0;
+  JobSystem jobs = {nullptr, nullptr, &started};
+  SECTION("on new threads") {
+    jobs.start = [](void (*job)(void*), void* context, void* user) -> void* {
+      ++*static_cast<int*>(user);
+      return new std::jthread(job, context);
+    };
+    jobs.wait = [](void* ticket, void* /*user*/) { delete static_cast<std::jthread*>(ticket); };
+  }
+  SECTION("inline") {
+    jobs.start = [](void (*job)(void*), void* context, void* user) -> void* {
+      ++*static_cast<int*>(user);
+      job(context);
+      return nullptr;
+    };
+    jobs.wait = [](void* /*ticket*/, void* /*user*/) {};
+  }
+  CHECK(hash_of({busy_settings(false), 3, jobs}) == hash_of({busy_settings(false), 1}));
+  CHECK(started == 2 * 20);
+}
+
+TEST_CASE("A step ignores the host's rounding mode and restores it") {
+  Solver solver = must(Solver::create({busy_settings(false), 2}));
+  fill_with_everything(solver);
+  std::fesetround(FE_UPWARD);
+  run(solver, 20);
+  volatile float small = 1e-20F;
+  const float sum = 1 + small;
+  const bool still_upward = sum > 1;
+  volatile bool seen = still_upward;
+  std::fesetround(FE_TONEAREST);
+  CHECK(seen == true);
+  CHECK(solver.hash() == hash_of({busy_settings(false)}));
+}
