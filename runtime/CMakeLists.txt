@@ -1,5 +1,5 @@
 find_package(Threads REQUIRED)
-find_package(hwy REQUIRED)
+find_package(hwy REQUIRED GLOBAL)
 
 add_library(supple STATIC)
 add_library(supple::supple ALIAS supple)

@@ -95,8 +95,8 @@ struct Kernel<Bend> {
         p[0].w * dot(near_end, near_end) + p[1].w * dot(far_end, far_end) + p[2].w * dot(a, a) + p[3].w * dot(b, b);
     const R compliance = fields[Bend::compliance_factor] * R(u.compliance);
     const R residual = multipliers.residual(error, compliance) * multipliers.relaxation;
-    // The gradient holds for small turns only, so one projection turns a hinge by at most half a radian.
-    const R size = residual / max(max(weight + compliance, R(2) * abs(residual) * weight), R(1e-20F));
+    // The gradient holds for small turns only, so one projection turns a hinge by at most a tenth of a radian.
+    const R size = residual / max(max(weight + compliance, R(10) * abs(residual) * weight), R(1e-20F));
     multipliers.subtract(size);
     out[0] = {near_end, size};
     out[1] = {far_end, size};

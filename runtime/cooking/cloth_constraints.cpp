@@ -14,6 +14,8 @@ namespace {
 
 // A triangle lower than this share of an edge has no reliable angle about it.
 constexpr float thinnest_wing = 2e-3F;
+// Of the mean mass.
+constexpr float lightest_share = 0.02F;
 
 class ClothCook {
  public:
@@ -30,10 +32,14 @@ class ClothCook {
     }
     const auto mean = static_cast<float>(std::accumulate(areas_.begin(), areas_.end(), 0.0) / data_.size());
     if (!(mean > 1e-14F)) return invalid("the mesh's faces have no area, or almost none; check its scale", "mesh");
-    // A particle that only slivers touch would weigh nothing, and be flung about by its neighbours.
-    const float least = mean * 1e-3F;
+    // A light particle between heavy ones passes on little force in a substep, so the finest parts of an uneven mesh
+    // would stretch. They borrow mass from the whole.
+    const float least = mean * lightest_share;
+    double total = 0;
+    for (const float area : data_.areas) total += double{std::max(area, least)};
+    const auto keep_total = static_cast<float>(double{mean} * data_.size() / total);
     for (std::uint32_t slot = 0; slot < data_.size(); ++slot) {
-      data_.masses.push_back(std::max(data_.areas[slot], least) * factors_.mass[slot]);
+      data_.masses.push_back(std::max(data_.areas[slot], least) * keep_total * factors_.mass[slot]);
     }
     return {};
   }

@@ -100,10 +100,10 @@ std::optional<ReadBlueprint> read_blueprint(const YamlValue& value, Library& lib
   Blueprint blueprint;
   YamlMap map(value, "blueprint");
   map.find("format");
-  if (const std::optional<YamlValue> type = map.require("type", "cloth")) {
-    constexpr std::array<std::string_view, 2> types = {"cloth", "scene"};
-    if (!type->choice("type", types)) return std::nullopt;
-  }
+  // Which keys are right depends on the type.
+  constexpr std::array<std::string_view, 2> types = {"cloth", "scene"};
+  const std::optional<YamlValue> type = map.require("type", "cloth");
+  if (!type || !type->choice("type", types)) return std::nullopt;
   const std::optional<YamlValue> mesh_path = map.require("mesh", "FILE.obj");
   const std::shared_ptr<const Mesh> mesh = mesh_path ? library.mesh(*mesh_path) : nullptr;
   map.read(scale_field, blueprint.scale);

@@ -51,6 +51,7 @@ class Screen {
       if (depth_ == 0 && line.find('\t') < indent) return Refusal{place, "a tab indents this line; indent with spaces"};
       if (line.starts_with("<<<<<<<"))
         return Refusal{place, "this is a merge conflict; keep one side and delete the markers"};
+      if (line.starts_with("```")) return Refusal{place, "this is a Markdown code fence; delete the lines with ```"};
       scan(line);
       if (depth_ > deepest_nesting) return too_deep(place);
       if (commas_ > most_nodes) return too_many(place);
@@ -152,7 +153,7 @@ class Builder final : public YAML::EventHandler {
     parent.items.push_back(&node);
     parent.weight += node.weight;
     if (parent.weight > heaviest_tree) {
-      throw Refusal{parent.place, fmt::format("aliases expand to more than the limit of {} values", heaviest_tree)};
+      throw Refusal{node.place, fmt::format("aliases expand to more than the limit of {} values", heaviest_tree)};
     }
   }
 

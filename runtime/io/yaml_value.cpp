@@ -146,7 +146,7 @@ std::optional<YamlValue> YamlMap::find(std::string_view key) {
 std::optional<YamlValue> YamlMap::require(std::string_view key, std::string_view example) {
   std::optional<YamlValue> value = find(key);
   if (!value && (value_.is(Kind::map) || value_.is(Kind::null))) {
-    value_.report(fmt::format("{0} is missing; add '{0}: {1}'", key, example));
+    value_.report(fmt::format("{0} is missing; add it, as in '{0}: {1}'", key, example));
   }
   return value;
 }

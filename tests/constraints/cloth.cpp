@@ -38,7 +38,7 @@ TEST_CASE("Compliance means the same for any substeps and iterations and mode") 
   blueprint.groups = {{"near", {}, {0, 1}}};
   blueprint.properties.material = {.density = 3, .damping = 20};
   blueprint.properties.constraints.distance->compliance = 1e-3F;
-  SolverDefinition definition = wakeful(GENERATE(10, 30));
+  SolverDefinition definition = wakeful(GENERATE(5, 15));
   definition.settings[ConstraintType::distance] =
       GENERATE(ConstraintSettings{}, ConstraintSettings{true, 6}, ConstraintSettings{true, 6, SolveMode::parallel},
                ConstraintSettings{true, 12, SolveMode::sequential, 0.6F});
@@ -80,7 +80,8 @@ TEST_CASE("A hanging sheet lengthens as its stiffness says at any resolution") {
   Solver solver = must(Solver::create(wakeful(30)));
   const ActorId actor = hang(solver, must(cook(blueprint)), "near", upright());
   run(solver, 120);
-  CHECK(-lowest(points_of(solver, actor)) - 1 == within(0.2 * gravity / 2 / 50, 0.15));  // ρ g L² / 2Y
+  // ρ g L² / 2Y. Along its rows, a square lattice of these springs is 1.2 times as stiff as an even mesh.
+  CHECK(-lowest(points_of(solver, actor)) - 1 == within(0.2 * gravity / 2 / (1.2 * 50), 0.03));
 }
 
 TEST_CASE("A stiff strip bends as a cantilever") {

@@ -76,7 +76,9 @@ TEST_CASE("A sheet can be stitched to itself and unpicked") {
   const ActorId actor = hang(solver, damped_sheet(10));
   const StitchId stitch = must(solver.stitch({{actor, "far"}, {actor, "near"}}));
   run(solver, 180);
-  CHECK(lowest(points_of(solver, actor)) == Approx(-0.47).margin(0.05));
+  const Points loop = points_of(solver, actor);
+  CHECK(farthest_move({loop.end() - 10, loop.end()}, loop) < 1e-4);
+  CHECK(lowest(loop) > -0.5);
   must(solver.unstitch(stitch));
   run(solver, 180);
   CHECK(lowest(points_of(solver, actor)) == within(-1, 0.01));

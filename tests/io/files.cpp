@@ -140,7 +140,7 @@ TEST_CASE("Files past the limits are refused") {
   for (int i = 1; i < 40; ++i) {
     laughs += replaced(replaced("aN: &aN [*aM, *aM]\n", "N", std::to_string(i)), "M", std::to_string(i - 1));
   }
-  check_refused("cloth.yaml", laughs, 24, "aliases");
+  check_refused("cloth.yaml", laughs, 23, "aliases");
   check_refused("cloth.yaml", "a: &a [*a]\n", 1, "alias");
 }
 

@@ -34,7 +34,8 @@ TEST_CASE("Damping decays velocity at its rate") {
 }
 
 TEST_CASE("Uneven frames take the same steps and draw smooth motion") {
-  const Cooked cooked = must(cook(bare_sheet(3, 1)));
+  const Cooked cooked =
+      must(cook({.mesh = make_sheet(3, 3, 1, 1), .properties = {{.damping = 0}, Constraints::none()}}));
   Solver even = weightless();
   Solver uneven = weightless();
   must(even.add_actor(cooked, {{}, {1, 0, 0}}));
