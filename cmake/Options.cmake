@@ -6,6 +6,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 if(SUPPLE_SANITIZE)
   add_compile_options(-fsanitize=${SUPPLE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_compile_options(-fno-sanitize=vptr) # It needs RTTI, which the runtime is built without.
   add_link_options(-fsanitize=${SUPPLE_SANITIZE})
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
 endif()

@@ -69,7 +69,15 @@ Status Trace::sample(const Simulation& simulation, int frame) {
     }
     line += "]}";
   }
-  out_ << line << R"(}, "bodies": {}})" << '\n';
+  line += R"(}, "bodies": {)";
+  for (std::size_t i = 0; i < simulation.scene.bodies.size(); ++i) {
+    if (!simulation.scene.bodies[i].moves()) continue;
+    const auto [p, q] = *simulation.solver.collider_pose(simulation.handles.bodies[i]);
+    fmt::format_to(out, R"({}{}: {{"position": [{}, {}, {}], "rotation": [{}, {}, {}, {}]}})",
+                   line.ends_with('{') ? "" : ", ", json_string(simulation.scene.bodies[i].name), p.x, p.y, p.z, q.x,
+                   q.y, q.z, q.w);
+  }
+  out_ << line << "}}\n";
   return state();
 }
 

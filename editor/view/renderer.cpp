@@ -165,9 +165,8 @@ class GlRenderer final : public Renderer {
     GLuint location = 0;
     for (const std::size_t offset : {offsetof(Surface::Vertex, position), offsetof(Surface::Vertex, normal)}) {
       glEnableVertexAttribArray(location);
-      // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers.
-      glVertexAttribPointer(location++, 3, GL_FLOAT, GL_FALSE, sizeof(Surface::Vertex),
-                            reinterpret_cast<void*>(offset));
+      void* const start = reinterpret_cast<void*>(offset);  // NOLINT(performance-no-int-to-ptr): OpenGL wants it so.
+      glVertexAttribPointer(location++, 3, GL_FLOAT, GL_FALSE, sizeof(Surface::Vertex), start);
     }
   }
 

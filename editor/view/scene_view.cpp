@@ -11,10 +11,18 @@ constexpr std::array<Vec3, 5> palette = {{{0.80F, 0.25F, 0.22F},
                                           {0.27F, 0.60F, 0.44F},
                                           {0.55F, 0.38F, 0.68F}}};
 
+constexpr Vec3 stone = {0.66F, 0.64F, 0.60F};
+
 }  // namespace
 
 SceneView::SceneView(const Scene& scene, const SceneHandles& handles) : scene_(scene), handles_(handles) {
   for (const Scene::Actor& actor : scene.actors) surfaces_.emplace_back(actor.cooked);
+  for (const Scene::Body& body : scene.bodies) {
+    const Shape& shape = body.collider.shape;
+    if (shape.is_plane() || solids_.contains(&shape.data())) continue;
+    const Result<Cooked> cooked = cook({.mesh = shape.to_mesh(), .properties = {{}, Constraints::none()}});
+    if (cooked) solids_.emplace(&shape.data(), *cooked);
+  }
 }
 
 Frame SceneView::frame(const Solver& solver) {
@@ -27,8 +35,21 @@ Frame SceneView::frame(const Solver& solver) {
                             {surface.origin()},
                             scene_.actors[i].color.value_or(palette[i % palette.size()])});
   }
+  const std::size_t actor_count = frame.models.size();
+  for (std::size_t i = 0; i < scene_.bodies.size(); ++i) {
+    const Scene::Body& body = scene_.bodies[i];
+    const Result<Pose> pose = solver.collider_pose(handles_.bodies[i]);
+    if (!pose || body.collider.trigger) continue;
+    if (body.collider.shape.is_plane()) frame.grounds.push_back(*pose);
+    if (const auto solid = solids_.find(&body.collider.shape.data()); solid != solids_.end()) {
+      frame.models.push_back({solid->second.vertices(), solid->second.indices(), *pose, body.color.value_or(stone)});
+    }
+  }
+  // Bodies are framed too, unless that would make the actors small.
   frame.focus = focus_on(frame.models);
-  for (const Scene::Body& body : scene_.bodies) frame.grounds.push_back(body.collider.pose);
+  const Focus actors = focus_on(std::span(frame.models).first(actor_count));
+  if (actor_count != 0 && frame.focus.radius > 2.5F * actors.radius)
+    frame.focus = {actors.centre, 1.5F * actors.radius};
   // With no floor in the scene, the grid goes at zero, or lower if that would hide something.
   const double lowest = frame.focus.centre.y - double{frame.focus.radius};
   if (frame.grounds.empty()) frame.grounds.push_back({{0, std::min(lowest, 0.0), 0}});

@@ -1,6 +1,7 @@
 // Turns a running scene into frames.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "frame.h"
@@ -20,6 +21,8 @@ class SceneView {
   const Scene& scene_;
   const SceneHandles& handles_;
   std::vector<Surface> surfaces_;
+  /// By shape. Planes have none.
+  std::map<const void*, Surface> solids_;
   ParticlePositions positions_;
 };
 

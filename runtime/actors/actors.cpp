@@ -32,11 +32,13 @@ Result<std::uint32_t> slot_of(const Actor* actor, std::uint32_t particle) {
   return actor->data().slot_of_particle[particle];
 }
 
-void wake_those_sewn_to(const Actor& actor, World& world) {
-  world.sewings.for_each([&](StitchId /*id*/, const Sewing& sewing) {
-    if (sewing.actors[0] != &actor && sewing.actors[1] != &actor) return;
-    for (Actor* end : sewing.actors) end->wake();
-  });
+// After a change from outside to where the actor is, or to what it meets.
+void disturb(Actor& actor, World& world) {
+  actor.wake();
+  world.finder.relocate(actor);
+  for (const Sewing* sewing : actor.sewings) {
+    for (Actor* end : sewing->actors) end->wake();
+  }
 }
 
 }  // namespace
@@ -45,23 +47,20 @@ Result<ActorId> Solver::add_actor(const Cooked& cooked, const ActorDefinition& d
   SUPPLE_TRY(validate(definition.pose));
   SUPPLE_TRY(validate(velocity_field, definition.velocity));
   const ActorId id = state_->actors.add(Actor(cooked, definition));
-  state_->actors.find(id)->index = id.index;
-  state_->regroup();
+  state_->actors.find(id)->id = id;
+  state_->finder.add(*state_->actors.find(id));
   return id;
 }
 
 Status Solver::remove_actor(ActorId actor) {
-  const Actor* found = state_->actors.find(actor);
+  Actor* found = state_->actors.find(actor);
   if (found == nullptr) return stale("actor");
-  wake_those_sewn_to(*found, *state_);
-  state_->sewings.for_each([&](StitchId id, const Sewing& sewing) {
-    if (sewing.actors[0] == found || sewing.actors[1] == found) state_->sewings.remove(id);
-  });
+  while (!found->sewings.empty()) SUPPLE_TRY(unstitch(state_->sewings.id_at(found->sewings.back()->index)));
   state_->attachments.for_each([&](AttachmentId id, const Attachment& attachment) {
     if (attachment.actor == found) state_->attachments.remove(id);
   });
+  state_->finder.remove(*found);
   state_->actors.remove(actor);
-  state_->regroup();
   return {};
 }
 
@@ -71,8 +70,7 @@ Status Solver::set_paused(ActorId actor, bool paused) {
   if (found->state.paused == paused) return {};
   found->state.paused = paused;
   found->starts = found->positions;
-  found->wake();
-  state_->regroup();
+  disturb(*found, *state_);
   return {};
 }
 
@@ -86,7 +84,7 @@ Status Solver::teleport(ActorId actor, const Pose& from, const Pose& to) {
     attachment->pose = carried(attachment->pose, from, to);
     attachment->target = carried(attachment->target, from, to);
   }
-  wake_those_sewn_to(*found, *state_);
+  disturb(*found, *state_);
   return {};
 }
 
@@ -96,6 +94,16 @@ Status Solver::set_properties(ActorId actor, const ActorProperties& properties) 
   SUPPLE_TRY(validate(properties));
   SUPPLE_TRY(check_against_cooked(properties.constraints, found->data().properties.constraints));
   found->set_properties(properties);
+  disturb(*found, *state_);
+  return {};
+}
+
+Status Solver::set_filter(ActorId actor, Filter filter) {
+  Actor* found = state_->actors.find(actor);
+  if (found == nullptr) return stale("actor");
+  disturb(*found, *state_);
+  found->filter = filter;
+  ++found->revision;
   return {};
 }
 
@@ -118,6 +126,7 @@ Status Solver::add_velocity(ActorId actor, Vec3 change) {
   for (std::size_t slot = 0; slot < found->velocities.size(); ++slot) {
     if (found->holds[slot] == 0) found->velocities[slot] = found->velocities[slot] + with_w(change, 0);
   }
+  found->expect_speed(change);
   found->wake();
   return {};
 }
@@ -141,8 +150,9 @@ Status Solver::set_particle(ActorId actor, std::uint32_t particle, DVec3 positio
   found->starts[*slot].set_xyz(local);
   found->velocities[*slot].set_xyz(velocity);
   found->bounds = merged(found->bounds, local);
-  found->wake();
-  if (found->state.paused) wake_those_sewn_to(*found, *state_);
+  found->expect_speed(velocity);
+  ++found->revision;
+  disturb(*found, *state_);
   return {};
 }
 
@@ -160,8 +170,12 @@ Status Solver::read_positions(ActorId actor, ParticlePositions& out, Moment mome
     out.offsets[particle] = end + (found->starts[slot].xyz() - end) * back;
   }
   for (const Attachment* attachment : found->attachments) {
+    Pose frame = attachment->target;
+    if (attachment->collider) {
+      if (const Result<Pose> carrier = collider_pose(attachment->collider)) frame = *carrier;
+    }
     for (std::size_t i = 0; drawn && attachment->exact && i < attachment->slots.size(); ++i) {
-      out.offsets[data.particle_in_slot[attachment->slots[i]]] = attachment->place(i, attachment->target);
+      out.offsets[data.particle_in_slot[attachment->slots[i]]] = attachment->place(i, frame);
     }
   }
   return {};

@@ -33,7 +33,13 @@ Result<AttachmentId> Solver::attach(const AttachmentDefinition& definition) {
   SUPPLE_TRY(validate(definition.pose));
   SUPPLE_TRY(validate_member(compliance_field, definition.compliance));
   SUPPLE_TRY(validate_member(breaking_force_field, definition.breaking_force));
-  const AttachmentId id = state_->attachments.add(Attachment(*actor, *std::move(slots), definition));
+  AttachmentDefinition placed = definition;
+  if (definition.collider) {
+    const Result<Pose> carrier = collider_pose(definition.collider, Moment::latest);
+    SUPPLE_TRY(carrier);
+    placed.pose = *carrier;
+  }
+  const AttachmentId id = state_->attachments.add(Attachment(*actor, *std::move(slots), placed));
   state_->attachments.find(id)->grip();
   return id;
 }
@@ -42,9 +48,8 @@ Status Solver::move_attachment(AttachmentId attachment, const Pose& pose) {
   Attachment* found = state_->attachments.find(attachment);
   if (found == nullptr) return stale("attachment");
   SUPPLE_TRY(validate(pose));
-  const Pose target = {pose.position, normalized(pose.rotation)};
-  if (target != found->target && !found->state.broken) found->actor->wake();
-  found->target = target;
+  if (found->collider) return invalid("this attachment follows a collider; move that");
+  found->aim_at(normalized(pose));
   return {};
 }
 
@@ -72,17 +77,17 @@ Result<StitchId> Solver::stitch(const StitchDefinition& definition) {
   SUPPLE_TRY(validate_member(closing_speed_field, definition.closing_speed));
   Sewing sewing(actors, *first, *second, definition);
   if (sewing.empty()) return invalid("a particle cannot be stitched to itself; choose another for b", "b");
-  for (Actor* actor : actors) actor->wake();
-  state_->regroup();
-  return state_->sewings.add(std::move(sewing));
+  const StitchId id = state_->sewings.add(std::move(sewing));
+  state_->sewings.find(id)->index = id.index;
+  state_->sewings.find(id)->join();
+  return id;
 }
 
 Status Solver::unstitch(StitchId stitch) {
-  const Sewing* found = state_->sewings.find(stitch);
+  Sewing* found = state_->sewings.find(stitch);
   if (found == nullptr) return stale("stitch");
-  for (Actor* actor : found->actors) actor->wake();
+  found->part();
   state_->sewings.remove(stitch);
-  state_->regroup();
   return {};
 }
 

@@ -13,14 +13,22 @@ Status keep(const Result<Id>& added, std::vector<Id>& list) {
 }
 
 Status add_parts(Solver& solver, const Scene& scene, SceneHandles& handles) {
-  for (const Scene::Body& body : scene.bodies) SUPPLE_TRY(keep(solver.add_collider(body.collider), handles.bodies));
+  for (const Scene::Body& body : scene.bodies) {
+    SUPPLE_TRY(keep(solver.add_collider(body.collider), handles.bodies));
+    if (body.moves()) SUPPLE_TRY(solver.set_collider_velocity(handles.bodies.back(), body.velocity, body.spin));
+  }
   for (const ForceZone& zone : scene.zones) SUPPLE_TRY(keep(solver.add_zone(zone), handles.zones));
   for (const Scene::Actor& actor : scene.actors) {
     SUPPLE_TRY(keep(solver.add_actor(actor.cooked, actor.definition), handles.actors));
-    for (const auto& [group, compliance, breaking_force] : actor.attachments) {
-      SUPPLE_TRY(
-          keep(solver.attach({{handles.actors.back(), group}, actor.definition.pose, compliance, breaking_force}),
-               handles.attachments));
+    for (const auto& [group, compliance, breaking_force, body] : actor.attachments) {
+      if (body && *body >= scene.bodies.size())
+        return invalid("an attachment names a body past the last", "attachments");
+      SUPPLE_TRY(keep(solver.attach({{handles.actors.back(), group},
+                                     actor.definition.pose,
+                                     compliance,
+                                     breaking_force,
+                                     body ? handles.bodies[*body] : ColliderId{}}),
+                      handles.attachments));
     }
   }
   for (const auto& [a, b, compliance, closing_speed] : scene.stitches) {

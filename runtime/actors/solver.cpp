@@ -54,11 +54,13 @@ Status Solver::set_settings(const SolverSettings& settings) {
 }
 
 void Solver::step() {
+  state_->log.clear();
   state_->step(1);
   state_->drawn_share = 1;
 }
 
 int Solver::advance(double seconds) {
+  state_->log.clear();
   if (!(seconds > 0) || !std::isfinite(seconds)) return 0;
   const double rate = settings().rate;
   const double due = (state_->unspent_time + std::min(seconds, 1e9)) * rate;

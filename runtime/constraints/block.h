@@ -33,7 +33,11 @@ struct alignas(32) Block {
   std::array<Offsets, Type::arity> offsets;
   std::array<std::array<float, block_lanes>, Type::field_count> fields;
 
-  bool is_spare(std::uint32_t lane) const { return lane > 0 && offsets[0][lane] == offsets[0][lane - 1]; }
+  bool is_spare(std::uint32_t lane) const {
+    // One end may be a collider's point, which lanes can share.
+    return lane > 0 && offsets.front()[lane] == offsets.front()[lane - 1] &&
+           offsets.back()[lane] == offsets.back()[lane - 1];
+  }
 };
 
 /// An actor's constraints of one type, in patches. With `T` tiles, patch `t` lies inside tile `t`, patch `T + t` is

@@ -39,6 +39,8 @@ struct Bundle {
   std::array<Float4*, block_lanes> velocities;
   std::array<const Float4*, block_lanes> plates;
   std::array<const Float4*, block_lanes> air;
+  /// Receives the lowest and the highest position of each instance at the end of any substep. Null if not wanted.
+  std::array<std::array<Float4, block_lanes>, 2>* extremes;
   std::uint32_t particle_count;
   BundleCell* scratch;
 
@@ -126,6 +128,20 @@ void tether_bundled(const Bundle& bundle, const BundleArrays<R> arrays) {
   }
 }
 
+template <class R>
+void widen_extremes(const Bundle& bundle, const V4<R>* positions, bool first) {
+  auto& [lows, highs] = *bundle.extremes;
+  V3<R> low = first ? positions[0].xyz : Lanes<R>::load(lows.data()).xyz;
+  V3<R> high = first ? positions[0].xyz : Lanes<R>::load(highs.data()).xyz;
+  for (std::uint32_t slot = 0; slot < bundle.particle_count; ++slot) {
+    const V3<R>& p = positions[slot].xyz;
+    low = {min(low.x, p.x), min(low.y, p.y), min(low.z, p.z)};
+    high = {max(high.x, p.x), max(high.y, p.y), max(high.z, p.z)};
+  }
+  Lanes<R>::store({low, R(0)}, lows.data());
+  Lanes<R>::store({high, R(0)}, highs.data());
+}
+
 template <class T>
 HWY_INLINE T* scratch_array(const Bundle& bundle, std::size_t index) {
   return reinterpret_cast<T*>(bundle.scratch + index * bundle.particle_count);
@@ -154,6 +170,7 @@ void step_bundle(const Bundle& bundle) {
       project_bundled(bundle.distances, *uniforms.distance, arrays.positions,
                       std::make_index_sequence<Distance::arity>());
     }
+    if (bundle.extremes != nullptr) widen_extremes(bundle, arrays.positions, substep == 0);
   }
   for (std::uint32_t slot = 0; slot < bundle.particle_count; ++slot) {
     const V3<R> velocity = corrected(arrays.positions[slot].xyz, arrays.previous[slot], arrays.velocities[slot],

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "bend.h"
+#include "clusters.h"
 #include "distance.h"
 #include "face.h"
 #include "supple/blueprint.h"
@@ -53,6 +54,10 @@ struct CookedData {
   Batch<Face> faces;
   TetherSet tethers;
   std::vector<Piece> pieces;  ///< Only with a volume constraint.
+
+  Clusters clusters;
+  std::vector<float> spacings;  ///< The mean length of the edges at each particle.
+  float longest_edge = 0;
 
   SurfaceLayout surface;
 

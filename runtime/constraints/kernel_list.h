@@ -6,11 +6,14 @@
 #include "face.h"
 #include "forces.h"
 #include "integration.h"
+#include "pair_contact.h"
 #include "pin.h"
-#include "plane_contact.h"
+#include "primitives.h"
 #include "stitch.h"
+#include "swept_boxes.h"
 #include "tether.h"
 #include "volume.h"
 
-// It runs the kernels above.
+// These use kernels from above.
 #include "bundle.h"
+#include "collider_contact.h"

@@ -25,12 +25,26 @@ void fill(ParticleKernels<Jobs...>& kernels) {
   kernels = {for_each_particle<Jobs, R>...};
 }
 
+template <class R, class... Types>
+void fill(std::tuple<PairKernels<Types>...>& kernels) {
+  kernels = {
+      PairKernels<Types>{solve_pairs<Types, R>, doubt_pairs<Types, R>, sift_pairs<Types, R>, pair_distance<Types>}...};
+}
+
+template <class Field>
+Probe probe_one(const Field& field, Vec3 point) {
+  const Nearest<float> nearest = nearest_on(field, splat<float>(point));
+  return {nearest.distance, {nearest.normal.x, nearest.normal.y, nearest.normal.z}};
+}
+
 template <class R>
 Kernels make_kernels(std::string_view isa) {
   Kernels kernels;
   kernels.isa = isa;
   fill<R>(kernels.block_kernels);
   fill<R>(kernels.particle_kernels);
+  fill<R>(kernels.pair_kernels);
+  kernels.boxes = {fit_boxes<R>, meet_box<R>, meet_all<R>};
   kernels.predict = integrate<R, false, true>;
   kernels.correct = integrate<R, true, false>;
   kernels.correct_and_predict = integrate<R, true, true>;
@@ -61,6 +75,9 @@ std::vector<Kernels> supported_kernels() {
   all.push_back(HWY_NAMESPACE::make_kernels<float>("scalar"));
   return all;
 }
+
+Probe probe(const RoundedBox& box, Vec3 point) { return HWY_NAMESPACE::probe_one(box, point); }
+Probe probe(const Cylinder& cylinder, Vec3 point) { return HWY_NAMESPACE::probe_one(cylinder, point); }
 
 float hinge_angle(const std::array<Vec3, 4>& points) {
   std::array<HWY_NAMESPACE::V4<float>, 4> lanes{};

@@ -24,7 +24,9 @@ struct Kernels {
   std::string_view isa;
   // Naming a type in one of these two lists compiles its kernel for every instruction set.
   BlockKernels<Distance, Bend, Pin, Stitch> block_kernels;
-  ParticleKernels<Tether, Inflate, PreparePlates, Aerodynamic, Gusts, ZoneField, PlaneContact> particle_kernels;
+  ParticleKernels<Tether, Inflate, PreparePlates, Aerodynamic, Gusts, ZoneField, Touch<HalfSpace>, Touch<RoundedBox>,
+                  Touch<Cylinder>, Touch<PlaneCache>>
+      particle_kernels;
 
   ParticleKernel<Integration> predict = nullptr;
   ParticleKernel<Integration> correct = nullptr;
@@ -32,12 +34,18 @@ struct Kernels {
   Motion (*measure_motion)(const Float4* positions, const Float4* starts, SlotRange) = nullptr;
   void (*sum_normals)(std::span<const Block<Face>>, const Float4* positions, Float4* normals) = nullptr;
 
+  std::tuple<PairKernels<PointTriangle>, PairKernels<EdgeEdge>, PairKernels<PointPoint>> pair_kernels;
+  BoxKernels boxes{};
   void (*step_bundle)(const Bundle&) = nullptr;
   std::uint32_t lanes = 1;
 
   template <class Type>
   void project(std::span<const Block<Type>> blocks, const Sweep& sweep, const typename Type::Uniforms& uniforms) const {
     if (!blocks.empty()) std::get<BlockKernel<Type>>(block_kernels)(blocks, sweep, uniforms);
+  }
+  template <class Type>
+  const PairKernels<Type>& pairs() const {
+    return std::get<PairKernels<Type>>(pair_kernels);
   }
   template <class Job>
   void apply(const Job& job, SlotRange range) const {

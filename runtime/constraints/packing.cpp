@@ -6,31 +6,36 @@
 
 namespace supple {
 
-std::uint32_t Colouring::take(std::span<const std::uint32_t> slots) {
-  std::uint64_t used = 0;
-  for (const std::uint32_t slot : slots) used |= used_[slot];
-  const auto colour = static_cast<std::uint32_t>(std::countr_one(used));
-  if (colour < 64) {
-    for (const std::uint32_t slot : slots) used_[slot] |= std::uint64_t{1} << colour;
-    return colour;
+std::uint32_t BlockPacker::take(std::span<const std::uint32_t> slots) {
+  const auto for_each = [&](const auto& visit) {
+    for (const std::uint32_t slot : slots) {
+      if (slot < used_.size()) visit(used_[slot]);
+    }
+  };
+  for (std::uint32_t word = 0; word < 2; ++word) {
+    std::uint64_t taken = 0;
+    for_each([&](const Colours& colours) { taken |= colours.taken[word]; });
+    const auto bit = static_cast<std::uint32_t>(std::countr_one(taken));
+    if (bit == 64) continue;
+    for_each([&](Colours& colours) { colours.taken[word] |= std::uint64_t{1} << bit; });
+    return word * 64 + bit;
   }
   std::uint32_t extra = 0;
-  for (const std::uint32_t slot : slots) extra = std::max(extra, overflow_[slot]);
-  for (const std::uint32_t slot : slots) overflow_[slot] = extra + 1;
-  return colour + extra;
+  for_each([&](const Colours& colours) { extra = std::max(extra, colours.overflow); });
+  for_each([&](Colours& colours) { colours.overflow = extra + 1; });
+  return 128 + extra;
 }
 
-void Colouring::forget(std::span<const std::uint32_t> slots) {
+void BlockPacker::forget(std::span<const std::uint32_t> slots) {
   for (const std::uint32_t slot : slots) {
-    used_[slot] = 0;
-    overflow_[slot] = 0;
+    if (slot < used_.size()) used_[slot] = {};
   }
 }
 
 BatchPacker::BatchPacker(std::span<const std::uint32_t> tile_starts)
     : tile_count_(static_cast<std::uint32_t>(tile_starts.size() - 1)),
       seam_of_(tile_starts.back(), no_index),
-      colouring_(tile_starts.back()) {
+      blocks_(tile_starts.back()) {
   for (std::uint32_t tile = 0; tile < tile_count_; ++tile) tile_of_.resize(tile_starts[tile + 1], tile);
 }
 

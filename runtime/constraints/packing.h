@@ -11,44 +11,50 @@
 
 namespace supple {
 
-/// Greedy graph colouring: constraints of one colour share no particle.
-class Colouring {
+/// Packs constraints into blocks by greedy graph colouring. It keeps its working memory between uses.
+class BlockPacker {
  public:
-  explicit Colouring(std::size_t particle_count) : used_(particle_count), overflow_(particle_count) {}
+  /// Slots from `particle_count` on stand for points that constraints never move, and may be shared in a block.
+  explicit BlockPacker(std::size_t particle_count = 0) { reset(particle_count); }
+  void reset(std::size_t particle_count) { used_.assign(particle_count, {}); }
+
+  /// Appends `items`, which have `slots` and `fields`, colour by colour.
+  template <class Type, class Item>
+  void pack(std::span<const Item> items, std::vector<Block<Type>>& blocks) {
+    colours_.clear();
+    for (const Item& item : items) colours_.push_back(take(item.slots));
+    for (const Item& item : items) forget(item.slots);
+    if (items.empty()) return;
+    by_colour_.fill(*std::max_element(colours_.begin(), colours_.end()) + 1, [&](const auto& put) {
+      for (std::uint32_t i = 0; i < colours_.size(); ++i) put(colours_[i], i);
+    });
+    for (std::size_t colour = 0; colour < by_colour_.size(); ++colour) {
+      const auto members = by_colour_[colour];
+      for (std::size_t first = 0; first < members.size(); first += block_lanes) {
+        Block<Type>& block = blocks.emplace_back();
+        for (std::size_t lane = 0; lane < block_lanes; ++lane) {
+          const Item& item = items[members[std::min(first + lane, members.size() - 1)]];
+          for (std::size_t i = 0; i < Type::arity; ++i) block.offsets[i][lane] = offset_of(item.slots[i]);
+          for (std::size_t i = 0; i < item.fields.size(); ++i) block.fields[i][lane] = item.fields[i];
+        }
+      }
+    }
+  }
+
+ private:
+  struct Colours {
+    std::array<std::uint64_t, 2> taken{};
+    // Past 128 colours, as at the hub of a fan, a particle's constraints simply take rising ones.
+    std::uint32_t overflow = 0;
+  };
 
   std::uint32_t take(std::span<const std::uint32_t> slots);
   void forget(std::span<const std::uint32_t> slots);
 
- private:
-  std::vector<std::uint64_t> used_;
-  // Past 64 colours, as at the hub of a fan, a particle's constraints simply take rising ones.
-  std::vector<std::uint32_t> overflow_;
+  std::vector<Colours> used_;
+  std::vector<std::uint32_t> colours_;
+  Buckets<> by_colour_;
 };
-
-/// Appends the constraints to `blocks`, colour by colour.
-template <class Type>
-void pack_blocks(std::span<const Constraint<Type>> constraints, Colouring& colouring,
-                 std::vector<Block<Type>>& blocks) {
-  std::vector<std::uint32_t> colours;
-  colours.reserve(constraints.size());
-  for (const auto& constraint : constraints) colours.push_back(colouring.take(constraint.slots));
-  for (const auto& constraint : constraints) colouring.forget(constraint.slots);
-  if (colours.empty()) return;
-  const Buckets<> by_colour(*std::max_element(colours.begin(), colours.end()) + 1, [&](const auto& put) {
-    for (std::uint32_t i = 0; i < colours.size(); ++i) put(colours[i], i);
-  });
-  for (std::size_t colour = 0; colour < by_colour.size(); ++colour) {
-    const auto members = by_colour[colour];
-    for (std::size_t first = 0; first < members.size(); first += block_lanes) {
-      Block<Type>& block = blocks.emplace_back();
-      for (std::size_t lane = 0; lane < block_lanes; ++lane) {
-        const auto& constraint = constraints[members[std::min(first + lane, members.size() - 1)]];
-        for (std::size_t i = 0; i < Type::arity; ++i) block.offsets[i][lane] = offset_of(constraint.slots[i]);
-        for (std::size_t i = 0; i < constraint.fields.size(); ++i) block.fields[i][lane] = constraint.fields[i];
-      }
-    }
-  }
-}
 
 /// Makes the batches of one actor. One packer must make them all, since the seams of every type run together.
 class BatchPacker {
@@ -71,7 +77,7 @@ class BatchPacker {
     });
     batch.patch_starts.push_back(0);
     for (std::size_t patch = 0; patch < by_patch.size(); ++patch) {
-      pack_blocks(by_patch[patch], colouring_, batch.blocks);
+      blocks_.pack(by_patch[patch], batch.blocks);
       batch.patch_starts.push_back(static_cast<std::uint32_t>(batch.blocks.size()));
     }
     batch.blocks.shrink_to_fit();
@@ -84,7 +90,7 @@ class BatchPacker {
   std::uint32_t tile_count_;
   std::vector<std::uint32_t> tile_of_;
   std::vector<std::uint32_t> seam_of_;  // The one seam that may touch each particle.
-  Colouring colouring_;
+  BlockPacker blocks_;
 };
 
 }  // namespace supple

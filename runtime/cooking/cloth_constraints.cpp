@@ -84,6 +84,20 @@ class ClothCook {
     data_.bend = packer_.pack(list);
   }
 
+  void add_contact_elements() {
+    data_.clusters = Clusters(data_.rest, table_.edges, data_.triangles);
+    data_.spacings.assign(data_.size(), 0);
+    std::vector<float> degrees(data_.size());
+    for (const Edge& edge : table_.edges) {
+      const float rest = length(data_.rest[edge[0]] - data_.rest[edge[1]]);
+      data_.longest_edge = std::max(data_.longest_edge, rest);
+      for (const std::uint32_t slot : edge) {
+        degrees[slot] += 1;
+        data_.spacings[slot] += (rest - data_.spacings[slot]) / degrees[slot];
+      }
+    }
+  }
+
   void add_faces() {
     std::vector<Constraint<Face>> list;
     list.reserve(data_.triangles.size());
@@ -144,6 +158,7 @@ Status cook_cloth_constraints(const SlotFactors& factors, std::span<const std::u
   const Constraints& wanted = data.properties.constraints;
   ClothCook cook(factors, data);
   SUPPLE_TRY(cook.share_out_mass());
+  cook.add_contact_elements();
   if (wanted.distance) cook.add_distances(*wanted.distance);
   if (wanted.bend) cook.add_bends(*wanted.bend);
   if (wanted.volume || wanted.aerodynamic) cook.add_faces();

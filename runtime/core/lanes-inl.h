@@ -93,6 +93,8 @@ HWY_INLINE Float4 min(Float4 a, Float4 b) { return {min(a.x, b.x), min(a.y, b.y)
 HWY_INLINE Float4 max(Float4 a, Float4 b) { return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z), max(a.w, b.w)}; }
 HWY_INLINE bool any(bool mask) { return mask; }
 HWY_INLINE bool both(bool a, bool b) { return a && b; }
+/// One bit for each lane.
+HWY_INLINE std::uint32_t bits(bool mask) { return mask ? 1 : 0; }
 using std::abs;
 using std::floor;
 using std::sqrt;
@@ -123,6 +125,11 @@ HWY_INLINE WideMask operator>(Wide a, Wide b) { return hn::Gt(a.raw, b.raw); }
 HWY_INLINE Wide select(WideMask mask, Wide yes, Wide no) { return hn::IfThenElse(mask, yes.raw, no.raw); }
 HWY_INLINE bool any(WideMask mask) { return !hn::AllFalse(WideTag(), mask); }
 HWY_INLINE WideMask both(WideMask a, WideMask b) { return hn::And(a, b); }
+HWY_INLINE std::uint32_t bits(WideMask mask) {
+  std::uint8_t bytes[8];
+  hn::StoreMaskBits(WideTag(), mask, bytes);
+  return bytes[0];
+}
 HWY_INLINE Wide abs(Wide a) { return hn::Abs(a.raw); }
 HWY_INLINE Wide floor(Wide a) { return hn::Floor(a.raw); }
 HWY_INLINE Wide sqrt(Wide a) { return hn::Sqrt(a.raw); }

@@ -59,9 +59,9 @@ Pose blend(const Pose& from, const Pose& to, float share) {
   const Quat& b = to.rotation;
   const float keep = 1 - share;
   const float take = a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w < 0 ? -share : share;
-  return {
-      from.position + (to.position - from.position) * share,
-      normalized({a.x * keep + b.x * take, a.y * keep + b.y * take, a.z * keep + b.z * take, a.w * keep + b.w * take})};
+  return {from.position + (to.position - from.position) * share,
+          normalized(Quat{a.x * keep + b.x * take, a.y * keep + b.y * take, a.z * keep + b.z * take,
+                          a.w * keep + b.w * take})};
 }
 
 }  // namespace supple

@@ -7,6 +7,19 @@ namespace supple {
 
 Quat normalized(Quat q);
 
+/// `inner`, which is given in the space of `outer`, in the world.
+inline Pose operator*(const Pose& outer, const Pose& inner) {
+  return {outer.position + outer.rotation * inner.position, outer.rotation * inner.rotation};
+}
+
+/// `pose` in the space of `frame`.
+inline Pose relative_to(const Pose& pose, const Pose& frame) {
+  return {frame.rotation.inverse() * (pose.position - frame.position), frame.rotation.inverse() * pose.rotation};
+}
+
+/// With a rotation of exactly unit length.
+inline Pose normalized(const Pose& pose) { return {pose.position, normalized(pose.rotation)}; }
+
 /// `pose` after the rigid motion that takes `from` to `to`.
 Pose carried(const Pose& pose, const Pose& from, const Pose& to);
 

@@ -29,6 +29,10 @@ class SlotMap {
     return live ? slots_[id.index].item.get() : nullptr;
   }
 
+  /// The slot must be in use.
+  Item& at(std::uint32_t index) const { return *slots_[index].item; }
+  Id id_at(std::uint32_t index) const { return {index, slots_[index].generation}; }
+
   bool remove(Id id) {
     if (find(id) == nullptr) return false;
     Slot& slot = slots_[id.index];

@@ -37,6 +37,20 @@ constexpr bool overlap(const Box& a, const Box& b) {
          b.min.z <= a.max.z;
 }
 
+constexpr bool contains(const Box& outer, const Box& inner) {
+  return lower(outer.min, inner.min) == outer.min && upper(outer.max, inner.max) == outer.max;
+}
+
+/// The bounds of a box that is turned about the origin.
+inline Box turned(const Box& box, Quat rotation) {
+  const auto size = [](Vec3 v) { return upper(v, -v); };
+  const Vec3 half = extent(box) / 2;
+  const Vec3 reach =
+      size(rotation * Vec3{half.x, 0, 0}) + size(rotation * Vec3{0, half.y, 0}) + size(rotation * Vec3{0, 0, half.z});
+  const Vec3 middle = rotation * centre(box);
+  return {middle - reach, middle + reach};
+}
+
 constexpr float squared_distance(const Box& box, Vec3 point) {
   const Vec3 outside = point - lower(upper(point, box.min), box.max);
   return dot(outside, outside);

@@ -14,10 +14,17 @@ void split_along_longest_side(std::span<std::uint32_t> items, std::size_t count,
                    });
 }
 
-BoxTree::BoxTree(std::span<const Box> boxes) : items_(boxes.size()) {
+BoxTree::BoxTree(std::span<const Box> boxes) {
+  std::vector<Vec3> centres;
+  rebuild(boxes, centres);
+}
+
+void BoxTree::rebuild(std::span<const Box> boxes, std::vector<Vec3>& centres) {
+  nodes_.clear();
+  items_.resize(boxes.size());
   if (boxes.empty()) return;
   std::iota(items_.begin(), items_.end(), 0U);
-  std::vector<Vec3> centres(boxes.size());
+  centres.resize(boxes.size());
   std::transform(boxes.begin(), boxes.end(), centres.begin(), centre);
   nodes_.reserve(2 * ((boxes.size() + leaf_size - 1) / leaf_size));
   nodes_.emplace_back();

@@ -59,6 +59,8 @@ class Writer {
   void write(const Field& field, const T& value) {
     if constexpr (Described<T>) {
       block(field.name, field.help, [&] { fields(value); });
+    } else if constexpr (std::is_enum_v<T>) {
+      line(field.name, names_of(value)[static_cast<std::size_t>(value)], field.help);
     } else {
       line(field.name, text_of(value), field.help);
     }

@@ -111,7 +111,17 @@ class SceneReader {
     if (const auto particles = cooked.group(group); !particles) named_at.report(particles.error().message);
   }
 
-  static Scene::Attachment read_attachment(const YamlValue& value, const std::optional<LoadedBlueprint>& loaded) {
+  std::optional<std::size_t> find_body(const YamlValue& value) const {
+    const std::optional<std::string> name = value.word("body");
+    if (!name || library_.problems.full()) return std::nullopt;
+    if (const auto found = body_names_.find(*name); found != body_names_.end()) return found->second;
+    std::vector<std::string_view> names;
+    for (const Scene::Body& body : scene_.bodies) names.emplace_back(body.name);
+    value.report(fmt::format("the scene has no body {}; {}", in_quotes(*name), suggest(*name, names)));
+    return std::nullopt;
+  }
+
+  Scene::Attachment read_attachment(const YamlValue& value, const std::optional<LoadedBlueprint>& loaded) const {
     Scene::Attachment attachment;
     YamlMap map(value, "an attachment");
     if (const std::optional<YamlValue> group = map.require("group", "NAME")) {
@@ -120,6 +130,7 @@ class SceneReader {
     }
     map.read(compliance_field, attachment.compliance);
     map.read(breaking_force_field, attachment.breaking_force);
+    if (const std::optional<YamlValue> body = map.find("body")) attachment.body = find_body(*body);
     map.finish();
     return attachment;
   }
@@ -129,8 +140,9 @@ class SceneReader {
     const std::string name = read_name(map, "actor", actor_names_, loaded ? scene_.actors.size() : no_index);
     ActorDefinition definition = {read_pose(map)};
     map.read(velocity_field, definition.velocity);
+    definition.filter = read_filter(map);
     std::optional<Vec3> color;
-    map.read({"color", 0, 1, "red, green and blue"}, color);
+    map.read(color_field, color);
     std::vector<Scene::Attachment> attachments;
     if (const std::optional<YamlValue> list = map.find("attachments")) {
       for (const YamlValue& item : list->items("attachments")) attachments.push_back(read_attachment(item, loaded));
@@ -183,7 +195,8 @@ class SceneReader {
 
   void add_body(YamlMap& map) {
     std::string name = read_name(map, "body", body_names_, scene_.bodies.size());
-    scene_.bodies.push_back({std::move(name), read_body(map, library_)});
+    scene_.bodies.push_back(bodies_.read(map));
+    scene_.bodies.back().name = std::move(name);
   }
 
   void add_zone(YamlMap& map) {
@@ -196,6 +209,7 @@ class SceneReader {
   Library& library_;
   std::vector<std::string>* notes_;
   Scene scene_;
+  BodyReader bodies_{library_};
   std::unordered_map<const YamlNode*, std::optional<LoadedBlueprint>> blueprints_;
   Names actor_names_;
   Names body_names_;

@@ -60,25 +60,26 @@ class Screen {
   }
 
  private:
+  static std::size_t closing_quote(std::string_view line, std::size_t at) {
+    const char quote = line[at];
+    for (++at; at < line.size() && line[at] != quote; ++at) at += quote == '"' && line[at] == '\\' ? 1 : 0;
+    return at;
+  }
+
   void scan(std::string_view line) {
-    char quote = 0;
     bool value_may_start = true;
     for (std::size_t at = 0; at < line.size() && depth_ <= deepest_nesting; ++at) {
       const char c = line[at];
-      if (quote != 0) {
-        at += quote == '"' && c == '\\' ? 1 : 0;
-        quote = c == quote ? char{0} : quote;
-        continue;
-      }
       if (c == '#' && line[at - 1] == ' ') return;
-      if (value_may_start && (c == '"' || c == '\'')) quote = c;
+      if (value_may_start && (c == '"' || c == '\'')) at = closing_quote(line, at);
       if ((c == '[' || c == '{') && (value_may_start || depth_ > 0)) ++depth_;
       if ((c == ']' || c == '}') && depth_ > 0) --depth_;
       commas_ += c == ',' ? 1 : 0;
-      if (c == '&' || c == '!')
-        at = std::min(line.find(' ', at), line.size());  // An anchor or a tag comes before a value.
-      else if (c != ' ')
+      if (c == '&' || c == '!') {  // An anchor or a tag comes before a value.
+        at = std::min(line.find(' ', at), line.size());
+      } else if (c != ' ') {
         value_may_start = std::string_view(":-,[{'").find(c) != std::string_view::npos;
+      }
     }
   }
 

@@ -157,7 +157,7 @@ void YamlMap::exclude(std::string_view key, std::string_view other) {
 }
 
 void YamlMap::finish() {
-  for (std::size_t i = 0; i < keys_.size() && !value_.problems().full(); ++i) {
+  for (std::size_t i = 0; i < keys_.size() && !abandoned_ && !value_.problems().full(); ++i) {
     if (std::find(known_.begin(), known_.end(), keys_[i]) != known_.end()) continue;
     const YamlNode& key = *value_.node().entries[i].key;
     const std::string advice = parse_number(key.text)                    ? "write decimals with a point, not a comma"

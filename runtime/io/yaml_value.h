@@ -58,6 +58,8 @@ class YamlMap {
   std::optional<YamlValue> require(std::string_view key, std::string_view example);
   /// Reports it if both are given.
   void exclude(std::string_view key, std::string_view other);
+  /// Makes `finish` report nothing, when a fault leaves it unknown which keys are right.
+  void abandon() { abandoned_ = true; }
   /// Reports each key that was never asked for.
   void finish();
 
@@ -74,6 +76,7 @@ class YamlMap {
   YamlValue value_;
   std::vector<std::string> keys_;
   std::vector<std::string_view> known_;
+  bool abandoned_ = false;
 };
 
 /// Specialise this for a type that is not written as its description says.
@@ -102,7 +105,8 @@ struct YamlForm {
 template <class T>
 struct YamlForm<std::optional<T>> {
   static void read(const YamlValue& value, const Field& field, std::optional<T>& out) {
-    YamlForm<T>::read(value, field, out ? *out : out.emplace());
+    if (!out) out = T{};
+    YamlForm<T>::read(value, field, *out);
   }
 };
 

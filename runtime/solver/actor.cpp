@@ -21,13 +21,17 @@ Box bounds_of(std::span<const Float4> positions) {
 
 Actor::Actor(const Cooked& source, const ActorDefinition& definition)
     : cooked(source),
+      filter(definition.filter),
+      report_contacts(definition.report_contacts),
       positions(data().size()),
       previous(data().size()),
       velocities(data().size(), with_w(definition.velocity, 0)),
       radii(data().size()),
       holds(data().size()),
-      motions(data().tile_count()) {
-  const Pose pose = {definition.pose.position, normalized(definition.pose.rotation)};
+      motions(data().tile_count()),
+      contacts(data().tile_count()) {
+  expect_speed(definition.velocity);
+  const Pose pose = normalized(definition.pose);
   const Vec3 middle = centre(data().bounds);
   origin = pose.to_world(middle);
   for (std::uint32_t slot = 0; slot < data().size(); ++slot) {
@@ -48,6 +52,13 @@ float Actor::inverse_mass(std::uint32_t slot) const {
 }
 
 void Actor::set_properties(const ActorProperties& changed) {
+  const auto contact_terms = [](const Material& m) {
+    return std::tuple(m.radius, m.self_collision, m.collision, m.contact.friction, m.contact.static_friction);
+  };
+  if (contact_terms(changed.material) != contact_terms(properties.material)) {
+    ++revision;
+    for (TileContacts& tile : contacts) tile.near.clear();
+  }
   properties = changed;
   for (std::uint32_t slot = 0; slot < data().size(); ++slot) {
     positions[slot].w = inverse_mass(slot);
@@ -77,6 +88,7 @@ void Actor::fall_asleep() {
 void Actor::carry(const Pose& from, const Pose& to) {
   const auto [arrival, turn] = carried({origin, {}}, from, to);
   origin = arrival;
+  ++revision;
   for (auto* array : {&positions, &starts, &velocities}) {
     for (Float4& item : *array) item.set_xyz(turn * item.xyz());
   }
@@ -97,6 +109,9 @@ float Actor::finish_step() {
     positions = starts;
     std::fill(velocities.begin(), velocities.end(), Float4{});
     ++state.recoveries;
+    ++revision;
+    std::fill(kicks.begin(), kicks.end(), Float4{});
+    touches.clear();
     return blown_up_size;
   }
   bounds = reached;
@@ -106,11 +121,21 @@ float Actor::finish_step() {
     const Vec3 shift = {std::floor(middle.x + 0.5F), std::floor(middle.y + 0.5F), std::floor(middle.z + 0.5F)};
     origin += widen(shift);
     bounds = moved(bounds, -shift);
+    reach = moved(reach, -shift);
     for (auto* array : {&positions, &starts}) {
       for (Float4& item : *array) item = item - with_w(shift, 0);
     }
   }
-  return std::max({farthest.x, farthest.y, farthest.z});
+  speed_given = 0;
+  return travel = std::max({farthest.x, farthest.y, farthest.z});
+}
+
+void Actor::note_touch(const Thing& other, DVec3 impulse, DVec3 point, double weight) {
+  const auto known = std::ranges::find(touches, other, &Touching::other);
+  Touching& touch = known != touches.end() ? *known : touches.emplace_back(Touching{other});
+  touch.impulse += impulse;
+  touch.weight += weight;
+  touch.point += (point - touch.point) * (weight / touch.weight);
 }
 
 void Actor::add_to(Hasher& hasher) const {

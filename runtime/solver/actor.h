@@ -10,11 +10,14 @@
 #include "integration.h"
 #include "program.h"
 #include "supple/solver.h"
+#include "tile_contacts.h"
 #include "volume.h"
 
 namespace supple {
 
 struct Attachment;
+struct Sewing;
+class SurfaceContact;
 
 /// Arrays are by slot. Those that the settings do not call for stay empty.
 struct Actor {
@@ -34,20 +37,35 @@ struct Actor {
   /// Takes in the tiles' `motions`: updates the bounds, moves the origin after them, and recovers from a blow-up.
   /// Returns the furthest that a particle moved along an axis.
   float finish_step();
+  void note_touch(const Thing& other, DVec3 impulse, DVec3 point, double weight);
+  /// Call when particles are given a speed from outside, m/s.
+  void expect_speed(Vec3 velocity) {
+    speed_given += std::max({std::abs(velocity.x), std::abs(velocity.y), std::abs(velocity.z)});
+  }
   void add_to(Hasher& hasher) const;
 
   Cooked cooked;
   ActorProperties properties;
-  std::uint32_t index = 0;  ///< Of its handle.
+  ActorId id;
+  Filter filter;
+  bool report_contacts;
+  /// Rises whenever what is known of its contacts is out of date.
+  std::uint32_t revision = 0;
+  std::uint64_t stamp = 0;  ///< The last search for islands that took it in.
   ActorState state;
   float calm_time = 0;  ///< Seconds for which it has been slow enough to sleep.
   std::vector<Attachment*> attachments;
+  std::vector<Sewing*> sewings;
   TypeMask types = 0;  ///< The constraint types that it takes part in during this step.
   ClothUniforms uniforms;
 
   /// Particles are floats about this point, which follows them. In world space, a particle 1 km out would not fall.
   DVec3 origin;
-  Box bounds;  ///< Of the particles' centres, about `origin`.
+  Box bounds;        ///< Of the particles' centres, about `origin`.
+  float travel = 0;  ///< The furthest that a particle moved along an axis in the last step.
+  float speed_given = 0;
+  Box reach;       ///< Where its particles are expected to stay in this step.
+  WorldBox place;  ///< Its box in the broad phase.
   std::vector<Float4> positions;
   std::vector<Float4> previous;
   std::vector<Float4> velocities;
@@ -64,6 +82,18 @@ struct Actor {
   std::vector<Float4> frozen;
   std::vector<float> distance_multipliers;
   std::vector<float> bend_multipliers;
+
+  std::vector<TileContacts> contacts;  ///< By tile.
+  std::vector<Float4> kicks;
+  /// That of its island, if it is the island's first actor.
+  std::shared_ptr<SurfaceContact> surface_contact;
+  struct Touching {
+    Thing other;
+    DVec3 impulse;
+    DVec3 point;
+    double weight = 0;
+  };
+  std::vector<Touching> touches;  ///< In this step, if it reports them.
 
   TetherSet own_tethers;
   bool holds_changed = false;

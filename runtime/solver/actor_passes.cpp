@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "attachment.h"
+#include "collider_passes.h"
 #include "tether_set.h"
 #include "weather.h"
 
@@ -89,10 +90,12 @@ class PassRunner {
       case Operation::inflate:
         return kernels_.apply(Inflate{positions(), actor_.normals.data(), actor_.inflations[tile_]}, range_);
       case Operation::pin: return pin();
-      case Operation::contact: return contact();
+      case Operation::contact: return touch_colliders(context_, actor_, tile_, pass_.substep);
+      case Operation::kick: return apply_kicks(actor_, tile_);
       case Operation::correct: return kernels_.correct(integration(), range_);
       case Operation::measure: return measure();
-      case Operation::stitch: return;  // The island runs those.
+      case Operation::stitch:
+      case Operation::surface_contact: return;  // The island runs those.
     }
   }
 
@@ -205,29 +208,6 @@ class PassRunner {
     for (Attachment* attachment : actor_.attachments) attachment->project(context_, pass_.substep, pass_.iteration);
   }
 
-  void contact() {
-    const ContactMaterial& own = actor_.properties.material.contact;
-    const ConstraintSettings& collision = settings(ConstraintType::collision);
-    const ConstraintSettings& friction = settings(ConstraintType::friction);
-    const auto at_rest = [](const ContactMaterial& m) { return std::max(m.static_friction.value_or(0), m.friction); };
-    const float h = context_.substep;
-    for (const auto& [pose, other] : context_.colliders) {
-      const Vec3 normal = pose.rotation * Vec3{0, 1, 0};
-      const ContactResponse response = {std::sqrt(at_rest(own) * at_rest(other)),
-                                        std::sqrt(own.friction * other.friction),
-                                        std::sqrt(own.restitution * other.restitution),
-                                        2 * length(context_.settings.gravity) * h * h,
-                                        context_.settings.depenetration_speed * h,
-                                        collision.iterations,
-                                        friction.enabled ? friction.iterations : 0,
-                                        collision.relaxation,
-                                        friction.relaxation};
-      kernels_.apply(PlaneContact{positions(), actor_.previous.data(), actor_.radii.data(), normal,
-                                  static_cast<float>(dot(pose.position - actor_.origin, widen(normal))), response},
-                     range_);
-    }
-  }
-
   const StepContext& context_;
   const Kernels& kernels_;
   const Pass& pass_;
@@ -262,7 +242,7 @@ void prepare_actor(const StepContext& context, Actor& actor) {
           data.distance.blocks.size() * block_lanes);
   size_if(use(bend, has.bend.has_value()) && repeats(bend), actor.bend_multipliers,
           data.bend.blocks.size() * block_lanes);
-  if (parallel(distance) || parallel(bend)) actor.frozen.resize(data.size());
+  if (parallel(distance) || parallel(bend) || parallel(collision)) actor.frozen.resize(data.size());
 
   const TetherSet& tethers = actor.tethers();
   const bool tethered = use(tether, has.tether && !tethers.layers.empty());
@@ -277,7 +257,19 @@ void prepare_actor(const StepContext& context, Actor& actor) {
   size_if(std::any_of(context.zones.begin(), context.zones.end(), pushes), actor.accelerations, data.size());
   use(pin,
       std::any_of(actor.attachments.begin(), actor.attachments.end(), [](const Attachment* a) { return !a->exact; }));
-  use(collision, !context.colliders.empty());
+  const bool collides = use(collision, !context.colliders.empty());
+  size_if(collides, actor.kicks, data.size());
+  for (std::uint32_t tile = 0; tile < data.tile_count(); ++tile) {
+    if (collides) {
+      find_colliders(context, actor, tile);
+    } else {
+      actor.contacts[tile].near.clear();
+    }
+  }
+  actor.touches.clear();
+  const Material& material = actor.properties.material;
+  use(particle_collision, material.self_collision);
+  if (collides && material.collision == ContactForm::surface) types |= surface_mask;
   actor.types = types;
   actor.uniforms = uniforms_of(context, actor);
 }

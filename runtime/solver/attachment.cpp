@@ -11,7 +11,8 @@ Attachment::Attachment(Actor& owner, std::vector<std::uint32_t> pinned, const At
     : actor(&owner),
       slots(std::move(pinned)),
       exact(definition.compliance == 0 && !definition.breaking_force),
-      pose{definition.pose.position, normalized(definition.pose.rotation)},
+      collider(definition.collider),
+      pose(normalized(definition.pose)),
       target(pose),
       compliance_(definition.compliance),
       breaking_force_(definition.breaking_force),
@@ -22,8 +23,7 @@ Attachment::Attachment(Actor& owner, std::vector<std::uint32_t> pinned, const At
     if (!exact) pins.push_back({{slot}, {offset.x, offset.y, offset.z}});
   }
   if (exact) return;
-  Colouring colouring(owner.positions.size());
-  pack_blocks<Pin>(pins, colouring, blocks_);
+  BlockPacker(owner.positions.size()).pack<Pin, Constraint<Pin>>(pins, blocks_);
   multipliers_.resize(blocks_.size() * Pin::multiplier_count * block_lanes);
 }
 
@@ -47,8 +47,21 @@ Vec3 Attachment::place(std::size_t index, const Pose& frame) const {
   return place_centre(frame) + frame.rotation * offsets_[index];
 }
 
+void Attachment::aim_at(const Pose& frame) {
+  if (frame != target && !state.broken) actor->wake();
+  target = frame;
+}
+
+float Attachment::travel() const {
+  float furthest = 0;
+  for (std::size_t i = 0; pose != target && !state.broken && i < slots.size(); ++i) {
+    furthest = std::max(furthest, length(place(i, target) - place(i, pose)));
+  }
+  return furthest;
+}
+
 void Attachment::begin_step(const StepContext& context) {
-  next_ = blend(pose, target, context.progress);
+  next_ = blend(pose, target, collider ? 1 : context.progress);
   pull_ = {};
   for (std::size_t i = 0; exact && i < slots.size(); ++i) {
     actor->velocities[slots[i]].set_xyz((place(i, next_) - actor->positions[slots[i]].xyz()) / context.step);
@@ -57,8 +70,7 @@ void Attachment::begin_step(const StepContext& context) {
 
 void Attachment::project(const StepContext& context, int substep, Iteration iteration) {
   if (exact || state.broken) return;
-  const Pose frame =
-      blend(pose, next_, static_cast<float>(substep + 1) / static_cast<float>(context.settings.substeps));
+  const Pose frame = blend(pose, next_, context.share_at(substep + 1));
   const Quat& turn = frame.rotation;
   // Pins share no particle, so the two modes are the same.
   const Sweep sweep = {{actor->positions.data()},

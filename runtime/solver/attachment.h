@@ -20,6 +20,11 @@ struct Attachment {
   /// Where one of `slots` belongs with the frame at `frame`, about the actor's origin.
   Vec3 place(std::size_t index, const Pose& frame) const;
 
+  /// Sets the target, and wakes the actor if that is news.
+  void aim_at(const Pose& frame);
+  /// The furthest that a particle has to go to reach the target.
+  float travel() const;
+
   void begin_step(const StepContext& context);
   void project(const StepContext& context, int substep, Iteration iteration);
   void finish_step(const StepContext& context);
@@ -27,6 +32,7 @@ struct Attachment {
   Actor* actor;
   std::vector<std::uint32_t> slots;
   bool exact;
+  ColliderId collider;  ///< The one that it follows, if any.
   AttachmentState state;
   Pose pose;    ///< At the end of the last step.
   Pose target;  ///< The last that the game gave.

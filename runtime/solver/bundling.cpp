@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "collider_passes.h"
 #include "island_step.h"
 
 namespace supple {
@@ -16,12 +17,12 @@ constexpr std::size_t smallest_bundle = 4;
 bool is_one_small_actor(const Island& island) { return island.tiles.size() == 1 && island.sewings.empty(); }
 
 bool can_be_bundled(const SolverSettings& settings, const Actor& actor) {
-  TypeMask others = actor.types;
+  TypeMask others = actor.types & ~mask_of(collision) & ~surface_mask;
   for (const ConstraintType type : bundled_types) {
     const ConstraintSettings& solve = settings[type];
     if (solve.iterations == 1 && solve.mode == SolveMode::sequential && solve.relaxation == 1) others &= ~mask_of(type);
   }
-  return others == 0 && actor.accelerations.empty();
+  return others == 0 && actor.accelerations.empty() && actor.contacts[0].near.empty();
 }
 
 bool alike(const Actor& a, const Actor& b) {
@@ -31,7 +32,10 @@ bool alike(const Actor& a, const Actor& b) {
 void run_bundle(const StepContext& context, std::span<const Pass> program, std::span<Island* const> islands,
                 BundleScratch& scratch) {
   const Actor& first = *islands[0]->actors[0];
-  Bundle bundle = {.particle_count = first.data().size(),
+  const bool collides = (first.types & mask_of(collision)) != 0;
+  std::array<std::array<Float4, block_lanes>, 2> extremes{};
+  Bundle bundle = {.extremes = collides ? &extremes : nullptr,
+                   .particle_count = first.data().size(),
                    .scratch = scratch.data(),
                    .substeps = context.settings.substeps,
                    .substep = context.substep,
@@ -51,8 +55,20 @@ void run_bundle(const StepContext& context, std::span<const Pass> program, std::
   const std::span<const Pass> before(program.begin(),
                                      std::ranges::find(program, Operation::integrate, &Pass::operation));
   for (Island* island : islands) run_program(context, before, *island, nullptr);
+  // A bundle has no use for `previous`, so that keeps the velocities in case the step must be taken again.
+  for (std::size_t i = 0; collides && i < islands.size(); ++i)
+    islands[i]->actors[0]->previous = islands[i]->actors[0]->velocities;
   context.kernels.step_bundle(bundle);
-  for (Island* island : islands) run_program(context, program.last(1), *island, nullptr);
+  for (std::size_t lane = 0; lane < islands.size(); ++lane) {
+    Actor& actor = *islands[lane]->actors[0];
+    const bool outran = collides && !contains(actor.contacts[0].searched,
+                                              contact_reach(actor, {extremes[0][lane].xyz(), extremes[1][lane].xyz()}));
+    if (outran) {
+      actor.positions = actor.starts;
+      actor.velocities = actor.previous;
+    }
+    run_program(context, outran ? program : program.last(1), *islands[lane], nullptr);
+  }
 }
 
 }  // namespace

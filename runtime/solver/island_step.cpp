@@ -4,6 +4,8 @@
 
 #include "actor_passes.h"
 #include "attachment.h"
+#include "collider_passes.h"
+#include "surface_contact.h"
 
 namespace supple {
 namespace {
@@ -23,6 +25,11 @@ void run_on_island(const StepContext& context, const Pass& pass, Island& island)
     for (Sewing* sewing : island.sewings) sewing->project(context, pass.substep, pass.iteration);
     return;
   }
+  if (pass.operation == Operation::surface_contact) {
+    std::shared_ptr<SurfaceContact>& contact = island.actors[0]->surface_contact;
+    if (!contact) contact = std::make_shared<SurfaceContact>();
+    return contact->run(context, island, pass.substep);
+  }
   for (Actor* actor : island.actors) {
     if (applies(pass, actor->types)) run_pass(context, pass, *actor, 0);
   }
@@ -32,8 +39,8 @@ void run_on_island(const StepContext& context, const Pass& pass, Island& island)
 
 void begin_island(const StepContext& context, Island& island) {
   for (Actor* actor : island.actors) {
-    if (actor->state.asleep) actor->wake();
     prepare_actor(context, *actor);
+    if (actor != island.actors[0]) actor->surface_contact.reset();
     for (Attachment* attachment : actor->attachments) attachment->begin_step(context);
   }
 }
@@ -41,6 +48,7 @@ void begin_island(const StepContext& context, Island& island) {
 void run_program(const StepContext& context, std::span<const Pass> program, Island& island, Team* team) {
   TypeMask types = island.sewings.empty() ? 0 : mask_of(ConstraintType::stitch);
   for (const Actor* actor : island.actors) types |= actor->types;
+  if (island.actors.size() > 1 || (types & mask_of(ConstraintType::particle_collision)) != 0) types |= surface_mask;
   const bool has_seams = island.tiles.size() > island.actors.size();
   const auto wanted = [&](const Pass& pass) {
     return applies(pass, types) && (has_seams || pass.scope != Scope::seams);
@@ -70,6 +78,7 @@ void run_program(const StepContext& context, std::span<const Pass> program, Isla
 void finish_island(const StepContext& context, Island& island) {
   const SolverSettings& settings = context.settings;
   for (Actor* actor : island.actors) {
+    if (actor->report_contacts) collect_touches(context, *actor);
     const bool slow = actor->finish_step() < settings.sleep_speed * context.step;
     const bool gusty = settings.wind.gust > 0 && !actor->air.empty();
     actor->calm_time = settings.sleep && slow && !gusty ? actor->calm_time + context.step : 0;

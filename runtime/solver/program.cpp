@@ -26,6 +26,8 @@ class Writer {
       round_ = rounds_ - 1;
       if (substep_ + 1 < settings_.substeps) add(Scope::island, Operation::place_anchors, tether);
       add(Scope::tiles, Operation::contact, collision);
+      passes_.push_back({Scope::island, Operation::surface_contact, surface_mask, substep_, {}});
+      add(Scope::tiles, Operation::kick, collision);
     }
     always(Operation::correct);
     always(Operation::measure);

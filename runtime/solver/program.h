@@ -34,6 +34,8 @@ enum class Operation : std::uint8_t {
   stitch,
   pin,
   contact,
+  surface_contact,
+  kick,
   correct,
   measure,
 };
@@ -41,6 +43,9 @@ enum class Operation : std::uint8_t {
 /// A set of constraint types.
 using TypeMask = std::uint32_t;
 constexpr TypeMask mask_of(ConstraintType type) { return 1U << static_cast<unsigned>(type); }
+
+/// For actors whose edges and triangles may meet something.
+inline constexpr TypeMask surface_mask = 1U << 31;
 
 struct Pass {
   Scope scope;

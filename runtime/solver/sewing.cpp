@@ -30,8 +30,7 @@ Sewing::Sewing(std::array<Actor*, 2> owners, std::span<const std::uint32_t> firs
     for (const std::uint32_t end : stitches.back().slots) degrees[end] += 1;
   }
 
-  Colouring colouring(degrees.size());
-  pack_blocks<Stitch>(stitches, colouring, blocks_);
+  BlockPacker(degrees.size()).pack<Stitch, Constraint<Stitch>>(stitches, blocks_);
   for (Block<Stitch>& block : blocks_) {
     for (std::uint32_t& offset : block.offsets[1]) offset -= offset_of(shift);
   }
@@ -39,6 +38,20 @@ Sewing::Sewing(std::array<Actor*, 2> owners, std::span<const std::uint32_t> firs
     if (degrees[end] != 0) members_.push_back({end < shift ? 0U : 1U, end < shift ? end : end - shift, degrees[end]});
   }
   multipliers_.resize(blocks_.size() * Stitch::multiplier_count * block_lanes);
+}
+
+void Sewing::join() {
+  part();
+  actors[0]->sewings.push_back(this);
+  if (actors[1] != actors[0]) actors[1]->sewings.push_back(this);
+}
+
+void Sewing::part() {
+  for (Actor* actor : actors) {
+    std::erase(actor->sewings, this);
+    ++actor->revision;
+    actor->wake();
+  }
 }
 
 void Sewing::project(const StepContext& context, int substep, Iteration iteration) {

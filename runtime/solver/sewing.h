@@ -19,8 +19,17 @@ struct Sewing {
   void project(const StepContext& context, int substep, Iteration iteration);
   void finish_step(const StepContext& context);
 
+  template <class Visit>
+  void for_each_particle(Visit&& visit) const {
+    for (const Member& member : members_) visit(*actors[member.side], member.slot);
+  }
+  /// Starts or stops acting on its actors. It must not move in memory in between.
+  void join();
+  void part();
+
   std::array<Actor*, 2> actors;
-  float closed = 0;  ///< How far the thread has been drawn in, m.
+  std::uint32_t index = 0;  ///< Of its handle.
+  float closed = 0;         ///< How far the thread has been drawn in, m.
 
  private:
   struct Member {

@@ -3,8 +3,8 @@
 
 #include <span>
 
+#include "collider_world.h"
 #include "kernels.h"
-#include "supple/collider.h"
 #include "supple/settings.h"
 
 namespace supple {
@@ -13,13 +13,15 @@ struct StepContext {
   const Kernels& kernels;
   const SolverSettings& settings;
   std::span<const ForceZone> zones;
-  std::span<const ColliderDefinition> colliders;
+  const ColliderWorld& colliders;
   double time;    ///< At the start of the step.
   float step;     ///< s
   float substep;  ///< s
   /// How much of the way to their targets moving frames go in this step.
   float progress;
 
+  /// How much of the step is over at the start of a substep.
+  float share_at(int index) const { return static_cast<float>(index) / static_cast<float>(settings.substeps); }
   /// α̃ = α / h²
   float per_substep(float compliance) const { return compliance / (substep * substep); }
 };

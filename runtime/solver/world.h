@@ -5,7 +5,9 @@
 
 #include "attachment.h"
 #include "bundling.h"
-#include "island.h"
+#include "collider_world.h"
+#include "event_log.h"
+#include "island_finder.h"
 #include "program.h"
 #include "slot_map.h"
 #include "team.h"
@@ -24,11 +26,8 @@ class World {
   void step(float progress);
   std::uint64_t hash() const;
 
-  /// Call after an actor or a stitch comes or goes, or an actor is paused or resumed.
-  void regroup() { islands_stale_ = true; }
-  /// Call after a zone or a collider comes, goes or changes.
-  void relist() { lists_stale_ = true; }
-  void wake_all();
+  /// Call after a zone comes, goes or changes.
+  void relist_zones() { zones_stale_ = true; }
 
   Kernels kernels;
   Team team;
@@ -36,23 +35,22 @@ class World {
   SlotMap<AttachmentId, Attachment> attachments;
   SlotMap<StitchId, Sewing> sewings;
   SlotMap<ZoneId, ForceZone> zones;
-  SlotMap<ColliderId, ColliderDefinition> colliders;
+  ColliderWorld colliders;
+  IslandFinder finder{actors};
+  EventLog log{actors, finder, colliders};
 
  private:
-  void find_islands();
-  void step_islands(const StepContext& context);
+  void move_colliders(const StepContext& context);
+  void step_islands(const StepContext& context, std::span<Island> islands);
 
   SolverSettings settings_;
   std::vector<Pass> program_;
   double time_ = 0;
-  bool islands_stale_ = false;
-  bool lists_stale_ = false;
-  std::vector<Island> islands_;
-  std::vector<Island*> awake_;
+  bool zones_stale_ = false;
+  std::vector<ForceZone> zone_list_;
+  std::vector<Island*> small_;
   std::vector<std::span<Island* const>> groups_;
   std::vector<BundleScratch> scratch_;  // For each thread.
-  std::vector<ForceZone> zone_list_;
-  std::vector<ColliderDefinition> collider_list_;
 };
 
 }  // namespace supple

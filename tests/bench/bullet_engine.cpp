@@ -10,6 +10,18 @@ namespace {
 
 btVector3 to_bullet(Vec3 v) { return {v.x, v.y, v.z}; }
 
+// In this kind of world, Bullet's self-collision is between convex clusters.
+void collide_with_itself(btSoftBody& body, const Blueprint& blueprint) {
+  const std::vector<Mesh::Corner>& corners = blueprint.mesh.corners;
+  const auto at = [&](std::size_t corner) { return static_cast<int>(corners[corner].position); };
+  for (std::size_t i = 0; i < corners.size(); i += 3) body.appendFace(at(i), at(i + 1), at(i + 2));
+  body.getCollisionShape()->setMargin(blueprint.properties.material.radius);
+  body.m_cfg.kDF = blueprint.properties.material.contact.friction;
+  body.m_cfg.collisions =
+      btSoftBody::fCollision::SDF_RS | btSoftBody::fCollision::CL_SS | btSoftBody::fCollision::CL_SELF;
+  body.generateClusters(256);
+}
+
 class BulletEngine final : public Engine {
  public:
   explicit BulletEngine(const ClothScene& scene) {
@@ -25,16 +37,19 @@ class BulletEngine final : public Engine {
       btSoftBody& body = *bodies_.emplace_back(std::make_unique<btSoftBody>(
           &world_.getWorldInfo(), static_cast<int>(points.size()), points.data(), masses.data()));
       for (const auto [a, b] : edges) body.appendLink(static_cast<int>(a), static_cast<int>(b));
+      if (scene.blueprint.properties.material.self_collision) collide_with_itself(body, scene.blueprint);
       btSoftBodyHelpers::ReoptimizeLinkOrder(&body);
       body.m_cfg.piterations = substeps;
       body.setActivationState(DISABLE_DEACTIVATION);
       world_.addSoftBody(&body);
     }
+    if (scene.floor) world_.addRigidBody(&floor_);
   }
 
   BulletEngine(const BulletEngine&) = delete;
   BulletEngine& operator=(const BulletEngine&) = delete;
   ~BulletEngine() override {
+    if (floor_.isInWorld()) world_.removeRigidBody(&floor_);
     for (const auto& body : bodies_) world_.removeSoftBody(body.get());
   }
 
@@ -48,6 +63,8 @@ class BulletEngine final : public Engine {
   }
 
  private:
+  btStaticPlaneShape plane_{{0, 1, 0}, 0};
+  btRigidBody floor_{0, nullptr, &plane_};
   btSoftBodyRigidBodyCollisionConfiguration configuration_;
   btCollisionDispatcher dispatcher_{&configuration_};
   btDbvtBroadphase broad_phase_;

@@ -17,6 +17,11 @@ struct ClothScene {
   /// The group that is held, if any.
   const char* held = "near";
 
+  /// The blueprint's mesh is where the cloth starts. These are static, and stand at the origin.
+  bool floor = false;
+  float ball_radius = 0;
+  std::optional<Mesh> statue;
+
   /// Far enough apart never to touch.
   static DVec3 place(int copy) { return {copy % 16 * 4.0, 0, (copy - copy % 16) / 4.0}; }
 };

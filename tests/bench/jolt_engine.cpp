@@ -3,6 +3,10 @@
 #include <Jolt/Core/Factory.h>
 #include <Jolt/Core/JobSystemSingleThreaded.h>
 #include <Jolt/Core/TempAllocator.h>
+#include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/Collision/Shape/MeshShape.h>
+#include <Jolt/Physics/Collision/Shape/PlaneShape.h>
+#include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/Physics/SoftBody/SoftBodyCreationSettings.h>
 #include <Jolt/Physics/SoftBody/SoftBodyMotionProperties.h>
@@ -45,12 +49,27 @@ JPH::Ref<JPH::SoftBodySharedSettings> share(const ClothScene& scene) {
   for (std::size_t i = 0; i < mesh.corners.size(); i += 3) {
     shared->AddFace({mesh.corners[i].position, mesh.corners[i + 1].position, mesh.corners[i + 2].position});
   }
+  if (const auto& bend = scene.blueprint.properties.constraints.bend) {
+    const JPH::SoftBodySharedSettings::VertexAttributes attributes(0, 0, *bend->compliance);
+    shared->CreateConstraints(&attributes, 1, JPH::SoftBodySharedSettings::EBendType::Dihedral);
+    shared->mEdgeConstraints.clear();  // It adds the second diagonal of each square, which Supple does not have.
+  }
   for (const auto [a, b] : testing::edges_of(mesh)) {
     if (weights[a] + weights[b] > 0) shared->mEdgeConstraints.emplace_back(a, b, 0.0F);
   }
   shared->CalculateEdgeLengths();
   shared->Optimize();
   return shared;
+}
+
+JPH::RefConst<JPH::Shape> shape_of(const Mesh& mesh) {
+  JPH::VertexList vertices;
+  JPH::IndexedTriangleList triangles;
+  for (const Vec3 p : mesh.positions) vertices.emplace_back(p.x, p.y, p.z);
+  for (std::size_t i = 0; i < mesh.corners.size(); i += 3) {
+    triangles.emplace_back(mesh.corners[i].position, mesh.corners[i + 1].position, mesh.corners[i + 2].position, 0U);
+  }
+  return JPH::MeshShapeSettings(vertices, triangles).Create().Get();
 }
 
 class JoltEngine final : public Engine {
@@ -71,6 +90,15 @@ class JoltEngine final : public Engine {
       bodies_.push_back(system_.GetBodyInterface().CreateSoftBody(settings));
       system_.GetBodyInterface().AddBody(bodies_.back()->GetID(), JPH::EActivation::Activate);
     }
+    const auto add_static = [&](const JPH::Shape* shape) {
+      JPH::BodyCreationSettings settings(shape, JPH::RVec3::sZero(), JPH::Quat::sIdentity(), JPH::EMotionType::Static,
+                                         0);
+      settings.mFriction = material.contact.friction;
+      system_.GetBodyInterface().CreateAndAddBody(settings, JPH::EActivation::DontActivate);
+    };
+    if (scene.floor) add_static(new JPH::PlaneShape(JPH::Plane(JPH::Vec3::sAxisY(), 0)));
+    if (scene.ball_radius > 0) add_static(new JPH::SphereShape(scene.ball_radius));
+    if (scene.statue) add_static(shape_of(*scene.statue));
     system_.OptimizeBroadPhase();
   }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <numeric>
 
 namespace supple::bench {
 namespace {
@@ -18,11 +19,17 @@ Outcome simulate(const ClothScene& scene, int frames, Engine& engine) {
   const testing::Edges edges = testing::edges_of(scene.blueprint.mesh);
   std::vector<double> times;
   double stretch = 0;
+  std::size_t crossings = 0;
   for (int frame = 0; frame < frames; ++frame) {
     times.push_back(milliseconds([&] { engine.step(); }));
     stretch += testing::mean_stretch(rest, engine.points(), edges) / frames;
+    if (!scene.blueprint.properties.material.self_collision || frame % 10 != 9) continue;
+    testing::Soup soup;
+    soup.add(scene.blueprint.mesh, engine.points());
+    crossings += soup.crossings();
   }
-  return {median(times), stretch};
+  return {median(times), stretch, std::accumulate(times.begin(), times.end(), 0.0) / frames,
+          std::ranges::max(engine.points(), {}, &DVec3::y).y, crossings};
 }
 
 }  // namespace
@@ -50,7 +57,10 @@ std::vector<Outcome> race(const ClothScene& scene, int frames, const std::vector
     }
   }
   for (std::size_t i = 0; i < contenders.size(); ++i) {
-    fmt::print("  {:<46}{:>10.3f} ms   stretch {:.3g}%\n", contenders[i].name, best[i].step_ms, best[i].stretch * 100);
+    fmt::print("  {:<46}{:>10.3f} ms   stretch {:.3g}%", contenders[i].name, best[i].step_ms, best[i].stretch * 100);
+    if (scene.held == nullptr) fmt::print(", mean {:.3f} ms, top at {:.3f} m", best[i].mean_ms, best[i].top);
+    if (scene.blueprint.properties.material.self_collision) fmt::print(", {} crossings", best[i].crossings);
+    fmt::print("\n");
   }
   return best;
 }

@@ -14,6 +14,9 @@ double median_milliseconds(int repeats, const std::function<void()>& work);
 struct Outcome {
   double step_ms = 0;  ///< The median.
   double stretch = 0;  ///< The mean over every edge and frame.
+  double mean_ms = 0;
+  double top = 0;             ///< The height of the highest particle at the end.
+  std::size_t crossings = 0;  ///< Summed over every tenth frame, for a cloth that should not cross itself.
 };
 
 struct Contender {
@@ -45,5 +48,8 @@ void bench_sheets(Report& report);
 void bench_garment(Report& report);
 void bench_scaling(Report& report);
 void bench_overheads(Report& report);
+void bench_world(Report& report);
+void bench_drapes(Report& report);
+void bench_pile(Report& report);
 
 }  // namespace supple::bench

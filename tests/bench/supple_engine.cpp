@@ -10,6 +10,10 @@ class SuppleEngine final : public Engine {
   SuppleEngine(const ClothScene& scene, int threads)
       : solver(must(Solver::create({wakeful(substeps).settings, threads}))) {
     const Cooked cooked = must(cook(scene.blueprint));
+    const ContactMaterial& material = scene.blueprint.properties.material.contact;
+    if (scene.floor) must(solver.add_collider({{}, material}));
+    if (scene.ball_radius > 0) must(solver.add_collider({{}, material, must(Shape::sphere(scene.ball_radius))}));
+    if (scene.statue) must(solver.add_collider({{}, material, must(Shape::mesh(*scene.statue))}));
     for (int copy = 0; copy < scene.copies; ++copy) {
       const Pose pose = {ClothScene::place(copy)};
       actors.push_back(scene.held != nullptr ? hang(solver, cooked, scene.held, pose)

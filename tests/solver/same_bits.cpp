@@ -1,3 +1,4 @@
+#include <bit>
 #include <cfenv>
 #include <thread>
 
@@ -9,8 +10,13 @@ namespace {
 std::uint64_t hash_of(const SolverDefinition& definition) {
   Solver solver = must(Solver::create(definition));
   fill_with_everything(solver);
-  run(solver, 20);
-  return solver.hash();
+  std::uint64_t hash = 0;
+  for (int frame = 0; frame < 20; ++frame) {
+    solver.step();
+    for (const ContactEvent& event : solver.events())
+      hash = hash * 31 + std::bit_cast<std::uint32_t>(event.impulse.y) + event.b.collider.index;
+  }
+  return hash ^ solver.hash();
 }
 
 }  // namespace
@@ -63,7 +69,10 @@ TEST_CASE("A host's job system gives the same bits however it runs the jobs") {
 
 TEST_CASE("A step ignores the host's rounding mode and restores it") {
   Solver solver = must(Solver::create({busy_settings(false), 2}));
+  Solver plain = must(Solver::create({busy_settings(false), 2}));
   fill_with_everything(solver);
+  fill_with_everything(plain);
+  run(plain, 20);
   std::fesetround(FE_UPWARD);
   run(solver, 20);
   volatile float small = 1e-20F;
@@ -72,5 +81,5 @@ TEST_CASE("A step ignores the host's rounding mode and restores it") {
   volatile bool seen = still_upward;
   std::fesetround(FE_TONEAREST);
   CHECK(seen == true);
-  CHECK(solver.hash() == hash_of({busy_settings(false)}));
+  CHECK(solver.hash() == plain.hash());
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 
 namespace supple::testing {
 namespace {
@@ -75,6 +76,24 @@ Blueprint irregular_sheet(std::uint32_t n, float side) {
   return blueprint;
 }
 
+Blueprint soft_sheet(std::uint32_t n, float side, bool self_collision) {
+  Blueprint blueprint = bare_sheet(n, side);
+  const Vec3 middle = {side / 2, 0, side / 2};
+  for (Vec3& position : blueprint.mesh.positions) position -= middle;
+  for (Group& group : blueprint.groups) group.box = {group.box->min - middle, group.box->max - middle};
+  blueprint.properties.constraints.bend = {.compliance = 1e5F};
+  blueprint.properties.material.damping = 0.5F;
+  blueprint.properties.material.self_collision = self_collision;
+  return blueprint;
+}
+
+Mesh lumpy_ball(float radius, std::uint32_t divisions) {
+  Mesh mesh = make_ball(1, divisions);
+  const auto wave = [](float x) { return Quat::about({1, 0, 0}, 700 * x).x; };
+  for (Vec3& p : mesh.positions) p = p * (radius * (1 + 0.12F * wave(p.x) * wave(p.z) + 0.05F * wave(p.y)));
+  return mesh;
+}
+
 SolverDefinition wakeful(int substeps) {
   SolverDefinition definition;
   definition.settings.substeps = substeps;
@@ -127,6 +146,57 @@ double mean_stretch(std::span<const DVec3> rest, std::span<const DVec3> now, con
   double sum = 0;
   for (const auto [a, b] : edges) sum += std::abs(length(now[a] - now[b]) / length(rest[a] - rest[b]) - 1);
   return sum / static_cast<double>(edges.size());
+}
+
+void Soup::add(const Mesh& mesh, const Points& at) {
+  const auto first = static_cast<std::uint32_t>(points.size());
+  points.insert(points.end(), at.begin(), at.end());
+  for (std::size_t i = 0; i < mesh.corners.size(); i += 3) {
+    triangles.push_back(
+        {first + mesh.corners[i].position, first + mesh.corners[i + 1].position, first + mesh.corners[i + 2].position});
+  }
+}
+
+std::size_t Soup::crossings() const {
+  using Corners = std::array<std::uint32_t, 3>;
+  struct Item {
+    std::array<double, 3> low;
+    std::array<double, 3> high;
+    Corners corners;
+  };
+  std::vector<Item> items;
+  for (const Corners& t : triangles) {
+    Item& item = items.emplace_back(Item{{}, {}, t});
+    for (std::size_t i = 0; i < 3; ++i) {
+      const auto axis = static_cast<int>(i);
+      std::tie(item.low[i], item.high[i]) = std::minmax({points[t[0]][axis], points[t[1]][axis], points[t[2]][axis]});
+    }
+  }
+  std::sort(items.begin(), items.end(), [](const Item& a, const Item& b) { return a.low[0] < b.low[0]; });
+  const auto volume = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c, std::uint32_t d) {
+    return dot(cross(points[b] - points[a], points[c] - points[a]), points[d] - points[a]);
+  };
+  const auto piercings = [&](const Corners& edges, const Corners& t) {
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < 3; ++i) {
+      const std::uint32_t p = edges[i];
+      const std::uint32_t q = edges[(i + 1) % 3];
+      if (std::ranges::count(t, p) + std::ranges::count(t, q) != 0) continue;
+      const auto [low, high] =
+          std::minmax({volume(p, q, t[0], t[1]), volume(p, q, t[1], t[2]), volume(p, q, t[2], t[0])});
+      count += volume(t[0], t[1], t[2], p) * volume(t[0], t[1], t[2], q) < -1e-24 && low * high > 0 ? 1U : 0U;
+    }
+    return count;
+  };
+  std::size_t count = 0;
+  for (auto a = items.begin(); a != items.end(); ++a) {
+    for (auto b = a + 1; b != items.end() && b->low[0] <= a->high[0]; ++b) {
+      if (a->low[1] > b->high[1] || b->low[1] > a->high[1] || a->low[2] > b->high[2] || b->low[2] > a->high[2])
+        continue;
+      count += piercings(a->corners, b->corners) + piercings(b->corners, a->corners);
+    }
+  }
+  return count;
 }
 
 }  // namespace supple::testing

@@ -44,6 +44,11 @@ Blueprint skirt(std::uint32_t around, std::uint32_t down);
 /// A sheet with its inner vertices moved about, its diagonals picked at random, and its vertices and faces shuffled.
 Blueprint irregular_sheet(std::uint32_t n, float side);
 
+/// A level sheet about the origin, with rigid edges, soft bending, and some damping.
+Blueprint soft_sheet(std::uint32_t n, float side, bool self_collision = false);
+/// A ball with lumps and hollows.
+Mesh lumpy_ball(float radius, std::uint32_t divisions);
+
 /// One thread, and no sleeping.
 SolverDefinition wakeful(int substeps = 10);
 /// Adds an actor, and holds one of its groups where it starts.
@@ -55,5 +60,16 @@ Points points_of(const Mesh& mesh);
 Edges edges_of(const Mesh& mesh);
 /// The mean of |length / rest length − 1|.
 double mean_stretch(std::span<const DVec3> rest, std::span<const DVec3> now, const Edges& edges);
+
+/// Triangles on points, for counting crossings.
+struct Soup {
+  /// The mesh's faces must be triangles.
+  void add(const Mesh& mesh, const Points& at);
+  /// Edges that pass through a triangle with which they share no point.
+  std::size_t crossings() const;
+
+  Points points;
+  std::vector<std::array<std::uint32_t, 3>> triangles;
+};
 
 }  // namespace supple::testing

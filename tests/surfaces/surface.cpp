@@ -13,7 +13,7 @@ TEST_CASE("A UV seam is one row of particles and two of vertices with one normal
   ParticlePositions positions;
   must(solver.read_positions(actor, positions));
   must(surface.update(positions));
-  REQUIRE(surface.vertices().size() == 25 * 6);
+  REQUIRE(surface.vertices().size() == std::size_t{25} * 6);
   for (std::uint32_t corner = 0; corner < blueprint.mesh.corners.size(); ++corner) {
     const Surface::Vertex& vertex = surface.vertices()[surface.vertex_at_corner(corner)];
     REQUIRE(vertex.uv == blueprint.mesh.uvs[blueprint.mesh.corners[corner].uv]);

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "supple/math.h"
@@ -14,12 +13,19 @@ namespace supple {
 
 enum class ActorType { cloth };
 
-/// How a surface behaves in contact. Two surfaces combine by the geometric mean.
+/// How a surface behaves in contact. Two surfaces' friction and restitution combine by the geometric mean.
 struct ContactMaterial {
   float friction = 0.5F;  ///< Coulomb's coefficient while sliding.
   /// The coefficient at rest. Unset, or below `friction`, it equals `friction`.
   std::optional<float> static_friction;
   float restitution = 0;
+  /// The pull that it takes to lift cloth off a collider, Pa. Of two surfaces, the stickier counts.
+  float stickiness = 0;
+};
+
+enum class ContactForm {
+  surface,    ///< Particles, edges and triangles.
+  particles,  ///< Cheaper, but what is thinner than the gaps between them slips through.
 };
 
 struct Material {
@@ -28,6 +34,7 @@ struct Material {
   float damping = 0.1F;   ///< Velocity decays at this rate, 1/s.
   ContactMaterial contact;
   bool self_collision = false;
+  ContactForm collision = ContactForm::surface;
 };
 
 /// Keeps each edge of the triangulated mesh at its length.

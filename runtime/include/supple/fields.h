@@ -30,6 +30,7 @@ inline constexpr Field scale_field = {"scale", 1e-12, 1e12, "metres for each uni
 inline constexpr Field fit_field = {"fit", 1e-4, size_limit, "the length of the longest side, m"};
 inline constexpr Field position_field = {"position", -world_limit, world_limit, "m"};
 inline constexpr Field velocity_field = {"velocity", -size_limit, size_limit, "m/s"};
+inline constexpr Field spin_field = {"spin", -size_limit, size_limit, "degrees a second"};
 inline constexpr Field compliance_field = {"compliance", 0, 1e9, "m/N"};
 inline constexpr Field breaking_force_field = {"breaking_force", 0, 1e15, "N"};
 inline constexpr Field closing_speed_field = {"closing_speed", 1e-6, size_limit, "m/s"};
@@ -39,6 +40,7 @@ constexpr std::array<std::string_view, 1> names_of(ActorType /*tag*/) { return {
 constexpr std::array<std::string_view, 5> names_of(Fabric /*tag*/) {
   return {"silk", "cotton", "denim", "leather", "rubber"};
 }
+constexpr std::array<std::string_view, 2> names_of(ContactForm /*tag*/) { return {"surface", "particles"}; }
 constexpr std::array<std::string_view, 2> names_of(SolveMode /*tag*/) { return {"sequential", "parallel"}; }
 constexpr std::array<std::string_view, 3> names_of(ZoneType /*tag*/) { return {"directional", "radial", "vortex"}; }
 constexpr std::array<std::string_view, 2> names_of(ZoneEffect /*tag*/) { return {"acceleration", "wind"}; }
@@ -53,6 +55,7 @@ void describe(Is<ContactMaterial> auto& s, auto&& visit) {
   visit(Field{"friction", 0, 100, "Coulomb's coefficient while sliding"}, s.friction);
   visit(Field{"static_friction", 0, 100, "Coulomb's coefficient at rest"}, s.static_friction);
   visit(Field{"restitution", 0, 1, "the share of its speed that a bounce keeps"}, s.restitution);
+  visit(Field{"stickiness", 0, 1e9, "the pull that lifts it off a collider, Pa"}, s.stickiness);
 }
 
 void describe(Is<Material> auto& s, auto&& visit) {
@@ -61,6 +64,7 @@ void describe(Is<Material> auto& s, auto&& visit) {
   visit(Field{"damping", 0, 1e4, "velocity decays at this rate, 1/s"}, s.damping);
   describe(s.contact, visit);
   visit(Field{"self_collision", 0, 0, "whether it collides with itself"}, s.self_collision);
+  visit(Field{"collision", 0, 0, "surface, or the cheaper particles"}, s.collision);
 }
 
 void describe(Is<DistanceSettings> auto& s, auto&& visit) {

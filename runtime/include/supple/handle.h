@@ -20,5 +20,6 @@ using AttachmentId = Handle<struct AttachmentKind>;
 using StitchId = Handle<struct StitchKind>;
 using ZoneId = Handle<struct ZoneKind>;
 using ColliderId = Handle<struct ColliderKind>;
+using AggregateId = Handle<struct AggregateKind>;
 
 }  // namespace supple

@@ -16,6 +16,7 @@ struct Scene {
     std::string group;
     float compliance = 0;
     std::optional<float> breaking_force;
+    std::optional<std::size_t> body;  ///< An index into `bodies`: the one that carries it.
   };
 
   struct Actor {
@@ -43,6 +44,11 @@ struct Scene {
   struct Body {
     std::string name;
     ColliderDefinition collider;
+    Vec3 velocity;
+    Vec3 spin;  ///< Degrees a second.
+    std::optional<Vec3> color;
+
+    bool moves() const { return velocity != Vec3{} || spin != Vec3{}; }
   };
 
   SolverSettings settings;

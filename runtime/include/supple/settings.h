@@ -9,11 +9,24 @@
 
 namespace supple {
 
-enum class ConstraintType { aerodynamic, tether, bend, distance, volume, stitch, pin, collision, friction };
+enum class ConstraintType {
+  aerodynamic,
+  tether,
+  bend,
+  distance,
+  volume,
+  stitch,
+  pin,
+  collision,  ///< With colliders.
+  friction,
+  particle_collision,  ///< Between actors, and within one.
+  particle_friction,
+};
 
 /// The name of each `ConstraintType` in files.
-inline constexpr std::array<std::string_view, 9> constraint_type_names = {
-    "aerodynamic", "tether", "bend", "distance", "volume", "stitch", "pin", "collision", "friction"};
+inline constexpr std::array<std::string_view, 11> constraint_type_names = {
+    "aerodynamic", "tether",    "bend",     "distance",           "volume",           "stitch",
+    "pin",         "collision", "friction", "particle_collision", "particle_friction"};
 
 enum class SolveMode {
   sequential,  ///< Gauss-Seidel: each constraint sees the ones before it. Stiffer for the same cost.

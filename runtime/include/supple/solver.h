@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,6 +36,9 @@ struct SolverDefinition {
 struct ActorDefinition {
   Pose pose;
   Vec3 velocity;
+  Filter filter;
+  /// Whether its contacts give events.
+  bool report_contacts = false;
 };
 
 /// Some of an actor's particles: a group from its blueprint, and any listed by number.
@@ -53,6 +57,8 @@ struct AttachmentDefinition {
   float compliance = 0;
   /// The attachment lets go once the pull on its pins, added up and averaged over a step, passes this, N.
   std::optional<float> breaking_force;
+  /// If set, the frame is this collider's, in place of `pose`, for as long as the collider exists.
+  ColliderId collider;
 };
 
 struct AttachmentState {
@@ -118,13 +124,15 @@ class Solver {
   Result<ActorId> add_actor(const Cooked& cooked, const ActorDefinition& definition = {});
   /// Removes its attachments and stitches too.
   Status remove_actor(ActorId actor);
-  /// A paused actor keeps its place and its velocity, and is immovable for whatever is stitched to it.
+  /// A paused actor keeps its place and its velocity, collides with nothing, and is immovable for whatever is stitched
+  /// to it.
   Status set_paused(ActorId actor, bool paused);
   /// Carries the actor, its velocities and its attachments by the rigid motion that takes `from` to `to`.
   Status teleport(ActorId actor, const Pose& from, const Pose& to);
   /// Changes the material and the constraints' numbers, or turns constraints off and on again. A constraint that
   /// was not cooked, another tether group, or a swap between stiffness and compliance needs cooking, and fails.
   Status set_properties(ActorId actor, const ActorProperties& properties);
+  Status set_filter(ActorId actor, Filter filter);
   Result<ActorProperties> properties(ActorId actor) const;
   Result<ActorState> actor_state(ActorId actor) const;
   /// Adds to the velocity of every free particle.
@@ -146,8 +154,40 @@ class Solver {
   Status set_zone(ZoneId id, const ForceZone& zone);
   Status remove_zone(ZoneId zone);
 
-  Result<ColliderId> add_collider(const ColliderDefinition& definition);
+  Result<ColliderId> add_collider(const ColliderDefinition& definition, AggregateId aggregate = {});
+  /// One handle stands for the whole level, and `remove_collider` takes it out.
+  Result<ColliderId> add_level(const Level& level);
   Status remove_collider(ColliderId collider);
+  /// It sweeps to `pose` by the end of the next `step` or `advance`, and stops there.
+  Status move_collider(ColliderId collider, const Pose& pose);
+  /// It keeps moving so. `spin` is in degrees a second, about its own position.
+  Status set_collider_velocity(ColliderId collider, Vec3 velocity, Vec3 spin = {});
+  /// It is at `pose` at once, and touches nothing on the way.
+  Status teleport_collider(ColliderId collider, const Pose& pose);
+  Status set_filter(ColliderId collider, Filter filter);
+  Result<Pose> collider_pose(ColliderId collider, Moment moment = Moment::drawn) const;
+
+  /// Colliders that stay together, such as a character's, are one entry in the broad phase. Without
+  /// `self_collision`, its triggers ignore its other members.
+  AggregateId add_aggregate(bool self_collision = false);
+  /// Removes its colliders too.
+  Status remove_aggregate(AggregateId aggregate);
+
+  /// Those of the last `step` or `advance`, step by step, and within a step in the order of their handles.
+  std::span<const ContactEvent> events() const;
+
+  // Queries see the end of the last step, and any change since. One that is not finite finds nothing.
+
+  /// The first thing in the way.
+  Hit cast_ray(const Ray& ray, const QueryFilter& filter = {}) const;
+  /// The nearest point of the nearest thing.
+  Hit nearest(DVec3 point, float max_distance, const QueryFilter& filter = {}) const;
+  /// Everything that the shape touches, in the order of their handles.
+  std::vector<Thing> overlap(const PlacedShape& shape, const QueryFilter& filter = {}) const;
+  /// Batches give the same answers, one for each question. Large ones are faster against actors.
+  std::vector<Hit> cast_rays(std::span<const Ray> rays, const QueryFilter& filter = {}) const;
+  std::vector<Hit> nearest(std::span<const DVec3> points, float max_distance, const QueryFilter& filter = {}) const;
+  std::vector<std::vector<Thing>> overlaps(std::span<const PlacedShape> shapes, const QueryFilter& filter = {}) const;
 
  private:
   struct State;

@@ -1,4 +1,4 @@
-// The first stage of cooking: any polygon mesh becomes clean triangles on distinct points.
+// Any polygon mesh becomes clean triangles on distinct points.
 #pragma once
 
 #include <string>

@@ -1,5 +1,4 @@
-// The public solver: force zones and colliders.
-#include "pose.h"
+// The public solver: force zones.
 #include "solver_state.h"
 #include "weather.h"
 
@@ -7,7 +6,7 @@ namespace supple {
 namespace {
 
 void note_change(const ForceZone& zone, World& world) {
-  world.relist();
+  world.relist_zones();
   world.actors.for_each([&](ActorId /*id*/, Actor& actor) {
     if (reaches(zone, actor)) actor.wake();
   });
@@ -36,21 +35,6 @@ Status Solver::remove_zone(ZoneId zone) {
   if (found == nullptr) return stale("zone");
   note_change(*found, *state_);
   state_->zones.remove(zone);
-  return {};
-}
-
-Result<ColliderId> Solver::add_collider(const ColliderDefinition& definition) {
-  SUPPLE_TRY(validate(definition.pose));
-  SUPPLE_TRY(validate(definition.material));
-  state_->relist();
-  state_->wake_all();
-  return state_->colliders.add({{definition.pose.position, normalized(definition.pose.rotation)}, definition.material});
-}
-
-Status Solver::remove_collider(ColliderId collider) {
-  if (!state_->colliders.remove(collider)) return stale("collider");
-  state_->relist();
-  state_->wake_all();
   return {};
 }
 

@@ -1,0 +1,74 @@
+// The public solver: colliders and events.
+#include "pose.h"
+#include "solver_state.h"
+
+namespace supple {
+namespace {
+
+Status check_single(const ColliderWorld& colliders, ColliderId id) {
+  if (colliders.has_level(id)) return invalid("a level cannot be changed; remove it and add another");
+  return colliders.find_single(id) ? Status() : stale("collider");
+}
+
+}  // namespace
+
+Result<ColliderId> Solver::add_collider(const ColliderDefinition& definition, AggregateId aggregate) {
+  SUPPLE_TRY(validate_collider(definition));
+  if (aggregate && !state_->colliders.has_aggregate(aggregate)) return stale("aggregate");
+  return state_->colliders.add(definition, aggregate);
+}
+
+Result<ColliderId> Solver::add_level(const Level& level) { return state_->colliders.add(level); }
+
+Status Solver::remove_collider(ColliderId collider) {
+  if (!state_->colliders.has_level(collider)) SUPPLE_TRY(check_single(state_->colliders, collider));
+  state_->colliders.remove(collider);
+  return {};
+}
+
+Status Solver::move_collider(ColliderId collider, const Pose& pose) {
+  SUPPLE_TRY(check_single(state_->colliders, collider));
+  SUPPLE_TRY(validate(pose));
+  state_->colliders.set_target(collider, pose);
+  return {};
+}
+
+Status Solver::set_collider_velocity(ColliderId collider, Vec3 velocity, Vec3 spin) {
+  SUPPLE_TRY(check_single(state_->colliders, collider));
+  SUPPLE_TRY(validate(velocity_field, velocity));
+  SUPPLE_TRY(validate(spin_field, spin));
+  state_->colliders.set_velocity(collider, velocity, spin);
+  return {};
+}
+
+Status Solver::teleport_collider(ColliderId collider, const Pose& pose) {
+  SUPPLE_TRY(check_single(state_->colliders, collider));
+  SUPPLE_TRY(validate(pose));
+  state_->colliders.teleport(collider, pose);
+  return {};
+}
+
+Status Solver::set_filter(ColliderId collider, Filter filter) {
+  SUPPLE_TRY(check_single(state_->colliders, collider));
+  state_->colliders.set_filter(collider, filter);
+  return {};
+}
+
+Result<Pose> Solver::collider_pose(ColliderId collider, Moment moment) const {
+  SUPPLE_TRY(check_single(state_->colliders, collider));
+  const FoundCollider found = *state_->colliders.find_single(collider);
+  if (moment == Moment::latest) return found.definition->pose;
+  return state_->colliders.target_of(collider).value_or(found.pose_at(state_->drawn_share));
+}
+
+AggregateId Solver::add_aggregate(bool self_collision) { return state_->colliders.add_aggregate(self_collision); }
+
+Status Solver::remove_aggregate(AggregateId aggregate) {
+  if (!state_->colliders.has_aggregate(aggregate)) return stale("aggregate");
+  state_->colliders.remove({aggregate.index, aggregate.generation});
+  return {};
+}
+
+std::span<const ContactEvent> Solver::events() const { return state_->log.events(); }
+
+}  // namespace supple

@@ -1,0 +1,158 @@
+// Every collider of a solver: where each is, how it moves, and which are near a place.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <tuple>
+#include <vector>
+
+#include "region_grid.h"
+#include "shape_data.h"
+#include "slot_map.h"
+#include "supple/collider.h"
+
+namespace supple {
+
+struct LevelData {
+  std::vector<ColliderDefinition> colliders;
+  RegionGrid grid;
+  WorldBox bounds;
+  std::size_t trigger_count = 0;
+};
+
+/// Fails for a pose or a material out of range.
+Status validate_collider(const ColliderDefinition& definition);
+WorldBox bounds_of(const ShapeData& shape, const Pose& pose);
+
+/// The order of handles.
+inline auto key_of(const Thing& t) {
+  return std::tuple(static_cast<bool>(t.collider), t.actor.index, t.actor.generation, t.collider.index,
+                    t.collider.generation, t.member);
+}
+
+/// A collider as a search finds it. It holds until colliders are next changed.
+struct FoundCollider {
+  Thing thing;
+  /// Its pose is that at the end of the step.
+  const ColliderDefinition* definition = nullptr;
+  /// Its pose at the start of the step, if that is another.
+  const Pose* start = nullptr;
+  bool kinematic = false;
+  /// Colliders with the same one, other than `no_index`, ignore each other.
+  std::uint32_t family = no_index;
+
+  /// `share` of the way through the step.
+  Pose pose_at(float share) const;
+  /// Of all that it sweeps through in the step.
+  WorldBox swept_bounds() const { return swept_bounds(definition->shape.data().bounds); }
+  /// The same for a box in the space of its shape.
+  WorldBox swept_bounds(const Box& local) const;
+};
+
+class ColliderWorld {
+ public:
+  /// The aggregate must be empty or valid.
+  ColliderId add(const ColliderDefinition& definition, AggregateId aggregate);
+  ColliderId add(const Level& level);
+  AggregateId add_aggregate(bool self_collision);
+  /// Of a collider, a level or an aggregate with all that is in it.
+  void remove(ColliderId id);
+
+  bool has_aggregate(AggregateId id) const;
+  bool has_level(ColliderId id) const;
+  /// Nothing for a stale handle, an aggregate, or a member that the level lacks.
+  std::optional<FoundCollider> find(const Thing& thing) const;
+  /// Nothing for a level.
+  std::optional<FoundCollider> find_single(ColliderId id) const;
+
+  // These take a handle that `find_single` knows.
+  std::optional<Pose> target_of(ColliderId id) const;
+  void set_target(ColliderId id, const Pose& target);
+  void set_velocity(ColliderId id, Vec3 velocity, Vec3 spin);
+  void teleport(ColliderId id, const Pose& pose);
+  void set_filter(ColliderId id, Filter filter);
+
+  /// Takes kinematic colliders to where they will be at the end of the step.
+  void begin_step(float seconds, float progress, Team& team);
+  /// Forgets the `changes`.
+  void finish_step();
+
+  struct Change {
+    ColliderId id;  ///< May be stale, or a level.
+    WorldBox place;
+    Filter filter;
+    bool solid;
+  };
+  /// What has moved, come or gone since the last step finished.
+  const std::vector<Change>& changes() const { return changes_; }
+  bool empty() const { return count_ == 0; }
+  bool has_triggers() const { return trigger_count_ != 0; }
+  /// The poses of kinematic colliders.
+  template <class Visit>
+  void for_each_kinematic_pose(Visit&& visit) const {
+    entries_.for_each([&](ColliderId /*id*/, const Entry& entry) {
+      if (entry.extra && entry.extra->kinematic) visit(entry.definition.pose);
+    });
+  }
+
+  /// Visits, in no fixed order, the colliders whose swept bounds overlap the box.
+  template <class Visit>
+  void for_each_in(const WorldBox& box, Visit&& visit) const {
+    grid_.for_each_in(box, [&](std::uint32_t index) {
+      const Extra* extra = entries_.at(index).extra.get();
+      if (extra != nullptr && extra->level) {
+        const LevelData& level = extra->level->data();
+        level.grid.for_each_in(box, [&](std::uint32_t member) {
+          visit(FoundCollider{{{}, entries_.id_at(index), member}, &level.colliders[member]});
+        });
+      } else if (extra != nullptr && extra->is_aggregate) {
+        for (const std::uint32_t member : extra->members) {
+          if (overlap(entries_.at(member).extra->bounds, box)) visit(found_at(member));
+        }
+      } else {
+        visit(found_at(index));
+      }
+    });
+  }
+
+ private:
+  // What only some entries need, kept apart so that a plain static collider stays small.
+  struct Extra {
+    WorldBox bounds;
+    bool kinematic = false;
+    bool active = false;  // In `active_`.
+    Pose start;
+    std::optional<Pose> target;
+    Vec3 velocity;
+    Vec3 spin;
+    std::uint32_t aggregate = no_index;
+
+    bool is_aggregate = false;
+    bool self_collision = false;
+    bool stale = false;
+    std::vector<std::uint32_t> members;
+    std::optional<Level> level;
+  };
+
+  struct Entry {
+    ColliderDefinition definition;
+    std::unique_ptr<Extra> extra;
+  };
+
+  FoundCollider found_at(std::uint32_t index) const;
+  Extra& extra_of(std::uint32_t index);
+  Extra& activate(ColliderId id);
+  void note_change(std::uint32_t index, const WorldBox& place);
+  void relocate(std::uint32_t index, bool now);
+  void refit(std::uint32_t aggregate, bool now);
+
+  SlotMap<ColliderId, Entry> entries_;
+  RegionGrid grid_;
+  std::vector<ColliderId> active_;
+  std::vector<std::uint32_t> stale_aggregates_;
+  std::vector<Change> changes_;
+  std::size_t count_ = 0;
+  std::size_t trigger_count_ = 0;
+};
+
+}  // namespace supple

@@ -1,0 +1,34 @@
+// A box anywhere in the world.
+#pragma once
+
+#include "bounds.h"
+
+namespace supple {
+
+struct WorldBox {
+  DVec3 min;
+  DVec3 max;
+
+  static WorldBox of(const Box& local, DVec3 origin) { return {origin + widen(local.min), origin + widen(local.max)}; }
+  static WorldBox of(const Box& local, const Pose& pose) { return of(turned(local, pose.rotation), pose.position); }
+  static WorldBox around(DVec3 point, double reach) {
+    return {point - DVec3{reach, reach, reach}, point + DVec3{reach, reach, reach}};
+  }
+  /// What a plane gets.
+  static WorldBox everything() { return around({}, 1e12); }
+
+  /// Rounded outwards.
+  Box about(DVec3 origin) const {
+    const Box box = {narrow(min - origin), narrow(max - origin)};
+    return {box.min - upper(box.min, -box.min) * 2e-7F, box.max + upper(box.max, -box.max) * 2e-7F};
+  }
+};
+
+inline WorldBox merged(const WorldBox& a, const WorldBox& b) { return {lower(a.min, b.min), upper(a.max, b.max)}; }
+
+inline bool overlap(const WorldBox& a, const WorldBox& b) {
+  return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y && a.min.z <= b.max.z &&
+         b.min.z <= a.max.z;
+}
+
+}  // namespace supple

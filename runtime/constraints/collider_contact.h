@@ -1,0 +1,250 @@
+// The collision and friction constraints between particles and one collider.
+#ifndef SUPPLE_COLLIDER_CONTACT_H
+#define SUPPLE_COLLIDER_CONTACT_H
+
+#include "block.h"
+#include "primitives.h"
+
+namespace supple {
+
+/// x ↦ origin + axes · x
+struct Affine {
+  Vec3 origin;
+  std::array<Vec3, 3> axes;
+
+  Vec3 operator()(Vec3 v) const { return origin + axes[0] * v.x + axes[1] * v.y + axes[2] * v.z; }
+};
+
+struct ContactResponse {
+  float static_friction;
+  float dynamic_friction;
+  float restitution;
+  float stick;             ///< How far stickiness can hold a particle back in a substep, m.
+  float bounce_threshold;  ///< An approach of less than this in a substep does not bounce, m.
+  float escape;            ///< How far a particle that starts inside may leave in a substep, m.
+  float relaxation;
+  float friction_share;  ///< Of the slip that friction could undo, the share that its iterations do.
+};
+
+/// Sums over particles. Each goes to the lane of its slot, so the order of adding is the same for any vector width.
+struct ContactTally {
+  enum Row : std::size_t { push_x, push_y, push_z, point_x, point_y, point_z, weight, row_count };
+  std::array<std::array<float, block_lanes>, row_count> rows{};
+};
+
+/// Stands in for a complicated shape. Each particle keeps a ball, in the space of the shape, in which staying in front
+/// of three planes keeps it clear. One that would leave its ball is given a new one.
+struct PlaneCache {
+  static constexpr std::size_t plane_count = 3;
+
+  /// Indexed from the first slot of the tile. Centre and radius.
+  Float4* balls;
+  /// Normal and height.
+  std::array<Float4*, plane_count> planes;
+  void (*refresh)(const void* context, const PlaneCache& cache, std::uint32_t index, Vec3 from, Vec3 to, float radius);
+  const void* context;
+};
+
+inline constexpr float escaping = 0;
+inline constexpr float buried = 1;  ///< Escaping, with its centre under the surface.
+inline constexpr float bouncing = 2;
+
+struct ContactSweep {
+  Float4* positions;
+  const Float4* previous;
+  /// Moves that velocity must not see, which are escapes, less those that only velocity must see, which are bounces.
+  /// `w` says which, by the numbers above.
+  Float4* kicks;
+  /// In parallel mode corrections are added up here, with their number in `w`. Null in sequential mode.
+  Float4* sums;
+  const float* radii;
+  std::uint32_t first_slot;
+  ContactTally* tally;  ///< May be null.
+  bool* kicked;
+
+  Affine to_shape;    ///< At the start of the substep.
+  Affine from_shape;  ///< Directions only, at its end.
+  bool moves;
+  Affine carry;  ///< How far the collider carries a point in the substep.
+  ContactResponse response;
+};
+
+template <class Field>
+struct Touch {
+  ContactSweep sweep;
+  Field field;
+};
+
+}  // namespace supple
+
+#endif
+
+#ifdef SUPPLE_KERNELS
+namespace supple::HWY_NAMESPACE {
+
+template <class R>
+HWY_INLINE V3<R> turn(const Affine& map, const V3<R>& v) {
+  return splat<R>(map.axes[0]) * v.x + splat<R>(map.axes[1]) * v.y + splat<R>(map.axes[2]) * v.z;
+}
+
+/// A substep of some particles, as the collider sees it.
+template <class R>
+struct Passage {
+  V4<R> now;
+  V3<R> start;   ///< In the space of the shape.
+  V3<R> wanted;  ///< The move, less what the collider would carry it by.
+  V3<R> allowed;
+  V3<R> kick;
+  R kind;
+  R radius;
+};
+
+template <class R>
+HWY_INLINE Passage<R> passage_at(const ContactSweep& sweep, std::uint32_t slot) {
+  using L = Lanes<R>;
+  const V4<R> now = L::load(sweep.positions + slot);
+  const V3<R> before = L::load(sweep.previous + slot).xyz;
+  V3<R> move = now.xyz - before;
+  if (sweep.moves) move = move - (splat<R>(sweep.carry.origin) + turn(sweep.carry, before));
+  return {now,
+          splat<R>(sweep.to_shape.origin) + turn(sweep.to_shape, before),
+          move,
+          move,
+          splat<R>({}),
+          R(0),
+          L::load(sweep.radii + slot)};
+}
+
+// C = gap + n · move ≥ 0. The plane comes from where the particle started, so no speed gets it through. Friction
+// undoes slip up to μ times the push (Müller et al. 2020).
+template <class R>
+HWY_INLINE void respond(Passage<R>& p, const V3<R>& normal, R first_gap, const ContactResponse& response) {
+  const R approach = -dot(p.allowed, normal);
+  const R gap = first_gap - approach;
+  const R push = max(min(first_gap, R(0)) - gap, R(0)) * R(response.relaxation);
+  const R escape = max(min(first_gap + R(response.escape), R(0)) - (gap + push), R(0));
+  const R stick = select(first_gap < p.radius * R(0.1F), R(response.stick), R(0));
+  const R pull = clamp(gap, R(0), stick);
+  const R load = push + stick - pull;
+
+  const V3<R> slip = p.allowed + normal * approach;
+  const R slip_length = sqrt(dot(slip, slip)) + R(1e-20F);
+  const R held = select(slip_length < load * R(response.static_friction), R(1),
+                        min(load * R(response.dynamic_friction) / slip_length, R(1)));
+  const auto bounces = both(both(approach > R(response.bounce_threshold), first_gap > R(-response.escape)),
+                            push * R(response.restitution) > R(0));
+  const R bounce = select(bounces, approach * R(1 + response.restitution) - push, R(0));
+  p.allowed = p.allowed + normal * (push + escape - pull) - slip * (held * R(response.friction_share));
+  p.kick = p.kick + normal * (escape - bounce);
+  p.kind = max(p.kind, select(bounces, R(bouncing), select(first_gap < -p.radius, R(buried), R(escaping))));
+}
+
+template <class R>
+HWY_INLINE void add_to_row(ContactTally& tally, std::size_t row, std::uint32_t lane, R value) {
+  Lanes<R>::store(Lanes<R>::load(&tally.rows[row][lane]) + value, &tally.rows[row][lane]);
+}
+
+// Lanes that changed nothing are written back bit for bit, so skipping them gives the same result.
+template <class R>
+HWY_INLINE void commit(const ContactSweep& sweep, std::uint32_t slot, const Passage<R>& p) {
+  using L = Lanes<R>;
+  const V3<R> change = p.allowed - p.wanted;
+  const R size = abs(change.x) + abs(change.y) + abs(change.z);
+  const auto touches = both(size > R(0), p.now.w > R(0));
+  if (!any(touches)) return;
+  if (sweep.sums != nullptr) {
+    const V4<R> sum = L::load(sweep.sums + slot);
+    L::store({select(touches, sum.xyz + change, sum.xyz), select(touches, sum.w + R(1), sum.w)}, sweep.sums + slot);
+  } else {
+    L::store({select(touches, p.now.xyz + change, p.now.xyz), p.now.w}, sweep.positions + slot);
+  }
+  if (const auto kicks = both(touches, dot(p.kick, p.kick) > R(0)); any(kicks)) {
+    const V4<R> kick = L::load(sweep.kicks + slot);
+    L::store({select(kicks, kick.xyz + p.kick, kick.xyz), select(kicks, max(kick.w, p.kind), kick.w)},
+             sweep.kicks + slot);
+    *sweep.kicked = true;
+  }
+  if (sweep.tally == nullptr) return;
+  const R mass = select(touches, R(1) / max(p.now.w, R(1e-20F)), R(0));
+  const V3<R> push = (change - p.kick) * mass;
+  const R weight = size * mass;
+  const R rows[] = {push.x, push.y, push.z, p.now.xyz.x * weight, p.now.xyz.y * weight, p.now.xyz.z * weight, weight};
+  for (std::size_t row = 0; row < ContactTally::row_count; ++row)
+    add_to_row(*sweep.tally, row, (slot - sweep.first_slot) % block_lanes, rows[row]);
+}
+
+template <class R>
+HWY_INLINE auto may_touch(const Passage<R>& p, R first_gap) {
+  const R clear = max(first_gap - p.radius * R(0.1F), R(0));
+  return dot(p.allowed, p.allowed) + R(1e-30F) > clear * clear;
+}
+
+template <class Field>
+struct Kernel<Touch<Field>> {
+  template <class R>
+  static HWY_INLINE void apply(const Touch<Field>& job, std::uint32_t slot) {
+    Passage<R> p = passage_at<R>(job.sweep, slot);
+    const Nearest<R> nearest = nearest_on(job.field, p.start);
+    const R first_gap = nearest.distance - p.radius;
+    const auto near = may_touch(p, first_gap);
+    if (!any(near)) return;
+    respond(p, turn(job.sweep.from_shape, nearest.normal), first_gap, job.sweep.response);
+    p.allowed = select(near, p.allowed, p.wanted);
+    commit(job.sweep, slot, p);
+  }
+};
+
+template <>
+struct Kernel<Touch<PlaneCache>> {
+  template <class R>
+  static HWY_INLINE void refresh(const PlaneCache& cache, std::uint32_t index, std::uint32_t stale, const Passage<R>& p,
+                                 const V3<R>& end) {
+    Float4 from[block_lanes];
+    Float4 to[block_lanes];
+    Lanes<R>::store({p.start, p.radius}, from);
+    Lanes<R>::store({end, R(0)}, to);
+    for (std::uint32_t lane = 0; lane < Lanes<R>::count; ++lane) {
+      if ((stale >> lane & 1) != 0)
+        cache.refresh(cache.context, cache, index + lane, from[lane].xyz(), to[lane].xyz(), from[lane].w);
+    }
+  }
+
+  template <class R>
+  static HWY_INLINE void apply(const Touch<PlaneCache>& job, std::uint32_t slot) {
+    using L = Lanes<R>;
+    const PlaneCache& cache = job.field;
+    const std::uint32_t index = slot - job.sweep.first_slot;
+    Passage<R> p = passage_at<R>(job.sweep, slot);
+    const R travel = sqrt(dot(p.wanted, p.wanted));
+    const V4<R> ball = L::load(cache.balls + index);
+    R room = ball.w - sqrt(dot(p.start - ball.xyz, p.start - ball.xyz));
+    if (const auto stale = both(room<travel, p.now.w> R(0)); any(stale)) {
+      refresh(cache, index, bits(stale), p, p.start + turn(job.sweep.to_shape, p.wanted));
+      room = select(stale, L::load(cache.balls + index).w, room);
+    }
+
+    Nearest<R> walls[PlaneCache::plane_count];
+    for (std::size_t i = 0; i < PlaneCache::plane_count; ++i) {
+      const V4<R> plane = L::load(cache.planes[i] + index);
+      walls[i] = {turn(job.sweep.from_shape, plane.xyz), dot(plane.xyz, p.start) - plane.w - p.radius};
+      const auto near = may_touch(p, walls[i].distance);
+      if (!any(near)) continue;
+      Passage<R> stopped = p;
+      respond(stopped, walls[i].normal, walls[i].distance, job.sweep.response);
+      p.allowed = select(near, stopped.allowed, p.allowed);
+      p.kick = select(near, stopped.kick, p.kick);
+      p.kind = select(near, stopped.kind, p.kind);
+    }
+    // In a tight corner one plane pushes a particle through another. It stops short instead, and never leaves its ball.
+    R share = min((room + R(job.sweep.response.escape)) / (sqrt(dot(p.allowed, p.allowed)) + R(1e-20F)), R(1));
+    for (const Nearest<R>& wall : walls) {
+      const R spare = max(wall.distance + p.radius * R(0.5F), p.radius * R(0.01F));
+      share = min(share, spare / max(-dot(p.allowed, wall.normal), R(1e-20F)));
+    }
+    p.allowed = p.allowed * share;
+    commit(job.sweep, slot, p);
+  }
+};
+
+}  // namespace supple::HWY_NAMESPACE
+#endif

@@ -1,0 +1,47 @@
+// A surface's points, edges and triangles in small clumps, for finding which come close to which.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "topology.h"
+
+namespace supple {
+
+/// Up to eight points, edges or triangles. One with fewer than three corners repeats its last.
+struct Elements {
+  static constexpr std::uint32_t lanes = 8;
+  std::array<std::array<std::uint32_t, lanes>, 3> corners;
+  std::uint32_t count;
+
+  Triangle operator[](std::uint32_t lane) const { return {corners[0][lane], corners[1][lane], corners[2][lane]}; }
+};
+
+/// Eight neighbouring points, and the edges and triangles that start at them.
+struct Cluster {
+  /// Into `Clusters::elements`: where its points, its edges and its triangles start, and where those end.
+  std::array<std::uint32_t, 4> starts;
+  /// Into `Clusters::members`: every point that its elements use.
+  std::uint32_t first_member;
+  std::uint32_t end_member;
+};
+
+struct Clusters {
+  Clusters() = default;
+  Clusters(std::span<const Vec3> points, std::span<const Edge> edges, std::span<const Triangle> triangles);
+
+  void clear();
+  /// Adds another's, with its points numbered from `first_point`.
+  void append(const Clusters& other, std::uint32_t first_point);
+  std::span<const std::uint32_t> members_of(const Cluster& cluster) const {
+    return {members.data() + cluster.first_member, members.data() + cluster.end_member};
+  }
+
+  std::vector<Cluster> list;
+  std::vector<Elements> elements;
+  std::vector<std::uint32_t> members;
+};
+
+}  // namespace supple

@@ -1,0 +1,26 @@
+// An actor as a shape, for queries and triggers.
+#pragma once
+
+#include "actor.h"
+#include "shape_data.h"
+
+namespace supple {
+
+class ActorShape {
+ public:
+  /// Takes its triangles as they are now. Indexing them pays for many searches.
+  void capture(const Actor& actor, bool indexed);
+
+  const TriangleMesh& mesh() const { return solid_->mesh; }
+  bool overlaps(const ShapeData& shape, const Pose& pose) const;
+
+ private:
+  std::shared_ptr<Solid> solid_ = std::make_shared<Solid>();
+  Part part_ = {.kind = PartKind::mesh, .solid = solid_};
+  DVec3 origin_;
+  float radius_ = 0;
+};
+
+bool overlap(const ShapeData& a, const Pose& pose_a, const ShapeData& b, const Pose& pose_b);
+
+}  // namespace supple

@@ -1,0 +1,215 @@
+#include "collider_passes.h"
+
+#include <algorithm>
+
+#include "part_queries.h"
+#include "pose.h"
+
+namespace supple {
+namespace {
+
+using enum ConstraintType;
+
+bool plane_reaches(const FoundCollider& plane, const WorldBox& box) {
+  const auto reaches = [&](const Pose& pose) {
+    const DVec3 normal = pose.rotation * DVec3{0, 1, 0};
+    return dot((box.min + box.max) / 2 - pose.position, normal) <= dot(box.max - box.min, upper(normal, -normal)) / 2;
+  };
+  return reaches(plane.pose_at(0)) || reaches(plane.pose_at(1));
+}
+
+bool reaches(const NearPart& near, const WorldBox& box) {
+  return near.part().kind == PartKind::plane ? plane_reaches(near.collider, box) : overlap(near.bounds, box);
+}
+
+// Parts that were near already keep their caches, and in the middle of a step their tallies.
+void search(const StepContext& context, const Actor& actor, TileContacts& contacts, bool keep_tallies) {
+  const WorldBox box = WorldBox::of(contacts.searched, actor.origin);
+  std::vector<NearPart>& found = contacts.spare;
+  context.colliders.for_each_in(box, [&](const FoundCollider& collider) {
+    if (collider.definition->trigger || !actor.filter.meets(collider.definition->filter)) return;
+    const std::vector<Part>& parts = collider.definition->shape.data().parts;
+    for (std::uint32_t index = 0; index < parts.size(); ++index) {
+      const NearPart near = {collider, index,
+                             collider.swept_bounds(moved(turned(parts[index].bounds, parts[index].pose.rotation),
+                                                         narrow(parts[index].pose.position)))};
+      if (reaches(near, box)) found.push_back(near);
+    }
+  });
+  std::sort(found.begin(), found.end(), [](const NearPart& a, const NearPart& b) { return a.key() < b.key(); });
+  auto old = contacts.near.begin();
+  for (NearPart& near : found) {
+    while (old != contacts.near.end() && old->key() < near.key()) ++old;
+    if (old == contacts.near.end() || old->key() != near.key()) continue;
+    near.cache = std::move(old->cache);
+    if (keep_tallies) std::tie(near.tally, near.stuck_in) = std::tie(old->tally, old->stuck_in);
+  }
+  contacts.near.swap(found);
+  found.clear();
+}
+
+Affine affine_of(Quat rotation, Vec3 origin) {
+  return {origin, {rotation * Vec3{1, 0, 0}, rotation * Vec3{0, 1, 0}, rotation * Vec3{0, 0, 1}}};
+}
+
+void set_frames(const Pose& before, const Pose& after, DVec3 origin, ContactSweep& sweep) {
+  const DVec3 in_shape = before.rotation.inverse() * (origin - before.position);
+  sweep.to_shape = affine_of(before.rotation.inverse(), narrow(in_shape));
+  sweep.from_shape = affine_of(after.rotation, {});
+  sweep.moves = before != after;
+  if (!sweep.moves) return;
+  // As differences, so that a collider that only slides carries every point by exactly the same amount.
+  sweep.carry.origin =
+      narrow(after.position - before.position + (after.rotation * in_shape - before.rotation * in_shape));
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const DVec3 local = widen(sweep.to_shape.axes[axis]);
+    sweep.carry.axes[axis] = narrow(after.rotation * local - before.rotation * local);
+  }
+}
+
+struct CacheOwner {
+  const Part& part;
+  float margin;
+};
+
+void refresh_cache(const void* context, const PlaneCache& cache, std::uint32_t index, Vec3 from, Vec3 to,
+                   float radius) {
+  const auto& [part, margin] = *static_cast<const CacheOwner*>(context);
+  const Shelter shelter = shelter_at(part, from, to, radius, margin);
+  cache.balls[index] = with_w(from, shelter.radius);
+  for (std::size_t i = 0; i < PlaneCache::plane_count; ++i) cache.planes[i][index] = shelter.planes[i];
+}
+
+void touch_part(const StepContext& context, const Actor& actor, NearPart& near, const ContactSweep& sweep,
+                SlotRange range) {
+  const Part& part = near.part();
+  if (part.kind == PartKind::plane) return context.kernels.apply(Touch<HalfSpace>{sweep, {}}, range);
+  if (part.kind == PartKind::rounded_box) return context.kernels.apply(Touch<RoundedBox>{sweep, part.box}, range);
+  if (part.kind == PartKind::cylinder) return context.kernels.apply(Touch<Cylinder>{sweep, part.cylinder}, range);
+  const std::size_t count = range.end - range.first;
+  near.cache.resize(count * (1 + PlaneCache::plane_count), {0, 0, 0, -1});
+  Float4* const data = near.cache.data();
+  const CacheOwner owner = {part, std::max(actor.largest_radius, actor.data().spacings[range.first] * 0.1F)};
+  context.kernels.apply(
+      Touch<PlaneCache>{sweep, {data, {data + count, data + 2 * count, data + 3 * count}, refresh_cache, &owner}},
+      range);
+}
+
+ContactResponse response_between(const StepContext& context, const Actor& actor, const ContactMaterial& other) {
+  const ContactMaterial material = combined(actor.properties.material.contact, other);
+  const float h = context.substep;
+  return {*material.static_friction,
+          material.friction,
+          material.restitution,
+          material.stickiness / actor.properties.material.density * h * h,
+          2 * length(context.settings.gravity) * h * h + 1e-6F,
+          context.settings.depenetration_speed * h,
+          context.settings[collision].relaxation,
+          share_solved(context.settings[friction])};
+}
+
+void apply_mean(Actor& actor, SlotRange range) {
+  for (std::uint32_t slot = range.first; slot < range.end; ++slot) {
+    const Float4 sum = actor.frozen[slot];
+    if (sum.w > 0) actor.positions[slot].set_xyz(actor.positions[slot].xyz() + sum.xyz() / sum.w);
+  }
+}
+
+}  // namespace
+
+ContactMaterial combined(const ContactMaterial& a, const ContactMaterial& b) {
+  const auto at_rest = [](const ContactMaterial& m) { return std::max(m.static_friction.value_or(0), m.friction); };
+  return {std::sqrt(a.friction * b.friction), std::sqrt(at_rest(a) * at_rest(b)),
+          std::sqrt(a.restitution * b.restitution), std::max(a.stickiness, b.stickiness)};
+}
+
+float share_solved(const ConstraintSettings& settings) {
+  float left = 1;
+  for (int i = 0; settings.enabled && i < settings.iterations; ++i) left *= 1 - settings.relaxation;
+  return 1 - left;
+}
+
+// An edge can span the gap between two tiles.
+Box contact_reach(const Actor& actor, const Box& box) {
+  const bool has_seams = actor.data().tile_count() > 1 && actor.properties.material.collision == ContactForm::surface;
+  return grown(box, actor.largest_radius * 1.2F + (has_seams ? actor.data().longest_edge : 0));
+}
+
+void find_colliders(const StepContext& context, Actor& actor, std::uint32_t tile) {
+  TileContacts& contacts = actor.contacts[tile];
+  contacts.searched = contact_reach(actor, actor.reach);
+  search(context, actor, contacts, false);
+}
+
+void touch_colliders(const StepContext& context, Actor& actor, std::uint32_t tile, int substep) {
+  TileContacts& contacts = actor.contacts[tile];
+  const SlotRange range = actor.data().tile(tile);
+  const Motion motion = context.kernels.measure_motion(actor.positions.data(), actor.previous.data(), range);
+  if (!motion.finite) return;
+  const Box now = contact_reach(actor, {motion.low.xyz(), motion.high.xyz()});
+  const Vec3 move = motion.farthest_move.xyz();
+  if (!contains(contacts.searched, now)) {
+    contacts.searched =
+        merged(contacts.searched, grown(now, length(move) * static_cast<float>(context.settings.substeps - substep)));
+    search(context, actor, contacts, true);
+  }
+  contacts.swept = {now.min - move, now.max + move};
+  if (contacts.near.empty()) return;
+
+  const WorldBox box = WorldBox::of(contacts.swept, actor.origin);
+  const ConstraintSettings& settings = context.settings[collision];
+  const bool parallel = settings.mode == SolveMode::parallel;
+  ContactSweep sweep = {actor.positions.data(),
+                        actor.previous.data(),
+                        actor.kicks.data(),
+                        parallel ? actor.frozen.data() : nullptr,
+                        actor.radii.data(),
+                        range.first,
+                        nullptr,
+                        &contacts.kicked};
+  for (int iteration = 0; iteration < settings.iterations; ++iteration) {
+    if (parallel) std::fill(&actor.frozen[range.first], actor.frozen.data() + range.end, Float4{});
+    for (NearPart& near : contacts.near) {
+      if (!reaches(near, box)) continue;
+      const Pose& part = near.part().pose;
+      set_frames(near.collider.pose_at(context.share_at(substep)) * part,
+                 near.collider.pose_at(context.share_at(substep + 1)) * part, actor.origin, sweep);
+      sweep.response = response_between(context, actor, near.collider.definition->material);
+      sweep.response.stick *= std::exchange(near.stuck_in, substep) == substep ? 0.0F : 1.0F;
+      sweep.tally = actor.report_contacts ? &near.tally : nullptr;
+      touch_part(context, actor, near, sweep, range);
+    }
+    if (parallel) apply_mean(actor, range);
+  }
+}
+
+void apply_kicks(Actor& actor, std::uint32_t tile) {
+  if (!std::exchange(actor.contacts[tile].kicked, false)) return;
+  const SlotRange range = actor.data().tile(tile);
+  for (std::uint32_t slot = range.first; slot < range.end; ++slot) {
+    const Float4 entry = std::exchange(actor.kicks[slot], {});
+    Vec3 kick = entry.xyz();
+    if (kick == Vec3{}) continue;
+    // Another contact may have undone the escape. Only what is left of it is hidden.
+    const Vec3 move = (actor.positions[slot] - actor.previous[slot]).xyz();
+    if (entry.w != bouncing) kick = kick * std::clamp(dot(move, kick) / (dot(kick, kick) + 1e-30F), 0.0F, 1.0F);
+    actor.previous[slot] = actor.previous[slot] + with_w(kick, 0);
+  }
+}
+
+void collect_touches(const StepContext& context, Actor& actor) {
+  for (const TileContacts& contacts : actor.contacts) {
+    for (const NearPart& near : contacts.near) {
+      std::array<double, ContactTally::row_count> sums{};
+      for (std::size_t row = 0; row < sums.size(); ++row) {
+        for (const float part : near.tally.rows[row]) sums[row] += double{part};
+      }
+      const double weight = sums[ContactTally::weight];
+      if (!(weight > 0)) continue;
+      actor.note_touch(near.collider.thing, DVec3{sums[0], sums[1], sums[2]} / double{context.substep},
+                       actor.origin + DVec3{sums[3], sums[4], sums[5]} / weight, weight);
+    }
+  }
+}
+
+}  // namespace supple

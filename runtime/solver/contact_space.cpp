@@ -1,0 +1,228 @@
+#include "contact_space.h"
+
+#include <algorithm>
+
+#include "pose.h"
+
+namespace supple {
+namespace {
+
+// Shares of the length of an edge. Twice their sum is under the 0.7 that parts neighbours in a square grid, so a
+// smooth sheet has no pairs with itself.
+constexpr float self_radius_share = 0.2F;
+constexpr float slack_share = 0.12F;
+// The frame follows the island once it is this far away, m.
+constexpr double origin_leash = 4;
+
+bool has_surface(const Actor& actor) { return actor.properties.material.collision == ContactForm::surface; }
+
+}  // namespace
+
+void ContactSpace::list_colliders(const StepContext& context, const Island& island, int substep) {
+  wanted_.clear();
+  if (!context.settings[ConstraintType::collision].enabled) return;
+  for (const auto [actor, tile] : island.tiles) {
+    if (!has_surface(*actor)) continue;
+    for (const NearPart& near : actor->contacts[tile].near) {
+      if (near.part().kind == PartKind::plane) continue;
+      Box region = near.part().bounds;
+      if (near.part().solid) {
+        const auto seen_at = [&](int time) {
+          const Pose frame =
+              relative_to({actor->origin}, near.collider.pose_at(context.share_at(time)) * near.part().pose);
+          return moved(turned(actor->contacts[tile].swept, frame.rotation), narrow(frame.position));
+        };
+        const Box seen = merged(seen_at(substep), seen_at(substep + 1));
+        if (!overlap(seen, region)) continue;
+        region = {upper(seen.min, region.min), lower(seen.max, region.max)};
+      }
+      wanted_.push_back({&near, region});
+    }
+  }
+  std::sort(wanted_.begin(), wanted_.end(),
+            [](const Wanted& a, const Wanted& b) { return a.near->key() < b.near->key(); });
+  std::size_t kept = 0;
+  for (const Wanted& wanted : wanted_) {
+    if (kept > 0 && wanted_[kept - 1].near->key() == wanted.near->key()) {
+      wanted_[kept - 1].region = merged(wanted_[kept - 1].region, wanted.region);
+    } else {
+      wanted_[kept++] = wanted;
+    }
+  }
+  wanted_.resize(kept);
+}
+
+bool ContactSpace::matches(const Island& island) {
+  if (bodies.size() != island.actors.size() + wanted_.size() ||
+      length(island.actors[0]->origin - origin) > origin_leash)
+    return false;
+  auto body = bodies.begin();
+  for (const Actor* actor : island.actors) {
+    if (body->thing != Thing{actor->id} || body->revision != actor->revision) return false;
+    ++body;
+  }
+  for (const auto& [near, region] : wanted_) {
+    if (body->thing != near->collider.thing || body->revision != near->index || !contains(body->region, region) ||
+        body->collider.kinematic != near->collider.kinematic || body->filter != near->collider.definition->filter) {
+      return false;
+    }
+    (body++)->collider = near->collider;
+  }
+  return true;
+}
+
+ContactSpace::Readiness ContactSpace::prepare(const StepContext& context, const Island& island, int substep) {
+  list_colliders(context, island, substep);
+  const bool cloth_meets_cloth = context.settings[ConstraintType::particle_collision].enabled &&
+                                 (island.actors.size() > 1 || island.actors[0]->properties.material.self_collision);
+  if (wanted_.empty() && !cloth_meets_cloth) {
+    bodies.clear();
+    return Readiness::nothing_to_do;
+  }
+  if (matches(island)) return Readiness::unchanged;
+  rebuild(island);
+  return Readiness::rebuilt;
+}
+
+void ContactSpace::rebuild(const Island& island) {
+  origin = island.actors[0]->origin;
+  bodies.clear();
+  clusters.clear();
+  rest.clear();
+  for (auto* array : {&radii, &self_radii, &slacks}) array->clear();
+  for (Actor* actor : island.actors) add_actor(*actor);
+  cloth_points = static_cast<std::uint32_t>(rest.size());
+  for (const Wanted& wanted : wanted_) add_collider(wanted, wanted.near->collider.kinematic ? slacks[0] : 0);
+  positions.assign(rest.size(), {});
+  previous.assign(rest.size(), {});
+  flags.assign(rest.size(), 0);
+  for (const Sewing* sewing : island.sewings) {
+    sewing->for_each_particle([&](const Actor& actor, std::uint32_t slot) {
+      const auto body = std::ranges::find(bodies, &actor, &ContactBody::actor);
+      if (body != bodies.end()) flags[body->points.first + slot] = sewn;
+    });
+  }
+}
+
+void ContactSpace::add_point(Vec3 at_rest, float radius, float self_radius, float slack) {
+  rest.push_back(at_rest);
+  radii.push_back(radius);
+  self_radii.push_back(self_radius);
+  slacks.push_back(slack);
+}
+
+void ContactSpace::add_actor(Actor& actor) {
+  const CookedData& data = actor.data();
+  const Material& material = actor.properties.material;
+  const auto first = static_cast<std::uint32_t>(rest.size());
+  const auto first_cluster = static_cast<std::uint32_t>(clusters.list.size());
+  clusters.append(data.clusters, first);
+  bodies.push_back({&actor,
+                    {actor.id},
+                    actor.revision,
+                    actor.filter,
+                    material.contact,
+                    has_surface(actor),
+                    material.self_collision,
+                    {first, first + data.size()},
+                    {first_cluster, static_cast<std::uint32_t>(clusters.list.size())}});
+  for (std::uint32_t slot = 0; slot < data.size(); ++slot) {
+    const float radius = actor.radii[slot];
+    add_point(data.rest[slot], radius,
+              has_surface(actor) ? std::min(radius, data.spacings[slot] * self_radius_share) : radius,
+              data.spacings[slot] * slack_share + 1e-5F);
+  }
+}
+
+void ContactSpace::add_collider(const Wanted& wanted, float slack) {
+  const NearPart& near = *wanted.near;
+  // More than is needed now, so that a cloth moving over a large mesh does not gather it anew in every step.
+  const Box region = grown(wanted.region, longest_side(wanted.region) * 0.2F + 0.1F);
+  const Features features = features_of(near.part(), region);
+  const auto first = static_cast<std::uint32_t>(rest.size());
+  const auto first_cluster = static_cast<std::uint32_t>(clusters.list.size());
+  clusters.append(Clusters(features.points, features.edges, {}), first);
+  for (const Vec3 point : features.points) add_point(point, features.radius, features.radius, slack);
+  bodies.push_back({nullptr,
+                    near.collider.thing,
+                    near.index,
+                    near.collider.definition->filter,
+                    near.collider.definition->material,
+                    true,
+                    false,
+                    {first, static_cast<std::uint32_t>(rest.size())},
+                    {first_cluster, static_cast<std::uint32_t>(clusters.list.size())},
+                    near.collider,
+                    region,
+                    {{}, {0, 0, 0, 0}}});
+}
+
+bool ContactSpace::load(const StepContext& context, int substep) {
+  bool jumped = false;
+  for (ContactBody& body : bodies) {
+    if (body.actor != nullptr) {
+      const Float4 shift = with_w(narrow(body.actor->origin - origin), 0);
+      std::transform(body.actor->previous.begin(), body.actor->previous.end(), &previous[body.points.first],
+                     [&](Float4 p) { return p + shift; });
+      continue;
+    }
+    const Pose before = body.collider.pose_at(context.share_at(substep));
+    const Pose after = body.collider.pose_at(context.share_at(substep + 1));
+    jumped = jumped || length(before.position - body.last_pose.position) > 1e-6 ||
+             before.rotation != body.last_pose.rotation;
+    if (body.collider.kinematic || after != body.last_pose) {
+      const Pose& part = body.collider.definition->shape.data().parts[body.revision].pose;
+      const std::array frames = {relative_to(before * part, {origin}), relative_to(after * part, {origin})};
+      for (std::uint32_t point = body.points.first; point < body.points.end; ++point) {
+        previous[point] = with_w(narrow(frames[0].to_world(rest[point])), 0);
+        positions[point] = with_w(narrow(frames[1].to_world(rest[point])), 0);
+      }
+    }
+    body.last_pose = after;
+  }
+  reload();
+  return jumped;
+}
+
+void ContactSpace::reload() {
+  for (const ContactBody& body : bodies) {
+    if (body.actor == nullptr) break;
+    const Float4 shift = with_w(narrow(body.actor->origin - origin), 0);
+    std::transform(body.actor->positions.begin(), body.actor->positions.end(), &positions[body.points.first],
+                   [&](Float4 p) { return p + shift; });
+  }
+}
+
+// As a change, so that a particle that nothing touched keeps its bits.
+void ContactSpace::store() {
+  for (const ContactBody& body : bodies) {
+    if (body.actor == nullptr) break;
+    const Float4 shift = with_w(narrow(body.actor->origin - origin), 0);
+    const Float4* solved = &positions[body.points.first];
+    for (Float4& position : body.actor->positions) position = position + (*solved++ - (position + shift));
+  }
+}
+
+bool ContactSpace::is_tame() const {
+  constexpr float wildest_move = 1e3;  // m
+  for (std::uint32_t point = 0; point < cloth_points; ++point) {
+    const Vec3 move = (positions[point] - previous[point]).xyz();
+    if (!(dot(move, move) < wildest_move * wildest_move)) return false;
+  }
+  return true;
+}
+
+bool ContactSpace::meet(const StepContext& context, const ContactBody& a, const ContactBody& b) const {
+  if (a.actor == nullptr || b.actor == nullptr) {
+    return (a.actor != nullptr || b.actor != nullptr) && a.has_surface && b.has_surface && a.filter.meets(b.filter);
+  }
+  return context.settings[ConstraintType::particle_collision].enabled &&
+         (&a == &b ? a.meets_itself : a.filter.meets(b.filter));
+}
+
+const ContactBody& ContactSpace::body_at(std::uint32_t point) const {
+  return *std::partition_point(bodies.begin(), bodies.end(),
+                               [&](const ContactBody& body) { return body.points.end <= point; });
+}
+
+}  // namespace supple

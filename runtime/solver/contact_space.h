@@ -1,0 +1,79 @@
+// An island's cloth, and the corners and creases of the colliders near it, as one set of points in one frame.
+#pragma once
+
+#include <vector>
+
+#include "clusters.h"
+#include "island.h"
+#include "step_context.h"
+
+namespace supple {
+
+struct ContactBody {
+  Actor* actor = nullptr;  ///< Null for a collider's part.
+  Thing thing;
+  std::uint32_t revision = 0;  ///< Of an actor; for a collider, which part.
+  Filter filter;
+  ContactMaterial material;
+  bool has_surface = true;
+  bool meets_itself = false;
+  SlotRange points;
+  SlotRange clusters;
+
+  /// Of a collider. Its features were taken from `region`, in the part's own space.
+  FoundCollider collider;
+  Box region;
+  Pose last_pose;
+};
+
+/// Actors' points come first, in the order of their slots.
+class ContactSpace {
+ public:
+  enum Flag : std::uint8_t { sewn = 1, tangled = 2, inside = 4, crossing = 8 };
+
+  enum class Readiness { nothing_to_do, unchanged, rebuilt };
+  /// Matches the bodies to the island, and to the colliders that its tiles have found.
+  Readiness prepare(const StepContext& context, const Island& island, int substep);
+  /// Takes every point's place at the start and the end of the substep. Returns whether a collider has jumped.
+  bool load(const StepContext& context, int substep);
+  /// Gives the actors what has been done to `positions`, and takes back what is then done to them.
+  void store();
+  void reload();
+
+  /// False if an actor has blown up. Searching it would find every pair, or none.
+  bool is_tame() const;
+  bool meet(const StepContext& context, const ContactBody& a, const ContactBody& b) const;
+  const ContactBody& body_at(std::uint32_t point) const;
+
+  DVec3 origin;
+  std::vector<ContactBody> bodies;
+  Clusters clusters;
+  std::uint32_t cloth_points = 0;
+
+  std::vector<Float4> positions;
+  std::vector<Float4> previous;
+  std::vector<Vec3> rest;  ///< In the blueprint, or in the part.
+  std::vector<float> radii;
+  /// Against its own cloth, where a radius near the length of an edge would make neighbours collide.
+  std::vector<float> self_radii;
+  /// How far a point may stray from its expected path before its pairs are found again.
+  std::vector<float> slacks;
+  std::vector<std::uint8_t> flags;
+
+ private:
+  struct Wanted {
+    const NearPart* near;
+    Box region;
+  };
+
+  void list_colliders(const StepContext& context, const Island& island, int substep);
+  bool matches(const Island& island);
+  void rebuild(const Island& island);
+  void add_actor(Actor& actor);
+  void add_collider(const Wanted& wanted, float slack);
+  void add_point(Vec3 at_rest, float radius, float self_radius, float slack);
+
+  std::vector<Wanted> wanted_;
+};
+
+}  // namespace supple

@@ -1,0 +1,113 @@
+#include "event_log.h"
+
+#include <algorithm>
+
+namespace supple {
+namespace {
+
+auto pair_of(const ContactEvent& event) { return std::tuple(key_of(event.a), key_of(event.b), event.trigger); }
+
+}  // namespace
+
+bool EventLog::exists(const Thing& thing) const {
+  return thing.actor ? actors_.find(thing.actor) != nullptr : colliders_.find(thing).has_value();
+}
+
+void EventLog::suspect(const FoundCollider& collider, const Thing& other) {
+  if (collider.definition->trigger && collider.thing != other)
+    suspects_.push_back({.trigger = true, .a = collider.thing, .b = other});
+}
+
+// Only what has moved or changed is looked at. Its box takes in where it was, so pairs that have parted are found too.
+void EventLog::suspect_triggers(std::span<const Island> islands) {
+  for (const Island& island : islands) {
+    for (const Actor* actor : island.actors) {
+      colliders_.for_each_in(actor->place, [&](const FoundCollider& collider) { suspect(collider, {actor->id}); });
+    }
+  }
+  for (const ColliderWorld::Change& change : colliders_.changes()) {
+    const std::optional<FoundCollider> changed = colliders_.find_single(change.id);
+    if (!changed) continue;
+    if (changed->definition->trigger)
+      finder_.for_each_in(change.place, [&](const Actor& actor) { suspect(*changed, {actor.id}); });
+    colliders_.for_each_in(change.place, [&](const FoundCollider& other) {
+      suspect(*changed, other.thing);
+      suspect(other, changed->thing);
+    });
+  }
+  for (const ContactEvent& pair : standing_) {
+    const Actor* actor = pair.trigger ? actors_.find(pair.b.actor) : nullptr;
+    if (actor != nullptr && finder_.ran(*actor)) suspects_.push_back(pair);
+  }
+  std::ranges::sort(suspects_, {}, pair_of);
+  suspects_.erase(std::unique(suspects_.begin(), suspects_.end(),
+                              [](const auto& a, const auto& b) { return pair_of(a) == pair_of(b); }),
+                  suspects_.end());
+}
+
+bool EventLog::inside_trigger(const ContactEvent& pair) {
+  const std::optional<FoundCollider> found = colliders_.find(pair.a);
+  if (!found) return false;
+  const ColliderDefinition& trigger = *found->definition;
+  if (const Actor* actor = actors_.find(pair.b.actor)) {
+    if (!trigger.filter.meets(actor->filter)) return false;
+    actor_shape_.capture(*actor, false);
+    return actor_shape_.overlaps(trigger.shape.data(), trigger.pose);
+  }
+  const FoundCollider other = *colliders_.find(pair.b);
+  const bool related = found->family != no_index && found->family == other.family;
+  return !other.definition->trigger && (found->kinematic || other.kinematic) && !related &&
+         trigger.filter.meets(other.definition->filter) &&
+         overlap(trigger.shape.data(), trigger.pose, other.definition->shape.data(), other.definition->pose);
+}
+
+void EventLog::keep_undisturbed() {
+  for (ContactEvent pair : standing_) {
+    if (!exists(pair.a) || !exists(pair.b)) continue;
+    const Actor* actor = actors_.find(pair.a.actor);
+    const bool undisturbed = pair.trigger ? !std::ranges::binary_search(suspects_, pair_of(pair), {}, pair_of)
+                                          : !finder_.ran(*actor) && !actor->state.paused;
+    pair.impulse = {};
+    if (undisturbed) found_.push_back(pair);
+  }
+}
+
+void EventLog::emit() {
+  auto old = standing_.begin();
+  const auto end_those_before = [&](auto is_before) {
+    for (; old != standing_.end() && is_before(*old); ++old)
+      events_.push_back({EventPhase::end, old->trigger, old->a, old->b, {}, old->point});
+  };
+  for (ContactEvent& pair : found_) {
+    end_those_before([&](const ContactEvent& other) { return pair_of(other) < pair_of(pair); });
+    const bool stood = old != standing_.end() && pair_of(*old) == pair_of(pair);
+    pair.phase = stood ? EventPhase::stay : EventPhase::begin;
+    old += stood ? 1 : 0;
+    events_.push_back(pair);
+  }
+  end_those_before([](const ContactEvent& /*other*/) { return true; });
+}
+
+void EventLog::record(std::span<const Island> islands) {
+  found_.clear();
+  suspects_.clear();
+  if (colliders_.has_triggers()) suspect_triggers(islands);
+  for (const ContactEvent& pair : suspects_) {
+    if (inside_trigger(pair)) found_.push_back(pair);
+  }
+  keep_undisturbed();
+  for (const Island& island : islands) {
+    for (const Actor* actor : island.actors) {
+      for (const Actor::Touching& touch : actor->touches) {
+        if (is_finite(touch.impulse))
+          found_.push_back(
+              {.a = {actor->id}, .b = touch.other, .impulse = narrow(touch.impulse), .point = touch.point});
+      }
+    }
+  }
+  std::ranges::sort(found_, {}, pair_of);
+  emit();
+  standing_.swap(found_);
+}
+
+}  // namespace supple

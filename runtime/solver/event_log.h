@@ -1,0 +1,41 @@
+// Turns what touches what, step by step, into events.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "actor_shape.h"
+#include "island_finder.h"
+
+namespace supple {
+
+class EventLog {
+ public:
+  EventLog(const SlotMap<ActorId, Actor>& actors, const IslandFinder& finder, const ColliderWorld& colliders)
+      : actors_(actors), finder_(finder), colliders_(colliders) {}
+
+  /// At the end of a step in which these islands ran.
+  void record(std::span<const Island> islands);
+  void clear() { events_.clear(); }
+  std::span<const ContactEvent> events() const { return events_; }
+
+ private:
+  bool exists(const Thing& thing) const;
+  void suspect(const FoundCollider& collider, const Thing& other);
+  void suspect_triggers(std::span<const Island> islands);
+  bool inside_trigger(const ContactEvent& pair);
+  void keep_undisturbed();
+  void emit();
+
+  const SlotMap<ActorId, Actor>& actors_;
+  const IslandFinder& finder_;
+  const ColliderWorld& colliders_;
+  // Each is sorted by pair.
+  std::vector<ContactEvent> standing_;
+  std::vector<ContactEvent> suspects_;
+  std::vector<ContactEvent> found_;
+  std::vector<ContactEvent> events_;
+  ActorShape actor_shape_;
+};
+
+}  // namespace supple

@@ -1,0 +1,48 @@
+#include "impact_zones.h"
+
+namespace supple {
+
+void ImpactZones::reset(const ContactSpace& space) {
+  sets_.reset(space.positions.size());
+  members_.clear();
+  ranks_.assign(space.positions.size(), Rank::outside);
+  given_.resize(space.positions.size());
+  zones_.resize(space.positions.size());
+}
+
+bool ImpactZones::join(std::span<const std::uint32_t> points) {
+  bool grew = false;
+  for (const std::uint32_t point : points) {
+    grew = grew || sets_.find(point) != sets_.find(points[0]);
+    sets_.join(point, points[0]);
+    if (ranks_[point] != Rank::outside) continue;
+    ranks_[point] = Rank::joined;
+    members_.push_back(point);
+  }
+  return grew;
+}
+
+void ImpactZones::move(ContactSpace& space, bool halt) {
+  for (const std::uint32_t point : members_) zones_[point] = {};
+  for (const std::uint32_t point : members_) {
+    const Float4 position = space.positions[point];
+    Rank& rank = ranks_[point];
+    if (rank == Rank::moved && length(position.xyz() - given_[point]) > 1e-6F) rank = Rank::stopped;
+    rank = position.w == 0 ? Rank::held : std::max(rank, Rank::moved);
+    Zone& zone = zones_[sets_.find(point)];
+    if (rank > zone.rank) zone = {{}, 0, rank};
+    if (rank < zone.rank) continue;
+    const double mass = position.w == 0 ? 1 : 1 / double{position.w};
+    zone.momentum += widen((position - space.previous[point]).xyz()) * mass;
+    zone.mass += mass;
+  }
+  for (const std::uint32_t point : members_) {
+    if (ranks_[point] == Rank::held) continue;
+    const Zone& zone = zones_[sets_.find(point)];
+    const Vec3 move = halt && zone.rank == Rank::stopped ? Vec3{} : narrow(zone.momentum / zone.mass);
+    given_[point] = space.previous[point].xyz() + move;
+    space.positions[point].set_xyz(given_[point]);
+  }
+}
+
+}  // namespace supple

@@ -1,0 +1,37 @@
+// The last resort that keeps surfaces from crossing: points that would cross move as one for the substep, so that
+// nothing between them changes (Provot 1997).
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "contact_space.h"
+#include "disjoint_sets.h"
+
+namespace supple {
+
+class ImpactZones {
+ public:
+  void reset(const ContactSpace& space);
+  /// Returns whether that made a zone grow.
+  bool join(std::span<const std::uint32_t> points);
+  /// Moves each zone with its held points if it has any, else with those that a collider has stopped since the last
+  /// call, else with its centre of mass. With `halt`, a zone that a collider has stopped stays where it was.
+  void move(ContactSpace& space, bool halt);
+
+ private:
+  enum class Rank : std::uint8_t { outside, joined, moved, stopped, held };
+  struct Zone {
+    DVec3 momentum;
+    double mass = 0;
+    Rank rank = Rank::outside;
+  };
+
+  DisjointSets sets_;
+  std::vector<std::uint32_t> members_;
+  std::vector<Rank> ranks_;
+  std::vector<Vec3> given_;
+  std::vector<Zone> zones_;
+};
+
+}  // namespace supple

@@ -1,0 +1,213 @@
+#include "pair_list.h"
+
+#include <algorithm>
+
+#include "closest.h"
+#include "collider_passes.h"
+
+namespace supple {
+namespace {
+
+using Meeting = ClusterSearch::Meeting;
+
+std::uint8_t flags_of(const ContactSpace& space, std::span<const std::uint32_t> points) {
+  std::uint8_t flags = 0;
+  for (const std::uint32_t point : points) flags |= space.flags[point];
+  return flags;
+}
+
+// Collects candidates whose boxes meet, and keeps those whose exact paths come close.
+template <class Type>
+class Sieve {
+ public:
+  Sieve(const StepContext& context, const ContactSpace& space, Paths paths, PairList<Type>& list)
+      : kernels_(context.kernels.pairs<Type>()), space_(space), paths_(paths), list_(list) {}
+
+  void add(const Triangle& a, const Triangle& b, const Meeting& meeting) {
+    Block<Type>& block = blocks_[count_ / block_lanes];
+    for (std::size_t i = 0; i < Type::arity; ++i) {
+      block.offsets[i][count_ % block_lanes] = offset_of(i < Type::first_count ? a[i] : b[i - Type::first_count]);
+    }
+    meetings_[count_] = &meeting;
+    if (++count_ == capacity) flush();
+  }
+
+  void flush() {
+    const std::size_t used = (count_ + block_lanes - 1) / block_lanes;
+    std::array<std::uint8_t, capacity / block_lanes> kept{};
+    kernels_.sift(std::span(blocks_).first(used), paths_, kept.data());
+    for (std::size_t block = 0; block < used; ++block) {
+      for (std::uint32_t lanes = kept[block]; lanes != 0; lanes &= lanes - 1) {
+        const std::size_t index = block * block_lanes + static_cast<std::size_t>(std::countr_zero(lanes));
+        if (index < count_) keep(index);
+      }
+    }
+    count_ = 0;
+  }
+
+ private:
+  static constexpr std::size_t capacity = 256;
+
+  void keep(std::size_t index) {
+    const Meeting& meeting = *meetings_[index];
+    typename PairList<Type>::Pair pair;
+    for (std::size_t i = 0; i < Type::arity; ++i)
+      pair.slots[i] = slot_at(blocks_[index / block_lanes].offsets[i][index % block_lanes]);
+    const auto first = std::span(pair.slots).first(Type::first_count);
+    const auto second = std::span(pair.slots).subspan(Type::first_count);
+    const std::array flags = {flags_of(space_, first), flags_of(space_, second)};
+    if (((flags[0] | flags[1]) & ContactSpace::tangled) != 0 || (flags[0] & flags[1] & ContactSpace::sewn) != 0) return;
+
+    if (((flags[0] | flags[1]) & ContactSpace::inside) != 0 &&
+        (meeting.body_a->actor == nullptr || meeting.body_b->actor == nullptr))
+      return;
+
+    const std::vector<float>& radii = paths_.within_one_body ? space_.self_radii : space_.radii;
+    const auto widest = [&](std::span<const std::uint32_t> points) {
+      float radius = 0;
+      for (const std::uint32_t point : points) radius = std::max(radius, radii[point]);
+      return radius;
+    };
+    float thickness = widest(first) + widest(second);
+    if (paths_.within_one_body) thickness = fitted_to_rest_shape(pair.slots, thickness, *meeting.body_a->actor);
+    if (&meeting != last_meeting_) material_ = combined(meeting.body_a->material, meeting.body_b->material);
+    last_meeting_ = &meeting;
+    pair.fields = {thickness, *material_.static_friction, material_.friction};
+    pair.clusters = {meeting.a, meeting.b};
+    list_.pairs.push_back(pair);
+    list_.edited = true;
+  }
+
+  // Elements that are close in the rest shape must not push it apart.
+  float fitted_to_rest_shape(const std::array<std::uint32_t, Type::arity>& slots, float thickness,
+                             const Actor& actor) const {
+    const Vec3 apart = space_.rest[slots.front()] - space_.rest[slots.back()];
+    const float near = 2 * (actor.data().longest_edge + thickness);
+    if (dot(apart, apart) > near * near) return thickness;
+    std::array<Vec3, Type::arity> points;
+    for (std::size_t i = 0; i < Type::arity; ++i) points[i] = space_.rest[slots[i]];
+    return std::clamp(kernels_.distance(points) * 0.6F, thickness * 0.02F, thickness);
+  }
+
+  const PairKernels<Type>& kernels_;
+  const ContactSpace& space_;
+  Paths paths_;
+  PairList<Type>& list_;
+  std::array<Block<Type>, capacity / block_lanes> blocks_{};
+  std::array<const Meeting*, capacity> meetings_{};
+  std::size_t count_ = 0;
+  const Meeting* last_meeting_ = nullptr;
+  ContactMaterial material_;
+};
+
+// Points meet triangles and edges meet edges. Points meet each other only where neither body has a surface.
+template <class Type>
+bool takes_part(const ContactBody& first, const ContactBody& second) {
+  if (std::is_same_v<Type, PointPoint>) return !first.has_surface && !second.has_surface;
+  return second.has_surface && (std::is_same_v<Type, PointTriangle> || first.has_surface);
+}
+
+template <class Type, class Wanted>
+void find_pairs(const StepContext& context, const ContactSpace& space, ClusterSearch& search,
+                std::span<const Meeting> meetings, Paths paths, PairList<Type>& list, Wanted wanted) {
+  constexpr std::array kinds = {Type::first_count - 1, Type::arity - Type::first_count - 1};
+  Sieve<Type> sieve(context, space, paths, list);
+  for (const Meeting& meeting : meetings) {
+    if (!wanted(meeting)) continue;
+    const auto add = [&](const Triangle& a, const Triangle& b) { sieve.add(a, b, meeting); };
+    if (takes_part<Type>(*meeting.body_a, *meeting.body_b)) {
+      search.for_each_near(context.kernels.boxes, space.clusters, {meeting.a, meeting.b}, kinds, meeting.margin, add);
+    }
+    if (kinds[0] != kinds[1] && meeting.a != meeting.b && takes_part<Type>(*meeting.body_b, *meeting.body_a)) {
+      search.for_each_near(context.kernels.boxes, space.clusters, {meeting.b, meeting.a}, kinds, meeting.margin, add);
+    }
+  }
+  sieve.flush();
+}
+
+}  // namespace
+
+void PairFinder::reset(const ContactSpace& space) {
+  packer_.reset(space.cloth_points);
+  for (PairLists* group : {&with_cloth, &with_colliders}) {
+    group->for_each([](auto& list) {
+      list.pairs.clear();
+      list.blocks.clear();
+    });
+  }
+}
+
+bool PairFinder::empty() {
+  bool none = true;
+  for (PairLists* group : {&with_cloth, &with_colliders})
+    group->for_each([&](auto& list) { none = none && list.pairs.empty(); });
+  return none;
+}
+
+void PairFinder::update(const StepContext& context, const ContactSpace& space, ClusterSearch& search, int substep) {
+  const std::span<const Meeting> meetings = search.meetings(context, space, true);
+  for (PairLists* group : {&with_cloth, &with_colliders}) {
+    group->for_each([&]<class Type>(PairList<Type>& list) {
+      list.edited = std::erase_if(list.pairs, [&](const auto& pair) {
+                      return search.changed(pair.clusters[0]) || search.changed(pair.clusters[1]);
+                    }) != 0;
+      for (const bool within_one_body : {false, true}) {
+        find_pairs(context, space, search, meetings, search.paths(within_one_body, context.share_at(substep)), list,
+                   [&](const Meeting& m) {
+                     const bool all_cloth = m.body_a->actor != nullptr && m.body_b->actor != nullptr;
+                     return all_cloth == (group == &with_cloth) && (m.body_a == m.body_b) == within_one_body;
+                   });
+      }
+      if (!list.edited) return;
+      list.blocks.clear();
+      packer_.pack<Type, typename PairList<Type>::Pair>(list.pairs, list.blocks);
+      list.states.resize(list.blocks.size());
+      list.lanes.resize(list.blocks.size());
+    });
+  }
+}
+
+bool mark_buried(ContactSpace& space, ClusterSearch& search) {
+  bool changed = false;
+  for (const ContactBody& body : space.bodies) {
+    for (std::uint32_t slot = 0; body.actor != nullptr && slot < body.actor->kicks.size(); ++slot) {
+      std::uint8_t& flags = space.flags[body.points.first + slot];
+      if ((body.actor->kicks[slot].w == buried) == ((flags & ContactSpace::inside) != 0)) continue;
+      flags ^= ContactSpace::inside;
+      search.disturb(body.points.first + slot);
+      changed = true;
+    }
+  }
+  return changed;
+}
+
+bool mark_tangles(const StepContext& context, ContactSpace& space, ClusterSearch& search) {
+  constexpr std::uint8_t crossing = ContactSpace::crossing;
+  const auto at = [&](std::uint32_t point) { return space.previous[point].xyz(); };
+  const auto test = [&](const Triangle& edge, const Triangle& triangle) {
+    const Corners corners = {at(triangle[0]), at(triangle[1]), at(triangle[2])};
+    const Vec3 normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
+    if (dot(at(edge[0]) - corners[0], normal) * dot(at(edge[1]) - corners[0], normal) >= 0) return;
+    if ((flags_of(space, edge) & flags_of(space, triangle) & ContactSpace::sewn) != 0) return;
+    if (!cast_at_triangle(at(edge[0]), at(edge[1]) - at(edge[0]), corners)) return;
+    for (const std::uint32_t point : {edge[0], edge[1], triangle[0], triangle[1], triangle[2]}) {
+      if (point < space.cloth_points) space.flags[point] |= crossing;
+    }
+  };
+  for (const Meeting& m : search.meetings(context, space, false)) {
+    if (!m.body_a->has_surface || !m.body_b->has_surface) continue;
+    search.for_each_near(context.kernels.boxes, space.clusters, {m.a, m.b}, {1, 2}, m.margin, test);
+    if (m.a != m.b) search.for_each_near(context.kernels.boxes, space.clusters, {m.b, m.a}, {1, 2}, m.margin, test);
+  }
+  bool any = false;
+  for (std::uint32_t point = 0; point < space.cloth_points; ++point) {
+    std::uint8_t& flags = space.flags[point];
+    const bool crosses = (flags & crossing) != 0;
+    if (crosses != ((flags & ContactSpace::tangled) != 0)) search.disturb(point);
+    flags = (flags & (ContactSpace::sewn | ContactSpace::inside)) | (crosses ? ContactSpace::tangled : 0);
+    any = any || crosses;
+  }
+  return any;
+}
+
+}  // namespace supple

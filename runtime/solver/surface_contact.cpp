@@ -1,0 +1,205 @@
+#include "surface_contact.h"
+
+#include <algorithm>
+
+#include "collider_passes.h"
+
+namespace supple {
+namespace {
+
+using enum ConstraintType;
+
+// What is tried, in turn, while some pair still comes too close.
+constexpr int rounds_of_solving = 2;
+constexpr int rounds_before_halting = 6;
+constexpr int most_rounds = 24;
+
+template <class Type, class Visit>
+void for_each_lane(const PairList<Type>& list, Visit&& visit) {
+  for (std::size_t block = 0; block < list.blocks.size(); ++block) {
+    for (std::uint32_t lane = 0; lane < block_lanes && !list.blocks[block].is_spare(lane); ++lane) {
+      visit(list.blocks[block], list.states[block], lane);
+    }
+  }
+}
+
+// Conservative advancement (Mirtich 1996): the distance shrinks no faster than the fastest two corners close.
+template <class Type>
+bool stays_clear(const PairKernels<Type>& kernels, const ContactSpace& space,
+                 const std::array<std::uint32_t, Type::arity>& points, float thickness) {
+  std::array<Vec3, Type::arity> moves;
+  for (std::size_t i = 0; i < Type::arity; ++i)
+    moves[i] = (space.positions[points[i]] - space.previous[points[i]]).xyz();
+  float speed = 0;
+  for (std::size_t i = 0; i < Type::first_count; ++i) {
+    for (std::size_t j = Type::first_count; j < Type::arity; ++j) speed = std::max(speed, length(moves[i] - moves[j]));
+  }
+  if (!(speed > 2e-6F)) return true;  // They move as one, but for rounding.
+  const auto distance_at = [&](float time) {
+    std::array<Vec3, Type::arity> at;
+    for (std::size_t i = 0; i < Type::arity; ++i)
+      at[i] = space.previous[points[i]].xyz() + (moves[i] - moves[0]) * time;
+    return kernels.distance(at);
+  };
+  float distance = distance_at(0);
+  if (distance <= coincident) return true;
+  const float least = std::min(thickness * least_clearance, distance * 0.99F);
+  float time = 0;
+  for (int i = 0; i < 48 && distance >= least; ++i) {
+    if (time == 1) return true;
+    time = std::min(time + (distance - least / 2) / speed, 1.0F);
+    distance = distance_at(time);
+  }
+  return false;
+}
+
+// Mass splitting, among the pairs that are close enough to act.
+template <class Type>
+void freeze(const PairList<Type>& list, const ContactSpace& space, std::vector<Float4>& frozen) {
+  frozen = space.positions;
+  for_each_lane(list, [&](const Block<Type>& block, const PairState& state, std::uint32_t lane) {
+    if (state.distance[lane] > block.fields[Type::thickness][lane] * 1.2F) return;
+    for (const auto& offsets : block.offsets)
+      frozen[slot_at(offsets[lane])].w += space.positions[slot_at(offsets[lane])].w;
+  });
+}
+
+template <class Type>
+void report(const PairList<Type>& list, const ContactSpace& space, float substep) {
+  for_each_lane(list, [&](const Block<Type>& block, const PairState& state, std::uint32_t lane) {
+    const DVec3 impulse = DVec3{state.push[0][lane], state.push[1][lane], state.push[2][lane]} / double{substep};
+    if (impulse == DVec3{}) return;
+    const std::array points = {slot_at(block.offsets.front()[lane]), slot_at(block.offsets.back()[lane])};
+    const std::array bodies = {&space.body_at(points[0]), &space.body_at(points[1])};
+    // The point itself, or the middle of a cloth's edge.
+    const std::size_t end = points[0] < space.cloth_points || Type::first_count == 1 ? 0 : Type::first_count;
+    const Float4 sum = space.positions[slot_at(block.offsets[end][lane])] +
+                       space.positions[slot_at(block.offsets[end + Type::first_count - 1][lane])];
+    const DVec3 place = space.origin + widen(sum.xyz() / 2);
+    for (std::size_t side = 0; side < 2 && bodies[0] != bodies[1]; ++side) {
+      Actor* actor = bodies[side]->actor;
+      if (actor == nullptr || !actor->report_contacts) continue;
+      actor->note_touch(bodies[1 - side]->thing, side == 0 ? impulse : -impulse, place,
+                        length(impulse) * double{substep});
+    }
+  });
+}
+
+}  // namespace
+
+bool SurfaceContact::refresh_pairs(const StepContext& context, int substep) {
+  if (!search_.follow(context, space_, substep)) return false;
+  pairs_.update(context, space_, search_, substep);
+  return true;
+}
+
+void SurfaceContact::solve(const StepContext& context, PairLists& lists, const ConstraintSettings& collision,
+                           const ConstraintSettings& friction) {
+  const bool reports = std::ranges::any_of(
+      space_.bodies, [](const ContactBody& b) { return b.actor != nullptr && b.actor->report_contacts; });
+  const bool parallel = collision.mode == SolveMode::parallel;
+  for (int iteration = 0; iteration < collision.iterations; ++iteration) {
+    lists.for_each([&]<class Type>(PairList<Type>& list) {
+      if (list.blocks.empty()) return;
+      if (parallel) freeze(list, space_, frozen_);
+      context.kernels.pairs<Type>().solve(
+          list.blocks,
+          {space_.positions.data(), space_.previous.data(), parallel ? frozen_.data() : nullptr, list.states.data(),
+           collision.relaxation, share_solved(friction), context.settings.depenetration_speed * context.substep});
+      if (reports) report(list, space_, context.substep);
+    });
+  }
+}
+
+void SurfaceContact::solve(const StepContext& context) {
+  const SolverSettings& settings = context.settings;
+  if (settings[particle_collision].mode == SolveMode::parallel || settings[collision].mode == SolveMode::parallel)
+    measure(context);
+  solve(context, pairs_.with_cloth, settings[particle_collision], settings[particle_friction]);
+  solve(context, pairs_.with_colliders, settings[collision], settings[friction]);
+}
+
+void SurfaceContact::measure(const StepContext& context) {
+  for (PairLists* lists : {&pairs_.with_cloth, &pairs_.with_colliders}) {
+    lists->for_each([&]<class Type>(PairList<Type>& list) {
+      context.kernels.pairs<Type>().solve(
+          list.blocks, {space_.positions.data(), space_.previous.data(), nullptr, list.states.data(), 0, 0, 0});
+    });
+  }
+}
+
+void SurfaceContact::meet_colliders_again(const StepContext& context, const Island& island, int substep) {
+  space_.store();
+  for (const auto [actor, tile] : island.tiles) {
+    if ((actor->types & mask_of(collision)) != 0) touch_colliders(context, *actor, tile, substep);
+  }
+  space_.reload();
+}
+
+template <class Visit>
+std::size_t SurfaceContact::for_each_breach(const StepContext& context, Visit&& visit) {
+  std::size_t count = 0;
+  const auto check = [&]<class Type>(PairList<Type>& list) {
+    const PairKernels<Type>& kernels = context.kernels.pairs<Type>();
+    kernels.doubt(list.blocks, {.positions = space_.positions.data(), .states = list.states.data()}, list.lanes.data());
+    for (std::size_t index = 0; index < list.blocks.size(); ++index) {
+      const Block<Type>& block = list.blocks[index];
+      for (std::uint32_t lanes = list.lanes[index]; lanes != 0; lanes &= lanes - 1) {
+        const auto lane = static_cast<std::uint32_t>(std::countr_zero(lanes));
+        std::array<std::uint32_t, Type::arity> points;
+        for (std::size_t i = 0; i < Type::arity; ++i) points[i] = slot_at(block.offsets[i][lane]);
+        if (block.is_spare(lane) || stays_clear(kernels, space_, points, block.fields[Type::thickness][lane])) continue;
+        visit(points);
+        ++count;
+      }
+    }
+  };
+  pairs_.with_cloth.for_each(check);
+  pairs_.with_colliders.for_each(check);
+  return count;
+}
+
+void SurfaceContact::prevent_crossings(const StepContext& context, const Island& island, int substep) {
+  for (int round = 0; round < most_rounds; ++round) {
+    if (refresh_pairs(context, substep)) measure(context);
+    if (round == rounds_of_solving) zones_.reset(space_);
+    bool grew = false;
+    const auto join = [&](std::span<const std::uint32_t> points) {
+      grew = (round >= rounds_of_solving && zones_.join(points)) || grew;
+    };
+    if (for_each_breach(context, join) == 0) return;
+    if (round < rounds_of_solving) {
+      solve(context);
+    } else if (grew || round <= rounds_before_halting) {
+      zones_.move(space_, round >= rounds_before_halting);
+    } else {
+      break;
+    }
+    meet_colliders_again(context, island, substep);
+  }
+  may_be_tangled_ = true;
+}
+
+void SurfaceContact::run(const StepContext& context, const Island& island, int substep) {
+  const ContactSpace::Readiness readiness = space_.prepare(context, island, substep);
+  if (readiness == ContactSpace::Readiness::nothing_to_do) return;
+  const bool fresh = readiness == ContactSpace::Readiness::rebuilt;
+  if (fresh) {
+    search_.reset(space_);
+    pairs_.reset(space_);
+  }
+  const bool jumped = space_.load(context, substep);
+  if (!space_.is_tame()) return space_.bodies.clear();
+  if (mark_buried(space_, search_)) may_be_tangled_ = true;
+  refresh_pairs(context, substep);
+  if (fresh || jumped || (may_be_tangled_ && substep == 0)) {
+    may_be_tangled_ = mark_tangles(context, space_, search_);
+    refresh_pairs(context, substep);
+  }
+  if (pairs_.empty()) return;
+  solve(context);
+  meet_colliders_again(context, island, substep);
+  prevent_crossings(context, island, substep);
+}
+
+}  // namespace supple
