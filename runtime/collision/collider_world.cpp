@@ -1,6 +1,7 @@
 #include "collider_world.h"
 
 #include "pose.h"
+#include "trim.h"
 #include "validation.h"
 
 namespace supple {
@@ -231,7 +232,7 @@ void ColliderWorld::begin_step(float seconds, float progress, Team& team) {
 void ColliderWorld::finish_step() {
   const bool unusual = changes_.size() > most_changes_kept && changes_.size() > 2 * active_.size();
   changes_.clear();
-  if (unusual) changes_.shrink_to_fit();
+  if (unusual) trim(changes_);
 }
 
 }  // namespace supple

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "trim.h"
+
 namespace supple {
 namespace {
 
@@ -133,7 +135,7 @@ void RegionGrid::refresh(Region& region) {
   const std::size_t changes = region.statics.size() - region.in_tree + region.removed;
   if (changes == 0 || (changes < 4 + region.in_tree / 16 && region.removed < region.statics.size())) return;
   std::erase_if(region.statics, [](const Entry& entry) { return entry.item == no_index; });
-  region.statics.shrink_to_fit();
+  trim(region.statics);
   std::vector<Box> boxes;
   boxes.reserve(region.statics.size());
   for (const Entry& entry : region.statics) {

@@ -11,8 +11,7 @@ namespace supple {
 struct Affine {
   Vec3 origin;
   std::array<Vec3, 3> axes;
-
-  Vec3 operator()(Vec3 v) const { return origin + axes[0] * v.x + axes[1] * v.y + axes[2] * v.z; }
+  bool only_shifts = false;  ///< The axes are X, Y and Z.
 };
 
 struct ContactResponse {
@@ -67,6 +66,9 @@ struct ContactSweep {
   bool moves;
   Affine carry;  ///< How far the collider carries a point in the substep.
   ContactResponse response;
+  /// A particle that ends the substep outside this ball has not touched the shape.
+  Vec3 centre;
+  float reach;
 };
 
 template <class Field>
@@ -84,6 +86,7 @@ namespace supple::HWY_NAMESPACE {
 
 template <class R>
 HWY_INLINE V3<R> turn(const Affine& map, const V3<R>& v) {
+  if (map.only_shifts) return v;
   return splat<R>(map.axes[0]) * v.x + splat<R>(map.axes[1]) * v.y + splat<R>(map.axes[2]) * v.z;
 }
 
@@ -128,9 +131,12 @@ HWY_INLINE void respond(Passage<R>& p, const V3<R>& normal, R first_gap, const C
   const R load = push + stick - pull;
 
   const V3<R> slip = p.allowed + normal * approach;
-  const R slip_length = sqrt(dot(slip, slip)) + R(1e-20F);
-  const R held = select(slip_length < load * R(response.static_friction), R(1),
-                        min(load * R(response.dynamic_friction) / slip_length, R(1)));
+  const R slip_squared = dot(slip, slip);
+  const R grip = load * R(response.static_friction);
+  const auto slides = both(slip_squared > grip * grip, load > R(0));
+  R held = select(grip > R(0), R(1), R(0));
+  if (any(slides))
+    held = select(slides, min(load * R(response.dynamic_friction) / sqrt(slip_squared + R(tiny)), R(1)), held);
   const auto bounces = both(both(approach > R(response.bounce_threshold), first_gap > R(-response.escape)),
                             push * R(response.restitution) > R(0));
   const R bounce = select(bounces, approach * R(1 + response.restitution) - push, R(0));
@@ -143,6 +149,9 @@ template <class R>
 HWY_INLINE void add_to_row(ContactTally& tally, std::size_t row, std::uint32_t lane, R value) {
   Lanes<R>::store(Lanes<R>::load(&tally.rows[row][lane]) + value, &tally.rows[row][lane]);
 }
+
+// A kick smaller than this comes from the rounding of a resting contact, m.
+inline constexpr float rounding = 1e-6F;
 
 // Lanes that changed nothing are written back bit for bit, so skipping them gives the same result.
 template <class R>
@@ -158,7 +167,7 @@ HWY_INLINE void commit(const ContactSweep& sweep, std::uint32_t slot, const Pass
   } else {
     L::store({select(touches, p.now.xyz + change, p.now.xyz), p.now.w}, sweep.positions + slot);
   }
-  if (const auto kicks = both(touches, dot(p.kick, p.kick) > R(0)); any(kicks)) {
+  if (const auto kicks = both(touches, dot(p.kick, p.kick) > R(rounding * rounding)); any(kicks)) {
     const V4<R> kick = L::load(sweep.kicks + slot);
     L::store({select(kicks, kick.xyz + p.kick, kick.xyz), select(kicks, max(kick.w, p.kind), kick.w)},
              sweep.kicks + slot);
@@ -183,6 +192,10 @@ template <class Field>
 struct Kernel<Touch<Field>> {
   template <class R>
   static HWY_INLINE void apply(const Touch<Field>& job, std::uint32_t slot) {
+    if constexpr (!std::is_same_v<Field, HalfSpace>) {
+      const V3<R> away = Lanes<R>::load(job.sweep.positions + slot).xyz - splat<R>(job.sweep.centre);
+      if (!any(dot(away, away) < R(job.sweep.reach * job.sweep.reach))) return;
+    }
     Passage<R> p = passage_at<R>(job.sweep, slot);
     const Nearest<R> nearest = nearest_on(job.field, p.start);
     const R first_gap = nearest.distance - p.radius;

@@ -1,28 +1,13 @@
 #include "packing.h"
 
-#include <bit>
-
 #include "supple/mesh.h"
 
 namespace supple {
 
-std::uint32_t BlockPacker::take(std::span<const std::uint32_t> slots) {
-  const auto for_each = [&](const auto& visit) {
-    for (const std::uint32_t slot : slots) {
-      if (slot < used_.size()) visit(used_[slot]);
-    }
-  };
-  for (std::uint32_t word = 0; word < 2; ++word) {
-    std::uint64_t taken = 0;
-    for_each([&](const Colours& colours) { taken |= colours.taken[word]; });
-    const auto bit = static_cast<std::uint32_t>(std::countr_one(taken));
-    if (bit == 64) continue;
-    for_each([&](Colours& colours) { colours.taken[word] |= std::uint64_t{1} << bit; });
-    return word * 64 + bit;
-  }
+std::uint32_t BlockPacker::take_overflow(std::span<Colours* const> entries) {
   std::uint32_t extra = 0;
-  for_each([&](const Colours& colours) { extra = std::max(extra, colours.overflow); });
-  for_each([&](Colours& colours) { colours.overflow = extra + 1; });
+  for (const Colours* entry : entries) extra = std::max(extra, entry->overflow);
+  for (Colours* entry : entries) entry->overflow = extra + 1;
   return 128 + extra;
 }
 

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 #include "block.h"
 #include "buckets.h"
+#include "trim.h"
 
 namespace supple {
 
@@ -21,9 +23,13 @@ class BlockPacker {
   /// Appends `items`, which have `slots` and `fields`, colour by colour.
   template <class Type, class Item>
   void pack(std::span<const Item> items, std::vector<Block<Type>>& blocks) {
-    colours_.clear();
-    for (const Item& item : items) colours_.push_back(take(item.slots));
-    for (const Item& item : items) forget(item.slots);
+    colours_.resize(items.size());
+    for (std::size_t i = 0; i < items.size(); ++i) colours_[i] = take(items[i].slots);
+    if (items.size() > used_.size()) {
+      std::fill(used_.begin(), used_.end(), Colours{});
+    } else {
+      for (const Item& item : items) forget(item.slots);
+    }
     if (items.empty()) return;
     by_colour_.fill(*std::max_element(colours_.begin(), colours_.end()) + 1, [&](const auto& put) {
       for (std::uint32_t i = 0; i < colours_.size(); ++i) put(colours_[i], i);
@@ -48,7 +54,23 @@ class BlockPacker {
     std::uint32_t overflow = 0;
   };
 
-  std::uint32_t take(std::span<const std::uint32_t> slots);
+  template <std::size_t Arity>
+  std::uint32_t take(const std::array<std::uint32_t, Arity>& slots) {
+    std::array<Colours*, Arity> entries;
+    Colours shared;
+    std::array<std::uint64_t, 2> taken{};
+    for (std::size_t i = 0; i < Arity; ++i) {
+      entries[i] = slots[i] < used_.size() ? &used_[slots[i]] : &shared;
+      taken = {taken[0] | entries[i]->taken[0], taken[1] | entries[i]->taken[1]};
+    }
+    const std::uint32_t word = ~taken[0] == 0 ? 1 : 0;
+    if (~taken[word] == 0) return take_overflow(entries);
+    const auto bit = static_cast<std::uint32_t>(std::countr_one(taken[word]));
+    for (Colours* entry : entries) entry->taken[word] |= std::uint64_t{1} << bit;
+    return word * 64 + bit;
+  }
+
+  static std::uint32_t take_overflow(std::span<Colours* const> entries);
   void forget(std::span<const std::uint32_t> slots);
 
   std::vector<Colours> used_;
@@ -80,7 +102,7 @@ class BatchPacker {
       blocks_.pack(by_patch[patch], batch.blocks);
       batch.patch_starts.push_back(static_cast<std::uint32_t>(batch.blocks.size()));
     }
-    batch.blocks.shrink_to_fit();
+    trim(batch.blocks);
     return batch;
   }
 

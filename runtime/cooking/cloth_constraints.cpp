@@ -103,7 +103,7 @@ class ClothCook {
     list.reserve(data_.triangles.size());
     for (const Triangle& triangle : data_.triangles) list.push_back({triangle, {}});
     data_.faces = packer_.pack(list);
-    data_.faces.degrees = {};
+    data_.faces.degrees = std::vector<float>();
   }
 
   Status add_tethers(const std::string& group) {

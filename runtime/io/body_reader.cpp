@@ -126,6 +126,9 @@ Scene::Body BodyReader::read(YamlMap& map) {
   map.read(velocity_field, body.velocity);
   map.read(spin_field, body.spin);
   map.read(color_field, body.color);
+  if (const std::optional<YamlValue> mass = map.find("mass")) {
+    mass->report("this release has no dynamic bodies; leave mass out, and give a velocity to move it");
+  }
   return body;
 }
 

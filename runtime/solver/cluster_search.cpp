@@ -9,6 +9,11 @@ void ClusterSearch::reset(const ContactSpace& space) {
   to_.assign(space.positions.size(), {});
   disturbed_.assign(space.positions.size(), 1);
   strayings_.assign(space.positions.size(), 0);
+  slacks_.assign(space.positions.size(), 1);
+  epochs_.assign(space.positions.size(), 0);
+  epoch_ = 0;
+  any_disturbed_ = true;
+  new_lanes_.resize(space.clusters.elements.size());
   states_.assign(space.clusters.list.size(), {});
   boxes_.resize(space.clusters.elements.size());
   for (std::uint32_t body = 0; body < space.bodies.size(); ++body) {
@@ -22,15 +27,19 @@ float ClusterSearch::straying(const ContactSpace& space, std::uint32_t point, fl
   const Float4 along = to_[point] - from_[point];
   const Vec3 early = (space.previous[point] - from_[point] - along * Float4{before, before, before, 0}).xyz();
   const Vec3 late = (space.positions[point] - from_[point] - along * Float4{after, after, after, 0}).xyz();
-  return std::max(dot(early, early), dot(late, late)) / (space.slacks[point] * space.slacks[point]);
+  return std::max(dot(early, early), dot(late, late)) / (slacks_[point] * slacks_[point]);
 }
 
-// A slow point is expected to stay put, which holds from one step to the next.
+// A slow point is expected to stay put, which holds from one step to the next. A fast one is the more likely to
+// stray, and gets more slack.
 void ClusterSearch::lay_path(const ContactSpace& space, std::uint32_t point, float before, float after) {
-  const float slack = space.slacks[point];
   const Vec3 now = space.positions[point].xyz();
   Vec3 along = (now - space.previous[point].xyz()) / (after - before);
-  if (dot(along, along) < slack * slack / 4) along = {};
+  const float usual = space.slacks[point];
+  const float travel = length(along);
+  const float slack = slacks_[point] = usual + std::min(travel * 0.1F, usual * 0.75F);
+  if (travel < slack / 2) along = {};
+  epochs_[point] = epoch_;
   from_[point] = with_w(now - along * after, space.radii[point] + slack);
   to_[point] = with_w(now + along * (1 - after), space.self_radii[point] + slack);
 }
@@ -39,7 +48,7 @@ bool ClusterSearch::follow(const StepContext& context, const ContactSpace& space
   const float before = context.share_at(substep);
   const float after = context.share_at(substep + 1);
   const bool new_step = std::exchange(last_time_, context.time) != context.time;
-  bool any = std::find(disturbed_.begin(), disturbed_.end(), 1) != disturbed_.end();
+  bool any = std::exchange(any_disturbed_, false);
   for (const ContactBody& body : space.bodies) {
     if (body.actor == nullptr && !body.collider.kinematic) continue;
     for (std::uint32_t point = body.points.first; point < body.points.end; ++point) {
@@ -49,6 +58,7 @@ bool ClusterSearch::follow(const StepContext& context, const ContactSpace& space
     }
   }
   if (!any) return false;
+  ++epoch_;
 
   // Those that are well on their way out go now too, to save a search in the next substep.
   for (std::uint32_t point = 0; point < disturbed_.size(); ++point) {
@@ -112,16 +122,23 @@ void ClusterSearch::choose_clusters(const StepContext& context, const ContactSpa
 void ClusterSearch::fit(const BoxKernels& kernels, const Clusters& clusters, std::uint32_t cluster) {
   if (std::exchange(states_[cluster].fitted, true)) return;
   for (std::uint32_t block = clusters.list[cluster].starts[0]; block < clusters.list[cluster].starts[3]; ++block) {
-    kernels.fit(clusters.elements[block], from_.data(), to_.data(), boxes_[block]);
+    const Elements& elements = clusters.elements[block];
+    kernels.fit(elements, from_.data(), to_.data(), boxes_[block]);
+    std::uint32_t lanes = 0;
+    for (const auto& corners : elements.corners) {
+      for (std::uint32_t lane = 0; lane < block_lanes; ++lane)
+        lanes |= (epochs_[corners[lane]] == epoch_ ? 1U : 0U) << lane;
+    }
+    new_lanes_[block] = static_cast<std::uint8_t>(lanes);
   }
 }
 
 std::span<const ClusterSearch::Meeting> ClusterSearch::meetings(const StepContext& context, const ContactSpace& space,
-                                                                bool only_changed) {
+                                                                bool only_new) {
   choose_clusters(context, space);
   tree_.rebuild(chosen_boxes_, centres_);
   meetings_.clear();
-  const auto asks = [&](std::uint32_t cluster) { return !only_changed || states_[cluster].changed; };
+  const auto asks = [&](std::uint32_t cluster) { return !only_new || states_[cluster].changed; };
   for (const std::uint32_t a : chosen_) {
     if (!asks(a)) continue;
     const State& first = states_[a];
@@ -130,8 +147,12 @@ std::span<const ClusterSearch::Meeting> ClusterSearch::meetings(const StepContex
       const State& second = states_[b];
       if (b < a && asks(b)) return;
       const Meeting meeting = {
-          a, b, &space.bodies[first.body], &space.bodies[second.body],
-          first.body == second.body ? first.self_halo + second.self_halo : first.halo + second.halo};
+          a,
+          b,
+          &space.bodies[first.body],
+          &space.bodies[second.body],
+          first.body == second.body ? first.self_halo + second.self_halo : first.halo + second.halo,
+          only_new};
       if (!first.box.meets(second.box, meeting.margin) || !space.meet(context, *meeting.body_a, *meeting.body_b))
         return;
       fit(context.kernels.boxes, space.clusters, a);

@@ -2,6 +2,7 @@
 // paths come close. Only those with a point that has left its path are looked at again.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -17,36 +18,58 @@ class ClusterSearch {
     const ContactBody* body_a;
     const ContactBody* body_b;
     float margin;
+    bool only_new;
   };
 
   /// Forgets every path.
   void reset(const ContactSpace& space);
-  /// Gives a new path to each point that has left its own. Returns whether any cluster is `changed`.
+  /// Gives a new path to each point that has left its own. Returns whether there was one.
   bool follow(const StepContext& context, const ContactSpace& space, int substep);
   /// Makes the next `follow` treat the point as having left its path.
-  void disturb(std::uint32_t point) { disturbed_[point] = 1; }
-  bool changed(std::uint32_t cluster) const { return states_[cluster].changed; }
+  void disturb(std::uint32_t point) {
+    disturbed_[point] = 1;
+    any_disturbed_ = true;
+  }
+  bool is_disturbed() const { return any_disturbed_; }
+  /// Counts the calls of `follow` that changed something.
+  std::uint32_t epoch() const { return epoch_; }
+  /// The epoch in which the point got its path.
+  std::uint32_t epoch_of(std::uint32_t point) const { return epochs_[point]; }
 
-  /// Each pair of clusters once, where one has changed, or else all.
-  std::span<const Meeting> meetings(const StepContext& context, const ContactSpace& space, bool only_changed);
+  /// Each pair of clusters once, where one has a point with a new path, or else all.
+  std::span<const Meeting> meetings(const StepContext& context, const ContactSpace& space, bool only_new);
 
   /// Calls `visit(a, b)` for elements of the two kinds (0 points, 1 edges, 2 triangles) whose boxes come within the
-  /// margin and which share no corner.
+  /// margin and which share no corner. The first is of the meeting's second cluster if `swapped`.
   template <class Visit>
-  void for_each_near(const BoxKernels& kernels, const Clusters& clusters, std::array<std::uint32_t, 2> pair,
-                     std::array<std::size_t, 2> kinds, float margin, Visit&& visit) {
-    const Cluster& a = clusters.list[pair[0]];
-    const Cluster& b = clusters.list[pair[1]];
-    const bool symmetric = pair[0] == pair[1] && kinds[0] == kinds[1];
-    const auto lanes_near = [&](std::uint32_t block, std::uint32_t other) {
-      return kernels.meet_box(boxes_[block], states_[other].box, margin) & ((1U << clusters.elements[block].count) - 1);
+  void for_each_near(const BoxKernels& kernels, const Clusters& clusters, const Meeting& meeting, bool swapped,
+                     std::array<std::size_t, 2> kinds, Visit&& visit) {
+    const std::uint32_t a = swapped ? meeting.b : meeting.a;
+    const std::uint32_t b = swapped ? meeting.a : meeting.b;
+    const std::uint32_t first_a = clusters.list[a].starts[kinds[0]];
+    const std::uint32_t end_a = clusters.list[a].starts[kinds[0] + 1];
+    const bool symmetric = a == b && kinds[0] == kinds[1];
+    const auto new_in = [&](std::uint32_t block, std::uint32_t cluster) -> std::uint32_t {
+      return !meeting.only_new ? 0xff : states_[cluster].changed ? new_lanes_[block] : 0;
     };
-    for (std::uint32_t j = b.starts[kinds[1]]; j < b.starts[kinds[1] + 1]; ++j) {
-      const std::uint64_t columns = lanes_near(j, pair[0]) * 0x0101010101010101ULL;
-      for (std::uint32_t i = a.starts[kinds[0]]; columns != 0 && i < (symmetric ? j + 1 : a.starts[kinds[0] + 1]);
-           ++i) {
-        std::uint64_t met = kernels.meet_all(boxes_[i], lanes_near(i, pair[1]), boxes_[j], margin) & columns;
-        if (symmetric && i == j) met &= above_diagonal;
+    // Of a block, the elements that are near the other cluster and could be in a new pair.
+    const auto lanes_near = [&](std::uint32_t block, std::uint32_t own, std::uint32_t other) -> std::uint32_t {
+      const std::uint32_t lanes =
+          ((1U << clusters.elements[block].count) - 1) & (states_[other].changed ? 0xff : new_in(block, own));
+      return lanes == 0 ? 0 : lanes & kernels.meet_box(boxes_[block], states_[other].box, meeting.margin);
+    };
+    near_lanes_.clear();
+    for (std::uint32_t i = first_a; i < end_a; ++i) near_lanes_.push_back(lanes_near(i, a, b));
+    if (std::all_of(near_lanes_.begin(), near_lanes_.end(), [](std::uint32_t lanes) { return lanes == 0; })) return;
+    for (std::uint32_t j = clusters.list[b].starts[kinds[1]]; j < clusters.list[b].starts[kinds[1] + 1]; ++j) {
+      const std::uint32_t columns = lanes_near(j, b, a);
+      const std::uint32_t new_columns = columns & new_in(j, b);
+      for (std::uint32_t i = first_a; columns != 0 && i < (symmetric ? j + 1 : end_a); ++i) {
+        const std::uint32_t rows = near_lanes_[i - first_a] & (new_columns != 0 ? 0xff : new_in(i, a));
+        if (rows == 0) continue;
+        std::uint64_t met = kernels.meet_all(boxes_[i], rows, boxes_[j], meeting.margin);
+        met &= (new_columns * each_row | whole_rows(new_in(i, a))) & columns * each_row &
+               (symmetric && i == j ? above_diagonal : ~0ULL);
         for (; met != 0; met &= met - 1) {
           const auto bit = static_cast<std::uint32_t>(std::countr_zero(met));
           visit(clusters.elements[i][bit / block_lanes], clusters.elements[j][bit % block_lanes]);
@@ -60,7 +83,13 @@ class ClusterSearch {
   }
 
  private:
+  // Eight rows of eight bits.
+  static constexpr std::uint64_t each_row = 0x0101010101010101ULL;
   static constexpr std::uint64_t above_diagonal = 0x0080c0e0f0f8fcfeULL;
+  static constexpr std::uint64_t whole_rows(std::uint32_t rows) {
+    const std::uint64_t one_bit_each = rows * each_row & 0x8040201008040201ULL;
+    return ((one_bit_each + 0x7f * each_row) >> 7 & each_row) * 0xff;
+  }
 
   struct State {
     SweptBox box;
@@ -82,9 +111,15 @@ class ClusterSearch {
   std::vector<Float4> to_;
   std::vector<std::uint8_t> disturbed_;
   std::vector<float> strayings_;
+  std::vector<float> slacks_;
+  std::vector<std::uint32_t> epochs_;
+  std::uint32_t epoch_ = 0;
+  bool any_disturbed_ = true;
   double last_time_ = -1;
   std::vector<State> states_;
   std::vector<SweptBoxes> boxes_;
+  std::vector<std::uint8_t> new_lanes_;  // By block: its elements that have a corner with a new path.
+  std::vector<std::uint32_t> near_lanes_;
 
   std::vector<Box> body_boxes_;
   std::vector<Box> rivals_;

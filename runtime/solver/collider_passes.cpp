@@ -49,7 +49,7 @@ void search(const StepContext& context, const Actor& actor, TileContacts& contac
 }
 
 Affine affine_of(Quat rotation, Vec3 origin) {
-  return {origin, {rotation * Vec3{1, 0, 0}, rotation * Vec3{0, 1, 0}, rotation * Vec3{0, 0, 1}}};
+  return {origin, {rotation * Vec3{1, 0, 0}, rotation * Vec3{0, 1, 0}, rotation * Vec3{0, 0, 1}}, rotation == Quat{}};
 }
 
 void set_frames(const Pose& before, const Pose& after, DVec3 origin, ContactSweep& sweep) {
@@ -106,6 +106,10 @@ ContactResponse response_between(const StepContext& context, const Actor& actor,
           context.settings.depenetration_speed * h,
           context.settings[collision].relaxation,
           share_solved(context.settings[friction])};
+}
+
+float bounding_radius(const Part& part) {
+  return part.kind == PartKind::rounded_box ? length(part.box.half) + part.box.radius : length(part.bounds.max);
 }
 
 void apply_mean(Actor& actor, SlotRange range) {
@@ -167,13 +171,20 @@ void touch_colliders(const StepContext& context, Actor& actor, std::uint32_t til
                         range.first,
                         nullptr,
                         &contacts.kicked};
+  bool touched = false;
   for (int iteration = 0; iteration < settings.iterations; ++iteration) {
     if (parallel) std::fill(&actor.frozen[range.first], actor.frozen.data() + range.end, Float4{});
     for (NearPart& near : contacts.near) {
       if (!reaches(near, box)) continue;
-      const Pose& part = near.part().pose;
-      set_frames(near.collider.pose_at(context.share_at(substep)) * part,
-                 near.collider.pose_at(context.share_at(substep + 1)) * part, actor.origin, sweep);
+      const Part& part = near.part();
+      const Pose before = near.collider.pose_at(context.share_at(substep)) * part.pose;
+      set_frames(before, near.collider.pose_at(context.share_at(substep + 1)) * part.pose, actor.origin, sweep);
+      // Earlier contacts may have moved a particle further than `move`, so only the first can cull so tightly.
+      const bool untouched = !sweep.moves && !touched;
+      sweep.centre = narrow(before.position - actor.origin);
+      sweep.reach =
+          untouched ? (bounding_radius(part) + 1.2F * actor.largest_radius + 2 * length(move)) * 1.0001F : 1e18F;
+      touched = true;
       sweep.response = response_between(context, actor, near.collider.definition->material);
       sweep.response.stick *= std::exchange(near.stuck_in, substep) == substep ? 0.0F : 1.0F;
       sweep.tally = actor.report_contacts ? &near.tally : nullptr;

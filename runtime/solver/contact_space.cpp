@@ -7,10 +7,10 @@
 namespace supple {
 namespace {
 
-// Shares of the length of an edge. Twice their sum is under the 0.7 that parts neighbours in a square grid, so a
-// smooth sheet has no pairs with itself.
+// Shares of the length of an edge. Twice their sum, even with the extra slack of a fast point, is under the 0.7 that
+// parts neighbours in a square grid, so a smooth sheet has no pairs with itself.
 constexpr float self_radius_share = 0.2F;
-constexpr float slack_share = 0.12F;
+constexpr float slack_share = 0.05F;
 // The frame follows the island once it is this far away, m.
 constexpr double origin_leash = 4;
 

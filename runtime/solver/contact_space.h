@@ -56,7 +56,7 @@ class ContactSpace {
   std::vector<float> radii;
   /// Against its own cloth, where a radius near the length of an edge would make neighbours collide.
   std::vector<float> self_radii;
-  /// How far a point may stray from its expected path before its pairs are found again.
+  /// How far a slow point may stray from its expected path before its pairs are found again.
   std::vector<float> slacks;
   std::vector<std::uint8_t> flags;
 

@@ -10,6 +10,8 @@ namespace {
 
 using Meeting = ClusterSearch::Meeting;
 
+constexpr int oldest_list = 100;  // Substeps.
+
 std::uint8_t flags_of(const ContactSpace& space, std::span<const std::uint32_t> points) {
   std::uint8_t flags = 0;
   for (const std::uint32_t point : points) flags |= space.flags[point];
@@ -20,8 +22,8 @@ std::uint8_t flags_of(const ContactSpace& space, std::span<const std::uint32_t> 
 template <class Type>
 class Sieve {
  public:
-  Sieve(const StepContext& context, const ContactSpace& space, Paths paths, PairList<Type>& list)
-      : kernels_(context.kernels.pairs<Type>()), space_(space), paths_(paths), list_(list) {}
+  Sieve(const StepContext& context, const ContactSpace& space, Paths paths, std::uint32_t epoch, PairList<Type>& list)
+      : kernels_(context.kernels.pairs<Type>()), space_(space), paths_(paths), epoch_(epoch), list_(list) {}
 
   void add(const Triangle& a, const Triangle& b, const Meeting& meeting) {
     Block<Type>& block = blocks_[count_ / block_lanes];
@@ -73,9 +75,8 @@ class Sieve {
     if (&meeting != last_meeting_) material_ = combined(meeting.body_a->material, meeting.body_b->material);
     last_meeting_ = &meeting;
     pair.fields = {thickness, *material_.static_friction, material_.friction};
-    pair.clusters = {meeting.a, meeting.b};
+    pair.epoch = epoch_;
     list_.pairs.push_back(pair);
-    list_.edited = true;
   }
 
   // Elements that are close in the rest shape must not push it apart.
@@ -92,6 +93,7 @@ class Sieve {
   const PairKernels<Type>& kernels_;
   const ContactSpace& space_;
   Paths paths_;
+  std::uint32_t epoch_;
   PairList<Type>& list_;
   std::array<Block<Type>, capacity / block_lanes> blocks_{};
   std::array<const Meeting*, capacity> meetings_{};
@@ -111,15 +113,15 @@ template <class Type, class Wanted>
 void find_pairs(const StepContext& context, const ContactSpace& space, ClusterSearch& search,
                 std::span<const Meeting> meetings, Paths paths, PairList<Type>& list, Wanted wanted) {
   constexpr std::array kinds = {Type::first_count - 1, Type::arity - Type::first_count - 1};
-  Sieve<Type> sieve(context, space, paths, list);
+  Sieve<Type> sieve(context, space, paths, search.epoch(), list);
   for (const Meeting& meeting : meetings) {
     if (!wanted(meeting)) continue;
     const auto add = [&](const Triangle& a, const Triangle& b) { sieve.add(a, b, meeting); };
     if (takes_part<Type>(*meeting.body_a, *meeting.body_b)) {
-      search.for_each_near(context.kernels.boxes, space.clusters, {meeting.a, meeting.b}, kinds, meeting.margin, add);
+      search.for_each_near(context.kernels.boxes, space.clusters, meeting, false, kinds, add);
     }
     if (kinds[0] != kinds[1] && meeting.a != meeting.b && takes_part<Type>(*meeting.body_b, *meeting.body_a)) {
-      search.for_each_near(context.kernels.boxes, space.clusters, {meeting.b, meeting.a}, kinds, meeting.margin, add);
+      search.for_each_near(context.kernels.boxes, space.clusters, meeting, true, kinds, add);
     }
   }
   sieve.flush();
@@ -133,6 +135,7 @@ void PairFinder::reset(const ContactSpace& space) {
     group->for_each([](auto& list) {
       list.pairs.clear();
       list.blocks.clear();
+      list.packed = 0;
     });
   }
 }
@@ -144,23 +147,42 @@ bool PairFinder::empty() {
   return none;
 }
 
-void PairFinder::update(const StepContext& context, const ContactSpace& space, ClusterSearch& search, int substep) {
+void PairFinder::add_new(const StepContext& context, const ContactSpace& space, ClusterSearch& search, int substep) {
   const std::span<const Meeting> meetings = search.meetings(context, space, true);
   for (PairLists* group : {&with_cloth, &with_colliders}) {
+    for (const bool within_one_body : {false, true}) {
+      const auto wanted = [&](const Meeting& m) {
+        const bool all_cloth = m.body_a->actor != nullptr && m.body_b->actor != nullptr;
+        return all_cloth == (group == &with_cloth) && (m.body_a == m.body_b) == within_one_body;
+      };
+      if (std::none_of(meetings.begin(), meetings.end(), wanted)) continue;
+      const Paths paths = search.paths(within_one_body, context.share_at(substep));
+      group->for_each([&](auto& list) { find_pairs(context, space, search, meetings, paths, list, wanted); });
+    }
+  }
+}
+
+void PairFinder::pack(const ClusterSearch& search, bool may_tidy, bool must_tidy) {
+  const auto outdated = [&](const auto& pair) {
+    std::uint32_t newest = 0;
+    for (const std::uint32_t point : pair.slots) newest = std::max(newest, search.epoch_of(point));
+    return newest > pair.epoch;
+  };
+  for (PairLists* group : {&with_cloth, &with_colliders}) {
     group->for_each([&]<class Type>(PairList<Type>& list) {
-      list.edited = std::erase_if(list.pairs, [&](const auto& pair) {
-                      return search.changed(pair.clusters[0]) || search.changed(pair.clusters[1]);
-                    }) != 0;
-      for (const bool within_one_body : {false, true}) {
-        find_pairs(context, space, search, meetings, search.paths(within_one_body, context.share_at(substep)), list,
-                   [&](const Meeting& m) {
-                     const bool all_cloth = m.body_a->actor != nullptr && m.body_b->actor != nullptr;
-                     return all_cloth == (group == &with_cloth) && (m.body_a == m.body_b) == within_one_body;
-                   });
+      // Packing costs as much as a few solves, so it waits until the list has grown by a share, or aged.
+      list.age += may_tidy && search.epoch() != list.tidy_epoch ? 1 : 0;
+      if (must_tidy ||
+          (may_tidy && (list.blocks.size() > list.tidy_size + list.tidy_size / 5 + 4 || list.age > oldest_list))) {
+        std::erase_if(list.pairs, outdated);
+        list.blocks.clear();
+        list.packed = 0;
+        list.age = 0;
+        list.tidy_epoch = search.epoch();
       }
-      if (!list.edited) return;
-      list.blocks.clear();
-      packer_.pack<Type, typename PairList<Type>::Pair>(list.pairs, list.blocks);
+      list.first_new_block = list.blocks.size();
+      packer_.pack<Type, typename PairList<Type>::Pair>(std::span(list.pairs).subspan(list.packed), list.blocks);
+      if (std::exchange(list.packed, list.pairs.size()) == 0) list.tidy_size = list.blocks.size();
       list.states.resize(list.blocks.size());
       list.lanes.resize(list.blocks.size());
     });
@@ -196,8 +218,8 @@ bool mark_tangles(const StepContext& context, ContactSpace& space, ClusterSearch
   };
   for (const Meeting& m : search.meetings(context, space, false)) {
     if (!m.body_a->has_surface || !m.body_b->has_surface) continue;
-    search.for_each_near(context.kernels.boxes, space.clusters, {m.a, m.b}, {1, 2}, m.margin, test);
-    if (m.a != m.b) search.for_each_near(context.kernels.boxes, space.clusters, {m.b, m.a}, {1, 2}, m.margin, test);
+    search.for_each_near(context.kernels.boxes, space.clusters, m, false, {1, 2}, test);
+    if (m.a != m.b) search.for_each_near(context.kernels.boxes, space.clusters, m, true, {1, 2}, test);
   }
   bool any = false;
   for (std::uint32_t point = 0; point < space.cloth_points; ++point) {

@@ -13,11 +13,16 @@ template <class Type>
 struct PairList {
   using Kind = Type;
   struct Pair : Constraint<Type> {
-    std::array<std::uint32_t, 2> clusters;
+    std::uint32_t epoch;  ///< Of the search that found it.
   };
 
   std::vector<Pair> pairs;
-  bool edited = false;
+  /// The number of blocks, and the epoch, when outdated pairs were last thrown out, and the substeps since.
+  std::size_t tidy_size = 0;
+  std::uint32_t tidy_epoch = 0;
+  int age = 0;
+  std::size_t packed = 0;
+  std::size_t first_new_block = 0;
   std::vector<Block<Type>> blocks;
   std::vector<PairState> states;
   std::vector<std::uint8_t> lanes;  ///< A byte for each block, for kernels to answer in.
@@ -36,8 +41,11 @@ struct PairLists {
 class PairFinder {
  public:
   void reset(const ContactSpace& space);
-  /// Replaces the pairs of the clusters that have changed.
-  void update(const StepContext& context, const ContactSpace& space, ClusterSearch& search, int substep);
+  /// Adds the pairs of the points that have new paths. Their old pairs do no harm, and stay for now.
+  void add_new(const StepContext& context, const ContactSpace& space, ClusterSearch& search, int substep);
+  /// Packs every pair into blocks that is not yet in one. If `may_tidy` and there are enough outdated pairs to pay
+  /// for it, or if `must_tidy`, it throws those out and packs the rest anew.
+  void pack(const ClusterSearch& search, bool may_tidy, bool must_tidy);
   bool empty();
 
   PairLists with_cloth;

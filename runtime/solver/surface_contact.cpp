@@ -89,7 +89,7 @@ void report(const PairList<Type>& list, const ContactSpace& space, float substep
 
 bool SurfaceContact::refresh_pairs(const StepContext& context, int substep) {
   if (!search_.follow(context, space_, substep)) return false;
-  pairs_.update(context, space_, search_, substep);
+  pairs_.add_new(context, space_, search_, substep);
   return true;
 }
 
@@ -114,16 +114,18 @@ void SurfaceContact::solve(const StepContext& context, PairLists& lists, const C
 void SurfaceContact::solve(const StepContext& context) {
   const SolverSettings& settings = context.settings;
   if (settings[particle_collision].mode == SolveMode::parallel || settings[collision].mode == SolveMode::parallel)
-    measure(context);
+    measure(context, false);
   solve(context, pairs_.with_cloth, settings[particle_collision], settings[particle_friction]);
   solve(context, pairs_.with_colliders, settings[collision], settings[friction]);
 }
 
-void SurfaceContact::measure(const StepContext& context) {
+void SurfaceContact::measure(const StepContext& context, bool only_new) {
   for (PairLists* lists : {&pairs_.with_cloth, &pairs_.with_colliders}) {
     lists->for_each([&]<class Type>(PairList<Type>& list) {
+      const std::size_t first = only_new ? list.first_new_block : 0;
       context.kernels.pairs<Type>().solve(
-          list.blocks, {space_.positions.data(), space_.previous.data(), nullptr, list.states.data(), 0, 0, 0});
+          std::span(list.blocks).subspan(first),
+          {space_.positions.data(), space_.previous.data(), nullptr, list.states.data() + first, 0, 0, 0});
     });
   }
 }
@@ -161,7 +163,10 @@ std::size_t SurfaceContact::for_each_breach(const StepContext& context, Visit&& 
 
 void SurfaceContact::prevent_crossings(const StepContext& context, const Island& island, int substep) {
   for (int round = 0; round < most_rounds; ++round) {
-    if (refresh_pairs(context, substep)) measure(context);
+    if (refresh_pairs(context, substep)) {
+      pairs_.pack(search_, false, false);
+      measure(context, true);
+    }
     if (round == rounds_of_solving) zones_.reset(space_);
     bool grew = false;
     const auto join = [&](std::span<const std::uint32_t> points) {
@@ -191,14 +196,18 @@ void SurfaceContact::run(const StepContext& context, const Island& island, int s
   const bool jumped = space_.load(context, substep);
   if (!space_.is_tame()) return space_.bodies.clear();
   if (mark_buried(space_, search_)) may_be_tangled_ = true;
-  refresh_pairs(context, substep);
+  // Later in the step, pairs are found after solving, when it is known where the points have really gone.
+  bool marks_changed = search_.is_disturbed();
+  if (substep == 0 || marks_changed || jumped) refresh_pairs(context, substep);
   if (fresh || jumped || (may_be_tangled_ && substep == 0)) {
     may_be_tangled_ = mark_tangles(context, space_, search_);
-    refresh_pairs(context, substep);
+    if (search_.is_disturbed()) marks_changed = refresh_pairs(context, substep);
   }
-  if (pairs_.empty()) return;
-  solve(context);
-  meet_colliders_again(context, island, substep);
+  pairs_.pack(search_, true, marks_changed);
+  if (!pairs_.empty()) {
+    solve(context);
+    meet_colliders_again(context, island, substep);
+  }
   prevent_crossings(context, island, substep);
 }
 

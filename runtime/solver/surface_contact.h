@@ -19,7 +19,7 @@ class SurfaceContact {
   void solve(const StepContext& context, PairLists& lists, const ConstraintSettings& collision,
              const ConstraintSettings& friction);
   /// Runs the kernels with nothing to do, so that new pairs learn their sides.
-  void measure(const StepContext& context);
+  void measure(const StepContext& context, bool only_new);
   void meet_colliders_again(const StepContext& context, const Island& island, int substep);
   /// Calls `visit(points)` for each pair that comes too close during the substep. Returns how many.
   template <class Visit>

@@ -128,6 +128,36 @@ TEST_CASE("A fault is named with its file and line and cause") {
   check_refused("sheet.obj", "v 0 0 0\n", 1, "no faces");
 }
 
+TEST_CASE("Every shape in a file is where a ray says it should be") {
+  const std::string shape = GENERATE(
+      "sphere, radius: 0.5", "capsule, radius: 0.25, length: 0.5", "box, size: [3, 1, 2]",
+      "cylinder, radius: 0.5, length: 4, rotation: [0, 0, 90]",
+      "hull, points: [[0, 0.5, 0], [1, 0, 0], [-1, 0, 1], [-1, 0, -1]]",
+      "mesh, mesh: sheet.obj, fit: 4, position: [-3, 0.5, -3]",
+      "Height-Field, spacing: 2, heights: [[0, 1], [1, 2]], position: [-1, -0.5, -1]", "plane, position: [9, 0.5, 9]",
+      "compound, parts: [{shape: compound, position: [0, 0.2, 0], parts: [{shape: sphere, radius: 0.3}]}]",
+      "distance_field, mesh: '" SUPPLE_ROOT "/assets/ring.obj', resolution: 24, position: [0.16, 0.47, 0]");
+  const Result<Scene> scene =
+      load_with("scene.yaml", "format: 1\ntype: scene\nbodies:\n- {layers: [3], shape: " + shape + "}\n");
+  INFO(shape << scene.error().message);
+  REQUIRE(scene);
+  Solver solver = weightless();
+  must(add_scene(solver, *scene));
+  CHECK(solver.cast_ray({{0, 2, 0}}, {.mask = 8}).distance == Approx(1.5).margin(0.002));
+}
+
+TEST_CASE("A fault in a body is named") {
+  const auto with_body = [](const std::string& keys) { return scene_yaml + "bodies:\n  - {name: a, " + keys + "}\n"; };
+  check_refused("scene.yaml", with_body("shape: spere, radius: 1"), 11, "did you mean 'sphere'");
+  check_refused("scene.yaml", with_body("shape: sphere"), 11, "radius is missing");
+  check_refused("scene.yaml", with_body("shape: box, size: [1, 0, 1]"), 11, "size is 0");
+  check_refused("scene.yaml", with_body("shape: hull, mesh: sheet.obj"), 11, "one plane");
+  check_refused("scene.yaml", with_body("shape: height_field, heights: [[0, 0], [0]]"), 11, "differ in length");
+  check_refused("scene.yaml", with_body("shape: plane, mask: [32]"), 11, "from 0 to 31");
+  check_refused("scene.yaml", with_body("shape: sphere, radius: 1, mass: 5"), 11, "dynamic");
+  check_refused("scene.yaml", replaced(with_body("shape: plane"), "top}", "top, body: b}"), 9, "no body 'b'");
+}
+
 TEST_CASE("One load reports every problem") {
   const std::string message =
       load_with("cloth.yaml", replaced(cloth_yaml, "0.25", "-1") + "radus: 1\nfit: x\n").error().message;
@@ -206,5 +236,5 @@ TEST_CASE("Every shipped blueprint and sample loads and stays whole") {
       ++count;
     }
   }
-  CHECK(count >= 5);
+  CHECK(count >= 8);
 }

@@ -34,8 +34,8 @@ TEST_CASE("Every instruction set and thread count gives the same bits") {
 
 // A change to the arithmetic changes these. A change of compiler or CPU must not.
 TEST_CASE("The bits are those of every other machine") {
-  CHECK(hash_of({busy_settings(false)}) == 0xd4c6e3477db9fb20ULL);
-  CHECK(hash_of({busy_settings(true)}) == 0x27a870703d242ef1ULL);
+  CHECK(hash_of({busy_settings(false)}) == 0xc888dc9431a8272eULL);
+  CHECK(hash_of({busy_settings(true)}) == 0x11ec81262c5a8922ULL);
 }
 
 TEST_CASE("The hash notices the smallest change") {

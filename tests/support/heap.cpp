@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <new>
@@ -12,7 +13,7 @@ std::atomic<std::size_t> allocations = 0;
 std::atomic<std::size_t> bytes = 0;
 
 void* acquire(std::size_t size, std::size_t alignment) {
-  void* block = std::aligned_alloc(alignment, (size / alignment + 1) * alignment);
+  void* block = std::aligned_alloc(alignment, (std::max<std::size_t>(size, 1) + alignment - 1) / alignment * alignment);
   if (block == nullptr) throw std::bad_alloc();
   ++allocations;
   bytes += malloc_usable_size(block);
