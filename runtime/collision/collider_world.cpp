@@ -10,6 +10,12 @@ namespace {
 // A list of changes that has grown past this, as when a world is first filled, gives its memory back.
 constexpr std::size_t most_changes_kept = 1 << 16;
 
+// The furthest that turning from one pose to the other moves a point of the box.
+float longest_chord(const Box& box, const Pose& from, const Pose& to) {
+  const Quat turn = to.rotation * from.rotation.inverse();
+  return length(upper(box.max, -box.min)) * 2 * length(Vec3{turn.x, turn.y, turn.z});
+}
+
 }  // namespace
 
 Status validate_collider(const ColliderDefinition& definition) {
@@ -43,13 +49,18 @@ Pose FoundCollider::pose_at(float share) const {
   return start == nullptr ? definition->pose : blend(*start, definition->pose, share);
 }
 
+float FoundCollider::travel() const {
+  if (start == nullptr) return 0;
+  return length(narrow(definition->pose.position - start->position)) +
+         longest_chord(definition->shape.data().bounds, *start, definition->pose);
+}
+
 WorldBox FoundCollider::swept_bounds(const Box& local) const {
   const Pose& end = definition->pose;
   if (definition->shape.is_plane()) return WorldBox::everything();
   if (start == nullptr) return WorldBox::of(local, end);
-  // No point's arc strays from its ends by more than the chord of the furthest one.
-  const Quat turn = end.rotation * start->rotation.inverse();
-  const Box box = grown(local, length(upper(local.max, -local.min)) * 2 * length(Vec3{turn.x, turn.y, turn.z}));
+  // No point's arc strays from its ends by more than its chord.
+  const Box box = grown(local, longest_chord(local, *start, end));
   return merged(WorldBox::of(box, *start), WorldBox::of(box, end));
 }
 
@@ -194,6 +205,7 @@ void ColliderWorld::relocate(std::uint32_t index, bool now) {
   Extra& extra = extra_of(index);
   extra.bounds = found_at(index).swept_bounds();
   note_change(index, extra.bounds);
+  changes_.back().travel = found_at(index).travel();
   if (extra.aggregate == no_index) return grid_.move(index, extra.bounds, now);
   if (now) return refit(extra.aggregate, true);
   if (!std::exchange(extra_of(extra.aggregate).stale, true)) stale_aggregates_.push_back(extra.aggregate);

@@ -43,6 +43,8 @@ struct FoundCollider {
 
   /// `share` of the way through the step.
   Pose pose_at(float share) const;
+  /// The furthest that a point of it moves in the step, or for a plane its position.
+  float travel() const;
   /// Of all that it sweeps through in the step.
   WorldBox swept_bounds() const { return swept_bounds(definition->shape.data().bounds); }
   /// The same for a box in the space of its shape.
@@ -82,6 +84,7 @@ class ColliderWorld {
     WorldBox place;
     Filter filter;
     bool solid;
+    float travel = 0;  ///< The furthest that a point of it moves in this step.
   };
   /// What has moved, come or gone since the last step finished.
   const std::vector<Change>& changes() const { return changes_; }

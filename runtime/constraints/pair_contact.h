@@ -28,7 +28,6 @@ inline constexpr float coincident = 1e-7F;
 struct alignas(32) PairState {
   /// A direction that parted the two at the start of the substep, or zero.
   std::array<std::array<float, block_lanes>, 3> parting;
-  std::array<float, block_lanes> distance;
   /// What the first element was given, as mass times metres.
   std::array<std::array<float, block_lanes>, 3> push;
 };
@@ -41,6 +40,7 @@ struct PairSweep {
   float relaxation;
   float friction_share;
   float escape;  ///< How far a pair that starts too close may part in a substep, m.
+  bool dry;      ///< Fills the states, and moves nothing.
 };
 
 /// Where each particle is expected to be at the start and at the end of the step. `w` is how far its surface may
@@ -174,7 +174,6 @@ HWY_INLINE void solve_pair(const Block<Type>& block, std::uint32_t lane, PairSta
   const auto gap = gap_of(Type(), before.x);
   const R distance = sqrt(dot(gap.apart, gap.apart));
   const V3<R> normal = gap.apart * (R(1) / (distance + R(tiny)));
-  L::store(distance, &state.distance[lane]);
   store_rows(select(clearance<Type>(before.x, normal) > distance * R(0.5F), normal, splat<R>({})), state.parting, lane);
 
   const auto seen = gather_pair<R>(sweep.frozen != nullptr ? sweep.frozen : sweep.positions, block, lane);
@@ -189,9 +188,6 @@ HWY_INLINE void solve_pair(const Block<Type>& block, std::uint32_t lane, PairSta
   const R short_by = L::load(&block.fields[Type::thickness][lane]) - distance;
   const R parting = dot(move, normal);
   const R push = (min(short_by, min(max(short_by, R(0)) * R(0.1F), R(sweep.escape))) - parting) * R(sweep.relaxation);
-  // Where the closest point is all but held, the free corners would have to move a long way for nothing.
-  R heaviest(0);
-  for (std::size_t i = 0; i < Type::arity; ++i) heaviest = max(heaviest, seen.w[i] * abs(gap.weights[i]));
   const auto touches = both(both(push > R(0), distance > R(coincident)), weight > R(0));
   if (!any(touches)) return store_rows(splat<R>({}), state.push, lane);
 
@@ -199,10 +195,15 @@ HWY_INLINE void solve_pair(const Block<Type>& block, std::uint32_t lane, PairSta
   const R slip_length = sqrt(dot(slip, slip)) + R(1e-20F);
   const R held = select(slip_length < push * L::load(&block.fields[Type::static_friction][lane]), R(1),
                         min(push * L::load(&block.fields[Type::dynamic_friction][lane]) / slip_length, R(1)));
-  const R divisor = max(weight, heaviest * R(0.3F)) + R(tiny);
+  // Where the closest point is all but held, the free corners would have to move a long way for little. None moves
+  // more than about three times the push.
+  R liveliest(0);
+  for (std::size_t i = 0; i < Type::arity; ++i) liveliest = max(liveliest, seen.w[i] * abs(gap.weights[i]));
+  const R divisor = max(weight, liveliest * R(0.3F)) + R(tiny);
   const V3<R> impulse =
       select(touches, (normal * push - slip * (held * R(sweep.friction_share))) * (R(1) / divisor), splat<R>({}));
   store_rows(impulse, state.push, lane);
+  if (sweep.dry) return;
   HWY_UNROLL(4)
   for (std::size_t i = 0; i < Type::arity; ++i) {
     const V4<R> now = L::gather(sweep.positions, &block.offsets[i][lane]);

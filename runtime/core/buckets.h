@@ -1,6 +1,7 @@
 // A counting sort that keeps its buckets: adjacency lists without a vector for each.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -21,7 +22,8 @@ class Buckets {
   /// Calls `produce(put)` twice. It must call `put(bucket, item)` in the same order each time, which each bucket keeps.
   template <class Produce>
   void fill(std::size_t bucket_count, Produce&& produce) {
-    starts_.assign(bucket_count + 2, 0);
+    starts_.resize(bucket_count + 2);
+    std::fill(starts_.begin(), starts_.end(), 0U);
     produce([&](std::size_t bucket, const Item& /*item*/) { ++starts_[bucket + 2]; });
     for (std::size_t i = 2; i < starts_.size(); ++i) starts_[i] += starts_[i - 1];
     items_.resize(starts_.back());

@@ -172,7 +172,7 @@ bool ContactSpace::load(const StepContext& context, int substep) {
              before.rotation != body.last_pose.rotation;
     if (body.collider.kinematic || after != body.last_pose) {
       const Pose& part = body.collider.definition->shape.data().parts[body.revision].pose;
-      const std::array frames = {relative_to(before * part, {origin}), relative_to(after * part, {origin})};
+      const auto& frames = body.frames = {relative_to(before * part, {origin}), relative_to(after * part, {origin})};
       for (std::uint32_t point = body.points.first; point < body.points.end; ++point) {
         previous[point] = with_w(narrow(frames[0].to_world(rest[point])), 0);
         positions[point] = with_w(narrow(frames[1].to_world(rest[point])), 0);

@@ -24,12 +24,19 @@ struct ContactBody {
   FoundCollider collider;
   Box region;
   Pose last_pose;
+  /// Of its part, in the space, at the start and the end of the substep.
+  std::array<Pose, 2> frames;
 };
 
 /// Actors' points come first, in the order of their slots.
 class ContactSpace {
  public:
-  enum Flag : std::uint8_t { sewn = 1, tangled = 2, inside = 4, crossing = 8 };
+  enum Flag : std::uint8_t {
+    sewn = 1,     ///< Two elements that both have such a point do not meet.
+    tangled = 2,  ///< Through other cloth, so it meets none.
+    pierced = 4,  ///< By a collider's crease, so it meets none.
+    inside = 8,   ///< A collider, so it meets no crease.
+  };
 
   enum class Readiness { nothing_to_do, unchanged, rebuilt };
   /// Matches the bodies to the island, and to the colliders that its tiles have found.

@@ -32,6 +32,8 @@ void ImpactZones::move(ContactSpace& space, bool halt) {
     Zone& zone = zones_[sets_.find(point)];
     if (rank > zone.rank) zone = {{}, 0, rank};
     if (rank < zone.rank) continue;
+    if (point >= space.cloth_points && position.xyz() != space.previous[point].xyz())
+      zone.carrier = &space.body_at(point);
     const double mass = position.w == 0 ? 1 : 1 / double{position.w};
     zone.momentum += widen((position - space.previous[point]).xyz()) * mass;
     zone.mass += mass;
@@ -41,6 +43,10 @@ void ImpactZones::move(ContactSpace& space, bool halt) {
     const Zone& zone = zones_[sets_.find(point)];
     const Vec3 move = halt && zone.rank == Rank::stopped ? Vec3{} : narrow(zone.momentum / zone.mass);
     given_[point] = space.previous[point].xyz() + move;
+    if (zone.carrier != nullptr) {
+      const auto& [before, after] = zone.carrier->frames;
+      given_[point] = narrow(after.to_world(before.to_local(widen(space.previous[point].xyz()))));
+    }
     space.positions[point].set_xyz(given_[point]);
   }
 }

@@ -15,8 +15,9 @@ class ImpactZones {
   void reset(const ContactSpace& space);
   /// Returns whether that made a zone grow.
   bool join(std::span<const std::uint32_t> points);
-  /// Moves each zone with its held points if it has any, else with those that a collider has stopped since the last
-  /// call, else with its centre of mass. With `halt`, a zone that a collider has stopped stays where it was.
+  /// Moves each zone with a moving collider or held points if it has any, else with those that a collider has stopped
+  /// since the last call, else with its centre of mass. With `halt`, a zone that a collider has stopped stays where it
+  /// was.
   void move(ContactSpace& space, bool halt);
 
  private:
@@ -25,6 +26,7 @@ class ImpactZones {
     DVec3 momentum;
     double mass = 0;
     Rank rank = Rank::outside;
+    const ContactBody* carrier = nullptr;  // A moving collider that is in it.
   };
 
   DisjointSets sets_;

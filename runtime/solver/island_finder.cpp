@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "attachment.h"
+#include "weather.h"
 
 namespace supple {
 namespace {
@@ -36,14 +37,23 @@ void IslandFinder::relocate(Actor& actor) {
   grid_.move(actor.id.index, actor.place, true);
 }
 
-void IslandFinder::wake_in(const WorldBox& box, Filter filter) const {
+void IslandFinder::wake_in(const WorldBox& box, Filter filter, float travel) const {
   for_each_in(box, [&](Actor& actor) {
-    if (actor.filter.meets(filter)) actor.wake();
+    if (!actor.filter.meets(filter)) return;
+    actor.wake();
+    actor.travel = std::max(actor.travel, travel);
   });
 }
 
 void IslandFinder::plan(const StepContext& context, Actor& actor) {
   float travel = actor.travel + actor.speed_given * context.step;
+  const Wind& wind = context.settings.wind;
+  if (actor.constraints().aerodynamic)
+    travel = std::max(travel, (length(wind.velocity) + wind.gust) * context.step / speed_up);
+  for (const ForceZone& zone : context.zones) {
+    const float speed = std::abs(zone.strength) * (zone.effect == ZoneEffect::wind ? 1 : context.step);
+    if (reaches(zone, actor)) travel += speed * context.step / speed_up;
+  }
   for (const Attachment* attachment : actor.attachments) travel = std::max(travel, attachment->travel());
   actor.reach = grown(
       actor.bounds, travel * speed_up + (speed_gain + length(context.settings.gravity) * context.step) * context.step);

@@ -18,8 +18,8 @@ class IslandFinder {
   void remove(Actor& actor);
   /// Call when an actor's bounds have changed. Whatever sleeps where it was wakes.
   void relocate(Actor& actor);
-  /// Wakes the actors in a box that meet the filter.
-  void wake_in(const WorldBox& box, Filter filter) const;
+  /// Wakes the actors in a box that meet the filter. They may be pushed by `travel` in this step.
+  void wake_in(const WorldBox& box, Filter filter, float travel = 0) const;
   template <class Visit>
   void for_each_in(const WorldBox& box, Visit&& visit) const {
     grid_.for_each_in(box, [&](std::uint32_t index) { visit(actors_.at(index)); });

@@ -10,6 +10,9 @@
 namespace supple {
 namespace {
 
+// Islands join and part as their actors sway, so working memory outlives its last use by this long, s.
+constexpr double contact_lifetime = 10;
+
 bool applies(const Pass& pass, TypeMask types) { return (pass.needs & ~types) == 0; }
 
 void run_on_tile(const StepContext& context, std::span<const Pass> passes, Island::Tile tile) {
@@ -40,7 +43,8 @@ void run_on_island(const StepContext& context, const Pass& pass, Island& island)
 void begin_island(const StepContext& context, Island& island) {
   for (Actor* actor : island.actors) {
     prepare_actor(context, *actor);
-    if (actor != island.actors[0]) actor->surface_contact.reset();
+    if (actor->surface_contact && context.time > actor->surface_contact->last_used() + contact_lifetime)
+      actor->surface_contact.reset();
     for (Attachment* attachment : actor->attachments) attachment->begin_step(context);
   }
 }

@@ -58,11 +58,9 @@ class Sieve {
     const auto first = std::span(pair.slots).first(Type::first_count);
     const auto second = std::span(pair.slots).subspan(Type::first_count);
     const std::array flags = {flags_of(space_, first), flags_of(space_, second)};
-    if (((flags[0] | flags[1]) & ContactSpace::tangled) != 0 || (flags[0] & flags[1] & ContactSpace::sewn) != 0) return;
-
-    if (((flags[0] | flags[1]) & ContactSpace::inside) != 0 &&
-        (meeting.body_a->actor == nullptr || meeting.body_b->actor == nullptr))
-      return;
+    const bool all_cloth = meeting.body_a->actor != nullptr && meeting.body_b->actor != nullptr;
+    const int excused = all_cloth ? ContactSpace::tangled : ContactSpace::pierced | ContactSpace::inside;
+    if (((flags[0] | flags[1]) & excused) != 0 || (flags[0] & flags[1] & ContactSpace::sewn) != 0) return;
 
     const std::vector<float>& radii = paths_.within_one_body ? space_.self_radii : space_.radii;
     const auto widest = [&](std::span<const std::uint32_t> points) {
@@ -204,7 +202,9 @@ bool mark_buried(ContactSpace& space, ClusterSearch& search) {
 }
 
 bool mark_tangles(const StepContext& context, ContactSpace& space, ClusterSearch& search) {
-  constexpr std::uint8_t crossing = ContactSpace::crossing;
+  // While searching, the new marks are kept in the high bits.
+  constexpr int shift = 4;
+  constexpr int marks = ContactSpace::tangled | ContactSpace::pierced;
   const auto at = [&](std::uint32_t point) { return space.previous[point].xyz(); };
   const auto test = [&](const Triangle& edge, const Triangle& triangle) {
     const Corners corners = {at(triangle[0]), at(triangle[1]), at(triangle[2])};
@@ -212,6 +212,8 @@ bool mark_tangles(const StepContext& context, ContactSpace& space, ClusterSearch
     if (dot(at(edge[0]) - corners[0], normal) * dot(at(edge[1]) - corners[0], normal) >= 0) return;
     if ((flags_of(space, edge) & flags_of(space, triangle) & ContactSpace::sewn) != 0) return;
     if (!cast_at_triangle(at(edge[0]), at(edge[1]) - at(edge[0]), corners)) return;
+    const std::uint8_t crossing =
+        edge[0] < space.cloth_points ? ContactSpace::tangled << shift : ContactSpace::pierced << shift;
     for (const std::uint32_t point : {edge[0], edge[1], triangle[0], triangle[1], triangle[2]}) {
       if (point < space.cloth_points) space.flags[point] |= crossing;
     }
@@ -224,10 +226,10 @@ bool mark_tangles(const StepContext& context, ContactSpace& space, ClusterSearch
   bool any = false;
   for (std::uint32_t point = 0; point < space.cloth_points; ++point) {
     std::uint8_t& flags = space.flags[point];
-    const bool crosses = (flags & crossing) != 0;
-    if (crosses != ((flags & ContactSpace::tangled) != 0)) search.disturb(point);
-    flags = (flags & (ContactSpace::sewn | ContactSpace::inside)) | (crosses ? ContactSpace::tangled : 0);
-    any = any || crosses;
+    const int found = flags >> shift;
+    if (found != (flags & marks)) search.disturb(point);
+    flags = static_cast<std::uint8_t>((flags & (ContactSpace::sewn | ContactSpace::inside)) | found);
+    any = any || found != 0;
   }
   return any;
 }

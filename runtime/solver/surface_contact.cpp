@@ -53,12 +53,17 @@ bool stays_clear(const PairKernels<Type>& kernels, const ContactSpace& space,
   return false;
 }
 
-// Mass splitting, among the pairs that are close enough to act.
+DVec3 push_of(const PairState& state, std::uint32_t lane) {
+  return {state.push[0][lane], state.push[1][lane], state.push[2][lane]};
+}
+
+// Mass splitting, among the pairs that a dry run has found to push.
 template <class Type>
 void freeze(const PairList<Type>& list, const ContactSpace& space, std::vector<Float4>& frozen) {
   frozen = space.positions;
+  for (Float4& point : frozen) point.w = 0;
   for_each_lane(list, [&](const Block<Type>& block, const PairState& state, std::uint32_t lane) {
-    if (state.distance[lane] > block.fields[Type::thickness][lane] * 1.2F) return;
+    if (push_of(state, lane) == DVec3{}) return;
     for (const auto& offsets : block.offsets)
       frozen[slot_at(offsets[lane])].w += space.positions[slot_at(offsets[lane])].w;
   });
@@ -67,7 +72,7 @@ void freeze(const PairList<Type>& list, const ContactSpace& space, std::vector<F
 template <class Type>
 void report(const PairList<Type>& list, const ContactSpace& space, float substep) {
   for_each_lane(list, [&](const Block<Type>& block, const PairState& state, std::uint32_t lane) {
-    const DVec3 impulse = DVec3{state.push[0][lane], state.push[1][lane], state.push[2][lane]} / double{substep};
+    const DVec3 impulse = push_of(state, lane) / double{substep};
     if (impulse == DVec3{}) return;
     const std::array points = {slot_at(block.offsets.front()[lane]), slot_at(block.offsets.back()[lane])};
     const std::array bodies = {&space.body_at(points[0]), &space.body_at(points[1])};
@@ -101,31 +106,44 @@ void SurfaceContact::solve(const StepContext& context, PairLists& lists, const C
   for (int iteration = 0; iteration < collision.iterations; ++iteration) {
     lists.for_each([&]<class Type>(PairList<Type>& list) {
       if (list.blocks.empty()) return;
-      if (parallel) freeze(list, space_, frozen_);
-      context.kernels.pairs<Type>().solve(
-          list.blocks,
-          {space_.positions.data(), space_.previous.data(), parallel ? frozen_.data() : nullptr, list.states.data(),
-           collision.relaxation, share_solved(friction), context.settings.depenetration_speed * context.substep});
+      const auto kernel = context.kernels.pairs<Type>().solve;
+      PairSweep sweep = sweep_for(context, list.states.data(), collision.relaxation, share_solved(friction));
+      if (parallel) {
+        kernel(list.blocks, sweep);
+        freeze(list, space_, frozen_);
+        sweep.frozen = frozen_.data();
+      }
+      sweep.dry = false;
+      kernel(list.blocks, sweep);
       if (reports) report(list, space_, context.substep);
     });
   }
 }
 
-void SurfaceContact::solve(const StepContext& context) {
-  const SolverSettings& settings = context.settings;
-  if (settings[particle_collision].mode == SolveMode::parallel || settings[collision].mode == SolveMode::parallel)
-    measure(context, false);
-  solve(context, pairs_.with_cloth, settings[particle_collision], settings[particle_friction]);
-  solve(context, pairs_.with_colliders, settings[collision], settings[friction]);
+PairSweep SurfaceContact::sweep_for(const StepContext& context, PairState* states, float relaxation,
+                                    float friction_share) {
+  return {space_.positions.data(),
+          space_.previous.data(),
+          nullptr,
+          states,
+          relaxation,
+          friction_share,
+          context.settings.depenetration_speed * context.substep,
+          true};
 }
 
-void SurfaceContact::measure(const StepContext& context, bool only_new) {
+void SurfaceContact::solve(const StepContext& context, bool in_earnest) {
+  const SolverSettings& settings = context.settings;
+  const auto chosen = [&](ConstraintType type) { return in_earnest ? ConstraintSettings{} : settings[type]; };
+  solve(context, pairs_.with_cloth, chosen(particle_collision), settings[particle_friction]);
+  solve(context, pairs_.with_colliders, chosen(collision), settings[friction]);
+}
+
+void SurfaceContact::measure_new(const StepContext& context) {
   for (PairLists* lists : {&pairs_.with_cloth, &pairs_.with_colliders}) {
     lists->for_each([&]<class Type>(PairList<Type>& list) {
-      const std::size_t first = only_new ? list.first_new_block : 0;
-      context.kernels.pairs<Type>().solve(
-          std::span(list.blocks).subspan(first),
-          {space_.positions.data(), space_.previous.data(), nullptr, list.states.data() + first, 0, 0, 0});
+      context.kernels.pairs<Type>().solve(std::span(list.blocks).subspan(list.first_new_block),
+                                          sweep_for(context, list.states.data() + list.first_new_block, 0, 0));
     });
   }
 }
@@ -139,7 +157,7 @@ void SurfaceContact::meet_colliders_again(const StepContext& context, const Isla
 }
 
 template <class Visit>
-std::size_t SurfaceContact::for_each_breach(const StepContext& context, Visit&& visit) {
+std::size_t SurfaceContact::for_each_breach(const StepContext& context, PairLists& lists, Visit&& visit) {
   std::size_t count = 0;
   const auto check = [&]<class Type>(PairList<Type>& list) {
     const PairKernels<Type>& kernels = context.kernels.pairs<Type>();
@@ -156,25 +174,28 @@ std::size_t SurfaceContact::for_each_breach(const StepContext& context, Visit&& 
       }
     }
   };
-  pairs_.with_cloth.for_each(check);
-  pairs_.with_colliders.for_each(check);
+  lists.for_each(check);
   return count;
 }
 
-void SurfaceContact::prevent_crossings(const StepContext& context, const Island& island, int substep) {
+void SurfaceContact::catch_up(const StepContext& context, int substep) {
+  if (!refresh_pairs(context, substep)) return;
+  pairs_.pack(search_, false, false);
+  measure_new(context);
+}
+
+bool SurfaceContact::clear_everything(const StepContext& context, const Island& island, int substep) {
   for (int round = 0; round < most_rounds; ++round) {
-    if (refresh_pairs(context, substep)) {
-      pairs_.pack(search_, false, false);
-      measure(context, true);
-    }
+    catch_up(context, substep);
     if (round == rounds_of_solving) zones_.reset(space_);
     bool grew = false;
     const auto join = [&](std::span<const std::uint32_t> points) {
       grew = (round >= rounds_of_solving && zones_.join(points)) || grew;
     };
-    if (for_each_breach(context, join) == 0) return;
+    const std::size_t within_cloth = for_each_breach(context, pairs_.with_cloth, join);
+    if (within_cloth + for_each_breach(context, pairs_.with_colliders, join) == 0) return true;
     if (round < rounds_of_solving) {
-      solve(context);
+      solve(context, true);
     } else if (grew || round <= rounds_before_halting) {
       zones_.move(space_, round >= rounds_before_halting);
     } else {
@@ -182,10 +203,25 @@ void SurfaceContact::prevent_crossings(const StepContext& context, const Island&
     }
     meet_colliders_again(context, island, substep);
   }
-  may_be_tangled_ = true;
+  return false;
+}
+
+// Zones only grow, and nothing crosses within one, so this ends.
+void SurfaceContact::clear_cloth(const StepContext& context, int substep) {
+  zones_.reset(space_);
+  for (bool grew = true; grew;) {
+    catch_up(context, substep);
+    grew = false;
+    for_each_breach(context, pairs_.with_cloth,
+                    [&](std::span<const std::uint32_t> points) { grew = zones_.join(points) || grew; });
+    zones_.move(space_, false);
+  }
+  space_.store();
 }
 
 void SurfaceContact::run(const StepContext& context, const Island& island, int substep) {
+  // Anything may have happened in steps that it sat out.
+  if (context.time - std::exchange(last_used_, context.time) > 1.5 * double{context.step}) may_be_tangled_ = true;
   const ContactSpace::Readiness readiness = space_.prepare(context, island, substep);
   if (readiness == ContactSpace::Readiness::nothing_to_do) return;
   const bool fresh = readiness == ContactSpace::Readiness::rebuilt;
@@ -205,10 +241,13 @@ void SurfaceContact::run(const StepContext& context, const Island& island, int s
   }
   pairs_.pack(search_, true, marks_changed);
   if (!pairs_.empty()) {
-    solve(context);
+    solve(context, false);
     meet_colliders_again(context, island, substep);
   }
-  prevent_crossings(context, island, substep);
+  if (clear_everything(context, island, substep)) return;
+  // A solid pushes out what sinks into it, but cloth that has crossed cloth may never come free.
+  clear_cloth(context, substep);
+  may_be_tangled_ = true;
 }
 
 }  // namespace supple

@@ -27,7 +27,7 @@ void World::set_settings(const SolverSettings& settings) {
 void World::move_colliders(const StepContext& context) {
   colliders.begin_step(context.step, context.progress, team);
   for (const ColliderWorld::Change& change : colliders.changes()) {
-    if (change.solid) finder.wake_in(change.place, change.filter);
+    if (change.solid) finder.wake_in(change.place, change.filter, change.travel);
   }
   attachments.for_each([&](AttachmentId /*id*/, Attachment& attachment) {
     if (!attachment.collider) return;

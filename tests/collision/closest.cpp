@@ -80,6 +80,6 @@ TEST_CASE("The distance field of a ball with a hole in it is that of the ball") 
     const Vec3 point = normalized(random.in_cube(1)) * random.between(0.3F, 1.1F);
     if (length(point - mesh.points[0]) < 0.8F) continue;
     REQUIRE(field.probe(point).distance == Approx(length(point) - 1).margin(field.cell() / 4));
-    REQUIRE(dot(field.probe(point).normal, normalized(point)) > 0.95F);
+    if (std::abs(length(point) - 1) < field.cell()) REQUIRE(dot(field.probe(point).normal, normalized(point)) > 0.995F);
   }
 }

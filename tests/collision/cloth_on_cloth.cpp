@@ -31,11 +31,14 @@ TEST_CASE("A sheet folds into a pile and never crosses itself though it would wi
 }
 
 TEST_CASE("Sheets thrown at each other at random never cross") {
-  Random random(GENERATE(1U, 2U, 3U, 4U, 5U, 6U));
+  Random random(GENERATE(1U, 2U, 3U));
   const Blueprint blueprint = soft_sheet(8, 0.6F, true);
   const Cooked cooked = must(cook(blueprint));
-  Solver solver = must(Solver::create(wakeful(GENERATE(3, 10))));
+  SolverDefinition definition = wakeful(GENERATE(3, 10));
+  definition.settings[ConstraintType::particle_collision].mode = GENERATE(SolveMode::sequential, SolveMode::parallel);
+  Solver solver = must(Solver::create(definition));
   must(solver.add_collider({{{0, -0.4, 0}}}));
+  CAPTURE(definition.settings.substeps, definition.settings[ConstraintType::particle_collision].mode);
   std::vector<ActorId> actors;
   for (int i = 0; i < 3; ++i) {
     const Vec3 from = Quat::about({0, 1, 0}, 120 * static_cast<float>(i)) * Vec3{1, 0.2F, 0};

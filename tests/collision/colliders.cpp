@@ -70,19 +70,24 @@ TEST_CASE("A thin wall stops cloth from either side even when a jerk outruns the
   const int copies = GENERATE(1, 8);  // Eight are bundled.
   Solver solver = weightless();
   must(solver.add_collider({{{-50, 0, -50}}, {}, must(Shape::mesh(make_sheet(2, 2, 100, 100)))}));
-  const Cooked cooked = sheet_of(4, 0.3F);
+  // A catapult: its tip is drawn back on soft edges and let go, so nothing foretells its speed.
+  Blueprint blueprint = {.mesh = {{{0, 0, 0}, {0.01F, 0, 0}, {0, 0, 0.01F}}}, .groups = {{"near", {}, {0, 1}}}};
+  blueprint.mesh.add_face({0, 2, 1});
+  blueprint.properties = {{.damping = 0}, Constraints::none()};
+  blueprint.properties.constraints.distance = {.compliance = 50.0F};
+  const Cooked cooked = must(cook(blueprint));
   std::vector<ActorId> actors;
-  for (int i = 0; i < copies; ++i) actors.push_back(must(solver.add_actor(cooked, {{{i * 5.0, side, 0}}})));
-  SolverSettings settings = solver.settings();
-  settings.wind.velocity = {0, -300 * side, 0};
-  must(solver.set_settings(settings));
-  for (const ActorId actor : actors)
-    must(solver.set_particle(actor, 5, points_of(solver, actor)[5] + DVec3{0, 0.01, 0}, {}));
-  must(solver.add_zone({.direction = {0, -side, 0}, .radius = 1000, .strength = 10000}));
-  run(solver, 3);
-  for (const ActorId actor : actors) {
-    for (const DVec3 point : points_of(solver, actor)) REQUIRE(point.y * side == Approx(0.005).margin(0.004));
+  for (int i = 0; i < copies; ++i) {
+    actors.push_back(hang(solver, cooked, "near", {{i * 5.0, side, 0}}));
+    must(solver.set_particle(actors.back(), 2, {i * 5.0, 5 * side, 0}, {}));
   }
+  double nearest = 5;
+  for (int frame = 0; frame < 3; ++frame) {
+    solver.step();
+    for (const ActorId actor : actors) nearest = std::min(nearest, points_of(solver, actor)[2].y * side);
+  }
+  CHECK(nearest > 0);
+  CHECK(nearest < 0.9);
 }
 
 TEST_CASE("A coarse cloth hangs on a thin bar unless it is particles only") {
@@ -144,7 +149,7 @@ TEST_CASE("Cloth that starts inside a solid leaves it and is never launched") {
   const ActorId actor = must(solver.add_actor(sheet_of(5, 0.1F), {{{0, 0.25, 0}}}));
   for (int frame = 0; frame < 40; ++frame) {
     solver.step();
-    REQUIRE(fastest(solver, actor, 25) < 1);
+    REQUIRE(fastest(solver, actor, 25) < 1.5F * solver.settings().depenetration_speed);
   }
   CHECK(least_clearance(solver, actor) > 0.002);
   CHECK(least_clearance(solver, actor) < 0.1);

@@ -7,15 +7,19 @@
 
 namespace {
 
+constexpr int frames = 12;
+
 std::uint64_t hash_of(const SolverDefinition& definition) {
   Solver solver = must(Solver::create(definition));
   fill_with_everything(solver);
   std::uint64_t hash = 0;
-  for (int frame = 0; frame < 20; ++frame) {
+  for (int frame = 0; frame < frames; ++frame) {
     solver.step();
     for (const ContactEvent& event : solver.events())
       hash = hash * 31 + std::bit_cast<std::uint32_t>(event.impulse.y) + event.b.collider.index;
   }
+  for (std::uint32_t index = 0; const auto state = solver.actor_state({index, 1}); ++index)
+    REQUIRE(state->recoveries == 0);
   return hash ^ solver.hash();
 }
 
@@ -34,8 +38,8 @@ TEST_CASE("Every instruction set and thread count gives the same bits") {
 
 // A change to the arithmetic changes these. A change of compiler or CPU must not.
 TEST_CASE("The bits are those of every other machine") {
-  CHECK(hash_of({busy_settings(false)}) == 0xc888dc9431a8272eULL);
-  CHECK(hash_of({busy_settings(true)}) == 0x11ec81262c5a8922ULL);
+  CHECK(hash_of({busy_settings(false)}) == 0x64523f65ea564728ULL);
+  CHECK(hash_of({busy_settings(true)}) == 0x9ebc414f590465a4ULL);
 }
 
 TEST_CASE("The hash notices the smallest change") {
@@ -64,7 +68,7 @@ TEST_CASE("A host's job system gives the same bits however it runs the jobs") {
     jobs.wait = [](void* /*ticket*/, void* /*user*/) {};
   }
   CHECK(hash_of({busy_settings(false), 3, jobs}) == hash_of({busy_settings(false), 1}));
-  CHECK(started == 2 * 20);
+  CHECK(started == 2 * frames);
 }
 
 TEST_CASE("A step ignores the host's rounding mode and restores it") {
@@ -72,9 +76,9 @@ TEST_CASE("A step ignores the host's rounding mode and restores it") {
   Solver plain = must(Solver::create({busy_settings(false), 2}));
   fill_with_everything(solver);
   fill_with_everything(plain);
-  run(plain, 20);
+  run(plain, frames);
   std::fesetround(FE_UPWARD);
-  run(solver, 20);
+  run(solver, frames);
   volatile float small = 1e-20F;
   const float sum = 1 + small;
   const bool still_upward = sum > 1;

@@ -5,7 +5,7 @@
 
 namespace supple::testing {
 
-inline void fill_with_everything(Solver& solver, bool spinning = true) {
+inline void add_every_constraint(Solver& solver) {
   const auto usual = [](Blueprint blueprint) {
     blueprint.properties = {};
     return must(cook(blueprint));
@@ -20,6 +20,11 @@ inline void fill_with_everything(Solver& solver, bool spinning = true) {
   Blueprint ball = {.mesh = make_ball(0.4F, 17)};
   ball.properties.constraints.volume = {1.2F};
   must(solver.add_actor(must(cook(ball)), {{{-2, 0.2, 0}}}));
+  must(solver.add_zone({ZoneType::vortex, ZoneEffect::wind, {5, 5, 0}, {0, 1, 0}, 3}));
+  must(solver.add_zone({ZoneType::radial, ZoneEffect::acceleration, {1, 0, 1}}));
+}
+
+inline void add_every_contact(Solver& solver) {
   const Cooked coarse = must(cook(soft_sheet(12, 1, true)));
   Blueprint beads = soft_sheet(8, 0.4F, true);
   beads.properties.material = {.radius = 0.03F, .self_collision = true, .collision = ContactForm::particles};
@@ -36,12 +41,15 @@ inline void fill_with_everything(Solver& solver, bool spinning = true) {
     const Quat turn = Quat::about({0, 1, 0}, 60 * static_cast<float>(i));
     const ColliderId id =
         must(solver.add_collider({{stage + turn * DVec3{0.35, -0.15, 0}, turn}, {.stickiness = 1}, *shapes[i]}));
-    if (spinning && i % 2 == 0) must(solver.set_collider_velocity(id, {}, {0, 100, 0}));
+    if (i % 2 == 0) must(solver.set_collider_velocity(id, {}, {0, 100, 0}));
   }
   must(solver.add_collider({{{9, 4.5, 0.2}}, {}, must(Shape::sphere(0.1F))}));
   must(solver.add_collider({.pose = {stage}, .shape = must(Shape::sphere(0.2F)), .trigger = true}));
-  must(solver.add_zone({ZoneType::vortex, ZoneEffect::wind, {5, 5, 0}, {0, 1, 0}, 3}));
-  must(solver.add_zone({ZoneType::radial, ZoneEffect::acceleration, {1, 0, 1}}));
+}
+
+inline void fill_with_everything(Solver& solver) {
+  add_every_constraint(solver);
+  add_every_contact(solver);
 }
 
 inline SolverSettings busy_settings(bool parallel) {
