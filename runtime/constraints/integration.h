@@ -3,6 +3,7 @@
 #define SUPPLE_INTEGRATION_H
 
 #include "block.h"
+#include "bounds.h"
 
 namespace supple {
 
@@ -24,6 +25,9 @@ struct Motion {
   Float4 high;
   Float4 farthest_move;
   bool finite;
+
+  Box bounds() const { return {low.xyz(), high.xyz()}; }
+  float travel() const { return std::max({farthest_move.x, farthest_move.y, farthest_move.z}); }
 };
 
 }  // namespace supple

@@ -36,6 +36,8 @@ class Team {
     }
   }
 
+  /// Whether the helpers are at work already, so that even a short loop is worth sharing.
+  bool is_assembled() const { return assembled_.load(); }
   /// Lets the helpers go. Call it before returning to the host.
   void dismiss();
 

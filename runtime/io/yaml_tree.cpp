@@ -153,6 +153,8 @@ class Builder final : public YAML::EventHandler {
     YamlNode& parent = *open_.back().first;
     parent.items.push_back(&node);
     parent.weight += node.weight;
+    parent.depth = std::max(parent.depth, node.depth + 1);
+    if (parent.depth > deepest_nesting) throw too_deep(parent.place);
     if (parent.weight > heaviest_tree) {
       throw Refusal{node.place, fmt::format("aliases expand to more than the limit of {} values", heaviest_tree)};
     }

@@ -24,6 +24,7 @@ struct YamlNode {
   std::vector<const YamlNode*> items;
   std::vector<Entry> entries;  ///< No two with the same key.
   std::size_t weight = 1;      ///< Its nodes and text, with aliases written out.
+  std::size_t depth = 0;       ///< The levels below it, likewise.
 };
 
 class YamlTree {

@@ -26,6 +26,7 @@ Actor::Actor(const Cooked& source, const ActorDefinition& definition)
       positions(data().size()),
       previous(data().size()),
       velocities(data().size(), with_w(definition.velocity, 0)),
+      start_velocities(data().size()),
       radii(data().size()),
       holds(data().size()),
       motions(data().tile_count()),
@@ -40,7 +41,7 @@ Actor::Actor(const Cooked& source, const ActorDefinition& definition)
   set_properties(data().properties);
   starts = positions;
   bounds = bounds_of(positions);
-  for (const auto& piece : data().pieces) pieces.push_back({piece.rest_volume});
+  for (const auto& piece : data().pieces) pieces.push_back({piece.rest_volume, 0, piece.rest_volume});
   if (!pieces.empty()) {
     volume_sums.resize(data().tile_count());
     inflations.resize(data().tile_count());
@@ -96,16 +97,27 @@ void Actor::carry(const Pose& from, const Pose& to) {
   wake();
 }
 
-float Actor::finish_step() {
-  Box reached = empty_box;
-  Vec3 farthest;
-  bool finite = true;
-  for (const Motion& motion : motions) {
-    reached = merged(reached, Box{motion.low.xyz(), motion.high.xyz()});
-    farthest = upper(farthest, motion.farthest_move.xyz());
-    finite = finite && motion.finite;
+std::optional<Motion> Actor::motion() const {
+  Motion all = motions[0];
+  for (const Motion& tile : motions) {
+    if (!tile.finite) return std::nullopt;
+    all.low.set_xyz(lower(all.low.xyz(), tile.low.xyz()));
+    all.high.set_xyz(upper(all.high.xyz(), tile.high.xyz()));
+    all.farthest_move.set_xyz(upper(all.farthest_move.xyz(), tile.farthest_move.xyz()));
   }
-  if (!finite || longest_side(merged(reached, Vec3{})) > blown_up_size) {
+  return longest_side(merged(all.bounds(), Vec3{})) <= blown_up_size ? std::optional(all) : std::nullopt;
+}
+
+void Actor::rewind() {
+  positions = starts;
+  velocities = start_velocities;
+  for (Piece& piece : pieces) piece.target = piece.start_target;
+}
+
+float Actor::finish_step() {
+  for (Piece& piece : pieces) piece.start_target = piece.target;
+  const std::optional<Motion> moved_by = motion();
+  if (!moved_by) {
     positions = starts;
     std::fill(velocities.begin(), velocities.end(), Float4{});
     ++state.recoveries;
@@ -114,7 +126,7 @@ float Actor::finish_step() {
     touches.clear();
     return blown_up_size;
   }
-  bounds = reached;
+  bounds = moved_by->bounds();
   const Vec3 middle = centre(bounds);
   if (longest_side(merged(Box{}, middle)) > origin_leash) {
     // Whole metres, which come off a nearby float without rounding.
@@ -127,7 +139,7 @@ float Actor::finish_step() {
     }
   }
   speed_given = 0;
-  return travel = std::max({farthest.x, farthest.y, farthest.z});
+  return travel = moved_by->travel();
 }
 
 void Actor::note_touch(const Thing& other, DVec3 impulse, DVec3 point, double weight) {

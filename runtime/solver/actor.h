@@ -34,6 +34,10 @@ struct Actor {
   void wake();
   void fall_asleep();
   void carry(const Pose& from, const Pose& to);
+  /// Of all its tiles in the step that has run and is not yet finished. Nothing if it blew up.
+  std::optional<Motion> motion() const;
+  /// Undoes that step.
+  void rewind();
   /// Takes in the tiles' `motions`: updates the bounds, moves the origin after them, and recovers from a blow-up.
   /// Returns the furthest that a particle moved along an axis.
   float finish_step();
@@ -52,6 +56,7 @@ struct Actor {
   /// Rises whenever what is known of its contacts is out of date.
   std::uint32_t revision = 0;
   std::uint64_t stamp = 0;  ///< The last search for islands that took it in.
+  std::size_t island = 0;   ///< Its number in that search.
   ActorState state;
   float calm_time = 0;  ///< Seconds for which it has been slow enough to sleep.
   std::vector<Attachment*> attachments;
@@ -70,6 +75,7 @@ struct Actor {
   std::vector<Float4> previous;
   std::vector<Float4> velocities;
   std::vector<Float4> starts;  ///< The positions at the start of the step.
+  std::vector<Float4> start_velocities;
   std::vector<float> radii;
   float largest_radius = 0;
   std::vector<std::uint32_t> holds;
@@ -103,6 +109,7 @@ struct Actor {
   struct Piece {
     double target = 0;  ///< Follows the pressure at a bounded rate, so that a change launches nothing.
     double multiplier = 0;
+    double start_target = 0;
   };
   std::vector<Piece> pieces;
   std::vector<VolumeSums> volume_sums;  ///< By tile.

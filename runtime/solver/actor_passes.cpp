@@ -106,6 +106,7 @@ class PassRunner {
 
   void begin() {
     std::copy_n(&actor_.positions[range_.first], count(), &actor_.starts[range_.first]);
+    std::copy_n(&actor_.velocities[range_.first], count(), &actor_.start_velocities[range_.first]);
     sample_weather(context_, actor_, range_);
   }
 
@@ -188,7 +189,9 @@ class PassRunner {
       Actor::Piece& piece = actor_.pieces[i];
       if (pass_.iteration.first) {
         const double most = shape.rest_area * inflation_speed * double{context_.substep};
-        piece = {std::clamp(shape.rest_volume * double{volume.pressure}, piece.target - most, piece.target + most), 0};
+        piece.target =
+            std::clamp(shape.rest_volume * double{volume.pressure}, piece.target - most, piece.target + most);
+        piece.multiplier = 0;
       }
       VolumeSums sums;
       for (std::uint32_t tile = shape.first_tile; tile < shape.end_tile; ++tile) {

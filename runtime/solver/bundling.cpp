@@ -55,18 +55,12 @@ void run_bundle(const StepContext& context, std::span<const Pass> program, std::
   const std::span<const Pass> before(program.begin(),
                                      std::ranges::find(program, Operation::integrate, &Pass::operation));
   for (Island* island : islands) run_program(context, before, *island, nullptr);
-  // A bundle has no use for `previous`, so that keeps the velocities in case the step must be taken again.
-  for (std::size_t i = 0; collides && i < islands.size(); ++i)
-    islands[i]->actors[0]->previous = islands[i]->actors[0]->velocities;
   context.kernels.step_bundle(bundle);
   for (std::size_t lane = 0; lane < islands.size(); ++lane) {
     Actor& actor = *islands[lane]->actors[0];
     const bool outran = collides && !contains(actor.contacts[0].searched,
                                               contact_reach(actor, {extremes[0][lane].xyz(), extremes[1][lane].xyz()}));
-    if (outran) {
-      actor.positions = actor.starts;
-      actor.velocities = actor.previous;
-    }
+    if (outran) actor.rewind();
     run_program(context, outran ? program : program.last(1), *islands[lane], nullptr);
   }
 }
@@ -106,7 +100,6 @@ void step_group(const StepContext& context, std::span<const Pass> program, std::
   } else {
     for (std::size_t i = 0; i < count; ++i) run_program(context, program, *chosen[i], nullptr);
   }
-  for (Island* island : group) finish_island(context, *island);
 }
 
 }  // namespace supple

@@ -17,7 +17,7 @@ std::size_t count_alike(const StepContext& context, std::span<Island* const> isl
 /// Makes room on every thread, since any may get the group.
 void reserve_scratch(std::span<Island* const> group, std::span<BundleScratch> scratches);
 
-/// Takes a group that `count_alike` picked through a whole step.
+/// Takes a group that `count_alike` picked through the program.
 void step_group(const StepContext& context, std::span<const Pass> program, std::span<Island* const> group,
                 BundleScratch& scratch);
 

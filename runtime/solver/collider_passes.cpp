@@ -150,7 +150,7 @@ void touch_colliders(const StepContext& context, Actor& actor, std::uint32_t til
   const SlotRange range = actor.data().tile(tile);
   const Motion motion = context.kernels.measure_motion(actor.positions.data(), actor.previous.data(), range);
   if (!motion.finite) return;
-  const Box now = contact_reach(actor, {motion.low.xyz(), motion.high.xyz()});
+  const Box now = contact_reach(actor, motion.bounds());
   const Vec3 move = motion.farthest_move.xyz();
   if (!contains(contacts.searched, now)) {
     contacts.searched =

@@ -113,21 +113,35 @@ std::span<Island> IslandFinder::find(const StepContext& context) {
   for (Actor* actor : order_) {
     if (!runs(actor) || actor->stamp == stamp_) continue;
     if (count == islands_.size()) islands_.emplace_back();
-    flood(context, *actor, islands_[count++]);
+    flood(context, *actor, islands_[count]);
+    for (Actor* member : islands_[count].actors) member->island = count;
+    ++count;
   }
   grid_.update(nullptr);
   return std::span(islands_).first(count);
 }
 
-void IslandFinder::catch_up(std::span<const Island> islands) {
+bool IslandFinder::catch_up(const StepContext& context, std::span<const Island> islands) {
+  found_.clear();
   for (const Island& island : islands) {
     for (Actor* actor : island.actors) {
-      if (contains(actor->reach, actor->bounds)) continue;
-      actor->reach = merged(actor->reach, actor->bounds);
+      const std::optional<Motion> motion = actor->motion();
+      if (!motion || contains(actor->reach, motion->bounds())) continue;
+      actor->travel = std::max(actor->travel, motion->travel());
+      actor->reach = merged(actor->reach, motion->bounds());
       actor->place = place_of(*actor);
       grid_.move(actor->id.index, actor->place, true);
+      found_.push_back(actor);
     }
   }
+  bool strayed = false;
+  for (const Actor* actor : found_) {
+    for_each_in(actor->place, [&](const Actor& other) {
+      const bool together = other.stamp == stamp_ && other.island == actor->island;
+      strayed = strayed || (!together && !other.state.paused && actor->filter.meets(other.filter));
+    });
+  }
+  return strayed && context.settings[ConstraintType::particle_collision].enabled;
 }
 
 }  // namespace supple

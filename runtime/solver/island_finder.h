@@ -29,8 +29,9 @@ class IslandFinder {
   std::span<Island> find(const StepContext& context);
   /// Whether it was in one of the islands last found.
   bool ran(const Actor& actor) const { return actor.stamp == stamp_ && !actor.state.paused; }
-  /// After the step, for actors that went further than was foreseen.
-  void catch_up(std::span<const Island> islands);
+  /// After the islands have run, for actors that went further than was foreseen. Returns whether one of them came near
+  /// an actor outside its island. A new search would then foresee it.
+  bool catch_up(const StepContext& context, std::span<const Island> islands);
 
  private:
   void plan(const StepContext& context, Actor& actor);

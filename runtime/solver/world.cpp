@@ -10,6 +10,8 @@ namespace {
 
 // Below this many particle-substeps, waking another thread costs more than it saves.
 constexpr std::size_t least_shared_work = 10000;
+// A step is taken again when an actor outruns its island into another.
+constexpr int most_attempts = 3;
 
 }  // namespace
 
@@ -45,10 +47,19 @@ void World::step(float progress) {
   const StepContext context = {
       kernels, settings_, zone_list_, colliders, time_, step, step / static_cast<float>(settings_.substeps), progress};
   move_colliders(context);
-  const std::span<Island> islands = finder.find(context);
-  step_islands(context, islands);
+  std::span<Island> islands;
+  for (int attempt = 1;; ++attempt) {
+    islands = finder.find(context);
+    run_islands(context, islands);
+    if (!finder.catch_up(context, islands) || attempt == most_attempts) break;
+    for (const Island& island : islands) {
+      for (Actor* actor : island.actors) actor->rewind();
+    }
+  }
+  team.for_each(
+      static_cast<std::uint32_t>(islands.size()),
+      [&](std::uint32_t i, std::size_t /*member*/) { finish_island(context, islands[i]); }, team.is_assembled());
   team.dismiss();
-  finder.catch_up(islands);
   log.record(islands);
   colliders.finish_step();
   time_ += 1 / double{settings_.rate};
@@ -56,7 +67,7 @@ void World::step(float progress) {
 
 // An island that would unbalance the threads is shared among them, tile by tile. The rest go to one thread each, and
 // run all their substeps while they are in its cache. The choice changes no result.
-void World::step_islands(const StepContext& context, std::span<Island> islands) {
+void World::run_islands(const StepContext& context, std::span<Island> islands) {
   small_.clear();
   std::size_t total = 0;
   for (Island& island : islands) {
@@ -69,7 +80,6 @@ void World::step_islands(const StepContext& context, std::span<Island> islands) 
     if (!threaded || island->tiles.size() == 1 || island->particle_count * 4 * threads <= total) return false;
     begin_island(context, *island);
     run_program(context, program_, *island, &team);
-    finish_island(context, *island);
     return true;
   });
 

@@ -41,7 +41,7 @@ class World {
 
  private:
   void move_colliders(const StepContext& context);
-  void step_islands(const StepContext& context, std::span<Island> islands);
+  void run_islands(const StepContext& context, std::span<Island> islands);
 
   SolverSettings settings_;
   std::vector<Pass> program_;

@@ -97,8 +97,12 @@ void bench_scaling(Report& report) {
     Report::figure(fmt::format("{} particles", n * n), costs.back(), "ns");
   }
   report.at_most("the dearest over the smallest", std::ranges::max(costs) / costs[0], 2, "x");
-  report.at_most("an irregular, shuffled mesh over a grid",
-                 step_time({irregular_sheet(256, 8)}, 60) / step_time({bare_sheet(256, 8)}, 60), 1.3, "x");
+  std::array times = {1e9, 1e9};
+  for (int round = 0; round < 3; ++round) {
+    times = {std::min(times[0], step_time({irregular_sheet(256, 8)}, 40)),
+             std::min(times[1], step_time({bare_sheet(256, 8)}, 40))};
+  }
+  report.at_most("an irregular, shuffled mesh over a grid", times[0] / times[1], 1.3, "x");
 }
 
 void bench_overheads(Report& report) {

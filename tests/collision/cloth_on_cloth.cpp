@@ -99,6 +99,20 @@ TEST_CASE("A falling sheet wakes the one that it lands on") {
   CHECK(centre_of(points_of(solver, curtain)).z > 0.05);
 }
 
+TEST_CASE("A sheet that is flung without warning still meets one that was out of its reach") {
+  Blueprint spring = bare_sheet(2, 0.02F);
+  spring.properties.constraints.distance->compliance = 1.5F;
+  Solver solver = weightless({});
+  const ActorId net = must(solver.add_actor(must(cook(soft_sheet(6, 1))), {upright({0, 0, -0.5})}));
+  const ActorId catapult = hang(solver, must(cook(spring)));
+  run(solver, 40);
+  REQUIRE(must(solver.actor_state(net)).asleep);
+  for (const std::uint32_t tip : {2U, 3U})
+    must(solver.set_particle(catapult, tip, points_of(solver, catapult)[tip] + DVec3{0, 0, 4}, {}));
+  solver.step();
+  CHECK(centre_of(points_of(solver, net)).z < -0.5001);
+}
+
 TEST_CASE("Sheets that start through each other stay calm and slide free") {
   const Blueprint blueprint = soft_sheet(10, 1, true);
   const Cooked cooked = must(cook(blueprint));

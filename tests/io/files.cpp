@@ -171,6 +171,10 @@ TEST_CASE("Files past the limits are refused") {
     laughs += replaced(replaced("aN: &aN [*aM, *aM]\n", "N", std::to_string(i)), "M", std::to_string(i - 1));
   }
   check_refused("cloth.yaml", laughs, 23, "aliases");
+  std::string chain = "a0: &a0 x\n";
+  for (int i = 1; i < 40; ++i)
+    chain += replaced(replaced("aN: &aN [*aM]\n", "N", std::to_string(i)), "M", std::to_string(i - 1));
+  check_refused("cloth.yaml", chain, 1, "nesting");
   check_refused("cloth.yaml", "a: &a [*a]\n", 1, "alias");
 }
 

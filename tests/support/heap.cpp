@@ -13,7 +13,10 @@ std::atomic<std::size_t> allocations = 0;
 std::atomic<std::size_t> bytes = 0;
 
 void* acquire(std::size_t size, std::size_t alignment) {
-  void* block = std::aligned_alloc(alignment, (std::max<std::size_t>(size, 1) + alignment - 1) / alignment * alignment);
+  size = std::max<std::size_t>(size, 1);
+  void* block = alignment <= alignof(std::max_align_t)
+                    ? std::malloc(size)
+                    : std::aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
   if (block == nullptr) throw std::bad_alloc();
   ++allocations;
   bytes += malloc_usable_size(block);
