@@ -67,7 +67,7 @@ class YamlMap {
   void read(const Field& field, T& out);
   template <Described T>
   void read_fields(T& out) {
-    describe(out, [this](const Field& field, auto& member) { read(field, member); });
+    describe(out, [&](const Field& field, auto& member) { this->read(field, member); });
   }
 
  private:

@@ -49,9 +49,7 @@ class ClusterSearch {
     const std::uint32_t first_a = clusters.list[a].starts[kinds[0]];
     const std::uint32_t end_a = clusters.list[a].starts[kinds[0] + 1];
     const bool symmetric = a == b && kinds[0] == kinds[1];
-    const auto new_in = [&](std::uint32_t block, std::uint32_t cluster) -> std::uint32_t {
-      return !meeting.only_new ? 0xff : states_[cluster].changed ? new_lanes_[block] : 0;
-    };
+    const auto new_in = [&](std::uint32_t block, std::uint32_t cluster) { return new_lanes(meeting, block, cluster); };
     // Of a block, the elements that are near the other cluster and could be in a new pair.
     const auto lanes_near = [&](std::uint32_t block, std::uint32_t own, std::uint32_t other) -> std::uint32_t {
       const std::uint32_t lanes =
@@ -101,6 +99,10 @@ class ClusterSearch {
     bool fitted = false;
   };
 
+  std::uint32_t new_lanes(const Meeting& meeting, std::uint32_t block, std::uint32_t cluster) const {
+    if (!meeting.only_new) return 0xff;
+    return states_[cluster].changed ? new_lanes_[block] : 0;
+  }
   float straying(const ContactSpace& space, std::uint32_t point, float before, float after) const;
   void lay_path(const ContactSpace& space, std::uint32_t point, float before, float after);
   void measure(const ContactSpace& space, std::uint32_t cluster);

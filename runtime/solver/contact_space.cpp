@@ -21,16 +21,17 @@ bool has_surface(const Actor& actor) { return actor.properties.material.collisio
 void ContactSpace::list_colliders(const StepContext& context, const Island& island, int substep) {
   wanted_.clear();
   if (!context.settings[ConstraintType::collision].enabled) return;
-  for (const auto [actor, tile] : island.tiles) {
+  for (const Island::Tile& tile : island.tiles) {
+    const Actor* actor = tile.actor;
     if (!has_surface(*actor)) continue;
-    for (const NearPart& near : actor->contacts[tile].near) {
+    for (const NearPart& near : actor->contacts[tile.index].near) {
       if (near.part().kind == PartKind::plane) continue;
       Box region = near.part().bounds;
       if (near.part().solid) {
         const auto seen_at = [&](int time) {
           const Pose frame =
               relative_to({actor->origin}, near.collider.pose_at(context.share_at(time)) * near.part().pose);
-          return moved(turned(actor->contacts[tile].swept, frame.rotation), narrow(frame.position));
+          return moved(turned(actor->contacts[tile.index].swept, frame.rotation), narrow(frame.position));
         };
         const Box seen = merged(seen_at(substep), seen_at(substep + 1));
         if (!overlap(seen, region)) continue;

@@ -4,6 +4,21 @@
 #include "region_grid.h"
 #include "test.h"
 
+namespace {
+
+std::size_t check_search(const RegionGrid& grid, const std::map<std::uint32_t, WorldBox>& boxes, const WorldBox& box) {
+  std::multiset<std::uint32_t> expected;
+  std::multiset<std::uint32_t> found;
+  for (const auto& [item, other] : boxes) {
+    if (overlap(box, other)) expected.insert(item);
+  }
+  grid.for_each_in(box, [&](std::uint32_t item) { found.insert(item); });
+  REQUIRE(found == expected);
+  return found.size();
+}
+
+}  // namespace
+
 TEST_CASE("The broad phase finds what brute force finds through any history of changes") {
   Random random(GENERATE(1U, 2U, 3U));
   const DVec3 middle = DVec3{1, 0.001, -1} * GENERATE(0.0, 5e8);
@@ -36,14 +51,7 @@ TEST_CASE("The broad phase finds what brute force finds through any history of c
     team.dismiss();
     for (int query = 0; query < 20; ++query) {
       const WorldBox box = random_box();
-      std::multiset<std::uint32_t> expected;
-      std::multiset<std::uint32_t> found;
-      for (const auto& [item, other] : boxes) {
-        if (overlap(box, other)) expected.insert(item);
-      }
-      grid.for_each_in(box, [&](std::uint32_t item) { found.insert(item); });
-      REQUIRE(found == expected);
-      found_in_all += found.size();
+      found_in_all += check_search(grid, boxes, box);
     }
   }
   CHECK(found_in_all > 300);

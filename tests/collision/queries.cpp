@@ -22,6 +22,13 @@ float distance_to(const std::vector<Corners>& surface, Vec3 point) {
   return least;
 }
 
+double nearest_corner(const Solver& solver, const Mesh& mesh, const Pose& pose) {
+  double gap = 1e9;
+  for (const Vec3 corner : mesh.positions)
+    gap = std::min(gap, double{solver.nearest(pose.to_world(corner), 10).distance});
+  return gap;
+}
+
 }  // namespace
 
 TEST_CASE("Rays and nearest points agree with every triangle of the shape's surface") {
@@ -67,10 +74,7 @@ TEST_CASE("Any two shapes overlap when their surfaces cross and not when they ar
       for (int trial = 0; trial < 6; ++trial) {
         Pose pose = random_pose(random, 1);
         pose.position = normalized(pose.position) * double{random.between(0.7F, 1.5F)};
-        Points at;
-        double gap = 1e9;
-        for (const Vec3 p : mesh.positions) at.push_back(pose.to_world(p));
-        for (const DVec3 p : at) gap = std::min(gap, double{solver.nearest(p, 10).distance});
+        const double gap = nearest_corner(solver, mesh, pose);
         const bool overlaps = !solver.overlap({shape, pose}).empty();
         // Corners alone can miss an edge that cuts in, by up to the size of a face.
         if (gap < -0.001 || gap > 0.5) REQUIRE(overlaps == (gap < 0));
