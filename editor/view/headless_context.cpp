@@ -33,10 +33,10 @@ Result<std::unique_ptr<HeadlessContext>> HeadlessContext::create() {
                {}};
 }
 
+// The display is left initialised: the whole process shares it.
 HeadlessContext::~HeadlessContext() {
   eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
   if (context_ != EGL_NO_CONTEXT) eglDestroyContext(display_, context_);
-  eglTerminate(display_);
 }
 
 }  // namespace supple::view

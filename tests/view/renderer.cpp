@@ -3,10 +3,6 @@
 #include "headless_context.h"
 #include "test.h"
 
-// Mesa keeps memory of its own until the process ends.
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): the sanitizer's hook.
-extern "C" const char* __lsan_default_suppressions() { return "leak:_dri.so\nleak:libEGL\nleak:<unknown module>\n"; }
-
 TEST_CASE("A sheet is framed and lit from both sides and casts a shadow") {
   const auto context = must(view::HeadlessContext::create());
   const auto renderer = must(view::Renderer::create(160, 120));
