@@ -77,6 +77,16 @@ void integrate(const Integration& job, SlotRange range) {
   integrate_packed<float, Correct, Predict>(job, {integrate_packed<R, Correct, Predict>(job, range), range.end});
 }
 
+// For a few kilobytes, the C library's copy is several times slower than this on some CPUs.
+template <class R>
+void copy_particles(const Float4* from, Float4* to, SlotRange range) {
+  using L = Lanes<R>;
+  std::uint32_t slot = range.first;
+  for (; slot + L::packed_count <= range.end; slot += L::packed_count)
+    L::store_packed(L::load_packed(from + slot), to + slot);
+  for (; slot < range.end; ++slot) to[slot] = from[slot];
+}
+
 template <class R>
 HWY_INLINE std::uint32_t measure_packed(const Float4* positions, const Float4* starts, SlotRange range,
                                         Motion& motion) {

@@ -48,6 +48,7 @@ Kernels make_kernels(std::string_view isa) {
   kernels.predict = integrate<R, false, true>;
   kernels.correct = integrate<R, true, false>;
   kernels.correct_and_predict = integrate<R, true, true>;
+  kernels.copy = copy_particles<R>;
   kernels.measure_motion = measure_motion<R>;
   kernels.sum_normals = sum_normals<R>;
   kernels.step_bundle = step_bundle<R>;

@@ -31,6 +31,7 @@ struct Kernels {
   ParticleKernel<Integration> predict = nullptr;
   ParticleKernel<Integration> correct = nullptr;
   ParticleKernel<Integration> correct_and_predict = nullptr;
+  void (*copy)(const Float4* from, Float4* to, SlotRange) = nullptr;
   Motion (*measure_motion)(const Float4* positions, const Float4* starts, SlotRange) = nullptr;
   void (*sum_normals)(std::span<const Block<Face>>, const Float4* positions, Float4* normals) = nullptr;
 

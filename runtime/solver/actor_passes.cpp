@@ -105,8 +105,8 @@ class PassRunner {
   const ConstraintSettings& settings(ConstraintType type) const { return context_.settings[type]; }
 
   void begin() {
-    std::copy_n(&actor_.positions[range_.first], count(), &actor_.starts[range_.first]);
-    std::copy_n(&actor_.velocities[range_.first], count(), &actor_.start_velocities[range_.first]);
+    kernels_.copy(positions(), actor_.starts.data(), range_);
+    kernels_.copy(actor_.velocities.data(), actor_.start_velocities.data(), range_);
     sample_weather(context_, actor_, range_);
   }
 

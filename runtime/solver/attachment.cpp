@@ -63,8 +63,10 @@ float Attachment::travel() const {
 void Attachment::begin_step(const StepContext& context) {
   next_ = blend(pose, target, collider ? 1 : context.progress);
   pull_ = {};
+  const Vec3 centre = place_centre(next_);
   for (std::size_t i = 0; exact && i < slots.size(); ++i) {
-    actor->velocities[slots[i]].set_xyz((place(i, next_) - actor->positions[slots[i]].xyz()) / context.step);
+    actor->velocities[slots[i]].set_xyz((centre + next_.rotation * offsets_[i] - actor->positions[slots[i]].xyz()) /
+                                        context.step);
   }
 }
 
@@ -90,7 +92,9 @@ void Attachment::project(const StepContext& context, int substep, Iteration iter
 
 void Attachment::finish_step(const StepContext& context) {
   pose = next_;
-  for (std::size_t i = 0; exact && i < slots.size(); ++i) actor->positions[slots[i]].set_xyz(place(i, pose));
+  const Vec3 centre = place_centre(pose);
+  for (std::size_t i = 0; exact && i < slots.size(); ++i)
+    actor->positions[slots[i]].set_xyz(centre + pose.rotation * offsets_[i]);
   state.force = narrow(pull_ / double{context.substep * context.step});  // f = λ / h², averaged over the substeps.
   if (!is_finite(state.force)) state.force = {};
   if (breaking_force_ && !state.broken && length(state.force) > *breaking_force_) {
