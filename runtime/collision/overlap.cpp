@@ -1,6 +1,7 @@
 // Whether two parts touch. Anything that is not convex is taken triangle by triangle.
 #include "part_queries.h"
 #include "pose.h"
+#include "world_box.h"
 
 namespace supple {
 namespace {
@@ -72,8 +73,6 @@ bool touches(const Part& part, const Core& core, const Box& region, float reach)
            return within({nullptr, corners, {}}, core, double{reach});
          });
 }
-
-Box placed(const Box& box, const Pose& pose) { return moved(turned(box, pose.rotation), narrow(pose.position)); }
 
 }  // namespace
 

@@ -5,6 +5,7 @@
 #include "shape_data.h"
 #include "validation.h"
 #include "welding.h"
+#include "world_box.h"
 
 namespace supple {
 namespace {
@@ -162,7 +163,7 @@ Result<Shape> Shape::compound(std::span<const PlacedShape> parts) {
     for (Part part : shape.data().parts) {
       part.pose = normalized(pose * part.pose);
       SUPPLE_TRY(validate({"position", -size_limit, size_limit, "m within a compound"}, part.pose.position));
-      data.bounds = merged(data.bounds, moved(turned(part.bounds, part.pose.rotation), narrow(part.pose.position)));
+      data.bounds = merged(data.bounds, placed(part.bounds, part.pose));
       data.parts.push_back(std::move(part));
     }
     if (data.parts.size() > most_parts) return invalid("a compound has more than the limit of 4,096 parts", "parts");

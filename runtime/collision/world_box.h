@@ -5,6 +5,9 @@
 
 namespace supple {
 
+/// The bounds of a box at a pose that is near the origin.
+inline Box placed(const Box& box, const Pose& pose) { return moved(turned(box, pose.rotation), narrow(pose.position)); }
+
 struct WorldBox {
   DVec3 min;
   DVec3 max;

@@ -30,9 +30,7 @@ void search(const StepContext& context, const Actor& actor, TileContacts& contac
     if (collider.definition->trigger || !actor.filter.meets(collider.definition->filter)) return;
     const std::vector<Part>& parts = collider.definition->shape.data().parts;
     for (std::uint32_t index = 0; index < parts.size(); ++index) {
-      const NearPart near = {collider, index,
-                             collider.swept_bounds(moved(turned(parts[index].bounds, parts[index].pose.rotation),
-                                                         narrow(parts[index].pose.position)))};
+      const NearPart near = {collider, index, collider.swept_bounds(placed(parts[index].bounds, parts[index].pose))};
       if (reaches(near, box)) found.push_back(near);
     }
   });

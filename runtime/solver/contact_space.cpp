@@ -31,7 +31,7 @@ void ContactSpace::list_colliders(const StepContext& context, const Island& isla
         const auto seen_at = [&](int time) {
           const Pose frame =
               relative_to({actor->origin}, near.collider.pose_at(context.share_at(time)) * near.part().pose);
-          return moved(turned(actor->contacts[tile.index].swept, frame.rotation), narrow(frame.position));
+          return placed(actor->contacts[tile.index].swept, frame);
         };
         const Box seen = merged(seen_at(substep), seen_at(substep + 1));
         if (!overlap(seen, region)) continue;

@@ -30,11 +30,15 @@ void IslandFinder::remove(Actor& actor) {
   std::erase(order_, &actor);
 }
 
-void IslandFinder::relocate(Actor& actor) {
-  wake_in(actor.place, actor.filter);
-  actor.reach = actor.bounds;
+void IslandFinder::set_reach(Actor& actor, const Box& reach) {
+  actor.reach = reach;
   actor.place = place_of(actor);
   grid_.move(actor.id.index, actor.place, true);
+}
+
+void IslandFinder::relocate(Actor& actor) {
+  wake_in(actor.place, actor.filter);
+  set_reach(actor, actor.bounds);
 }
 
 void IslandFinder::wake_in(const WorldBox& box, Filter filter, float travel) const {
@@ -55,10 +59,9 @@ void IslandFinder::plan(const StepContext& context, Actor& actor) {
     if (reaches(zone, actor)) travel += speed * context.step / speed_up;
   }
   for (const Attachment* attachment : actor.attachments) travel = std::max(travel, attachment->travel());
-  actor.reach = grown(
-      actor.bounds, travel * speed_up + (speed_gain + length(context.settings.gravity) * context.step) * context.step);
-  actor.place = place_of(actor);
-  grid_.move(actor.id.index, actor.place, true);
+  set_reach(actor,
+            grown(actor.bounds,
+                  travel * speed_up + (speed_gain + length(context.settings.gravity) * context.step) * context.step));
 }
 
 void IslandFinder::flood(const StepContext& context, Actor& seed, Island& island) {
@@ -128,9 +131,7 @@ bool IslandFinder::catch_up(const StepContext& context, std::span<const Island> 
       const std::optional<Motion> motion = actor->motion();
       if (!motion || contains(actor->reach, motion->bounds())) continue;
       actor->travel = std::max(actor->travel, motion->travel());
-      actor->reach = merged(actor->reach, motion->bounds());
-      actor->place = place_of(*actor);
-      grid_.move(actor->id.index, actor->place, true);
+      set_reach(*actor, merged(actor->reach, motion->bounds()));
       found_.push_back(actor);
     }
   }

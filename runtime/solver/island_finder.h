@@ -34,6 +34,7 @@ class IslandFinder {
   bool catch_up(const StepContext& context, std::span<const Island> islands);
 
  private:
+  void set_reach(Actor& actor, const Box& reach);
   void plan(const StepContext& context, Actor& actor);
   void flood(const StepContext& context, Actor& seed, Island& island);
 
