@@ -5,6 +5,7 @@ option(SUPPLE_IO "Build supple::io, which reads YAML and OBJ" ON)
 option(SUPPLE_TOOLS "Build the renderer, the supple program and the samples" ${PROJECT_IS_TOP_LEVEL})
 option(SUPPLE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SUPPLE_BENCH "Build the benchmark, which needs Bullet and uses Jolt if it is found" OFF)
+option(SUPPLE_JOLT "Build supple::jolt, the adapter for the Jolt physics engine" OFF)
 option(SUPPLE_WERROR "Treat warnings as errors" OFF)
 set(SUPPLE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
 
@@ -17,6 +18,9 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 include(cmake/Options.cmake)
+if(SUPPLE_JOLT OR SUPPLE_BENCH)
+  include(cmake/Jolt.cmake)
+endif()
 
 add_subdirectory(runtime)
 if(SUPPLE_TOOLS)

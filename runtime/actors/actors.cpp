@@ -36,6 +36,9 @@ Result<std::uint32_t> slot_of(const Actor* actor, std::uint32_t particle) {
 void disturb(Actor& actor, World& world) {
   actor.wake();
   world.finder.relocate(actor);
+  for (const Attachment* attachment : actor.attachments) {
+    if (attachment->body != nullptr) world.bodies.wake(*attachment->body);
+  }
   for (const Sewing* sewing : actor.sewings) {
     for (Actor* end : sewing->actors) end->wake();
   }
@@ -57,7 +60,7 @@ Status Solver::remove_actor(ActorId actor) {
   if (found == nullptr) return stale("actor");
   while (!found->sewings.empty()) SUPPLE_TRY(unstitch(state_->sewings.id_at(found->sewings.back()->index)));
   state_->attachments.for_each([&](AttachmentId id, const Attachment& attachment) {
-    if (attachment.actor == found) state_->attachments.remove(id);
+    if (attachment.actor == found) static_cast<void>(detach(id));
   });
   state_->finder.remove(*found);
   state_->actors.remove(actor);

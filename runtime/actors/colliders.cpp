@@ -10,6 +10,11 @@ Status check_single(const ColliderWorld& colliders, ColliderId id) {
   return colliders.find_single(id) ? Status() : stale("collider");
 }
 
+void remove_body(World& world, Body& body) {
+  while (!body.attachments.empty()) body.attachments.back()->snap();
+  world.bodies.remove(body);
+}
+
 }  // namespace
 
 Result<ColliderId> Solver::add_collider(const ColliderDefinition& definition, AggregateId aggregate) {
@@ -22,13 +27,20 @@ Result<ColliderId> Solver::add_level(const Level& level) { return state_->collid
 
 Status Solver::remove_collider(ColliderId collider) {
   if (!state_->colliders.has_level(collider)) SUPPLE_TRY(check_single(state_->colliders, collider));
-  state_->colliders.remove(collider);
+  if (Body* body = state_->bodies.find(collider)) {
+    remove_body(*state_, *body);
+  } else {
+    state_->colliders.remove(collider);
+    state_->bodies.drop_orphaned_joints();
+  }
   return {};
 }
 
 Status Solver::move_collider(ColliderId collider, const Pose& pose) {
   SUPPLE_TRY(check_single(state_->colliders, collider));
   SUPPLE_TRY(validate(pose));
+  if (state_->bodies.find(collider) != nullptr)
+    return invalid("forces move a body; give it a velocity, teleport it, or join it to a collider and move that");
   state_->colliders.set_target(collider, pose);
   return {};
 }
@@ -37,20 +49,31 @@ Status Solver::set_collider_velocity(ColliderId collider, Vec3 velocity, Vec3 sp
   SUPPLE_TRY(check_single(state_->colliders, collider));
   SUPPLE_TRY(validate(velocity_field, velocity));
   SUPPLE_TRY(validate(spin_field, spin));
-  state_->colliders.set_velocity(collider, velocity, spin);
+  if (Body* body = state_->bodies.find(collider)) {
+    body->velocity = {velocity, spin * radians_per_degree};
+    state_->bodies.wake(*body);
+  } else {
+    state_->colliders.set_velocity(collider, velocity, spin);
+  }
   return {};
 }
 
 Status Solver::teleport_collider(ColliderId collider, const Pose& pose) {
   SUPPLE_TRY(check_single(state_->colliders, collider));
   SUPPLE_TRY(validate(pose));
-  state_->colliders.teleport(collider, pose);
+  if (Body* body = state_->bodies.find(collider)) {
+    state_->colliders.note_change(collider);
+    state_->bodies.teleport(*body, normalized(pose));
+  } else {
+    state_->colliders.teleport(collider, pose);
+  }
   return {};
 }
 
 Status Solver::set_filter(ColliderId collider, Filter filter) {
   SUPPLE_TRY(check_single(state_->colliders, collider));
   state_->colliders.set_filter(collider, filter);
+  if (Body* body = state_->bodies.find(collider)) state_->bodies.relocate(*body);
   return {};
 }
 
@@ -65,7 +88,9 @@ AggregateId Solver::add_aggregate(bool self_collision) { return state_->collider
 
 Status Solver::remove_aggregate(AggregateId aggregate) {
   if (!state_->colliders.has_aggregate(aggregate)) return stale("aggregate");
+  for (Body* body : state_->colliders.bodies_in(aggregate)) remove_body(*state_, *body);
   state_->colliders.remove({aggregate.index, aggregate.generation});
+  state_->bodies.drop_orphaned_joints();
   return {};
 }
 

@@ -1,6 +1,8 @@
 // The public solver: attachments and stitches.
 #include <algorithm>
 
+#include "exemptions.h"
+#include "float_mode.h"
 #include "pose.h"
 #include "solver_state.h"
 
@@ -27,6 +29,7 @@ Result<std::vector<std::uint32_t>> slots_of(const Actor* actor, const Selection&
 }  // namespace
 
 Result<AttachmentId> Solver::attach(const AttachmentDefinition& definition) {
+  const FloatMode mode;
   Actor* actor = state_->actors.find(definition.selection.actor);
   auto slots = slots_of(actor, definition.selection);
   SUPPLE_TRY(slots);
@@ -39,7 +42,10 @@ Result<AttachmentId> Solver::attach(const AttachmentDefinition& definition) {
     SUPPLE_TRY(carrier);
     placed.pose = *carrier;
   }
-  const AttachmentId id = state_->attachments.add(Attachment(*actor, *std::move(slots), placed));
+  Attachment attachment(*actor, *std::move(slots), placed, state_->bodies.find(definition.collider));
+  if (definition.collider)
+    attachment.exempt = overlapping_slots(*actor, *state_->colliders.find_single(definition.collider)->definition);
+  const AttachmentId id = state_->attachments.add(std::move(attachment));
   state_->attachments.find(id)->grip();
   return id;
 }
@@ -62,6 +68,7 @@ Result<AttachmentState> Solver::attachment_state(AttachmentId attachment) const 
 Status Solver::detach(AttachmentId attachment) {
   Attachment* found = state_->attachments.find(attachment);
   if (found == nullptr) return stale("attachment");
+  if (found->body != nullptr) state_->bodies.wake(*found->body);
   found->release();
   state_->attachments.remove(attachment);
   return {};

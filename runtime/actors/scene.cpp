@@ -12,11 +12,26 @@ Status keep(const Result<Id>& added, std::vector<Id>& list) {
   return {};
 }
 
-Status add_parts(Solver& solver, const Scene& scene, SceneHandles& handles) {
+Status add_bodies(Solver& solver, const Scene& scene, SceneHandles& handles) {
   for (const Scene::Body& body : scene.bodies) {
+    if (body.dynamic) {
+      SUPPLE_TRY(keep(solver.add_body({body.collider, *body.dynamic, body.velocity, body.spin}), handles.bodies));
+      continue;
+    }
     SUPPLE_TRY(keep(solver.add_collider(body.collider), handles.bodies));
     if (body.moves()) SUPPLE_TRY(solver.set_collider_velocity(handles.bodies.back(), body.velocity, body.spin));
   }
+  for (auto [a, b, definition] : scene.joints) {
+    if (std::max(a, b) >= scene.bodies.size()) return invalid("a joint names a body past the last", "joints");
+    definition.a = a ? handles.bodies[*a] : ColliderId{};
+    definition.b = b ? handles.bodies[*b] : ColliderId{};
+    SUPPLE_TRY(keep(solver.add_joint(definition), handles.joints));
+  }
+  return {};
+}
+
+Status add_parts(Solver& solver, const Scene& scene, SceneHandles& handles) {
+  SUPPLE_TRY(add_bodies(solver, scene, handles));
   for (const ForceZone& zone : scene.zones) SUPPLE_TRY(keep(solver.add_zone(zone), handles.zones));
   for (const Scene::Actor& actor : scene.actors) {
     SUPPLE_TRY(keep(solver.add_actor(actor.cooked, actor.definition), handles.actors));

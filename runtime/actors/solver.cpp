@@ -55,6 +55,7 @@ Status Solver::set_settings(const SolverSettings& settings) {
 
 void Solver::step() {
   state_->log.clear();
+  state_->bodies.end_frame(1 / double{settings().rate}, true);
   state_->step(1);
   state_->drawn_share = 1;
 }
@@ -67,6 +68,7 @@ int Solver::advance(double seconds) {
   // A frame time of exactly one step must give one step, however it was rounded.
   const double whole = std::floor(due + 1e-6);
   const int steps = static_cast<int>(std::min<double>(whole, settings().max_catch_up));
+  state_->bodies.end_frame(std::min(seconds, 1e3), steps > 0);
   for (int left = steps; left > 0; --left) state_->step(1 / static_cast<float>(left));
   const double share = std::max(due - whole, 0.0);
   state_->unspent_time = share / rate;

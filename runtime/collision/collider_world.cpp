@@ -68,7 +68,8 @@ FoundCollider ColliderWorld::found_at(std::uint32_t index) const {
   const auto& [definition, extra] = entries_.at(index);
   FoundCollider found = {{{}, entries_.id_at(index)}, &definition};
   if (!extra) return found;
-  if (extra->active && extra->start != definition.pose) found.start = &extra->start;
+  found.body = extra->body.get();
+  if ((extra->active || extra->body) && extra->start != definition.pose) found.start = &extra->start;
   found.kinematic = extra->kinematic;
   if (extra->aggregate != no_index && !entries_.at(extra->aggregate).extra->self_collision)
     found.family = extra->aggregate;
@@ -134,6 +135,38 @@ ColliderId ColliderWorld::add(const Level& level) {
   return id;
 }
 
+FoundCollider ColliderWorld::add_body(const ColliderDefinition& definition, std::shared_ptr<Body> body,
+                                      const WorldBox& place, AggregateId aggregate) {
+  const ColliderId id = entries_.add({definition});
+  Extra& extra = extra_of(id.index);
+  extra.kinematic = true;
+  extra.body = std::move(body);
+  if (aggregate) {
+    extra.aggregate = aggregate.index;
+    extra_of(aggregate.index).bodies.push_back(extra.body.get());
+  }
+  ++count_;
+  set_body_pose(id, normalized(definition.pose), normalized(definition.pose));
+  set_body_place(id, place);
+  return found_at(id.index);
+}
+
+std::vector<Body*> ColliderWorld::bodies_in(AggregateId id) const { return entries_.at(id.index).extra->bodies; }
+
+void ColliderWorld::set_body_place(ColliderId id, const WorldBox& place) {
+  Extra& extra = extra_of(id.index);
+  if (extra.leaf != no_index) tree_.remove(extra.leaf);
+  extra.leaf = tree_.insert(place);
+  if (extra.leaf >= leaves_.size()) leaves_.resize(extra.leaf + 1);
+  leaves_[extra.leaf] = {id.index, extra.body.get()};
+}
+
+void ColliderWorld::set_body_pose(ColliderId id, const Pose& start, const Pose& end) {
+  Entry& entry = entries_.at(id.index);
+  entry.extra->start = start;
+  entry.definition.pose = end;
+}
+
 AggregateId ColliderWorld::add_aggregate(bool self_collision) {
   const ColliderId id = entries_.add({});
   extra_of(id.index).is_aggregate = true;
@@ -152,7 +185,10 @@ void ColliderWorld::remove(ColliderId id) {
     trigger_count_ -= level ? extra->level->data().trigger_count : definition.trigger ? 1 : 0;
     --count_;
   }
-  if (extra && extra->aggregate != no_index) {
+  if (extra && extra->body) {
+    if (extra->aggregate != no_index) std::erase(extra_of(extra->aggregate).bodies, extra->body.get());
+    tree_.remove(extra->leaf);
+  } else if (extra && extra->aggregate != no_index) {
     std::erase(extra_of(extra->aggregate).members, id.index);
   } else {
     grid_.remove(id.index);
@@ -188,7 +224,7 @@ void ColliderWorld::set_velocity(ColliderId id, Vec3 velocity, Vec3 spin) {
 }
 
 void ColliderWorld::teleport(ColliderId id, const Pose& pose) {
-  note_change(id.index, found_at(id.index).swept_bounds());
+  note_change(id);
   Extra& extra = activate(id);
   extra.start = entries_.at(id.index).definition.pose = normalized(pose);
   extra.target.reset();
@@ -196,9 +232,9 @@ void ColliderWorld::teleport(ColliderId id, const Pose& pose) {
 }
 
 void ColliderWorld::set_filter(ColliderId id, Filter filter) {
-  note_change(id.index, found_at(id.index).swept_bounds());
+  note_change(id);
   entries_.at(id.index).definition.filter = filter;
-  note_change(id.index, found_at(id.index).swept_bounds());
+  note_change(id);
 }
 
 void ColliderWorld::relocate(std::uint32_t index, bool now) {

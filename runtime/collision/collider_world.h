@@ -6,12 +6,15 @@
 #include <tuple>
 #include <vector>
 
+#include "moving_tree.h"
 #include "region_grid.h"
 #include "shape_data.h"
 #include "slot_map.h"
 #include "supple/collider.h"
 
 namespace supple {
+
+struct Body;
 
 struct LevelData {
   std::vector<ColliderDefinition> colliders;
@@ -23,6 +26,14 @@ struct LevelData {
 /// Fails for a pose or a material out of range.
 Status validate_collider(const ColliderDefinition& definition);
 WorldBox bounds_of(const ShapeData& shape, const Pose& pose);
+
+/// Two surfaces' numbers for one contact. `static_friction` is set.
+inline ContactMaterial combined(const ContactMaterial& a, const ContactMaterial& b) {
+  const auto at_rest = [](const ContactMaterial& m) { return std::max(m.static_friction.value_or(0), m.friction); };
+  return {std::sqrt(a.friction * b.friction), std::sqrt(at_rest(a) * at_rest(b)),
+          std::sqrt(a.restitution * b.restitution), std::max(a.stickiness, b.stickiness),
+          std::max(a.rolling_friction, b.rolling_friction)};
+}
 
 /// The order of handles.
 inline auto key_of(const Thing& t) {
@@ -37,10 +48,13 @@ struct FoundCollider {
   const ColliderDefinition* definition = nullptr;
   /// Its pose at the start of the step, if that is another.
   const Pose* start = nullptr;
-  bool kinematic = false;
+  bool kinematic = false;  ///< Or dynamic.
   /// Colliders with the same one, other than `no_index`, ignore each other.
   std::uint32_t family = no_index;
+  /// If it is dynamic. Its poses here are then those of the last step that was finished.
+  Body* body = nullptr;
 
+  bool is_related_to(std::uint32_t other_family) const { return family != no_index && family == other_family; }
   /// `share` of the way through the step.
   Pose pose_at(float share) const;
   /// The furthest that a point of it moves in the step, or for a plane its position.
@@ -56,9 +70,13 @@ class ColliderWorld {
   /// The aggregate must be empty or valid.
   ColliderId add(const ColliderDefinition& definition, AggregateId aggregate);
   ColliderId add(const Level& level);
+  /// A dynamic one, which searches find anywhere in `place`.
+  FoundCollider add_body(const ColliderDefinition& definition, std::shared_ptr<Body> body, const WorldBox& place,
+                         AggregateId aggregate);
   AggregateId add_aggregate(bool self_collision);
-  /// Of a collider, a level or an aggregate with all that is in it.
+  /// Of a collider, a level or an aggregate with all that is in it. An aggregate's bodies must have gone.
   void remove(ColliderId id);
+  std::vector<Body*> bodies_in(AggregateId id) const;
 
   bool has_aggregate(AggregateId id) const;
   bool has_level(ColliderId id) const;
@@ -73,6 +91,12 @@ class ColliderWorld {
   void set_velocity(ColliderId id, Vec3 velocity, Vec3 spin);
   void teleport(ColliderId id, const Pose& pose);
   void set_filter(ColliderId id, Filter filter);
+
+  void set_body_place(ColliderId id, const WorldBox& place);
+  /// Where it was at the start of the last step, and where it is. Calls for different bodies may run side by side.
+  void set_body_pose(ColliderId id, const Pose& start, const Pose& end);
+  /// Adds the collider where it is to the `changes`.
+  void note_change(ColliderId id) { note_change(id.index, found_at(id.index).swept_bounds()); }
 
   /// Takes kinematic colliders to where they will be at the end of the step.
   void begin_step(float seconds, float progress, Team& team);
@@ -90,7 +114,7 @@ class ColliderWorld {
   const std::vector<Change>& changes() const { return changes_; }
   bool empty() const { return count_ == 0; }
   bool has_triggers() const { return trigger_count_ != 0; }
-  /// The poses of kinematic colliders.
+  /// The poses of kinematic colliders and bodies.
   template <class Visit>
   void for_each_kinematic_pose(Visit&& visit) const {
     entries_.for_each([&](ColliderId /*id*/, const Entry& entry) {
@@ -98,9 +122,29 @@ class ColliderWorld {
     });
   }
 
-  /// Visits, in no fixed order, the colliders whose swept bounds overlap the box.
+  /// In the order of their handles.
+  template <class Visit>
+  void for_each_body(Visit&& visit) const {
+    entries_.for_each([&](ColliderId /*id*/, const Entry& entry) {
+      if (entry.extra && entry.extra->body) visit(*entry.extra->body);
+    });
+  }
+
+  /// Visits, in no fixed order, the colliders whose swept bounds or places overlap the box.
   template <class Visit>
   void for_each_in(const WorldBox& box, Visit&& visit) const {
+    for_each_fixed_in(box, visit);
+    tree_.for_each_in(box, [&](std::uint32_t leaf) { visit(found_at(leaves_[leaf].first)); });
+  }
+
+  template <class Visit>
+  void for_each_body_in(const WorldBox& box, Visit&& visit) const {
+    tree_.for_each_in(box, [&](std::uint32_t leaf) { visit(*leaves_[leaf].second); });
+  }
+
+  /// Only those that are not dynamic.
+  template <class Visit>
+  void for_each_fixed_in(const WorldBox& box, Visit&& visit) const {
     grid_.for_each_in(box, [&](std::uint32_t index) {
       const Extra* extra = entries_.at(index).extra.get();
       if (extra != nullptr && extra->level) {
@@ -129,11 +173,14 @@ class ColliderWorld {
     Vec3 velocity;
     Vec3 spin;
     std::uint32_t aggregate = no_index;
+    std::uint32_t leaf = no_index;
+    std::shared_ptr<Body> body;
 
     bool is_aggregate = false;
     bool self_collision = false;
     bool stale = false;
     std::vector<std::uint32_t> members;
+    std::vector<Body*> bodies;  // These stay in the tree.
     std::optional<Level> level;
   };
 
@@ -151,6 +198,8 @@ class ColliderWorld {
 
   SlotMap<ColliderId, Entry> entries_;
   RegionGrid grid_;
+  MovingTree tree_;
+  std::vector<std::pair<std::uint32_t, Body*>> leaves_;  // The entry at each leaf of the tree.
   std::vector<ColliderId> active_;
   std::vector<std::uint32_t> stale_aggregates_;
   std::vector<Change> changes_;

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "collider_contact.h"
-#include "shape_data.h"
+#include "convex.h"
 
 namespace supple {
 
@@ -13,6 +13,9 @@ std::optional<Probe> probe(const Part& part, Vec3 point, float reach);
 
 /// `distance` is along the ray, whose direction has unit length.
 std::optional<Probe> cast(const Part& part, Vec3 origin, Vec3 direction, float reach);
+
+/// Whether a convex shape, whose bounds are `region`, comes within `margin` of the part.
+bool touches(const Part& part, const Convex& shape, const Box& region, float margin);
 
 /// Whether two parts come within `margin`. `b_in_a` is the second's pose in the space of the first.
 bool overlap(const Part& a, const Part& b, const Pose& b_in_a, float margin);

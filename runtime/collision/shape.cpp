@@ -41,7 +41,8 @@ Result<Solid> solid_of(TriangleMesh mesh) {
   }
   mesh.index();
   std::vector<std::uint8_t> sharp = find_sharp_sides(mesh);
-  return Solid{std::move(mesh), std::move(sharp)};
+  Buckets<> fans = triangles_at_vertices(mesh.triangles, mesh.points.size());
+  return Solid{std::move(mesh), std::move(sharp), std::move(fans)};
 }
 
 Result<Solid> solid_of(const Mesh& mesh) {
@@ -103,7 +104,9 @@ Result<Shape> Shape::hull(std::span<const Vec3> points) {
   TriangleMesh mesh = convex_hull(points);
   if (mesh.triangles.empty())
     return invalid("the points lie in one plane, so their hull has no inside; use a mesh", "points");
-  return shape_of(PartKind::hull, solid_of(std::move(mesh)));
+  Result<Solid> solid = solid_of(std::move(mesh));
+  if (solid) solid->polyhedron = Polyhedron(solid->mesh);
+  return shape_of(PartKind::hull, std::move(solid));
 }
 
 Result<Shape> Shape::mesh(const Mesh& mesh) {
@@ -172,6 +175,8 @@ Result<Shape> Shape::compound(std::span<const PlacedShape> parts) {
 }
 
 bool Shape::is_plane() const { return data_->is_plane(); }
+
+bool Shape::has_volume() const { return !is_plane() && std::ranges::all_of(data_->parts, &Part::is_convex); }
 
 Mesh Shape::to_mesh() const {
   Mesh mesh;

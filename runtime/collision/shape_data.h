@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "distance_field.h"
+#include "polyhedron.h"
 #include "primitives.h"
 #include "supple/shape.h"
 
@@ -17,6 +18,8 @@ struct Solid {
   TriangleMesh mesh;
   /// For each triangle, a bit for each side that is a crease or a border. An edge is marked in one triangle only.
   std::vector<std::uint8_t> sharp_sides;
+  Buckets<> fans;         ///< The triangles at each point.
+  Polyhedron polyhedron;  ///< Of a hull.
   DistanceField field;
   /// Of a height field. Its heights are the mesh's first points, and its cells the first triangles.
   struct Grid {

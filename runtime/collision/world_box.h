@@ -29,6 +29,14 @@ struct WorldBox {
 
 inline WorldBox merged(const WorldBox& a, const WorldBox& b) { return {lower(a.min, b.min), upper(a.max, b.max)}; }
 
+inline WorldBox grown(const WorldBox& box, float by) {
+  return {box.min - DVec3{by, by, by}, box.max + DVec3{by, by, by}};
+}
+
+inline bool contains(const WorldBox& outer, const WorldBox& inner) {
+  return lower(outer.min, inner.min) == outer.min && upper(outer.max, inner.max) == outer.max;
+}
+
 inline bool overlap(const WorldBox& a, const WorldBox& b) {
   return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y && a.min.z <= b.max.z &&
          b.min.z <= a.max.z;

@@ -29,20 +29,6 @@ float hinge_angle(const std::array<Vec3, 4>& points);
 #ifdef SUPPLE_KERNELS
 namespace supple::HWY_NAMESPACE {
 
-inline constexpr float pi = 3.14159265F;
-
-// Abramowitz and Stegun 4.4.47 on the first octant. The error is under 2e-5 radians.
-template <class R>
-HWY_INLINE R angle_of(R y, R x) {
-  const R ratio = min(abs(x), abs(y)) / (max(abs(x), abs(y)) + R(tiny));
-  const R s = ratio * ratio;
-  R angle =
-      ratio * (R(0.9998660F) + s * (R(-0.3302995F) + s * (R(0.1801410F) + s * (R(-0.0851330F) + s * R(0.0208351F)))));
-  angle = select(abs(y) > abs(x), R(pi / 2) - angle, angle);
-  angle = select(x < R(0), R(pi) - angle, angle);
-  return select(y < R(0), -angle, angle);
-}
-
 template <class R>
 struct Hinge {
   V3<R> edge;

@@ -14,6 +14,23 @@ namespace supple {
 /// Fixed for every instruction set, so that the order of solving is too.
 inline constexpr std::uint32_t block_lanes = 8;
 
+/// One number for each lane of a block.
+using Row = std::array<float, block_lanes>;
+template <std::size_t Count>
+using Rows = std::array<Row, Count>;
+
+/// One lane of three rows, from `first` on.
+template <std::size_t Count>
+Vec3 lane_of(const Rows<Count>& rows, std::uint32_t lane, std::size_t first = 0) {
+  return {rows[first][lane], rows[first + 1][lane], rows[first + 2][lane]};
+}
+template <std::size_t Count>
+void put_lane(Vec3 value, Rows<Count>& rows, std::uint32_t lane, std::size_t first = 0) {
+  rows[first][lane] = value.x;
+  rows[first + 1][lane] = value.y;
+  rows[first + 2][lane] = value.z;
+}
+
 /// A particle's place in an array of `Float4`, in bytes, which saves a shift at each use.
 constexpr std::uint32_t offset_of(std::uint32_t slot) { return slot * std::uint32_t{sizeof(Float4)}; }
 constexpr std::uint32_t slot_at(std::uint32_t offset) { return offset / std::uint32_t{sizeof(Float4)}; }

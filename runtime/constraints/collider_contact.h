@@ -44,6 +44,22 @@ struct PlaneCache {
   const void* context;
 };
 
+struct Body;
+
+/// What a dynamic body has done to a particle, about the actor's origin.
+struct Push {
+  std::uint32_t slot;
+  Vec3 move;     ///< All that its velocity sees. For a held particle, what it would have been.
+  float escape;  ///< How far it was moved besides, out of an overlap.
+  Vec3 normal;   ///< Away from the body.
+  Vec3 point;    ///< Where the body feels it.
+  Vec3 left_at;  ///< Where the particle was afterwards.
+  /// How far the contact moved for each metre that this particle did, where it is one corner of an edge or a triangle.
+  float leverage = 1;
+  Body* body = nullptr;
+  float friction = 0;
+};
+
 inline constexpr float escaping = 0;
 inline constexpr float buried = 1;  ///< Escaping, with its centre under the surface.
 inline constexpr float bouncing = 2;
@@ -60,6 +76,10 @@ struct ContactSweep {
   std::uint32_t first_slot;
   ContactTally* tally;  ///< May be null.
   bool* kicked;
+  /// Gains a dynamic body's pushes. Null for any other collider.
+  std::vector<Push>* pushes;
+  /// Where bodies are near, any other collider leaves its normal here at what it pushes, with one plus its friction.
+  Float4* supports;
 
   Affine to_shape;    ///< At the start of the substep.
   Affine from_shape;  ///< Directions only, at its end.
@@ -153,14 +173,37 @@ HWY_INLINE void add_to_row(ContactTally& tally, std::size_t row, std::uint32_t l
 // A kick smaller than this comes from the rounding of a resting contact, m.
 inline constexpr float rounding = 1e-6F;
 
+template <class R>
+HWY_INLINE void note_pushes(std::vector<Push>& pushes, std::uint32_t slot, std::uint32_t lanes, const Passage<R>& p,
+                            const V3<R>& normal) {
+  Float4 moves[block_lanes];
+  Float4 normals[block_lanes];
+  Float4 places[block_lanes];
+  const V3<R> change = p.allowed - p.wanted;
+  Lanes<R>::store({change - p.kick, max(dot(p.kick, normal), R(0))}, moves);
+  Lanes<R>::store({normal, R(0)}, normals);
+  Lanes<R>::store({p.now.xyz + change, R(0)}, places);
+  for (std::uint32_t lane = 0; lane < Lanes<R>::count; ++lane) {
+    if ((lanes >> lane & 1) == 0) continue;
+    pushes.push_back(
+        {slot + lane, moves[lane].xyz(), moves[lane].w, normals[lane].xyz(), places[lane].xyz(), places[lane].xyz()});
+  }
+}
+
 // Lanes that changed nothing are written back bit for bit, so skipping them gives the same result.
 template <class R>
-HWY_INLINE void commit(const ContactSweep& sweep, std::uint32_t slot, const Passage<R>& p) {
+HWY_INLINE void commit(const ContactSweep& sweep, std::uint32_t slot, const Passage<R>& p, const V3<R>& normal) {
   using L = Lanes<R>;
   const V3<R> change = p.allowed - p.wanted;
   const R size = abs(change.x) + abs(change.y) + abs(change.z);
+  if (sweep.pushes != nullptr && any(size > R(0))) note_pushes(*sweep.pushes, slot, bits(size > R(0)), p, normal);
   const auto touches = both(size > R(0), p.now.w > R(0));
   if (!any(touches)) return;
+  if (sweep.supports != nullptr) {
+    const V4<R> old = L::load(sweep.supports + slot);
+    L::store({select(touches, normal, old.xyz), select(touches, R(1 + sweep.response.dynamic_friction), old.w)},
+             sweep.supports + slot);
+  }
   if (sweep.sums != nullptr) {
     const V4<R> sum = L::load(sweep.sums + slot);
     L::store({select(touches, sum.xyz + change, sum.xyz), select(touches, sum.w + R(1), sum.w)}, sweep.sums + slot);
@@ -201,9 +244,10 @@ struct Kernel<Touch<Field>> {
     const R first_gap = nearest.distance - p.radius;
     const auto near = may_touch(p, first_gap);
     if (!any(near)) return;
-    respond(p, turn(job.sweep.from_shape, nearest.normal), first_gap, job.sweep.response);
+    const V3<R> normal = turn(job.sweep.from_shape, nearest.normal);
+    respond(p, normal, first_gap, job.sweep.response);
     p.allowed = select(near, p.allowed, p.wanted);
-    commit(job.sweep, slot, p);
+    commit(job.sweep, slot, p, normal);
   }
 };
 
@@ -231,7 +275,8 @@ struct Kernel<Touch<PlaneCache>> {
     const R travel = sqrt(dot(p.wanted, p.wanted));
     const V4<R> ball = L::load(cache.balls + index);
     R room = ball.w - sqrt(dot(p.start - ball.xyz, p.start - ball.xyz));
-    if (const auto stale = both(room<travel, p.now.w> R(0)); any(stale)) {
+    // Held particles matter only to a body, which they stop.
+    if (const auto stale = both(travel > room, p.now.w > R(job.sweep.pushes != nullptr ? -1.0F : 0.0F)); any(stale)) {
       refresh(cache, index, bits(stale), p, p.start + turn(job.sweep.to_shape, p.wanted));
       room = select(stale, L::load(cache.balls + index).w, room);
     }
@@ -255,7 +300,7 @@ struct Kernel<Touch<PlaneCache>> {
       share = min(share, spare / max(-dot(p.allowed, wall.normal), R(1e-20F)));
     }
     p.allowed = p.allowed * share;
-    commit(job.sweep, slot, p);
+    commit(job.sweep, slot, p, walls[0].normal);
   }
 };
 

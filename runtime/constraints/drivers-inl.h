@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "block.h"
-#include "lanes-inl.h"
+#include "rotations-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace supple::HWY_NAMESPACE {
@@ -20,6 +20,25 @@ namespace supple::HWY_NAMESPACE {
 /// Each constraint type's file specialises this with its `project`.
 template <class Type>
 struct Kernel;
+
+template <class R>
+HWY_INLINE R load_row(const Row& row, std::uint32_t lane) {
+  return Lanes<R>::load(&row[lane]);
+}
+template <class R>
+HWY_INLINE void store_row(R value, Row& row, std::uint32_t lane) {
+  Lanes<R>::store(value, &row[lane]);
+}
+template <class R, std::size_t Count>
+HWY_INLINE V3<R> load_rows(const Rows<Count>& rows, std::uint32_t lane, std::size_t first = 0) {
+  return {load_row<R>(rows[first], lane), load_row<R>(rows[first + 1], lane), load_row<R>(rows[first + 2], lane)};
+}
+template <class R, std::size_t Count>
+HWY_INLINE void store_rows(const V3<R>& v, Rows<Count>& rows, std::uint32_t lane, std::size_t first = 0) {
+  store_row(v.x, rows[first], lane);
+  store_row(v.y, rows[first + 1], lane);
+  store_row(v.z, rows[first + 2], lane);
+}
 
 /// What a constraint does to a particle: it moves by `direction * size * inverse mass`.
 template <class R>

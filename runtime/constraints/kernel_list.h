@@ -1,5 +1,5 @@
-// Every file that holds a kernel. Each has two parts: plain data behind an include guard, and the kernel, which
-// kernels.cpp compiles once for each instruction set by including this list again with SUPPLE_KERNELS defined.
+// Every file that holds a kernel for particles. Each has two parts: plain data behind an include guard, and the kernel,
+// which kernels.cpp compiles once for each instruction set by including this list again with SUPPLE_KERNELS defined.
 #include "aerodynamic.h"
 #include "bend.h"
 #include "distance.h"

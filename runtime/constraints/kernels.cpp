@@ -27,8 +27,8 @@ void fill(ParticleKernels<Jobs...>& kernels) {
 
 template <class R, class... Types>
 void fill(std::tuple<PairKernels<Types>...>& kernels) {
-  kernels = {
-      PairKernels<Types>{solve_pairs<Types, R>, doubt_pairs<Types, R>, sift_pairs<Types, R>, pair_distance<Types>}...};
+  kernels = {PairKernels<Types>{solve_pairs<Types, R>, doubt_pairs<Types, R>, sift_pairs<Types, R>,
+                                pair_distance<Types>, pair_weights<Types>}...};
 }
 
 template <class Field>
@@ -38,9 +38,7 @@ Probe probe_one(const Field& field, Vec3 point) {
 }
 
 template <class R>
-Kernels make_kernels(std::string_view isa) {
-  Kernels kernels;
-  kernels.isa = isa;
+void fill_table(Kernels& kernels) {
   fill<R>(kernels.block_kernels);
   fill<R>(kernels.particle_kernels);
   fill<R>(kernels.pair_kernels);
@@ -53,27 +51,28 @@ Kernels make_kernels(std::string_view isa) {
   kernels.sum_normals = sum_normals<R>;
   kernels.step_bundle = step_bundle<R>;
   kernels.lanes = Lanes<R>::count;
-  return kernels;
 }
 
 }  // namespace supple::HWY_NAMESPACE
 
 #if HWY_ONCE
+#include "isa_choice-inl.h"
+
 namespace supple {
 
 std::vector<Kernels> supported_kernels() {
   std::vector<Kernels> all;
-  [[maybe_unused]] const auto targets = HWY_SUPPORTED_TARGETS;
-#if HWY_TARGETS & HWY_AVX2
-  if ((targets & HWY_AVX2) != 0) all.push_back(N_AVX2::make_kernels<N_AVX2::Wide>("avx2"));
-#endif
-#if HWY_TARGETS & HWY_SSE4
-  if ((targets & HWY_SSE4) != 0) all.push_back(N_SSE4::make_kernels<N_SSE4::Wide>("sse4"));
-#endif
-#if HWY_ARCH_ARM_A64
-  all.push_back(HWY_NAMESPACE::make_kernels<HWY_NAMESPACE::Wide>("neon"));
-#endif
-  all.push_back(HWY_NAMESPACE::make_kernels<float>("scalar"));
+  const auto add_if = [&](bool supported, std::string_view isa) {
+    if (!supported) return;
+    Kernels& kernels = all.emplace_back(table_for<Kernels>(isa));
+    kernels.isa = isa;
+    kernels.bodies = body_kernels(isa);
+  };
+  const auto targets = HWY_SUPPORTED_TARGETS & HWY_TARGETS;
+  add_if((targets & HWY_AVX2) != 0, "avx2");
+  add_if((targets & HWY_SSE4) != 0, "sse4");
+  add_if(HWY_ARCH_ARM_A64 != 0, "neon");
+  add_if(true, "scalar");
   return all;
 }
 

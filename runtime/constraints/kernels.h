@@ -6,6 +6,7 @@
 #include <tuple>
 #include <vector>
 
+#include "body_kernels.h"
 #include "kernel_list.h"
 
 namespace supple {
@@ -37,6 +38,7 @@ struct Kernels {
 
   std::tuple<PairKernels<PointTriangle>, PairKernels<EdgeEdge>, PairKernels<PointPoint>> pair_kernels;
   BoxKernels boxes{};
+  BodyKernels bodies{};
   void (*step_bundle)(const Bundle&) = nullptr;
   std::uint32_t lanes = 1;
 

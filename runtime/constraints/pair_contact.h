@@ -27,9 +27,9 @@ inline constexpr float coincident = 1e-7F;
 /// What the solver last saw of a block of pairs.
 struct alignas(32) PairState {
   /// A direction that parted the two at the start of the substep, or zero.
-  std::array<std::array<float, block_lanes>, 3> parting;
+  Rows<3> parting;
   /// What the first element was given, as mass times metres.
-  std::array<std::array<float, block_lanes>, 3> push;
+  Rows<3> push;
 };
 
 struct PairSweep {
@@ -60,6 +60,8 @@ struct PairKernels {
   /// Sets a bit for each pair that may touch on its paths. These blocks may share particles, and need no fields.
   void (*sift)(std::span<const Block<Type>>, const Paths&, std::uint8_t* lanes);
   float (*distance)(const std::array<Vec3, Type::arity>& points);
+  /// Of each point in the line between the closest points; negative for those of the second element.
+  std::array<float, Type::arity> (*weights)(const std::array<Vec3, Type::arity>& points);
 };
 
 }  // namespace supple
@@ -158,13 +160,6 @@ HWY_INLINE Stencil<R, Type::arity> gather_pair(const Float4* array, const Block<
   return stencil;
 }
 
-template <class R>
-HWY_INLINE void store_rows(const V3<R>& v, std::array<std::array<float, block_lanes>, 3>& rows, std::uint32_t lane) {
-  Lanes<R>::store(v.x, &rows[0][lane]);
-  Lanes<R>::store(v.y, &rows[1][lane]);
-  Lanes<R>::store(v.z, &rows[2][lane]);
-}
-
 // C = n · Σ bᵢ xᵢ − thickness ≥ 0, with n and b from the start of the substep, when the pair was known to be on the
 // right sides. Friction is as against a collider.
 template <class Type, class R>
@@ -230,8 +225,7 @@ void doubt_pairs(std::span<const Block<Type>> blocks, const PairSweep& sweep, st
     const PairState& state = sweep.states[i];
     std::uint32_t doubted = 0;
     for (std::uint32_t lane = 0; lane < block_lanes && !blocks[i].is_spare(lane); lane += L::count) {
-      const V3<R> parting = {L::load(&state.parting[0][lane]), L::load(&state.parting[1][lane]),
-                             L::load(&state.parting[2][lane])};
+      const V3<R> parting = load_rows<R>(state.parting, lane);
       const R least = L::load(&blocks[i].fields[Type::thickness][lane]) * R(least_clearance);
       doubted |= bits(clearance<Type>(gather_pair<R>(sweep.positions, blocks[i], lane).x, parting) < least) << lane;
     }
@@ -262,11 +256,21 @@ void sift_pairs(std::span<const Block<Type>> blocks, const Paths& paths, std::ui
 }
 
 template <class Type>
-float pair_distance(const std::array<Vec3, Type::arity>& points) {
+HWY_INLINE Gap<float, Type::arity> gap_between(const std::array<Vec3, Type::arity>& points) {
   V3<float> x[Type::arity];
   for (std::size_t i = 0; i < Type::arity; ++i) x[i] = splat<float>(points[i]);
-  const V3<float> apart = gap_of(Type(), x).apart;
+  return gap_of(Type(), x);
+}
+
+template <class Type>
+float pair_distance(const std::array<Vec3, Type::arity>& points) {
+  const V3<float> apart = gap_between<Type>(points).apart;
   return sqrt(dot(apart, apart));
+}
+
+template <class Type>
+std::array<float, Type::arity> pair_weights(const std::array<Vec3, Type::arity>& points) {
+  return std::to_array(gap_between<Type>(points).weights);
 }
 
 }  // namespace supple::HWY_NAMESPACE

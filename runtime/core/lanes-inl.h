@@ -251,6 +251,10 @@ HWY_INLINE V3<R> operator*(const V3<R>& a, R s) {
   return {a.x * s, a.y * s, a.z * s};
 }
 template <class R>
+HWY_INLINE V3<R> each_times(const V3<R>& a, const V3<R>& b) {
+  return {a.x * b.x, a.y * b.y, a.z * b.z};
+}
+template <class R>
 HWY_INLINE R dot(const V3<R>& a, const V3<R>& b) {
   return a.x * b.x + a.y * b.y + a.z * b.z;
 }

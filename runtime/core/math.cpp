@@ -48,6 +48,22 @@ Quat normalized(Quat q) {
   return {q.x / size, q.y / size, q.z / size, q.w / size};
 }
 
+Quat turned_by(Quat q, Vec3 radians) {
+  const Vec3 part = radians * (0.5F + dot(radians, radians) / 24);
+  return normalized(Quat{part.x, part.y, part.z, 1} * q);
+}
+
+// tan(θ / 4) is at most one. Halving that angle once more leaves a series that is right to a float's precision.
+Vec3 turn_between(Quat from, Quat to) {
+  if (from == to) return {};
+  const Quat q = to * from.inverse();
+  const Vec3 quarter = Vec3{q.x, q.y, q.z} / (q.w < 0 ? q.w - 1 : q.w + 1);
+  const Vec3 eighth = quarter / (1 + std::sqrt(1 + dot(quarter, quarter)));
+  float series = 0;
+  for (int n = 15; n > 0; n -= 2) series = 1 / static_cast<float>(n) - dot(eighth, eighth) * series;
+  return eighth * (8 * series);
+}
+
 Pose carried(const Pose& pose, const Pose& from, const Pose& to) {
   const Quat turn = normalized(to.rotation * from.rotation.inverse());
   return {to.position + turn * (pose.position - from.position), normalized(turn * pose.rotation)};

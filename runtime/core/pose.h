@@ -5,7 +5,14 @@
 
 namespace supple {
 
+inline constexpr float radians_per_degree = 0.017453292F;
+
 Quat normalized(Quat q);
+
+/// `q` after a turn by a small rotation vector, in radians.
+Quat turned_by(Quat q, Vec3 radians);
+/// The rotation vector of the shorter turn from one to the other.
+Vec3 turn_between(Quat from, Quat to);
 
 /// `inner`, which is given in the space of `outer`, in the world.
 inline Pose operator*(const Pose& outer, const Pose& inner) {

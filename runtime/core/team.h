@@ -66,4 +66,12 @@ class Team {
   std::atomic<std::uint32_t> unfinished_ = 0;
 };
 
+/// Calls `body(item)` for each item below `count`: on the team if there is one, and otherwise on this thread.
+template <class Body>
+void share_out(Team* team, std::size_t count, const Body& body) {
+  const auto items = static_cast<std::uint32_t>(count);
+  if (team != nullptr) return team->for_each(items, [&](std::uint32_t item, std::size_t /*member*/) { body(item); });
+  for (std::uint32_t item = 0; item < items; ++item) body(item);
+}
+
 }  // namespace supple

@@ -26,4 +26,43 @@ Status validate_zone(const ForceZone& zone) {
   return invalid("direction is zero; give the way that the zone pushes, or its axis", "direction");
 }
 
+Status validate_joint(JointType type, const JointSettings& settings) {
+  using enum JointType;
+  SUPPLE_TRY(validate_member({"type"}, type));
+  SUPPLE_TRY(validate(settings));
+  const std::string name(names_of(type)[static_cast<std::size_t>(type)]);
+  const auto misplaced = [&](const std::string& key, std::string_view advice) {
+    return invalid("a " + name + " joint has no " + key + "; " + std::string(advice), key);
+  };
+  if (settings.length && type != distance) return misplaced("length", "leave it out, or use type distance");
+  if (settings.range && (type == distance || type == ball || type == fixed))
+    return misplaced("range", type == ball       ? "give swing and twist"
+                              : type == distance ? "use type distance_range"
+                                                 : "leave it out");
+  if (settings.swing && type != ball) return misplaced("swing", "that is for type ball");
+  if (settings.twist && type != ball) return misplaced("twist", type == hinge ? "give range" : "that is for type ball");
+  if (settings.motor && (type == distance || type == fixed))
+    return misplaced("motor", type == distance ? "use type distance_range" : "leave it out");
+  for (const auto& [key, range] : {std::pair{"range", settings.range}, std::pair{"twist", settings.twist}}) {
+    if (range && range->min > range->max)
+      return invalid(std::string(key) + " has its min above its max; swap them", key);
+  }
+  if (type == distance_range && settings.range && settings.range->min < 0)
+    return invalid("range is of lengths, so it cannot go under zero", "range");
+  return {};
+}
+
+Status validate_joint(const JointDefinition& joint) {
+  SUPPLE_TRY(validate_joint(joint.type, joint.settings));
+  SUPPLE_TRY(validate(anchor_field, joint.anchor));
+  SUPPLE_TRY(validate_member(anchor_b_field, joint.anchor_b));
+  SUPPLE_TRY(validate(axis_field, joint.axis));
+  if (length(joint.axis) < 1e-9F) return invalid("axis is zero; give the way that the joint points", "axis");
+  const bool has_two_ends = joint.type <= JointType::distance_range;
+  if (joint.anchor_b && !has_two_ends)
+    return invalid("only a distance joint has an anchor_b; leave it out", "anchor_b");
+  if (!joint.anchor_b && has_two_ends) return invalid("a distance joint needs anchor_b, its end on b", "anchor_b");
+  return {};
+}
+
 }  // namespace supple

@@ -19,6 +19,10 @@ Status validate(const Field& field, double value);
 /// Fails for a position outside the world, or a rotation that is far from unit length.
 Status validate(const Pose& pose);
 Status validate_zone(const ForceZone& zone);
+/// Fails too for a setting that this type of joint has no use for.
+Status validate_joint(JointType type, const JointSettings& settings);
+/// All but its handles.
+Status validate_joint(const JointDefinition& joint);
 
 template <class T>
 Status validate(const Field& field, const Vector3<T>& value) {

@@ -48,6 +48,24 @@ Mesh scaled(Mesh mesh, float scale, std::optional<float> fit) {
   return mesh;
 }
 
+// `mass` or `density` makes a body dynamic.
+void read_mass(YamlMap& map, Scene::Body& body, bool shape_is_sound) {
+  BodyProperties properties;
+  map.read_fields(properties);
+  map.exclude("mass", "density");
+  if (!map.find("mass") && !map.find("density")) {
+    describe(properties, [&](const Field& field, const auto& /*member*/) {
+      if (const auto given = map.find(field.name))
+        given->report(std::string(field.name) + " is for a dynamic body; give it a mass or a density too");
+    });
+    return;
+  }
+  body.dynamic = properties;
+  if (body.collider.trigger) map.find("trigger")->report("a trigger cannot have mass; leave one of them out");
+  if (!shape_is_sound || body.collider.shape.has_volume()) return;
+  map.value().report(mass_properties(body.collider.shape).error());
+}
+
 }  // namespace
 
 std::optional<Result<Shape>> BodyReader::read_from_mesh(Kind kind, YamlMap& map) {
@@ -117,6 +135,7 @@ Shape BodyReader::read_shape(YamlMap& map) {
 }
 
 Scene::Body BodyReader::read(YamlMap& map) {
+  const std::size_t problems_before = library_.problems.count();
   Scene::Body body;
   body.collider.shape = read_shape(map);
   body.collider.pose = read_pose(map);
@@ -126,9 +145,7 @@ Scene::Body BodyReader::read(YamlMap& map) {
   map.read(velocity_field, body.velocity);
   map.read(spin_field, body.spin);
   map.read(color_field, body.color);
-  if (const std::optional<YamlValue> mass = map.find("mass")) {
-    mass->report("this release has no dynamic bodies; leave mass out, and give a velocity to move it");
-  }
+  read_mass(map, body, library_.problems.count() == problems_before);
   return body;
 }
 

@@ -58,7 +58,7 @@ void Actor::set_properties(const ActorProperties& changed) {
   };
   if (contact_terms(changed.material) != contact_terms(properties.material)) {
     ++revision;
-    for (TileContacts& tile : contacts) tile.near.clear();
+    exemptions_stale = true;
   }
   properties = changed;
   for (std::uint32_t slot = 0; slot < data().size(); ++slot) {
@@ -140,14 +140,6 @@ float Actor::finish_step() {
   }
   speed_given = 0;
   return travel = moved_by->travel();
-}
-
-void Actor::note_touch(const Thing& other, DVec3 impulse, DVec3 point, double weight) {
-  const auto known = std::ranges::find(touches, other, &Touching::other);
-  Touching& touch = known != touches.end() ? *known : touches.emplace_back(Touching{other});
-  touch.impulse += impulse;
-  touch.weight += weight;
-  touch.point += (point - touch.point) * (weight / touch.weight);
 }
 
 void Actor::add_to(Hasher& hasher) const {

@@ -28,6 +28,11 @@ struct Actor {
   const TetherSet& tethers() const { return data().tethers.layers.empty() ? own_tethers : data().tethers; }
   DVec3 world_position(std::uint32_t slot) const { return origin + widen(positions[slot].xyz()); }
 
+  const std::vector<float>& radii_against(ColliderId collider) const {
+    const auto found = std::ranges::find(exemptions, collider, &Exemption::collider);
+    return found != exemptions.end() ? found->radii : radii;
+  }
+
   void set_properties(const ActorProperties& changed);
   /// Counts the attachments that hold a particle exactly. While there is one, its inverse mass is zero.
   void hold(std::uint32_t slot, bool held);
@@ -41,7 +46,6 @@ struct Actor {
   /// Takes in the tiles' `motions`: updates the bounds, moves the origin after them, and recovers from a blow-up.
   /// Returns the furthest that a particle moved along an axis.
   float finish_step();
-  void note_touch(const Thing& other, DVec3 impulse, DVec3 point, double weight);
   /// Call when particles are given a speed from outside, m/s.
   void expect_speed(Vec3 velocity) {
     speed_given += std::max({std::abs(velocity.x), std::abs(velocity.y), std::abs(velocity.z)});
@@ -91,14 +95,17 @@ struct Actor {
 
   std::vector<TileContacts> contacts;  ///< By tile.
   std::vector<Float4> kicks;
+  std::vector<Float4> supports;  ///< As `ContactSweep` has them.
+  /// The radii with which it meets a collider that it is attached to.
+  struct Exemption {
+    static constexpr float untouchable = -1e9F;
+    ColliderId collider;
+    std::vector<float> radii;
+  };
+  std::vector<Exemption> exemptions;
+  bool exemptions_stale = false;
   /// That of its island, if it is the island's first actor.
   std::shared_ptr<SurfaceContact> surface_contact;
-  struct Touching {
-    Thing other;
-    DVec3 impulse;
-    DVec3 point;
-    double weight = 0;
-  };
   std::vector<Touching> touches;  ///< In this step, if it reports them.
 
   TetherSet own_tethers;

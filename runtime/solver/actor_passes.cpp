@@ -4,6 +4,7 @@
 
 #include "attachment.h"
 #include "collider_passes.h"
+#include "exemptions.h"
 #include "tether_set.h"
 #include "weather.h"
 
@@ -39,8 +40,7 @@ ClothUniforms uniforms_of(const StepContext& context, const Actor& actor) {
     return context.per_substep(settings.compliance.value_or(1 / settings.stiffness));
   };
   const Constraints& has = actor.constraints();
-  const float x = actor.properties.material.damping * context.substep;
-  ClothUniforms uniforms = {1 / (1 + x * (1 + x * (0.5F + x / 6)))};  // e⁻ˣ, and positive for any x.
+  ClothUniforms uniforms = {decay(actor.properties.material.damping * context.substep)};
   if (uses(ConstraintType::aerodynamic)) {
     const ConstraintSettings& solve = context.settings[ConstraintType::aerodynamic];
     const float scale =
@@ -90,12 +90,12 @@ class PassRunner {
       case Operation::inflate:
         return kernels_.apply(Inflate{positions(), actor_.normals.data(), actor_.inflations[tile_]}, range_);
       case Operation::pin: return pin();
-      case Operation::contact: return touch_colliders(context_, actor_, tile_, pass_.substep);
+      case Operation::contact: return touch_colliders(context_, actor_, tile_, pass_.substep, true);
+      case Operation::contact_again: return touch_colliders_again();
       case Operation::kick: return apply_kicks(actor_, tile_);
       case Operation::correct: return kernels_.correct(integration(), range_);
       case Operation::measure: return measure();
-      case Operation::stitch:
-      case Operation::surface_contact: return;  // The island runs those.
+      default: return;  // The island runs the rest.
     }
   }
 
@@ -208,7 +208,15 @@ class PassRunner {
   }
 
   void pin() {
-    for (Attachment* attachment : actor_.attachments) attachment->project(context_, pass_.substep, pass_.iteration);
+    for (Attachment* attachment : actor_.attachments) {
+      if (attachment->body == nullptr) attachment->project(context_, pass_.substep, pass_.iteration);
+    }
+  }
+
+  void touch_colliders_again() {
+    const auto is_body = [](const NearPart& near) { return near.collider.body != nullptr; };
+    if (std::ranges::any_of(actor_.contacts[tile_].near, is_body))
+      touch_colliders(context_, actor_, tile_, pass_.substep, false);
   }
 
   const StepContext& context_;
@@ -223,11 +231,12 @@ class PassRunner {
 
 }  // namespace
 
-void prepare_actor(const StepContext& context, Actor& actor) {
+void prepare_actor(const StepContext& context, Actor& actor, bool among_bodies) {
   using enum ConstraintType;
   const Constraints& has = actor.constraints();
   if (has.tether && has.tether->group.empty() && actor.holds_changed) tether_to_holds(actor);
-  TypeMask types = 0;
+  if (std::exchange(actor.exemptions_stale, false)) gather_exemptions(actor);
+  TypeMask types = among_bodies ? body_mask : 0;
   const auto use = [&](ConstraintType type, bool present) {
     const bool used = present && context.settings[type].enabled;
     types |= used ? mask_of(type) : 0;
@@ -262,6 +271,7 @@ void prepare_actor(const StepContext& context, Actor& actor) {
       std::any_of(actor.attachments.begin(), actor.attachments.end(), [](const Attachment* a) { return !a->exact; }));
   const bool collides = use(collision, !context.colliders.empty());
   size_if(collides, actor.kicks, data.size());
+  size_if(collides && among_bodies, actor.supports, data.size());
   for (std::uint32_t tile = 0; tile < data.tile_count(); ++tile) {
     if (collides) {
       find_colliders(context, actor, tile);

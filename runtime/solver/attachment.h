@@ -4,18 +4,22 @@
 #include <vector>
 
 #include "actor.h"
+#include "body_slots.h"
 #include "pin.h"
 #include "step_context.h"
 
 namespace supple {
 
-/// An *exact* attachment takes its particles' mass away and moves them itself. Any other solves pin constraints.
+/// An *exact* attachment takes its particles' mass away and moves them itself. Any other solves pin constraints, and
+/// one to a dynamic body pulls that in turn.
 struct Attachment {
-  Attachment(Actor& owner, std::vector<std::uint32_t> pinned, const AttachmentDefinition& definition);
+  Attachment(Actor& owner, std::vector<std::uint32_t> pinned, const AttachmentDefinition& definition, Body* carrier);
 
   /// Starts or stops acting on the actor. The attachment must not move in memory in between.
   void grip();
   void release();
+  /// Lets go for good, as when the pull is too much or its body is removed.
+  void snap();
 
   /// Where one of `slots` belongs with the frame at `frame`, about the actor's origin.
   Vec3 place(std::size_t index, const Pose& frame) const;
@@ -27,18 +31,24 @@ struct Attachment {
 
   void begin_step(const StepContext& context);
   void project(const StepContext& context, int substep, Iteration iteration);
+  /// Takes the place of `project` where there is a body.
+  void pull_body(const StepContext& context, BodySlots& bodies, Iteration iteration);
   void finish_step(const StepContext& context);
 
   Actor* actor;
   std::vector<std::uint32_t> slots;
   bool exact;
-  ColliderId collider;  ///< The one that it follows, if any.
+  ColliderId collider;                ///< The one that it follows, if any.
+  Body* body;                         ///< That collider, if it is dynamic.
+  std::vector<std::uint32_t> exempt;  ///< The slots that do not collide with it.
   AttachmentState state;
   Pose pose;    ///< At the end of the last step.
   Pose target;  ///< The last that the game gave.
 
  private:
   Vec3 place_centre(const Pose& frame) const;
+  Vec3 multiplier(std::size_t index) const;
+  void project(const StepContext& context, const Pose& frame, Iteration iteration);
 
   float compliance_;
   std::optional<float> breaking_force_;

@@ -14,7 +14,9 @@ constexpr std::array bundled_types = {aerodynamic, tether, bend, distance};
 // With fewer instances than this, the spare lanes cost more than gathering does.
 constexpr std::size_t smallest_bundle = 4;
 
-bool is_one_small_actor(const Island& island) { return island.tiles.size() == 1 && island.sewings.empty(); }
+bool is_one_small_actor(const Island& island) {
+  return island.tiles.size() == 1 && island.sewings.empty() && island.bodies.empty();
+}
 
 bool can_be_bundled(const SolverSettings& settings, const Actor& actor) {
   TypeMask others = actor.types & ~mask_of(collision) & ~surface_mask;
@@ -88,8 +90,8 @@ void step_group(const StepContext& context, std::span<const Pass> program, std::
   std::size_t count = 0;
   for (Island* island : group) {
     begin_island(context, *island);
-    const Actor& actor = *island->actors[0];
-    if (can_be_bundled(context.settings, actor) && (count == 0 || alike(actor, *chosen[0]->actors[0]))) {
+    if (group.size() > 1 && can_be_bundled(context.settings, *island->actors[0]) &&
+        (count == 0 || alike(*island->actors[0], *chosen[0]->actors[0]))) {
       chosen[count++] = island;
     } else {
       run_program(context, program, *island, nullptr);

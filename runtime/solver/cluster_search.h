@@ -19,6 +19,14 @@ class ClusterSearch {
     const ContactBody* body_b;
     float margin;
     bool only_new;
+
+    bool is_all_cloth() const { return body_a->actor != nullptr && body_b->actor != nullptr; }
+    /// Whether one of the points does not collide with the collider that it meets here.
+    bool exempts(std::span<const std::uint32_t> points) const {
+      if (is_all_cloth()) return false;
+      return body_a->actor != nullptr ? ContactSpace::is_exempt(points, *body_a, *body_b)
+                                      : ContactSpace::is_exempt(points, *body_b, *body_a);
+    }
   };
 
   /// Forgets every path.

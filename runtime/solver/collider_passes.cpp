@@ -28,9 +28,14 @@ void search(const StepContext& context, const Actor& actor, TileContacts& contac
   std::vector<NearPart>& found = contacts.spare;
   context.colliders.for_each_in(box, [&](const FoundCollider& collider) {
     if (collider.definition->trigger || !actor.filter.meets(collider.definition->filter)) return;
+    // A body of another island may be in another thread's hands. Coming near one makes the step be taken again.
+    const Body* body = collider.body;
+    if (body != nullptr && (body->stamp != actor.stamp || body->island != actor.island)) return;
     const std::vector<Part>& parts = collider.definition->shape.data().parts;
     for (std::uint32_t index = 0; index < parts.size(); ++index) {
-      const NearPart near = {collider, index, collider.swept_bounds(placed(parts[index].bounds, parts[index].pose))};
+      const NearPart near = {
+          collider, index,
+          body != nullptr ? body->place : collider.swept_bounds(placed(parts[index].bounds, parts[index].pose))};
       if (reaches(near, box)) found.push_back(near);
     }
   });
@@ -107,7 +112,8 @@ ContactResponse response_between(const StepContext& context, const Actor& actor,
 }
 
 float bounding_radius(const Part& part) {
-  return part.kind == PartKind::rounded_box ? length(part.box.half) + part.box.radius : length(part.bounds.max);
+  if (part.kind == PartKind::rounded_box) return length(part.box.half) + part.box.radius;
+  return length(upper(part.bounds.max, -part.bounds.min));
 }
 
 void apply_mean(Actor& actor, SlotRange range) {
@@ -117,13 +123,95 @@ void apply_mean(Actor& actor, SlotRange range) {
   }
 }
 
-}  // namespace
+// One tile in one substep.
+class TileSweep {
+ public:
+  TileSweep(const StepContext& context, Actor& actor, std::uint32_t tile, int substep, float farthest_move)
+      : context_(context),
+        actor_(actor),
+        contacts_(actor.contacts[tile]),
+        range_(actor.data().tile(tile)),
+        substep_(substep),
+        moved_(farthest_move) {}
 
-ContactMaterial combined(const ContactMaterial& a, const ContactMaterial& b) {
-  const auto at_rest = [](const ContactMaterial& m) { return std::max(m.static_friction.value_or(0), m.friction); };
-  return {std::sqrt(a.friction * b.friction), std::sqrt(at_rest(a) * at_rest(b)),
-          std::sqrt(a.restitution * b.restitution), std::max(a.stickiness, b.stickiness)};
-}
+  // Bodies go first, so that what is fixed has the last word.
+  void run() {
+    const WorldBox box = WorldBox::of(contacts_.swept, actor_.origin);
+    for (NearPart& near : contacts_.near) {
+      if (near.collider.body != nullptr) touch_body(near);
+    }
+    const bool parallel = context_.settings[collision].mode == SolveMode::parallel;
+    if (parallel) std::fill(&actor_.frozen[range_.first], actor_.frozen.data() + range_.end, Float4{});
+    for (NearPart& near : contacts_.near) {
+      if (near.collider.body == nullptr && (pushed_ || reaches(near, box))) touch_fixed(near, parallel);
+    }
+    if (parallel) apply_mean(actor_, range_);
+  }
+
+ private:
+  ContactSweep sweep_for(NearPart& near, const std::array<Pose, 2>& poses) const {
+    ContactSweep sweep = {actor_.positions.data(),
+                          actor_.previous.data(),
+                          actor_.kicks.data(),
+                          nullptr,
+                          actor_.radii_against(near.collider.thing.collider).data(),
+                          range_.first,
+                          nullptr,
+                          &contacts_.kicked};
+    const Pose before = poses[0] * near.part().pose;
+    set_frames(before, poses[1] * near.part().pose, actor_.origin, sweep);
+    sweep.centre = narrow(before.position - actor_.origin);
+    sweep.reach = (bounding_radius(near.part()) + 1.2F * actor_.largest_radius + 2 * moved_) * 1.0001F;
+    sweep.response = response_between(context_, actor_, near.collider.definition->material);
+    sweep.response.stick *= std::exchange(near.stuck_in, substep_) == substep_ ? 0.0F : 1.0F;
+    return sweep;
+  }
+
+  void touch_body(NearPart& near) {
+    Body& body = *near.collider.body;
+    const Part& part = near.part();
+    const DVec3 centre = body.seen.to_world(narrow(part.pose.position));
+    const float radius = bounding_radius(part);
+    const float travel = length(narrow(body.next.to_world(narrow(part.pose.position)) - centre)) +
+                         2 * radius * length(turn_between(body.seen.rotation, body.next.rotation));
+    if (squared_distance(contacts_.swept, narrow(centre - actor_.origin)) > (radius + travel) * (radius + travel))
+      return;
+    ContactSweep sweep = sweep_for(near, {body.seen, body.next});
+    sweep.reach += travel;
+    sweep.pushes = &contacts_.pushes;
+    const std::size_t first = contacts_.pushes.size();
+    touch_part(context_, actor_, near, sweep, range_);
+    float longest = 0;
+    for (Push& push : std::span(contacts_.pushes).subspan(first)) {
+      push.body = &body;
+      push.friction = sweep.response.dynamic_friction;
+      longest = std::max(longest, length(push.move) + push.escape);
+      pushed_ = true;
+    }
+    moved_ += longest;
+  }
+
+  void touch_fixed(NearPart& near, bool parallel) {
+    ContactSweep sweep = sweep_for(near, poses_in(context_, near.collider, substep_));
+    // Nothing is known of how far one fixed collider moves a particle, so only the first can cull.
+    if (std::exchange(touched_, true) || sweep.moves) sweep.reach = 1e18F;
+    sweep.sums = parallel ? actor_.frozen.data() : nullptr;
+    sweep.tally = actor_.report_contacts ? &near.tally : nullptr;
+    sweep.supports = actor_.supports.empty() ? nullptr : actor_.supports.data();
+    touch_part(context_, actor_, near, sweep, range_);
+  }
+
+  const StepContext& context_;
+  Actor& actor_;
+  TileContacts& contacts_;
+  SlotRange range_;
+  int substep_;
+  float moved_;
+  bool pushed_ = false;
+  bool touched_ = false;
+};
+
+}  // namespace
 
 float share_solved(const ConstraintSettings& settings) {
   float left = 1;
@@ -143,9 +231,11 @@ void find_colliders(const StepContext& context, Actor& actor, std::uint32_t tile
   search(context, actor, contacts, false);
 }
 
-void touch_colliders(const StepContext& context, Actor& actor, std::uint32_t tile, int substep) {
+void touch_colliders(const StepContext& context, Actor& actor, std::uint32_t tile, int substep, bool first_call) {
   TileContacts& contacts = actor.contacts[tile];
   const SlotRange range = actor.data().tile(tile);
+  if (first_call && !actor.supports.empty())
+    std::fill(&actor.supports[range.first], actor.supports.data() + range.end, Float4{});
   const Motion motion = context.kernels.measure_motion(actor.positions.data(), actor.previous.data(), range);
   if (!motion.finite) return;
   const Box now = contact_reach(actor, motion.bounds());
@@ -157,39 +247,8 @@ void touch_colliders(const StepContext& context, Actor& actor, std::uint32_t til
   }
   contacts.swept = {now.min - move, now.max + move};
   if (contacts.near.empty()) return;
-
-  const WorldBox box = WorldBox::of(contacts.swept, actor.origin);
-  const ConstraintSettings& settings = context.settings[collision];
-  const bool parallel = settings.mode == SolveMode::parallel;
-  ContactSweep sweep = {actor.positions.data(),
-                        actor.previous.data(),
-                        actor.kicks.data(),
-                        parallel ? actor.frozen.data() : nullptr,
-                        actor.radii.data(),
-                        range.first,
-                        nullptr,
-                        &contacts.kicked};
-  bool touched = false;
-  for (int iteration = 0; iteration < settings.iterations; ++iteration) {
-    if (parallel) std::fill(&actor.frozen[range.first], actor.frozen.data() + range.end, Float4{});
-    for (NearPart& near : contacts.near) {
-      if (!reaches(near, box)) continue;
-      const Part& part = near.part();
-      const Pose before = near.collider.pose_at(context.share_at(substep)) * part.pose;
-      set_frames(before, near.collider.pose_at(context.share_at(substep + 1)) * part.pose, actor.origin, sweep);
-      // Earlier contacts may have moved a particle further than `move`, so only the first can cull so tightly.
-      const bool untouched = !sweep.moves && !touched;
-      sweep.centre = narrow(before.position - actor.origin);
-      sweep.reach =
-          untouched ? (bounding_radius(part) + 1.2F * actor.largest_radius + 2 * length(move)) * 1.0001F : 1e18F;
-      touched = true;
-      sweep.response = response_between(context, actor, near.collider.definition->material);
-      sweep.response.stick *= std::exchange(near.stuck_in, substep) == substep ? 0.0F : 1.0F;
-      sweep.tally = actor.report_contacts ? &near.tally : nullptr;
-      touch_part(context, actor, near, sweep, range);
-    }
-    if (parallel) apply_mean(actor, range);
-  }
+  TileSweep sweep(context, actor, tile, substep, length(move));
+  for (int iteration = 0; iteration < context.settings[collision].iterations; ++iteration) sweep.run();
 }
 
 void apply_kicks(Actor& actor, std::uint32_t tile) {
@@ -215,8 +274,8 @@ void collect_touches(const StepContext& context, Actor& actor) {
       }
       const double weight = sums[ContactTally::weight];
       if (!(weight > 0)) continue;
-      actor.note_touch(near.collider.thing, DVec3{sums[0], sums[1], sums[2]} / double{context.substep},
-                       actor.origin + DVec3{sums[3], sums[4], sums[5]} / weight, weight);
+      note_touch(actor.touches, near.collider.thing, DVec3{sums[0], sums[1], sums[2]} / double{context.substep},
+                 actor.origin + DVec3{sums[3], sums[4], sums[5]} / weight, weight);
     }
   }
 }

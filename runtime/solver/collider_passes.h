@@ -6,15 +6,13 @@
 
 namespace supple {
 
-/// Two surfaces' numbers for one contact.
-ContactMaterial combined(const ContactMaterial& a, const ContactMaterial& b);
 /// Of an error, the share that a constraint type's iterations remove; zero if it is off.
 float share_solved(const ConstraintSettings& settings);
 
 /// At the start of a step: finds what lies in the actor's reach.
 void find_colliders(const StepContext& context, Actor& actor, std::uint32_t tile);
-/// Searches again first, if the tile has outrun its reach.
-void touch_colliders(const StepContext& context, Actor& actor, std::uint32_t tile, int substep);
+/// Searches again first, if the tile has outrun its reach. It may be called more than once in a substep.
+void touch_colliders(const StepContext& context, Actor& actor, std::uint32_t tile, int substep, bool first_call);
 /// After the last contact of a substep: makes velocities see bounces, and not escapes.
 void apply_kicks(Actor& actor, std::uint32_t tile);
 /// At the end of a step: adds what the tiles felt to `actor.touches`.

@@ -28,12 +28,11 @@ void ContactSpace::list_colliders(const StepContext& context, const Island& isla
       if (near.part().kind == PartKind::plane) continue;
       Box region = near.part().bounds;
       if (near.part().solid) {
-        const auto seen_at = [&](int time) {
-          const Pose frame =
-              relative_to({actor->origin}, near.collider.pose_at(context.share_at(time)) * near.part().pose);
-          return placed(actor->contacts[tile.index].swept, frame);
+        const auto seen_from = [&](const Pose& pose) {
+          return placed(actor->contacts[tile.index].swept, relative_to({actor->origin}, pose * near.part().pose));
         };
-        const Box seen = merged(seen_at(substep), seen_at(substep + 1));
+        const auto [before, after] = poses_in(context, near.collider, substep);
+        const Box seen = merged(seen_from(before), seen_from(after));
         if (!overlap(seen, region)) continue;
         region = {upper(seen.min, region.min), lower(seen.max, region.max)};
       }
@@ -63,7 +62,7 @@ bool ContactSpace::matches(const Island& island) {
     ++body;
   }
   for (const auto& [near, region] : wanted_) {
-    if (body->thing != near->collider.thing || body->revision != near->index || !contains(body->region, region) ||
+    if (body->thing != near->collider.thing || body->part != near->index || !contains(body->region, region) ||
         body->collider.kinematic != near->collider.kinematic || body->filter != near->collider.definition->filter) {
       return false;
     }
@@ -121,6 +120,7 @@ void ContactSpace::add_actor(Actor& actor) {
   bodies.push_back({&actor,
                     {actor.id},
                     actor.revision,
+                    0,
                     actor.filter,
                     material.contact,
                     has_surface(actor),
@@ -146,6 +146,7 @@ void ContactSpace::add_collider(const Wanted& wanted, float slack) {
   for (const Vec3 point : features.points) add_point(point, features.radius, features.radius, slack);
   bodies.push_back({nullptr,
                     near.collider.thing,
+                    0,
                     near.index,
                     near.collider.definition->filter,
                     near.collider.definition->material,
@@ -158,39 +159,43 @@ void ContactSpace::add_collider(const Wanted& wanted, float slack) {
                     {{}, {0, 0, 0, 0}}});
 }
 
+Float4 ContactSpace::shift_of(const ContactBody& body) const { return with_w(narrow(body.actor->origin - origin), 0); }
+
+void ContactSpace::place(ContactBody& body, const std::array<Pose, 2>& poses) {
+  if (std::exchange(body.last_pose, poses[1]) == poses[1] && !body.collider.kinematic) return;
+  const Pose& part = body.collider.definition->shape.data().parts[body.part].pose;
+  const auto& frames = body.frames = {relative_to(poses[0] * part, {origin}), relative_to(poses[1] * part, {origin})};
+  for (std::uint32_t point = body.points.first; point < body.points.end; ++point) {
+    previous[point] = with_w(narrow(frames[0].to_world(rest[point])), 0);
+    positions[point] = with_w(narrow(frames[1].to_world(rest[point])), 0);
+  }
+}
+
 bool ContactSpace::load(const StepContext& context, int substep) {
   bool jumped = false;
   for (ContactBody& body : bodies) {
     if (body.actor != nullptr) {
-      const Float4 shift = with_w(narrow(body.actor->origin - origin), 0);
-      std::transform(body.actor->previous.begin(), body.actor->previous.end(), &previous[body.points.first],
-                     [&](Float4 p) { return p + shift; });
+      const Float4 shift = shift_of(body);
+      std::ranges::transform(body.actor->previous, &previous[body.points.first], [&](Float4 p) { return p + shift; });
       continue;
     }
-    const Pose before = body.collider.pose_at(context.share_at(substep));
-    const Pose after = body.collider.pose_at(context.share_at(substep + 1));
-    jumped = jumped || length(before.position - body.last_pose.position) > 1e-6 ||
-             before.rotation != body.last_pose.rotation;
-    if (body.collider.kinematic || after != body.last_pose) {
-      const Pose& part = body.collider.definition->shape.data().parts[body.revision].pose;
-      const auto& frames = body.frames = {relative_to(before * part, {origin}), relative_to(after * part, {origin})};
-      for (std::uint32_t point = body.points.first; point < body.points.end; ++point) {
-        previous[point] = with_w(narrow(frames[0].to_world(rest[point])), 0);
-        positions[point] = with_w(narrow(frames[1].to_world(rest[point])), 0);
-      }
-    }
-    body.last_pose = after;
+    const std::array poses = poses_in(context, body.collider, substep);
+    jumped = jumped || length(poses[0].position - body.last_pose.position) > 1e-6 ||
+             poses[0].rotation != body.last_pose.rotation;
+    place(body, poses);
   }
   reload();
   return jumped;
 }
 
 void ContactSpace::reload() {
-  for (const ContactBody& body : bodies) {
-    if (body.actor == nullptr) break;
-    const Float4 shift = with_w(narrow(body.actor->origin - origin), 0);
-    std::transform(body.actor->positions.begin(), body.actor->positions.end(), &positions[body.points.first],
-                   [&](Float4 p) { return p + shift; });
+  for (ContactBody& body : bodies) {
+    if (body.actor != nullptr) {
+      const Float4 shift = shift_of(body);
+      std::ranges::transform(body.actor->positions, &positions[body.points.first], [&](Float4 p) { return p + shift; });
+    } else if (const Body* dynamic = body.collider.body; dynamic != nullptr && dynamic->next != body.last_pose) {
+      place(body, {dynamic->seen, dynamic->next});
+    }
   }
 }
 
@@ -198,10 +203,28 @@ void ContactSpace::reload() {
 void ContactSpace::store() {
   for (const ContactBody& body : bodies) {
     if (body.actor == nullptr) break;
-    const Float4 shift = with_w(narrow(body.actor->origin - origin), 0);
+    const Float4 shift = shift_of(body);
     const Float4* solved = &positions[body.points.first];
     for (Float4& position : body.actor->positions) position = position + (*solved++ - (position + shift));
   }
+}
+
+void ContactSpace::note_push(const ContactBody& by, std::uint32_t point, Vec3 move, Vec3 normal, Vec3 contact,
+                             float leverage) const {
+  const ContactBody& body = body_at(point);
+  const Vec3 shift = shift_of(body).xyz();
+  body.actor->contacts[0].pushes.push_back({point - body.points.first, move, 0, normal, contact - shift,
+                                            positions[point].xyz() - shift, leverage, by.collider.body,
+                                            combined(body.material, by.material).friction});
+}
+
+bool ContactSpace::is_exempt(std::span<const std::uint32_t> points, const ContactBody& cloth,
+                             const ContactBody& collider) {
+  if (cloth.actor->exemptions.empty()) return false;
+  const std::vector<float>& radii = cloth.actor->radii_against(collider.thing.collider);
+  return std::ranges::any_of(points, [&](std::uint32_t point) {
+    return point >= cloth.points.first && point < cloth.points.end && radii[point - cloth.points.first] < 0;
+  });
 }
 
 bool ContactSpace::is_tame() const {

@@ -12,7 +12,8 @@ namespace supple {
 struct ContactBody {
   Actor* actor = nullptr;  ///< Null for a collider's part.
   Thing thing;
-  std::uint32_t revision = 0;  ///< Of an actor; for a collider, which part.
+  std::uint32_t revision = 0;  ///< Of an actor.
+  std::uint32_t part = 0;      ///< Of a collider.
   Filter filter;
   ContactMaterial material;
   bool has_surface = true;
@@ -43,9 +44,14 @@ class ContactSpace {
   Readiness prepare(const StepContext& context, const Island& island, int substep);
   /// Takes every point's place at the start and the end of the substep. Returns whether a collider has jumped.
   bool load(const StepContext& context, int substep);
-  /// Gives the actors what has been done to `positions`, and takes back what is then done to them.
+  /// Gives the actors what has been done to `positions`, and takes back what is then done to them and to bodies.
   void store();
   void reload();
+  /// For a dynamic body to answer: it has just moved one of the cloth's points.
+  void note_push(const ContactBody& by, std::uint32_t point, Vec3 move, Vec3 normal, Vec3 contact,
+                 float leverage) const;
+  /// Whether one of the points is the cloth's, and does not collide with that collider.
+  static bool is_exempt(std::span<const std::uint32_t> points, const ContactBody& cloth, const ContactBody& collider);
 
   /// False if an actor has blown up. Searching it would find every pair, or none.
   bool is_tame() const;
@@ -73,6 +79,8 @@ class ContactSpace {
     Box region;
   };
 
+  Float4 shift_of(const ContactBody& body) const;
+  void place(ContactBody& body, const std::array<Pose, 2>& poses);
   void list_colliders(const StepContext& context, const Island& island, int substep);
   bool matches(const Island& island);
   void rebuild(const Island& island);

@@ -13,6 +13,12 @@ bool EventLog::exists(const Thing& thing) const {
   return thing.actor ? actors_.find(thing.actor) != nullptr : colliders_.find(thing).has_value();
 }
 
+bool EventLog::ran(const Thing& thing) const {
+  if (const Actor* actor = actors_.find(thing.actor)) return finder_.ran(*actor);
+  const std::optional<FoundCollider> found = colliders_.find_single(thing.collider);
+  return found && found->body != nullptr && finder_.ran(*found->body);
+}
+
 void EventLog::suspect(const FoundCollider& collider, const Thing& other) {
   if (collider.definition->trigger && collider.thing != other)
     suspects_.push_back({.trigger = true, .a = collider.thing, .b = other});
@@ -23,6 +29,12 @@ void EventLog::suspect_triggers(std::span<const Island> islands) {
   for (const Island& island : islands) {
     for (const Actor* actor : island.actors) {
       colliders_.for_each_in(actor->place, [&](const FoundCollider& collider) { suspect(collider, {actor->id}); });
+    }
+    for (const Body* body : island.bodies) {
+      colliders_.for_each_fixed_in(WorldBox::around(body->frame.position, body->reach),
+                                   [&](const FoundCollider& collider) {
+                                     suspect(collider, {{}, body->id});
+                                   });
     }
   }
   for (const ColliderWorld::Change& change : colliders_.changes()) {
@@ -36,8 +48,7 @@ void EventLog::suspect_triggers(std::span<const Island> islands) {
     });
   }
   for (const ContactEvent& pair : standing_) {
-    const Actor* actor = pair.trigger ? actors_.find(pair.b.actor) : nullptr;
-    if (actor != nullptr && finder_.ran(*actor)) suspects_.push_back(pair);
+    if (pair.trigger && ran(pair.b)) suspects_.push_back(pair);
   }
   std::ranges::sort(suspects_, {}, pair_of);
   suspects_.erase(std::unique(suspects_.begin(), suspects_.end(),
@@ -55,8 +66,7 @@ bool EventLog::inside_trigger(const ContactEvent& pair) {
     return actor_shape_.overlaps(trigger.shape.data(), trigger.pose);
   }
   const FoundCollider other = *colliders_.find(pair.b);
-  const bool related = found->family != no_index && found->family == other.family;
-  return !other.definition->trigger && (found->kinematic || other.kinematic) && !related &&
+  return !other.definition->trigger && (found->kinematic || other.kinematic) && !found->is_related_to(other.family) &&
          trigger.filter.meets(other.definition->filter) &&
          overlap(trigger.shape.data(), trigger.pose, other.definition->shape.data(), other.definition->pose);
 }
@@ -66,7 +76,7 @@ void EventLog::keep_undisturbed() {
     if (!exists(pair.a) || !exists(pair.b)) continue;
     const Actor* actor = actors_.find(pair.a.actor);
     const bool undisturbed = pair.trigger ? !std::ranges::binary_search(suspects_, pair_of(pair), {}, pair_of)
-                                          : !finder_.ran(*actor) && !actor->state.paused;
+                                          : !ran(pair.a) && (actor == nullptr || !actor->state.paused);
     pair.impulse = {};
     if (undisturbed) found_.push_back(pair);
   }
@@ -96,14 +106,15 @@ void EventLog::record(std::span<const Island> islands) {
     if (inside_trigger(pair)) found_.push_back(pair);
   }
   keep_undisturbed();
-  for (const Island& island : islands) {
-    for (const Actor* actor : island.actors) {
-      for (const Actor::Touching& touch : actor->touches) {
-        if (is_finite(touch.impulse))
-          found_.push_back(
-              {.a = {actor->id}, .b = touch.other, .impulse = narrow(touch.impulse), .point = touch.point});
-      }
+  const auto add = [&](const Thing& thing, std::span<const Touching> touches) {
+    for (const Touching& touch : touches) {
+      if (is_finite(touch.impulse))
+        found_.push_back({.a = thing, .b = touch.other, .impulse = narrow(touch.impulse), .point = touch.point});
     }
+  };
+  for (const Island& island : islands) {
+    for (const Actor* actor : island.actors) add({actor->id}, actor->touches);
+    for (const Body* body : island.bodies) add({{}, body->id}, body->touches);
   }
   std::ranges::sort(found_, {}, pair_of);
   emit();

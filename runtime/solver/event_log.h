@@ -21,6 +21,7 @@ class EventLog {
 
  private:
   bool exists(const Thing& thing) const;
+  bool ran(const Thing& thing) const;
   void suspect(const FoundCollider& collider, const Thing& other);
   void suspect_triggers(std::span<const Island> islands);
   bool inside_trigger(const ContactEvent& pair);

@@ -47,7 +47,10 @@ void ImpactZones::move(ContactSpace& space, bool halt) {
       const auto& [before, after] = zone.carrier->frames;
       given_[point] = narrow(after.to_world(before.to_local(widen(space.previous[point].xyz()))));
     }
+    const Vec3 change = given_[point] - space.positions[point].xyz();
     space.positions[point].set_xyz(given_[point]);
+    if (zone.carrier != nullptr && zone.carrier->collider.body != nullptr && change != Vec3{})
+      space.note_push(*zone.carrier, point, change, normalized(change), given_[point], 1);
   }
 }
 

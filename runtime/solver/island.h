@@ -1,9 +1,10 @@
-// Actors that affect each other. An island steps, sleeps and wakes as one, and shares nothing with the others.
+// Actors and bodies that affect each other. An island steps as one, and shares nothing with the others.
 #pragma once
 
 #include <vector>
 
 #include "actor.h"
+#include "coupling.h"
 #include "sewing.h"
 
 namespace supple {
@@ -14,10 +15,23 @@ struct Island {
     std::uint32_t index;
   };
 
+  bool is_coupled() const { return !bodies.empty() && (!actors.empty() || !pins.empty()); }
+  /// About how many particles would take as long to step.
+  std::size_t work() const { return particle_count + 16 * bodies.size(); }
+
   std::vector<Actor*> actors;  ///< Those that are not paused.
   std::vector<Sewing*> sewings;
   std::vector<Tile> tiles;
   std::size_t particle_count = 0;
+
+  std::vector<Body*> bodies;
+  /// An island sleeps and wakes as one, but one with no actors may hold several clumps of bodies, to fill its vectors.
+  /// These are where each clump ends.
+  std::vector<std::size_t> clump_ends;
+  std::vector<Joint*> joints;
+  std::vector<Attachment*> pins;  ///< The attachments to its bodies.
+  BodyGroup group;
+  Coupling coupling;
 };
 
 }  // namespace supple

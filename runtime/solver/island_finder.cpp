@@ -11,6 +11,8 @@ namespace {
 // An actor is given room to go this much faster than in the last step.
 constexpr float speed_up = 1.5F;
 constexpr float speed_gain = 1;  // m/s
+// Clumps of bodies share an island until it has this many.
+constexpr std::size_t full_island = 128;
 
 WorldBox place_of(const Actor& actor) { return WorldBox::of(grown(actor.reach, actor.largest_radius), actor.origin); }
 
@@ -42,6 +44,7 @@ void IslandFinder::relocate(Actor& actor) {
 }
 
 void IslandFinder::wake_in(const WorldBox& box, Filter filter, float travel) const {
+  bodies_.wake_in(box, filter);
   for_each_in(box, [&](Actor& actor) {
     if (!actor.filter.meets(filter)) return;
     actor.wake();
@@ -64,42 +67,106 @@ void IslandFinder::plan(const StepContext& context, Actor& actor) {
                   travel * speed_up + (speed_gain + length(context.settings.gravity) * context.step) * context.step));
 }
 
-void IslandFinder::flood(const StepContext& context, Actor& seed, Island& island) {
-  const bool touching = context.settings[ConstraintType::particle_collision].enabled;
-  const auto take = [&](Actor& actor) {
-    if (std::exchange(actor.stamp, stamp_) != stamp_) found_.push_back(&actor);
-  };
-  found_.clear();
-  take(seed);
-  island.sewings.clear();
-  // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
-  for (std::size_t next = 0; next < found_.size(); ++next) {
-    Actor& actor = *found_[next];
-    for (Sewing* sewing : actor.sewings) {
-      if (sewing->actors[0] == &actor) island.sewings.push_back(sewing);
-      for (Actor* end : sewing->actors) take(*end);
-    }
-    if (actor.state.paused) continue;
-    if (actor.state.asleep) {
-      actor.wake();
-      plan(context, actor);
-    }
-    if (!touching) continue;
-    for_each_in(actor.place, [&](Actor& other) {
-      // A sleeping actor's box can grow into another island when it wakes. That pair waits for the next step.
-      if (!other.state.paused && actor.filter.meets(other.filter)) take(other);
+void IslandFinder::take(Actor& actor) {
+  if (std::exchange(actor.stamp, stamp_) != stamp_) found_.push_back(&actor);
+}
+
+void IslandFinder::take(Body& body) {
+  if (std::exchange(body.stamp, stamp_) != stamp_) found_bodies_.push_back(&body);
+}
+
+void IslandFinder::spread(const StepContext& context, Actor& actor) {
+  for (const Sewing* sewing : actor.sewings) {
+    for (Actor* end : sewing->actors) take(*end);
+  }
+  if (actor.state.paused) return;
+  if (actor.state.asleep) {
+    actor.wake();
+    plan(context, actor);
+  }
+  for (const Attachment* attachment : actor.attachments) {
+    if (attachment->body != nullptr) take(*attachment->body);
+  }
+  // A sleeping actor's box can grow into another island when it wakes. That pair waits for the next step.
+  if (context.settings[ConstraintType::collision].enabled) {
+    context.colliders.for_each_body_in(actor.place, [&](Body& body) {
+      if (actor.filter.meets(body.collider->filter)) take(body);
     });
   }
-  std::erase_if(found_, [](const Actor* actor) { return actor->state.paused; });
-  std::ranges::sort(found_, {}, [](const Actor* actor) { return actor->id.index; });
-  std::ranges::sort(island.sewings, {}, &Sewing::index);
-  island.actors = found_;
+  if (!context.settings[ConstraintType::particle_collision].enabled) return;
+  for_each_in(actor.place, [&](Actor& other) {
+    if (!other.state.paused && actor.filter.meets(other.filter)) take(other);
+  });
+}
+
+void IslandFinder::spread(const StepContext& context, Body& body) {
+  if (body.asleep) bodies_.wake(body);
+  for (Body* neighbour : body.neighbours) take(*neighbour);
+  for (const Joint* joint : body.joints) {
+    for (Body* end : joint->bodies) {
+      if (end != nullptr && !joint->state.broken) take(*end);
+    }
+  }
+  for (const Attachment* attachment : body.attachments) {
+    if (!attachment->actor->state.paused) take(*attachment->actor);
+  }
+  if (order_.empty() || !context.settings[ConstraintType::collision].enabled) return;
+  for_each_in(body.place, [&](Actor& actor) {
+    if (!actor.state.paused && actor.filter.meets(body.collider->filter)) take(actor);
+  });
+}
+
+Island& IslandFinder::island_for_flood() {
+  const bool may_share = found_.empty() && found_bodies_.size() < full_island &&
+                         std::ranges::all_of(found_bodies_, [](const Body* body) { return body->attachments.empty(); });
+  if (may_share && open_island_ != no_index && islands_[open_island_].bodies.size() < full_island)
+    return islands_[open_island_];
+  if (may_share) open_island_ = island_count_;
+  if (island_count_ == islands_.size()) islands_.emplace_back();
+  Island& island = islands_[island_count_++];
+  island.sewings.clear();
   island.tiles.clear();
   island.particle_count = 0;
+  island.bodies.clear();
+  island.clump_ends.clear();
+  island.joints.clear();
+  island.pins.clear();
+  return island;
+}
+
+void IslandFinder::flood(const StepContext& context) {
+  for (std::size_t actor = 0, body = 0; actor < found_.size() || body < found_bodies_.size();) {
+    if (actor < found_.size()) spread(context, *found_[actor++]);
+    if (body < found_bodies_.size()) spread(context, *found_bodies_[body++]);
+  }
+  Island& island = island_for_flood();
+  const auto number = static_cast<std::size_t>(&island - islands_.data());
+  for (const Actor* actor : found_) {
+    std::ranges::copy_if(actor->sewings, std::back_inserter(island.sewings),
+                         [&](const Sewing* s) { return s->actors[0] == actor; });
+  }
+  std::ranges::sort(island.sewings, {}, &Sewing::index);
+  std::erase_if(found_, [](const Actor* actor) { return actor->state.paused; });
+  std::ranges::sort(found_, {}, [](const Actor* actor) { return actor->id.index; });
+  island.actors = found_;
   for (Actor* actor : found_) {
+    actor->island = number;
     island.particle_count += actor->data().size();
     for (std::uint32_t tile = 0; tile < actor->data().tile_count(); ++tile) island.tiles.push_back({actor, tile});
   }
+  std::ranges::sort(found_bodies_, {}, [](const Body* body) { return body->id.index; });
+  for (Body* body : found_bodies_) {
+    body->island = number;
+    island.bodies.push_back(body);
+    island.pins.insert(island.pins.end(), body->attachments.begin(), body->attachments.end());
+    for (Joint* joint : body->joints) {
+      if (!joint->state.broken && joint->bodies[joint->bodies[0] == nullptr ? 1 : 0] == body)
+        island.joints.push_back(joint);
+    }
+  }
+  island.clump_ends.push_back(island.bodies.size());
+  found_.clear();
+  found_bodies_.clear();
 }
 
 std::span<Island> IslandFinder::find(const StepContext& context) {
@@ -112,16 +179,49 @@ std::span<Island> IslandFinder::find(const StepContext& context) {
   for (Actor* actor : order_) {
     if (runs(actor)) plan(context, *actor);
   }
-  std::size_t count = 0;
+  const std::vector<Body*>& awake = bodies_.plan(context);
+  island_count_ = 0;
+  open_island_ = no_index;
+  found_.clear();
   for (Actor* actor : order_) {
     if (!runs(actor) || actor->stamp == stamp_) continue;
-    if (count == islands_.size()) islands_.emplace_back();
-    flood(context, *actor, islands_[count]);
-    for (Actor* member : islands_[count].actors) member->island = count;
-    ++count;
+    take(*actor);
+    flood(context);
+  }
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
+  for (std::size_t i = 0; i < awake.size(); ++i) {
+    if (awake[i]->stamp == stamp_) continue;
+    take(*awake[i]);
+    flood(context);
   }
   grid_.update(nullptr);
-  return std::span(islands_).first(count);
+  return std::span(islands_).first(island_count_);
+}
+
+bool IslandFinder::actor_strayed(const StepContext& context, const Actor& actor) const {
+  bool strayed = false;
+  const auto is_foreign = [&](const auto& other) { return other.stamp != stamp_ || other.island != actor.island; };
+  if (context.settings[ConstraintType::particle_collision].enabled) {
+    for_each_in(actor.place, [&](const Actor& other) {
+      strayed = strayed || (is_foreign(other) && !other.state.paused && actor.filter.meets(other.filter));
+    });
+  }
+  context.colliders.for_each_body_in(actor.place, [&](const Body& body) {
+    strayed = strayed || (is_foreign(body) && actor.filter.meets(body.collider->filter));
+  });
+  return strayed;
+}
+
+bool IslandFinder::body_strayed(const StepContext& context, Body& body, const BodySlots& slots) const {
+  const std::optional<WorldBox> passed = BodyWorld::overrun_of(body, slots);
+  if (!passed) return false;
+  bool strayed = false;
+  const auto check = [&](const WorldBox& place, Filter filter) {
+    strayed = strayed || (!overlap(place, body.place) && filter.meets(body.collider->filter));
+  };
+  context.colliders.for_each_body_in(*passed, [&](const Body& other) { check(other.place, other.collider->filter); });
+  for_each_in(*passed, [&](const Actor& actor) { check(WorldBox::of(actor.bounds, actor.origin), actor.filter); });
+  return strayed;
 }
 
 bool IslandFinder::catch_up(const StepContext& context, std::span<const Island> islands) {
@@ -135,14 +235,11 @@ bool IslandFinder::catch_up(const StepContext& context, std::span<const Island> 
       found_.push_back(actor);
     }
   }
-  bool strayed = false;
-  for (const Actor* actor : found_) {
-    for_each_in(actor->place, [&](const Actor& other) {
-      const bool together = other.stamp == stamp_ && other.island == actor->island;
-      strayed = strayed || (!together && !other.state.paused && actor->filter.meets(other.filter));
-    });
+  bool strayed = std::ranges::any_of(found_, [&](const Actor* actor) { return actor_strayed(context, *actor); });
+  for (const Island& island : islands) {
+    for (Body* body : island.bodies) strayed = body_strayed(context, *body, island.group.slots) || strayed;
   }
-  return strayed && context.settings[ConstraintType::particle_collision].enabled;
+  return strayed;
 }
 
 }  // namespace supple

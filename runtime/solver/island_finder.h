@@ -1,9 +1,10 @@
-// Works out, for each step, which actors are awake and which of them may affect each other.
+// Works out, for each step, which actors and bodies are awake and which of them may affect each other.
 #pragma once
 
 #include <span>
 #include <vector>
 
+#include "body_world.h"
 #include "island.h"
 #include "region_grid.h"
 #include "slot_map.h"
@@ -12,39 +13,52 @@ namespace supple {
 
 class IslandFinder {
  public:
-  explicit IslandFinder(const SlotMap<ActorId, Actor>& actors) : actors_(actors) {}
+  IslandFinder(const SlotMap<ActorId, Actor>& actors, BodyWorld& bodies) : actors_(actors), bodies_(bodies) {}
 
   void add(Actor& actor);
   void remove(Actor& actor);
   /// Call when an actor's bounds have changed. Whatever sleeps where it was wakes.
   void relocate(Actor& actor);
-  /// Wakes the actors in a box that meet the filter. They may be pushed by `travel` in this step.
+  /// Wakes what is in a box and meets the filter. Actors may be pushed by `travel` in this step.
   void wake_in(const WorldBox& box, Filter filter, float travel = 0) const;
   template <class Visit>
   void for_each_in(const WorldBox& box, Visit&& visit) const {
     grid_.for_each_in(box, [&](std::uint32_t index) { visit(actors_.at(index)); });
   }
 
-  /// The islands to step. Each is an actor that is awake, with all that it is stitched to or may touch, which wake too.
+  /// The islands to step. Each is something that is awake, with all that it is joined to or may touch, which wake too.
   std::span<Island> find(const StepContext& context);
   /// Whether it was in one of the islands last found.
   bool ran(const Actor& actor) const { return actor.stamp == stamp_ && !actor.state.paused; }
-  /// After the islands have run, for actors that went further than was foreseen. Returns whether one of them came near
-  /// an actor outside its island. A new search would then foresee it.
+  bool ran(const Body& body) const { return body.stamp == stamp_; }
+  /// After the islands have run, for what went further than was foreseen. Returns whether any of it came near something
+  /// that it could not see. A new search would then foresee it.
   bool catch_up(const StepContext& context, std::span<const Island> islands);
 
  private:
   void set_reach(Actor& actor, const Box& reach);
   void plan(const StepContext& context, Actor& actor);
-  void flood(const StepContext& context, Actor& seed, Island& island);
+  void take(Actor& actor);
+  void take(Body& body);
+  void spread(const StepContext& context, Actor& actor);
+  void spread(const StepContext& context, Body& body);
+  /// Takes all that is linked to what has been taken, and makes it an island or a part of one.
+  void flood(const StepContext& context);
+  Island& island_for_flood();
+  bool actor_strayed(const StepContext& context, const Actor& actor) const;
+  bool body_strayed(const StepContext& context, Body& body, const BodySlots& slots) const;
 
   const SlotMap<ActorId, Actor>& actors_;
+  BodyWorld& bodies_;
   RegionGrid grid_;
   /// Instances of one blueprint are together, so that their islands can be bundled.
   std::vector<Actor*> order_;
   bool sorted_ = true;
   std::vector<Island> islands_;
+  std::size_t island_count_ = 0;
+  std::size_t open_island_ = no_index;  // One with no actors, which has room for more bodies.
   std::vector<Actor*> found_;
+  std::vector<Body*> found_bodies_;
   std::uint64_t stamp_ = 0;
 };
 

@@ -23,18 +23,50 @@ void run_on_tile(const StepContext& context, std::span<const Pass> passes, Islan
   }
 }
 
-void run_on_island(const StepContext& context, const Pass& pass, Island& island) {
-  if (pass.operation == Operation::stitch) {
-    for (Sewing* sewing : island.sewings) sewing->project(context, pass.substep, pass.iteration);
-    return;
+void run_on_island(const StepContext& context, const Pass& pass, Island& island, Team* team) {
+  switch (pass.operation) {
+    case Operation::stitch:
+      for (Sewing* sewing : island.sewings) sewing->project(context, pass.substep, pass.iteration);
+      return;
+    case Operation::surface_contact: {
+      std::shared_ptr<SurfaceContact>& contact = island.actors[0]->surface_contact;
+      if (!contact) contact = std::make_shared<SurfaceContact>();
+      return contact->run(context, island, pass.substep);
+    }
+    case Operation::move_bodies:
+      island.group.advance(context, pass.substep, island.is_coupled(), team);
+      if (island.is_coupled()) Coupling::show_bodies(island);
+      return;
+    case Operation::pin_bodies:
+      for (Attachment* pin : island.pins) pin->pull_body(context, island.group.slots, pass.iteration);
+      return;
+    case Operation::push_bodies: island.coupling.answer(context, island, false); return;
+    case Operation::settle_bodies:
+      island.coupling.answer(context, island, true);
+      return island.group.settle(context, team);
+    default:
+      for (Actor* actor : island.actors) {
+        if (applies(pass, actor->types)) run_pass(context, pass, *actor, 0);
+      }
   }
-  if (pass.operation == Operation::surface_contact) {
-    std::shared_ptr<SurfaceContact>& contact = island.actors[0]->surface_contact;
-    if (!contact) contact = std::make_shared<SurfaceContact>();
-    return contact->run(context, island, pass.substep);
-  }
-  for (Actor* actor : island.actors) {
-    if (applies(pass, actor->types)) run_pass(context, pass, *actor, 0);
+}
+
+void finish_bodies(const StepContext& context, Island& island, ColliderWorld& colliders) {
+  island.group.finish(context, colliders);
+  for (Attachment* pin : island.pins) pin->finish_step(context);
+  if (island.is_coupled()) return;
+  for (Body* body : island.bodies) std::tie(body->next, body->load) = std::pair(body->collider->pose, Screw{});
+}
+
+void sleep_if_calm(const StepContext& context, std::span<Actor* const> actors, std::span<Body* const> bodies,
+                   ColliderWorld& colliders) {
+  const auto is_calm = [&](const auto* thing) { return thing->calm_time >= context.settings.sleep_time; };
+  if (!std::ranges::all_of(actors, is_calm) || !std::ranges::all_of(bodies, is_calm)) return;
+  for (Actor* actor : actors) actor->fall_asleep();
+  for (Body* body : bodies) {
+    body->asleep = true;
+    body->velocity = body->force = {};
+    colliders.set_body_pose(body->id, body->collider->pose, body->collider->pose);
   }
 }
 
@@ -42,16 +74,26 @@ void run_on_island(const StepContext& context, const Pass& pass, Island& island)
 
 void begin_island(const StepContext& context, Island& island) {
   for (Actor* actor : island.actors) {
-    prepare_actor(context, *actor);
+    prepare_actor(context, *actor, !island.bodies.empty());
     if (actor->surface_contact && context.time > actor->surface_contact->last_used() + contact_lifetime)
       actor->surface_contact.reset();
     for (Attachment* attachment : actor->attachments) attachment->begin_step(context);
   }
+  if (island.bodies.empty()) return;
+  island.group.begin(context, island.bodies, island.joints);
+  for (Attachment* pin : island.pins) pin->begin_step(context);
+  if (island.is_coupled()) island.coupling.begin(island);
+}
+
+void rewind_island(const Island& island) {
+  for (Actor* actor : island.actors) actor->rewind();
+  if (island.is_coupled()) island.coupling.rewind(island);
 }
 
 void run_program(const StepContext& context, std::span<const Pass> program, Island& island, Team* team) {
   TypeMask types = island.sewings.empty() ? 0 : mask_of(ConstraintType::stitch);
   for (const Actor* actor : island.actors) types |= actor->types;
+  if (!island.bodies.empty()) types |= body_mask | (island.pins.empty() ? 0 : mask_of(ConstraintType::pin));
   if (island.actors.size() > 1 || (types & mask_of(ConstraintType::particle_collision)) != 0) types |= surface_mask;
   const bool has_seams = island.tiles.size() > island.actors.size();
   const auto wanted = [&](const Pass& pass) {
@@ -61,37 +103,35 @@ void run_program(const StepContext& context, std::span<const Pass> program, Isla
     if (!wanted(*first)) {
       ++first;
     } else if (first->scope == Scope::island) {
-      run_on_island(context, *first++, island);
+      run_on_island(context, *first++, island, team);
     } else {
       const auto end =
           std::find_if(first, program.end(), [&](const Pass& p) { return p.scope != first->scope && wanted(p); });
-      const auto run = [&](std::uint32_t tile, std::size_t /*member*/) {
+      share_out(team, island.tiles.size(), [&](std::uint32_t tile) {
         run_on_tile(context, {first, end}, island.tiles[tile]);
-      };
-      const auto count = static_cast<std::uint32_t>(island.tiles.size());
-      if (team != nullptr) {
-        team->for_each(count, run);
-      } else {
-        for (std::uint32_t tile = 0; tile < count; ++tile) run(tile, 0);
-      }
+      });
       first = end;
     }
   }
 }
 
-void finish_island(const StepContext& context, Island& island) {
+void finish_island(const StepContext& context, Island& island, ColliderWorld& colliders) {
   const SolverSettings& settings = context.settings;
   for (Actor* actor : island.actors) {
     if (actor->report_contacts) collect_touches(context, *actor);
     const bool slow = actor->finish_step() < settings.sleep_speed * context.step;
     const bool gusty = settings.wind.gust > 0 && !actor->air.empty();
     actor->calm_time = settings.sleep && slow && !gusty ? actor->calm_time + context.step : 0;
-    for (Attachment* attachment : actor->attachments) attachment->finish_step(context);
+    for (Attachment* attachment : actor->attachments) {
+      if (attachment->body == nullptr) attachment->finish_step(context);
+    }
   }
   for (Sewing* sewing : island.sewings) sewing->finish_step(context);
-  if (std::all_of(island.actors.begin(), island.actors.end(),
-                  [&](const Actor* actor) { return actor->calm_time >= settings.sleep_time; })) {
-    for (Actor* actor : island.actors) actor->fall_asleep();
+  if (!island.bodies.empty()) finish_bodies(context, island, colliders);
+  std::size_t first = 0;
+  for (const std::size_t end : island.clump_ends) {
+    sleep_if_calm(context, island.actors, std::span(island.bodies).subspan(first, end - first), colliders);
+    first = end;
   }
 }
 

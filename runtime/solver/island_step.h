@@ -13,7 +13,9 @@ namespace supple {
 void begin_island(const StepContext& context, Island& island);
 /// With a team, its members share the tiles of each pass. Without, this thread does everything.
 void run_program(const StepContext& context, std::span<const Pass> program, Island& island, Team* team);
-/// Moves origins, breaks pins, and puts the island to sleep if it has been calm for long enough.
-void finish_island(const StepContext& context, Island& island);
+/// Undoes a step that has run and is not yet finished.
+void rewind_island(const Island& island);
+/// Moves origins and bodies' colliders, breaks pins and joints, and puts to sleep what has been calm for long enough.
+void finish_island(const StepContext& context, Island& island, ColliderWorld& colliders);
 
 }  // namespace supple

@@ -58,9 +58,9 @@ class Sieve {
     const auto first = std::span(pair.slots).first(Type::first_count);
     const auto second = std::span(pair.slots).subspan(Type::first_count);
     const std::array flags = {flags_of(space_, first), flags_of(space_, second)};
-    const bool all_cloth = meeting.body_a->actor != nullptr && meeting.body_b->actor != nullptr;
-    const int excused = all_cloth ? ContactSpace::tangled : ContactSpace::pierced | ContactSpace::inside;
+    const int excused = meeting.is_all_cloth() ? ContactSpace::tangled : ContactSpace::pierced | ContactSpace::inside;
     if (((flags[0] | flags[1]) & excused) != 0 || (flags[0] & flags[1] & ContactSpace::sewn) != 0) return;
+    if (meeting.exempts(pair.slots)) return;
 
     const std::vector<float>& radii = paths_.within_one_body ? space_.self_radii : space_.radii;
     const auto widest = [&](std::span<const std::uint32_t> points) {
@@ -150,8 +150,7 @@ void PairFinder::add_new(const StepContext& context, const ContactSpace& space, 
   for (PairLists* group : {&with_cloth, &with_colliders}) {
     for (const bool within_one_body : {false, true}) {
       const auto wanted = [&](const Meeting& m) {
-        const bool all_cloth = m.body_a->actor != nullptr && m.body_b->actor != nullptr;
-        return all_cloth == (group == &with_cloth) && (m.body_a == m.body_b) == within_one_body;
+        return m.is_all_cloth() == (group == &with_cloth) && (m.body_a == m.body_b) == within_one_body;
       };
       if (std::none_of(meetings.begin(), meetings.end(), wanted)) continue;
       const Paths paths = search.paths(within_one_body, context.share_at(substep));
@@ -206,12 +205,13 @@ bool mark_tangles(const StepContext& context, ContactSpace& space, ClusterSearch
   constexpr int shift = 4;
   constexpr int marks = ContactSpace::tangled | ContactSpace::pierced;
   const auto at = [&](std::uint32_t point) { return space.previous[point].xyz(); };
+  const Meeting* meeting = nullptr;
   const auto test = [&](const Triangle& edge, const Triangle& triangle) {
     const Corners corners = {at(triangle[0]), at(triangle[1]), at(triangle[2])};
     const Vec3 normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
     if (dot(at(edge[0]) - corners[0], normal) * dot(at(edge[1]) - corners[0], normal) >= 0) return;
     if ((flags_of(space, edge) & flags_of(space, triangle) & ContactSpace::sewn) != 0) return;
-    if (!cast_at_triangle(at(edge[0]), at(edge[1]) - at(edge[0]), corners)) return;
+    if (!cast_at_triangle(at(edge[0]), at(edge[1]) - at(edge[0]), corners) || meeting->exempts(triangle)) return;
     const std::uint8_t crossing =
         edge[0] < space.cloth_points ? ContactSpace::tangled << shift : ContactSpace::pierced << shift;
     for (const std::uint32_t point : {edge[0], edge[1], triangle[0], triangle[1], triangle[2]}) {
@@ -220,6 +220,7 @@ bool mark_tangles(const StepContext& context, ContactSpace& space, ClusterSearch
   };
   for (const Meeting& m : search.meetings(context, space, false)) {
     if (!m.body_a->has_surface || !m.body_b->has_surface) continue;
+    meeting = &m;
     search.for_each_near(context.kernels.boxes, space.clusters, m, false, {1, 2}, test);
     if (m.a != m.b) search.for_each_near(context.kernels.boxes, space.clusters, m, true, {1, 2}, test);
   }

@@ -21,12 +21,16 @@ class Writer {
       if (settings_[type].enabled) rounds_ = std::max(rounds_, settings_[type].iterations);
     }
     for (substep_ = 0; substep_ < settings_.substeps; ++substep_) {
+      with_bodies(Scope::island, Operation::move_bodies);
       always(Operation::integrate);
       for (round_ = 0; round_ < rounds_; ++round_) write_round();
       round_ = rounds_ - 1;
       if (substep_ + 1 < settings_.substeps) add(Scope::island, Operation::place_anchors, tether);
       add(Scope::tiles, Operation::contact, collision);
+      with_bodies(Scope::island, Operation::push_bodies);
+      add(Scope::tiles, Operation::contact_again, collision, body_mask);
       passes_.push_back({Scope::island, Operation::surface_contact, surface_mask, substep_, {}});
+      with_bodies(Scope::island, Operation::settle_bodies);
       add(Scope::tiles, Operation::kick, collision);
     }
     always(Operation::correct);
@@ -53,6 +57,7 @@ class Writer {
     add(Scope::tiles, Operation::inflate, volume);
     add(Scope::island, Operation::stitch, stitch);
     add(Scope::island, Operation::pin, pin);
+    add(Scope::island, Operation::pin_bodies, pin, body_mask);
   }
 
   void batch(Operation freeze, Operation project, ConstraintType type) {
@@ -67,11 +72,14 @@ class Writer {
 
   void always(Operation operation) { passes_.push_back({Scope::tiles, operation, 0, substep_, {}}); }
 
+  void with_bodies(Scope scope, Operation operation) { passes_.push_back({scope, operation, body_mask, substep_, {}}); }
+
   // A type with fewer iterations than the others joins in for the last rounds.
-  void add(Scope scope, Operation operation, ConstraintType type) {
+  void add(Scope scope, Operation operation, ConstraintType type, TypeMask also = 0) {
     const int first_round = rounds_ - settings_[type].iterations;
     if (!settings_[type].enabled || round_ < first_round) return;
-    passes_.push_back({scope, operation, mask_of(type), substep_, {round_ == first_round, round_ + 1 == rounds_}});
+    passes_.push_back(
+        {scope, operation, mask_of(type) | also, substep_, {round_ == first_round, round_ + 1 == rounds_}});
   }
 
   static constexpr std::array scopes = {Scope::tiles, Scope::seams, Scope::island};

@@ -22,6 +22,7 @@ enum class Operation : std::uint8_t {
   sum_normals,
   prepare_plates,
   place_anchors,
+  move_bodies,
   integrate,
   tether,
   freeze_for_bend,
@@ -33,8 +34,12 @@ enum class Operation : std::uint8_t {
   inflate,
   stitch,
   pin,
+  pin_bodies,
   contact,
+  push_bodies,
+  contact_again,
   surface_contact,
+  settle_bodies,
   kick,
   correct,
   measure,
@@ -46,6 +51,8 @@ constexpr TypeMask mask_of(ConstraintType type) { return 1U << static_cast<unsig
 
 /// For actors whose edges and triangles may meet something.
 inline constexpr TypeMask surface_mask = 1U << 31;
+/// For islands with dynamic bodies, and their actors.
+inline constexpr TypeMask body_mask = 1U << 30;
 
 struct Pass {
   Scope scope;

@@ -83,9 +83,39 @@ void report(const PairList<Type>& list, const ContactSpace& space, float substep
     const DVec3 place = space.origin + widen(sum.xyz() / 2);
     for (std::size_t side = 0; side < 2 && bodies[0] != bodies[1]; ++side) {
       Actor* actor = bodies[side]->actor;
-      if (actor == nullptr || !actor->report_contacts) continue;
-      actor->note_touch(bodies[1 - side]->thing, side == 0 ? impulse : -impulse, place,
-                        length(impulse) * double{substep});
+      // What a dynamic body does is reported once it has answered.
+      if (actor == nullptr || !actor->report_contacts || bodies[1 - side]->collider.body != nullptr) continue;
+      note_touch(actor->touches, bodies[1 - side]->thing, side == 0 ? impulse : -impulse, place,
+                 length(impulse) * double{substep});
+    }
+  });
+}
+
+template <class Type>
+void note_pushes(const PairKernels<Type>& kernels, const PairList<Type>& list, const ContactSpace& space) {
+  for_each_lane(list, [&](const Block<Type>& block, const PairState& state, std::uint32_t lane) {
+    const Vec3 impulse = lane_of(state.push, lane);
+    if (impulse == Vec3{}) return;
+    std::array<std::uint32_t, Type::arity> points;
+    std::array<Vec3, Type::arity> before;
+    for (std::size_t i = 0; i < Type::arity; ++i)
+      before[i] = space.previous[points[i] = slot_at(block.offsets[i][lane])].xyz();
+    const ContactBody& collider = space.body_at(std::max(points.front(), points.back()));
+    if (collider.collider.body == nullptr) return;
+    const std::array weights = kernels.weights(before);
+    const float side = points.front() < space.cloth_points ? 1 : -1;
+    Vec3 apart;
+    Vec3 contact;
+    float response = 0;
+    for (std::size_t i = 0; i < Type::arity; ++i) {
+      apart += before[i] * (weights[i] * side);
+      if (points[i] < space.cloth_points) contact += space.positions[points[i]].xyz() * (weights[i] * side);
+      response += weights[i] * weights[i] * space.positions[points[i]].w;
+    }
+    for (std::size_t i = 0; i < Type::arity; ++i) {
+      const float share = weights[i] * space.positions[points[i]].w;
+      if (share != 0)
+        space.note_push(collider, points[i], impulse * share, normalized(apart), contact, response / std::abs(share));
     }
   });
 }
@@ -115,6 +145,7 @@ void SurfaceContact::solve(const StepContext& context, PairLists& lists, const C
       }
       sweep.dry = false;
       kernel(list.blocks, sweep);
+      if (among_bodies_ && &lists == &pairs_.with_colliders) note_pushes(context.kernels.pairs<Type>(), list, space_);
       if (reports) report(list, space_, context.substep);
     });
   }
@@ -148,12 +179,14 @@ void SurfaceContact::measure_new(const StepContext& context) {
   }
 }
 
-void SurfaceContact::meet_colliders_again(const StepContext& context, const Island& island, int substep) {
+bool SurfaceContact::meet_colliders_again(const StepContext& context, Island& island, int substep, bool move_bodies) {
   space_.store();
   for (const auto [actor, tile] : island.tiles) {
-    if ((actor->types & mask_of(collision)) != 0) touch_colliders(context, *actor, tile, substep);
+    if ((actor->types & mask_of(collision)) != 0) touch_colliders(context, *actor, tile, substep, false);
   }
+  const bool moved = move_bodies && island.coupling.answer(context, island, false);
   space_.reload();
+  return moved;
 }
 
 template <class Visit>
@@ -184,7 +217,7 @@ void SurfaceContact::catch_up(const StepContext& context, int substep) {
   measure_new(context);
 }
 
-bool SurfaceContact::clear_everything(const StepContext& context, const Island& island, int substep) {
+bool SurfaceContact::clear_everything(const StepContext& context, Island& island, int substep) {
   for (int round = 0; round < most_rounds; ++round) {
     catch_up(context, substep);
     if (round == rounds_of_solving) zones_.reset(space_);
@@ -201,7 +234,7 @@ bool SurfaceContact::clear_everything(const StepContext& context, const Island& 
     } else {
       break;
     }
-    meet_colliders_again(context, island, substep);
+    meet_colliders_again(context, island, substep, round == 0);
   }
   return false;
 }
@@ -219,7 +252,8 @@ void SurfaceContact::clear_cloth(const StepContext& context, int substep) {
   space_.store();
 }
 
-void SurfaceContact::run(const StepContext& context, const Island& island, int substep) {
+void SurfaceContact::run(const StepContext& context, Island& island, int substep) {
+  among_bodies_ = !island.bodies.empty();
   // Anything may have happened in steps that it sat out.
   if (context.time - std::exchange(last_used_, context.time) > 1.5 * double{context.step}) may_be_tangled_ = true;
   const ContactSpace::Readiness readiness = space_.prepare(context, island, substep);
@@ -242,7 +276,11 @@ void SurfaceContact::run(const StepContext& context, const Island& island, int s
   pairs_.pack(search_, true, marks_changed);
   if (!pairs_.empty()) {
     solve(context, false);
-    meet_colliders_again(context, island, substep);
+    // A body that has answered has moved, and taken back some of what it did.
+    if (meet_colliders_again(context, island, substep, true)) {
+      solve(context, pairs_.with_colliders, context.settings[collision], context.settings[friction]);
+      meet_colliders_again(context, island, substep, false);
+    }
   }
   if (clear_everything(context, island, substep)) return;
   // A solid pushes out what sinks into it, but cloth that has crossed cloth may never come free.

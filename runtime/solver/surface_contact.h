@@ -11,7 +11,7 @@ class SurfaceContact {
  public:
   /// After the particles have met the colliders. If no surfaces crossed at the start of the substep, none cross at
   /// its end, unless held particles force them through. Cloth that colliders pinch sinks into them instead.
-  void run(const StepContext& context, const Island& island, int substep);
+  void run(const StepContext& context, Island& island, int substep);
   double last_used() const { return last_used_; }
 
  private:
@@ -24,14 +24,15 @@ class SurfaceContact {
              const ConstraintSettings& friction);
   /// Runs the kernels with nothing to do, so that new pairs learn their sides.
   void measure_new(const StepContext& context);
-  void meet_colliders_again(const StepContext& context, const Island& island, int substep);
+  /// With `move_bodies`, dynamic ones then answer. Returns whether any did.
+  bool meet_colliders_again(const StepContext& context, Island& island, int substep, bool move_bodies);
   /// Calls `visit(points)` for each pair that comes too close during the substep. Returns how many.
   template <class Visit>
   std::size_t for_each_breach(const StepContext& context, PairLists& lists, Visit&& visit);
   /// Finds the pairs of points that have been pushed off their paths.
   void catch_up(const StepContext& context, int substep);
   /// Returns false if it cannot be done, as when colliders pinch the cloth.
-  bool clear_everything(const StepContext& context, const Island& island, int substep);
+  bool clear_everything(const StepContext& context, Island& island, int substep);
   void clear_cloth(const StepContext& context, int substep);
 
   ContactSpace space_;
@@ -40,6 +41,7 @@ class SurfaceContact {
   ImpactZones zones_;
   std::vector<Float4> frozen_;
   bool may_be_tangled_ = true;
+  bool among_bodies_ = false;
   double last_used_ = 0;
 };
 

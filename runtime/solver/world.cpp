@@ -10,7 +10,8 @@ namespace {
 
 // Below this many particle-substeps, waking another thread costs more than it saves.
 constexpr std::size_t least_shared_work = 10000;
-// A step is taken again when an actor outruns its island into another.
+constexpr std::size_t least_shared_bodies = 300;
+// A step is taken again when something outruns its island into another.
 constexpr int most_attempts = 3;
 
 }  // namespace
@@ -24,6 +25,7 @@ void World::set_settings(const SolverSettings& settings) {
     actor.wake();
     actor.revision += contacts_differ ? 1 : 0;
   });
+  if (!bodies.empty()) bodies.for_each([&](Body& body) { bodies.wake(body); });
 }
 
 void World::move_colliders(const StepContext& context) {
@@ -32,7 +34,7 @@ void World::move_colliders(const StepContext& context) {
     if (change.solid) finder.wake_in(change.place, change.filter, change.travel);
   }
   attachments.for_each([&](AttachmentId /*id*/, Attachment& attachment) {
-    if (!attachment.collider) return;
+    if (!attachment.collider || attachment.body != nullptr) return;
     if (const auto carrier = colliders.find_single(attachment.collider)) attachment.aim_at(carrier->definition->pose);
   });
 }
@@ -52,13 +54,12 @@ void World::step(float progress) {
     islands = finder.find(context);
     run_islands(context, islands);
     if (!finder.catch_up(context, islands) || attempt == most_attempts) break;
-    for (const Island& island : islands) {
-      for (Actor* actor : island.actors) actor->rewind();
-    }
+    for (const Island& island : islands) rewind_island(island);
   }
   team.for_each(
       static_cast<std::uint32_t>(islands.size()),
-      [&](std::uint32_t i, std::size_t /*member*/) { finish_island(context, islands[i]); }, team.is_assembled());
+      [&](std::uint32_t i, std::size_t /*member*/) { finish_island(context, islands[i], colliders); },
+      team.is_assembled());
   team.dismiss();
   log.record(islands);
   colliders.finish_step();
@@ -72,12 +73,13 @@ void World::run_islands(const StepContext& context, std::span<Island> islands) {
   std::size_t total = 0;
   for (Island& island : islands) {
     small_.push_back(&island);
-    total += island.particle_count;
+    total += island.work();
   }
   const bool threaded = total * static_cast<std::size_t>(settings_.substeps) >= least_shared_work;
   const auto threads = static_cast<std::size_t>(team.size());
   std::erase_if(small_, [&](Island* island) {
-    if (!threaded || island->tiles.size() == 1 || island->particle_count * 4 * threads <= total) return false;
+    const bool divisible = island->tiles.size() > 1 || island->bodies.size() >= least_shared_bodies;
+    if (!threaded || !divisible || island->work() * 4 * threads <= total) return false;
     begin_island(context, *island);
     run_program(context, program_, *island, &team);
     return true;
@@ -105,6 +107,8 @@ std::uint64_t World::hash() const {
   });
   sewings.for_each([&](StitchId /*id*/, const Sewing& sewing) { hasher.add(sewing.closed); });
   colliders.for_each_kinematic_pose([&](const Pose& pose) { hasher.add(pose); });
+  bodies.for_each([&](const Body& body) { body.add_to(hasher); });
+  bodies.joints.for_each([&](JointId /*id*/, const Joint& joint) { joint.add_to(hasher); });
   return hasher.value();
 }
 

@@ -36,7 +36,8 @@ class World {
   SlotMap<StitchId, Sewing> sewings;
   SlotMap<ZoneId, ForceZone> zones;
   ColliderWorld colliders;
-  IslandFinder finder{actors};
+  BodyWorld bodies{colliders};
+  IslandFinder finder{actors, bodies};
   EventLog log{actors, finder, colliders};
 
  private:

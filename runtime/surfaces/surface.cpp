@@ -3,16 +3,10 @@
 #include <algorithm>
 
 #include "cooked_data.h"
+#include "matrix.h"
 #include "validation.h"
 
 namespace supple {
-namespace {
-
-Vec3 any_perpendicular(Vec3 unit) {
-  return normalized(std::abs(unit.x) < 0.9F ? Vec3{1, 0, 0} - unit * unit.x : Vec3{0, 0, 1} - unit * unit.z);
-}
-
-}  // namespace
 
 Surface::Surface(Cooked cooked) : cooked_(std::move(cooked)) {
   const SurfaceLayout& layout = cooked_.data().surface;
@@ -49,7 +43,7 @@ Status Surface::update(const ParticlePositions& particles) {
     Vertex& vertex = vertices_[i];
     vertex.normal = normal_sums_[layout.vertices[i].smooth_group];
     vertex.tangent = normalized(vertex.tangent - vertex.normal * dot(vertex.tangent, vertex.normal));
-    if (vertex.tangent == Vec3{}) vertex.tangent = any_perpendicular(vertex.normal);
+    if (vertex.tangent == Vec3{}) vertex.tangent = perpendicular(vertex.normal);
   }
   return {};
 }

@@ -9,11 +9,6 @@
 namespace supple::bench {
 namespace {
 
-double median(std::vector<double> values) {
-  std::sort(values.begin(), values.end());
-  return values[values.size() / 2];
-}
-
 Outcome simulate(const ClothScene& scene, int frames, Engine& engine) {
   const testing::Points rest = testing::points_of(scene.blueprint.mesh);
   const testing::Edges edges = testing::edges_of(scene.blueprint.mesh);
@@ -33,6 +28,11 @@ Outcome simulate(const ClothScene& scene, int frames, Engine& engine) {
 }
 
 }  // namespace
+
+double median(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  return values[values.size() / 2];
+}
 
 double milliseconds(const std::function<void()>& work) {
   const auto start = std::chrono::steady_clock::now();

@@ -8,6 +8,7 @@
 
 namespace supple::bench {
 
+double median(std::vector<double> values);
 double milliseconds(const std::function<void()>& work);
 double median_milliseconds(int repeats, const std::function<void()>& work);
 
@@ -51,5 +52,9 @@ void bench_overheads(Report& report);
 void bench_world(Report& report);
 void bench_drapes(Report& report);
 void bench_pile(Report& report);
+void bench_stacks(Report& report);
+void bench_pyramid(Report& report);
+void bench_pit(Report& report);
+void bench_chains(Report& report);
 
 }  // namespace supple::bench

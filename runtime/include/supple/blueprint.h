@@ -21,6 +21,8 @@ struct ContactMaterial {
   float restitution = 0;
   /// The pull that it takes to lift cloth off a collider, Pa. Of two surfaces, the stickier counts.
   float stickiness = 0;
+  /// Between rigid bodies: the torque that resists rolling and spinning for each newton of load, m. The greater counts.
+  float rolling_friction = 0;
 };
 
 enum class ContactForm {

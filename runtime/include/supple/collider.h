@@ -62,7 +62,7 @@ enum class EventPhase { begin, stay, end };
 struct ContactEvent {
   EventPhase phase = EventPhase::begin;
   bool trigger = false;
-  /// In a contact, an actor. In a trigger event, the trigger.
+  /// In a contact, an actor or a body that reports them. In a trigger event, the trigger.
   Thing a;
   /// By an `end`, either may have been removed.
   Thing b;

@@ -8,6 +8,8 @@
 #include <type_traits>
 
 #include "supple/blueprint.h"
+#include "supple/body.h"
+#include "supple/joint.h"
 #include "supple/settings.h"
 
 namespace supple {
@@ -31,6 +33,10 @@ inline constexpr Field fit_field = {"fit", 1e-4, size_limit, "the length of the 
 inline constexpr Field position_field = {"position", -world_limit, world_limit, "m"};
 inline constexpr Field velocity_field = {"velocity", -size_limit, size_limit, "m/s"};
 inline constexpr Field spin_field = {"spin", -size_limit, size_limit, "degrees a second"};
+inline constexpr Field mass_field = {"mass", 1e-6, 1e12, "kg"};
+inline constexpr Field anchor_field = {"anchor", -world_limit, world_limit, "m"};
+inline constexpr Field anchor_b_field = {"anchor_b", -world_limit, world_limit, "the end on b, m"};
+inline constexpr Field axis_field = {"axis", -size_limit, size_limit, "a direction"};
 inline constexpr Field compliance_field = {"compliance", 0, 1e9, "m/N"};
 inline constexpr Field breaking_force_field = {"breaking_force", 0, 1e15, "N"};
 inline constexpr Field closing_speed_field = {"closing_speed", 1e-6, size_limit, "m/s"};
@@ -44,6 +50,9 @@ constexpr std::array<std::string_view, 2> names_of(ContactForm /*tag*/) { return
 constexpr std::array<std::string_view, 2> names_of(SolveMode /*tag*/) { return {"sequential", "parallel"}; }
 constexpr std::array<std::string_view, 3> names_of(ZoneType /*tag*/) { return {"directional", "radial", "vortex"}; }
 constexpr std::array<std::string_view, 2> names_of(ZoneEffect /*tag*/) { return {"acceleration", "wind"}; }
+constexpr std::array<std::string_view, 6> names_of(JointType /*tag*/) {
+  return {"distance", "distance_range", "ball", "hinge", "slider", "fixed"};
+}
 
 /// Matches `T`, const or not.
 template <class S, class T>
@@ -56,6 +65,7 @@ void describe(Is<ContactMaterial> auto& s, auto&& visit) {
   visit(Field{"static_friction", 0, 100, "Coulomb's coefficient at rest"}, s.static_friction);
   visit(Field{"restitution", 0, 1, "the share of its speed that a bounce keeps"}, s.restitution);
   visit(Field{"stickiness", 0, 1e9, "the pull that lifts it off a collider, Pa"}, s.stickiness);
+  visit(Field{"rolling_friction", 0, 1e3, "a rigid body's resisting torque over its load, m"}, s.rolling_friction);
 }
 
 void describe(Is<Material> auto& s, auto&& visit) {
@@ -124,6 +134,43 @@ void describe(Is<ParticleMaps> auto& s, auto&& visit) {
   visit(Field{"radius", 1e-3, 1e3, "scales each particle's radius"}, s.radius);
   visit(Field{"distance_compliance", 0, 1e6, "scales each edge's compliance"}, s.distance_compliance);
   visit(Field{"bend_compliance", 0, 1e6, "scales each hinge's compliance"}, s.bend_compliance);
+}
+
+void describe(Is<BodyProperties> auto& s, auto&& visit) {
+  visit(mass_field, s.mass);
+  visit(Field{"density", 1e-6, 1e9, "kg/m³"}, s.density);
+  visit(Field{"centre_of_mass", -size_limit, size_limit, "in the shape's space, m"}, s.centre_of_mass);
+  visit(Field{"inertia", 1e-15, 1e22, "moments about the centre of mass, kg·m²"}, s.inertia);
+  visit(Field{"damping", 0, 1e4, "velocity decays at this rate, 1/s"}, s.damping);
+  visit(Field{"spin_damping", 0, 1e4, "spin decays at this rate, 1/s"}, s.spin_damping);
+  visit(Field{"gravity_scale", -100, 100, "the share of gravity that it feels"}, s.gravity_scale);
+}
+
+void describe(Is<Range> auto& s, auto&& visit) {
+  visit(Field{"min", -1e6, 1e6, "metres or degrees"}, s.min);
+  visit(Field{"max", -1e6, 1e6, "metres or degrees"}, s.max);
+}
+
+void describe(Is<Motor> auto& s, auto&& visit) {
+  visit(Field{"speed", -size_limit, size_limit, "metres or degrees a second"}, s.speed);
+  visit(Field{"target", -1e6, 1e6, "metres or degrees"}, s.target);
+  visit(Field{"max_force", 0, 1e12, "N, or N·m"}, s.max_force);
+  visit(Field{"compliance", 0, 1e9, "m/N, or rad/(N·m)"}, s.compliance);
+}
+
+void describe(Is<JointSettings> auto& s, auto&& visit) {
+  visit(Field{"length", 0, size_limit, "m"}, s.length);
+  visit(Field{"range", 0, 0, "of its length, travel or angle"}, s.range);
+  visit(Field{"swing", 0, 180, "how far its axis may lean, degrees"}, s.swing);
+  visit(Field{"twist", 0, 0, "how far it may turn about its axis"}, s.twist);
+  visit(Field{"motor", 0, 0, "drives it"}, s.motor);
+  visit(compliance_field, s.compliance);
+  visit(Field{"angular_compliance", 0, 1e9, "rad/(N·m)"}, s.angular_compliance);
+  visit(Field{"damping", 0, 1e12, "N·s/m"}, s.damping);
+  visit(Field{"angular_damping", 0, 1e12, "N·m·s/rad"}, s.angular_damping);
+  visit(breaking_force_field, s.breaking_force);
+  visit(Field{"breaking_torque", 0, 1e15, "N·m"}, s.breaking_torque);
+  visit(Field{"collide", 0, 0, "whether the two still collide"}, s.collide);
 }
 
 void describe(Is<ConstraintSettings> auto& s, auto&& visit) {

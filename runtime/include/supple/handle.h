@@ -20,6 +20,7 @@ using AttachmentId = Handle<struct AttachmentKind>;
 using StitchId = Handle<struct StitchKind>;
 using ZoneId = Handle<struct ZoneKind>;
 using ColliderId = Handle<struct ColliderKind>;
+using JointId = Handle<struct JointKind>;
 using AggregateId = Handle<struct AggregateKind>;
 
 }  // namespace supple

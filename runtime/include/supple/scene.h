@@ -47,8 +47,16 @@ struct Scene {
     Vec3 velocity;
     Vec3 spin;  ///< Degrees a second.
     std::optional<Vec3> color;
+    std::optional<BodyProperties> dynamic;
 
-    bool moves() const { return velocity != Vec3{} || spin != Vec3{}; }
+    bool moves() const { return dynamic || velocity != Vec3{} || spin != Vec3{}; }
+  };
+
+  struct Joint {
+    /// Indices into `bodies`, or unset for the world. They take the place of the definition's handles.
+    std::optional<std::size_t> a;
+    std::optional<std::size_t> b;
+    JointDefinition definition;
   };
 
   SolverSettings settings;
@@ -56,6 +64,7 @@ struct Scene {
   std::vector<Stitch> stitches;
   std::vector<Body> bodies;
   std::vector<ForceZone> zones;
+  std::vector<Joint> joints;
 };
 
 /// The handles of a scene's parts, each list in the scene's order.
@@ -65,6 +74,7 @@ struct SceneHandles {
   std::vector<StitchId> stitches;
   std::vector<ColliderId> bodies;
   std::vector<ZoneId> zones;
+  std::vector<JointId> joints;
 };
 
 /// Adds everything but the settings, or on failure nothing.

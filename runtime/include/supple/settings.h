@@ -21,12 +21,24 @@ enum class ConstraintType {
   friction,
   particle_collision,  ///< Between actors, and within one.
   particle_friction,
+  body_contact,  ///< Between rigid bodies, and with colliders. It has one mode, and so has `joint`.
+  joint,
 };
 
 /// The name of each `ConstraintType` in files.
-inline constexpr std::array<std::string_view, 11> constraint_type_names = {
-    "aerodynamic", "tether",    "bend",     "distance",           "volume",           "stitch",
-    "pin",         "collision", "friction", "particle_collision", "particle_friction"};
+inline constexpr std::array<std::string_view, 13> constraint_type_names = {"aerodynamic",
+                                                                           "tether",
+                                                                           "bend",
+                                                                           "distance",
+                                                                           "volume",
+                                                                           "stitch",
+                                                                           "pin",
+                                                                           "collision",
+                                                                           "friction",
+                                                                           "particle_collision",
+                                                                           "particle_friction",
+                                                                           "body_contact",
+                                                                           "joint"};
 
 enum class SolveMode {
   sequential,  ///< Gauss-Seidel: each constraint sees the ones before it. Stiffer for the same cost.
@@ -57,7 +69,7 @@ struct SolverSettings {
   Wind wind;
   float air_density = 1.225F;  ///< kg/m³
   bool sleep = true;
-  float sleep_speed = 0.01F;  ///< An island sleeps once every particle has stayed below this, m/s...
+  float sleep_speed = 0.01F;  ///< An island sleeps once every particle and body has stayed below this, m/s...
   float sleep_time = 0.5F;    ///< ...for this many seconds.
   /// The speed at which something that starts inside a collider leaves it, m/s.
   float depenetration_speed = 1;
@@ -76,7 +88,7 @@ enum class ZoneType {
 };
 
 enum class ZoneEffect {
-  acceleration,  ///< `strength` is in m/s², and moves every particle alike.
+  acceleration,  ///< `strength` is in m/s², and moves every particle and body alike.
   wind,          ///< `strength` is in m/s, adds to the wind, and acts through the aerodynamic constraint.
 };
 

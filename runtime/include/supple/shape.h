@@ -46,6 +46,8 @@ class Shape {
   static Result<Shape> compound(std::span<const PlacedShape> parts);
 
   bool is_plane() const;
+  /// Whether it is made of convex solids alone, as a body with mass must be.
+  bool has_volume() const;
   /// Its surface, for drawing. Empty for a plane.
   Mesh to_mesh() const;
 

@@ -9,10 +9,11 @@
 #include <string_view>
 #include <vector>
 
-#include "supple/collider.h"
+#include "supple/body.h"
 #include "supple/cooking.h"
 #include "supple/handle.h"
 #include "supple/jobs.h"
+#include "supple/joint.h"
 #include "supple/positions.h"
 #include "supple/result.h"
 #include "supple/settings.h"
@@ -57,13 +58,14 @@ struct AttachmentDefinition {
   float compliance = 0;
   /// The attachment lets go once the pull on its pins, added up and averaged over a step, passes this, N.
   std::optional<float> breaking_force;
-  /// If set, the frame is this collider's, in place of `pose`, for as long as the collider exists.
+  /// If set, the frame is this collider's, in place of `pose`, for as long as the collider exists. The actor does not
+  /// collide with it where the two overlap now. A body is pulled in turn, and lets go if it is removed.
   ColliderId collider;
 };
 
 struct AttachmentState {
   bool broken = false;
-  /// The pull on the frame in the last step, N. Measured only with a compliance or a breaking force.
+  /// The pull on the frame in the last step, N. Measured only with a compliance, a breaking force or a body.
   Vec3 force;
 };
 
@@ -157,18 +159,46 @@ class Solver {
   Result<ColliderId> add_collider(const ColliderDefinition& definition, AggregateId aggregate = {});
   /// One handle stands for the whole level, and `remove_collider` takes it out.
   Result<ColliderId> add_level(const Level& level);
+  /// Removes its joints too.
   Status remove_collider(ColliderId collider);
-  /// It sweeps to `pose` by the end of the next `step` or `advance`, and stops there.
+  /// It sweeps to `pose` by the end of the next `step` or `advance`, and stops there. Not for a body.
   Status move_collider(ColliderId collider, const Pose& pose);
-  /// It keeps moving so. `spin` is in degrees a second, about its own position.
+  /// It keeps moving so. `spin` is in degrees a second, about its own position. A body takes both as those of its
+  /// centre of mass, and goes on from there as forces move it.
   Status set_collider_velocity(ColliderId collider, Vec3 velocity, Vec3 spin = {});
   /// It is at `pose` at once, and touches nothing on the way.
   Status teleport_collider(ColliderId collider, const Pose& pose);
   Status set_filter(ColliderId collider, Filter filter);
   Result<Pose> collider_pose(ColliderId collider, Moment moment = Moment::drawn) const;
 
+  // A body is a collider, so the calls above and the queries below work on it too.
+
+  Result<ColliderId> add_body(const BodyDefinition& definition, AggregateId aggregate = {});
+  Result<BodyState> body_state(ColliderId body) const;
+  Result<BodyProperties> body_properties(ColliderId body) const;
+  Status set_body_properties(ColliderId body, const BodyProperties& properties);
+  /// Forces, N, and torques, N·m, act through the next `step` or `advance`. With no point, it is the centre of mass.
+  Status add_force(ColliderId body, Vec3 force, std::optional<DVec3> point = {});
+  Status add_torque(ColliderId body, Vec3 torque);
+  /// Impulses, N·s and N·m·s, act at once.
+  Status add_impulse(ColliderId body, Vec3 impulse, std::optional<DVec3> point = {});
+  Status add_angular_impulse(ColliderId body, Vec3 impulse);
+
+  /// For a mirror, before each step: the state of the host's body. The velocity is that of its centre of mass, and the
+  /// spin is in degrees a second. While the host's body sleeps, give the same pose and no velocity.
+  Status mirror_body(ColliderId body, const Pose& pose, Vec3 velocity, Vec3 spin);
+  /// For a mirror, after each step: what Supple has given it since the last call. Apply that to the host's body, and
+  /// then step the host's engine over the same time.
+  Result<BodyImpulse> take_impulse(ColliderId body);
+
+  Result<JointId> add_joint(const JointDefinition& definition);
+  Status set_joint(JointId joint, const JointSettings& settings);
+  Result<JointSettings> joint_settings(JointId joint) const;
+  Result<JointState> joint_state(JointId joint) const;
+  Status remove_joint(JointId joint);
+
   /// Colliders that stay together, such as a character's, are one entry in the broad phase. Without
-  /// `self_collision`, its triggers ignore its other members.
+  /// `self_collision`, its triggers and bodies ignore its other members.
   AggregateId add_aggregate(bool self_collision = false);
   /// Removes its colliders too.
   Status remove_aggregate(AggregateId aggregate);

@@ -1,42 +1,15 @@
-#include <Jolt/Jolt.h>
+#include "jolt_world.h"
 
-#include <Jolt/Core/Factory.h>
-#include <Jolt/Core/JobSystemSingleThreaded.h>
-#include <Jolt/Core/TempAllocator.h>
-#include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/PlaneShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
-#include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/Physics/SoftBody/SoftBodyCreationSettings.h>
 #include <Jolt/Physics/SoftBody/SoftBodyMotionProperties.h>
-#include <Jolt/RegisterTypes.h>
 
 #include "engine.h"
 
 namespace supple::bench {
 namespace {
-
-class Registration {
- public:
-  Registration() {
-    JPH::RegisterDefaultAllocator();
-    JPH::Factory::sInstance = new JPH::Factory();
-    JPH::RegisterTypes();
-  }
-  Registration(const Registration&) = delete;
-  Registration& operator=(const Registration&) = delete;
-  ~Registration() {
-    JPH::UnregisterTypes();
-    delete JPH::Factory::sInstance;
-  }
-};
-
-class OneLayer final : public JPH::BroadPhaseLayerInterface {
- public:
-  JPH::uint GetNumBroadPhaseLayers() const override { return 1; }
-  JPH::BroadPhaseLayer GetBroadPhaseLayer(JPH::ObjectLayer /*layer*/) const override { return JPH::BroadPhaseLayer(0); }
-};
 
 JPH::Ref<JPH::SoftBodySharedSettings> share(const ClothScene& scene) {
   const Mesh& mesh = scene.blueprint.mesh;
@@ -75,7 +48,6 @@ JPH::RefConst<JPH::Shape> shape_of(const Mesh& mesh) {
 class JoltEngine final : public Engine {
  public:
   explicit JoltEngine(const ClothScene& scene) {
-    system_.Init(1024, 0, 1024, 1024, layers_, broad_filter_, pair_filter_);
     const JPH::Ref<JPH::SoftBodySharedSettings> shared = share(scene);
     const Material& material = scene.blueprint.properties.material;
     for (int copy = 0; copy < scene.copies; ++copy) {
@@ -87,22 +59,17 @@ class JoltEngine final : public Engine {
       settings.mVertexRadius = material.radius;
       settings.mAllowSleeping = false;
       settings.mUpdatePosition = scene.held == nullptr;
-      bodies_.push_back(system_.GetBodyInterface().CreateSoftBody(settings));
-      system_.GetBodyInterface().AddBody(bodies_.back()->GetID(), JPH::EActivation::Activate);
+      bodies_.push_back(world_.bodies().CreateSoftBody(settings));
+      world_.bodies().AddBody(bodies_.back()->GetID(), JPH::EActivation::Activate);
     }
-    const auto add_static = [&](const JPH::Shape* shape) {
-      JPH::BodyCreationSettings settings(shape, JPH::RVec3::sZero(), JPH::Quat::sIdentity(), JPH::EMotionType::Static,
-                                         0);
-      settings.mFriction = material.contact.friction;
-      system_.GetBodyInterface().CreateAndAddBody(settings, JPH::EActivation::DontActivate);
-    };
+    const auto add_static = [&](const JPH::Shape* shape) { world_.add_static(shape, material.contact.friction); };
     if (scene.floor) add_static(new JPH::PlaneShape(JPH::Plane(JPH::Vec3::sAxisY(), 0)));
     if (scene.ball_radius > 0) add_static(new JPH::SphereShape(scene.ball_radius));
     if (scene.statue) add_static(shape_of(*scene.statue));
-    system_.OptimizeBroadPhase();
+    world_.system.OptimizeBroadPhase();
   }
 
-  void step() override { system_.Update(frame_time, 1, &scratch_, &jobs_); }
+  void step() override { world_.step(); }
 
   testing::Points points() const override {
     testing::Points points;
@@ -115,13 +82,7 @@ class JoltEngine final : public Engine {
   }
 
  private:
-  Registration registration_;
-  JPH::TempAllocatorImpl scratch_{std::size_t{32} << 20};
-  JPH::JobSystemSingleThreaded jobs_{JPH::cMaxPhysicsJobs};
-  OneLayer layers_;
-  JPH::ObjectVsBroadPhaseLayerFilter broad_filter_;
-  JPH::ObjectLayerPairFilter pair_filter_;
-  JPH::PhysicsSystem system_;
+  testing::JoltWorld world_;
   std::vector<JPH::Body*> bodies_;
 };
 

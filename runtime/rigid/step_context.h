@@ -26,6 +26,9 @@ struct StepContext {
   float per_substep(float compliance) const { return compliance / (substep * substep); }
 };
 
+/// The share of a velocity that is left after decaying for `x` time constants: about e⁻ˣ, and positive for any x.
+inline float decay(float x) { return 1 / (1 + x * (1 + x * (0.5F + x / 6))); }
+
 /// Which of a constraint type's iterations a pass is.
 struct Iteration {
   bool first = true;

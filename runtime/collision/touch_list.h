@@ -1,0 +1,28 @@
+// What something has touched in a step, for its events.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "supple/collider.h"
+
+namespace supple {
+
+struct Touching {
+  Thing other;
+  DVec3 impulse;
+  DVec3 point;
+  double weight = 0;
+};
+
+/// Adds an impulse to the entry for `other`. The weight must be positive.
+inline void note_touch(std::vector<Touching>& touches, const Thing& other, DVec3 impulse, DVec3 point, double weight) {
+  const auto known =
+      std::find_if(touches.rbegin(), touches.rend(), [&](const Touching& t) { return t.other == other; });
+  Touching& touch = known != touches.rend() ? *known : touches.emplace_back(Touching{other});
+  touch.impulse += impulse;
+  touch.weight += weight;
+  touch.point += (point - touch.point) * (weight / touch.weight);
+}
+
+}  // namespace supple

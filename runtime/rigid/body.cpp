@@ -1,0 +1,103 @@
+#include "body.h"
+
+#include <algorithm>
+
+#include "pose.h"
+#include "shape_data.h"
+
+namespace supple {
+namespace {
+
+// Moments that differ by less than this share are taken as equal, which spares the body the gyroscopic term.
+constexpr float even = 1e-5F;
+
+float thickness_of(const Part& part) {
+  if (part.kind != PartKind::hull) return std::min({part.bounds.max.x, part.bounds.max.y, part.bounds.max.z});
+  const Polyhedron& hull = part.solid->polyhedron;
+  double least = 1e30;
+  for (std::size_t face = 0; face < hull.normals.size(); ++face)
+    least = std::min(least, dot(hull.points[hull.corners[face][0]] - hull.centre, hull.normals[face]));
+  return std::max(static_cast<float>(least), 1e-6F);
+}
+
+float reach_of(const Part& part, Vec3 from) {
+  const Vec3 local = part.pose.to_local(widen(from));
+  if (part.box.radius > 0) return length(upper(local, -local) + part.box.half) + part.box.radius;
+  return length(upper(part.bounds.max - local, local - part.bounds.min));
+}
+
+}  // namespace
+
+Body::Body(const BodyDefinition& source, const MassProperties& mass)
+    : frame(normalized(source.collider.pose)),
+      collider(&source.collider),
+      report_contacts(source.report_contacts),
+      velocity{source.velocity, source.spin * radians_per_degree},
+      mirror(source.mirror ? std::make_unique<Mirror>() : nullptr) {
+  set_mass(source.properties, mass);
+  set_pose(normalized(source.collider.pose));
+}
+
+void Body::set_mass(const BodyProperties& changed, const MassProperties& mass) {
+  const Pose shape = pose();
+  properties = changed;
+  inverse_mass = 1 / mass.mass;
+  // Taking the axes round in turn keeps them right-handed.
+  Vec3 moments = mass.moments;
+  Quat axes = mass.axes;
+  while ((moments.y - moments.x) * (moments.y - moments.z) > 0) {
+    moments = {moments.y, moments.z, moments.x};
+    axes = axes * Quat{0.5F, 0.5F, 0.5F, 0.5F};
+  }
+  const bool is_even = std::abs(moments.x - moments.z) <= even * moments.y;
+  inverse_moments = is_even ? Vec3{1, 1, 1} / moments.y : Vec3{1 / moments.x, 1 / moments.y, 1 / moments.z};
+  mass_frame = {widen(mass.centre), is_even ? Quat{} : normalized(axes)};
+  frame = normalized(shape * mass_frame);
+
+  const std::vector<Part>& parts = collider->shape.data().parts;
+  reach = 0;
+  thickness = 3e38F;
+  for (const Part& part : parts) {
+    reach = std::max(reach, reach_of(part, mass.centre));
+    thickness = std::min(thickness, thickness_of(part));
+  }
+  const bool is_ball =
+      is_even && parts.size() == 1 && parts[0].box.radius > 0 && reach <= parts[0].box.radius * (1 + even);
+  ball_radius = is_ball ? parts[0].box.radius : 0;
+  manifolds.clear();
+}
+
+void Body::set_pose(const Pose& pose) {
+  frame = {pose.position + pose.rotation * mass_frame.position, pose.rotation * mass_frame.rotation};
+  seen = next = pose;
+  load = {};
+}
+
+Pose Body::shape_pose(const Pose& of_mass) const {
+  const Quat rotation = of_mass.rotation * mass_frame.rotation.inverse();
+  return {of_mass.position - rotation * mass_frame.position, rotation};
+}
+
+Mat3 Body::inertia() const {
+  return Mat3::of(frame.rotation).with_principal({1 / inverse_moments.x, 1 / inverse_moments.y, 1 / inverse_moments.z});
+}
+
+void Body::add_impulse(const BodyImpulse& impulse) {
+  velocity = velocity + Screw{impulse.linear * inverse_mass, inverse_inertia(frame.rotation) * impulse.angular};
+}
+
+void Body::add_to(Hasher& hasher) const {
+  hasher.add(frame);
+  hasher.add(next);
+  for (const Vec3 part : {velocity.linear, velocity.angular, load.linear, load.angular}) hasher.add(part);
+  hasher.add(calm_time);
+  hasher.add(std::uint64_t{recoveries} * 2 + (asleep ? 1 : 0));
+  for (const Manifold& manifold : manifolds) {
+    const auto& [friction, roll, twist, normal] = manifold.impulses;
+    hasher.add(friction);
+    hasher.add(with_w(roll, twist));
+    hasher.add(Float4{normal[0], normal[1], normal[2], normal[3]});
+  }
+}
+
+}  // namespace supple

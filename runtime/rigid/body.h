@@ -1,0 +1,95 @@
+// One dynamic body. A step works on a copy of its state, so this stays as it was until the step is finished.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "hasher.h"
+#include "manifold.h"
+#include "matrix.h"
+#include "mirror.h"
+#include "supple/body.h"
+#include "touch_list.h"
+#include "world_box.h"
+
+namespace supple {
+
+struct Attachment;
+struct Joint;
+
+/// A velocity and a spin in radians a second, or else a move and a turn.
+struct Screw {
+  Vec3 linear;
+  Vec3 angular;
+
+  constexpr Screw operator+(const Screw& b) const { return {linear + b.linear, angular + b.angular}; }
+  constexpr Screw operator*(float s) const { return {linear * s, angular * s}; }
+  constexpr Vec3 at(Vec3 arm) const { return linear + cross(angular, arm); }
+  constexpr bool operator==(const Screw&) const = default;
+};
+
+struct Body {
+  Body(const BodyDefinition& source, const MassProperties& mass);
+
+  /// Keeps the shape where it is.
+  void set_mass(const BodyProperties& changed, const MassProperties& mass);
+  /// Puts the shape there, as if it had always been.
+  void set_pose(const Pose& pose);
+  /// The shape's pose, for one of the centre of mass and principal axes.
+  Pose shape_pose(const Pose& of_mass) const;
+  Pose pose() const { return shape_pose(frame); }
+  Mat3 inertia() const;
+  Mat3 inverse_inertia(Quat axes) const { return Mat3::of(axes).with_principal(inverse_moments); }
+  void add_impulse(const BodyImpulse& impulse);
+  void add_to(Hasher& hasher) const;
+
+  ColliderId id;
+  std::uint32_t slot = 0;   ///< In its group, during a step.
+  float ball_radius = 0;    ///< Zero unless it is a sphere whose mass is centred and even.
+  Pose frame;               ///< Of its centre of mass and principal axes.
+  float reach = 0;          ///< How far its surface is from its centre of mass at most.
+  float thickness = 0;      ///< Half that of its thinnest part.
+  std::uint64_t stamp = 0;  ///< The last search for islands that took it in.
+  std::size_t island = 0;
+  /// Its pose there is that at the start of the step.
+  const ColliderDefinition* collider = nullptr;
+  bool report_contacts;
+  bool asleep = false;
+  bool listed = false;  ///< Among those that may be awake.
+  std::size_t listed_at = 0;
+  std::uint32_t family = no_index;  ///< As in `FoundCollider`.
+
+  Screw velocity;
+  float inverse_mass = 0;
+  Vec3 inverse_moments;  ///< The middle one is Y's.
+  Pose mass_frame;       ///< In the shape.
+  BodyProperties properties;
+
+  /// Its box in the broad phase, which it is expected not to leave in this step.
+  WorldBox place;
+  /// How far it went in an attempt at this step that outran that box.
+  float overrun = 0;
+  std::vector<Body*> neighbours;  ///< Those whose boxes overlap its own, in the order of their handles.
+  /// With neighbours that have later handles, and then with other colliders, each in the order of handles.
+  std::vector<Manifold> manifolds;
+  std::vector<Joint*> joints;
+  std::vector<Attachment*> attachments;
+
+  float calm_time = 0;
+  std::uint32_t recoveries = 0;
+  /// The force and torque for this step; what game code has added in this frame; and the sum of those over the frames
+  /// since the last step, each times its length.
+  Screw force;
+  Screw frame_force;
+  Screw force_time;
+  std::unique_ptr<Mirror> mirror;
+  std::vector<Touching> touches;  ///< In this step, if it reports them.
+
+  /// The shape's pose as actors last met it, and as they meet it at the end of this substep.
+  Pose seen;
+  Pose next;
+  /// The velocity that actors gave it in the last substep, which its contacts and joints expect again.
+  Screw load;
+};
+
+}  // namespace supple

@@ -1,0 +1,222 @@
+#include "body_group.h"
+
+#include <algorithm>
+
+#include "supple/fields.h"
+
+namespace supple {
+namespace {
+
+using enum ConstraintType;
+
+constexpr std::size_t bodies_in_a_search = 64;
+constexpr std::uint32_t bodies_in_a_run = 256;
+// A blow can send a body into something that it had no contact with. That is looked for this often in a substep.
+constexpr int most_surprises = 2;
+
+Vec3 zone_acceleration(const ForceZone& zone, DVec3 place) {
+  const Vec3 away = narrow(place - zone.position);
+  const float share =
+      std::clamp((zone.radius - length(away)) / std::max(zone.radius * zone.falloff, 1e-9F), 0.0F, 1.0F);
+  if (zone.effect != ZoneEffect::acceleration || !(share > 0)) return {};
+  const Vec3 way = zone.type == ZoneType::directional ? zone.direction
+                   : zone.type == ZoneType::radial    ? away
+                                                      : cross(zone.direction, away);
+  return normalized(way) * (zone.strength * share);
+}
+
+// An acceleration and a torque.
+Screw forces_on(const StepContext& context, const Body& body) {
+  Screw sum = {context.settings.gravity * body.properties.gravity_scale, {}};
+  if (body.mirror) sum = sum + Screw{body.mirror->acceleration, body.inertia() * body.mirror->spin_acceleration};
+  return sum;
+}
+
+Screw drift_of(const Body& body) { return body.mirror ? Screw{body.mirror->drift, body.mirror->turn_drift} : Screw{}; }
+
+template <class T>
+Vector3<T> within(Vector3<T> v, double limit) {
+  const Vector3<T> most = Vector3<T>{1, 1, 1} * static_cast<T>(limit);
+  return lower(upper(v, -most), most);
+}
+
+// Whatever its own forces do not account for came from Supple.
+void tally_for_host(const StepContext& context, Body& body, const Screw& before, Vec3 momentum_before,
+                    const Screw& forces) {
+  Mirror& mirror = *body.mirror;
+  const auto unless_rounding = [](Vec3 change, float scale) {
+    return length(change) > 1e-5F * scale ? change : Vec3{};
+  };
+  const Screw expected = Screw{before.linear, momentum_before} + forces * context.step;
+  const Screw now = body.velocity + drift_of(body);
+  mirror.received.linear +=
+      unless_rounding(now.linear - expected.linear, length(now.linear) + length(before.linear)) / body.inverse_mass;
+  mirror.received.angular += unless_rounding(body.inertia() * now.angular - expected.angular,
+                                             10 * (length(expected.angular) + length(momentum_before)));
+  mirror.drift = mirror.turn_drift = {};
+  mirror.elapsed += context.step;
+}
+
+}  // namespace
+
+void BodyGroup::begin(const StepContext& context, std::span<Body* const> bodies, std::span<Joint* const> joints) {
+  bodies_ = bodies;
+  slots.clear();
+  reports_ = false;
+  for (Body* body : bodies) {
+    Screw forces = forces_on(context, *body) + Screw{body->force.linear * body->inverse_mass, body->force.angular};
+    for (const ForceZone& zone : context.zones) forces.linear += zone_acceleration(zone, body->frame.position);
+    slots.add(*body, body->velocity + drift_of(*body), forces, context.substep);
+    body->touches.clear();
+    reports_ = reports_ || body->report_contacts;
+  }
+  contacts_.clear(slots.body_count);
+  joints_.fill(context, joints, slots);
+}
+
+template <class Job>
+void BodyGroup::for_each_body(void (*kernel)(const Job&, SlotRange), const Job& job, SlotRange range, Team* team) {
+  share_out(team, (range.end + bodies_in_a_run - 1) / bodies_in_a_run, [&](std::uint32_t run) {
+    kernel(job, {run * bodies_in_a_run, std::min((run + 1) * bodies_in_a_run, range.end)});
+  });
+}
+
+// The earlier of two bodies owns their contacts, so a stray's earlier neighbours search too.
+void BodyGroup::find_contacts(const StepContext& context, int substep, Team* team) {
+  wanted_ = strays_;
+  const bool all = std::ranges::find(strays_, 0) == strays_.end();
+  for (std::uint32_t slot = 0; slot < slots.body_count; ++slot) {
+    if (strays_[slot] == 0) continue;
+    const Body& body = *bodies_[slot];
+    const Screw expected = slots.moved(slot) + slots.velocity(slot) * context.substep;
+    slots.watches[slot].expected_move = with_w(expected.linear, slack_of(body, slots.velocity(slot), context.step));
+    slots.watches[slot].expected_turn.set_xyz(expected.angular);
+    for (std::size_t i = 0; !all && i < body.neighbours.size() && body.neighbours[i]->id.index < body.id.index; ++i)
+      wanted_[body.neighbours[i]->slot] = 1;
+  }
+  owners_.clear();
+  for (std::uint32_t slot = 0; slot < slots.body_count; ++slot) {
+    if (wanted_[slot] != 0) owners_.push_back(bodies_[slot]);
+  }
+
+  const NarrowPhase::Moment moment = {context, slots, contacts_, substep, strays_};
+  const auto search = [&](std::size_t run, NarrowPhase& phase) {
+    phase.contacts.clear();
+    for (std::size_t i = run * bodies_in_a_search; i < std::min((run + 1) * bodies_in_a_search, owners_.size()); ++i) {
+      const std::uint32_t slot = owners_[i]->slot;
+      const float fixed_speed = phase.search(moment, *owners_[i]);
+      if (strays_[slot] != 0) slots.watches[slot].expected_turn.w = fixed_speed * context.substep;
+    }
+  };
+  // Alone, it puts each run's contacts away while they are in the cache.
+  const std::size_t runs = (owners_.size() + bodies_in_a_search - 1) / bodies_in_a_search;
+  const bool shared = team != nullptr && team->size() > 1;
+  searches_.resize(std::max(searches_.size(), shared ? runs : 1));
+  if (shared) share_out(team, runs, [&](std::uint32_t run) { search(run, searches_[run]); });
+  for (std::size_t run = 0; run < runs; ++run) {
+    if (!shared) search(run, searches_[0]);
+    for (const Contact& contact : searches_[shared ? run : 0].contacts) contacts_.put(contact, slots);
+  }
+}
+
+bool BodyGroup::follow_strays(const StepContext& context, int substep, Team* team) {
+  if (!context.settings[body_contact].enabled) return false;
+  for_each_body(context.kernels.bodies.watch, {slots.arrays(context.substep), strays_.data()}, {0, slots.body_count},
+                team);
+  if (std::ranges::find(strays_, 1) == strays_.end()) return false;
+  find_contacts(context, substep, team);
+  return true;
+}
+
+void BodyGroup::solve(const StepContext& context, Stage stage, Team* team) {
+  const auto iterations = [&](ConstraintType type) {
+    return stage == Stage::solve ? context.settings[type].iterations : 1;
+  };
+  for (int left = std::max(iterations(joint), iterations(body_contact)); left > 0; --left) {
+    if (left <= iterations(joint)) joints_.run(context, stage, slots, team);
+    if (left <= iterations(body_contact)) contacts_.run(context, stage, slots, team);
+  }
+}
+
+void BodyGroup::advance(const StepContext& context, int substep, bool coupled, Team* team) {
+  const BodyKernels& kernels = context.kernels.bodies;
+  for_each_body(kernels.accelerate, {slots.arrays(context.substep)}, {0, slots.body_count}, team);
+  if (substep == 0) {
+    strays_.assign(slots.body_count, 1);
+    for (Body* body : bodies_) {
+      if (!context.settings[body_contact].enabled) body->manifolds.clear();
+      for (Manifold& manifold : body->manifolds) manifold.lane = {};
+    }
+    if (context.settings[body_contact].enabled) find_contacts(context, substep, team);
+  } else {
+    follow_strays(context, substep, team);
+  }
+  for (std::uint32_t slot = 0; coupled && slot < slots.body_count; ++slot)
+    slots.add_velocity(slot, bodies_[slot]->load);
+  solve(context, Stage::warm_start, team);
+  solve(context, Stage::solve, team);
+  for (int i = 0; i < most_surprises && follow_strays(context, substep, team); ++i) solve(context, Stage::solve, team);
+  for (std::uint32_t slot = 0; coupled && slot < slots.body_count; ++slot)
+    slots.add_velocity(slot, std::exchange(bodies_[slot]->load, {}) * -1);
+  for_each_body(kernels.move, {slots.arrays(context.substep)}, slots.moving(), team);
+}
+
+void BodyGroup::settle(const StepContext& context, Team* team) {
+  solve(context, Stage::relax, team);
+  contacts_.run(context, Stage::bounce, slots, team);
+  if (reports_) report();
+}
+
+void BodyGroup::report() {
+  for (Body* owner : bodies_) {
+    for (const Manifold& manifold : owner->manifolds) {
+      Body* const partner = manifold.partner != nullptr ? bodies_[manifold.partner->slot] : nullptr;
+      if (!owner->report_contacts && (partner == nullptr || !partner->report_contacts)) continue;
+      const auto [impulse, arm] = contacts_.impulse_of(manifold);
+      const double weight = length(widen(impulse));
+      if (!(weight > 0)) continue;
+      const DVec3 point = slots.frame(*owner).position + widen(arm);
+      if (owner->report_contacts) note_touch(owner->touches, manifold.other, widen(impulse), point, weight);
+      if (partner != nullptr && partner->report_contacts)
+        note_touch(partner->touches, {{}, owner->id}, -widen(impulse), point, weight);
+    }
+  }
+}
+
+void BodyGroup::finish(const StepContext& context, Body& body, ColliderWorld& colliders) {
+  const Pose start = body.collider->pose;
+  const Pose frame = slots.frame(body);
+  const Screw velocity = slots.velocity(body.slot) + drift_of(body) * -1;
+  const Screw moved = slots.moved(body.slot);
+  body.overrun = 0;
+  if (!is_finite(frame.position) || !is_finite(velocity.linear) || !is_finite(velocity.angular) ||
+      !std::isfinite(frame.rotation.w)) {
+    body.set_pose(start);
+    body.velocity = {};
+    body.manifolds.clear();
+    body.touches.clear();
+    body.calm_time = 0;
+    ++body.recoveries;
+    return colliders.set_body_pose(body.id, start, start);
+  }
+  for (Manifold& manifold : body.manifolds) contacts_.read(manifold);
+  const Screw before = body.velocity + drift_of(body);
+  const Screw forces = body.mirror ? forces_on(context, body) : Screw{};
+  const Vec3 momentum = body.mirror ? body.inertia() * before.angular : Vec3{};
+  body.frame = {within(frame.position, world_limit), frame.rotation};
+  body.velocity = {within(velocity.linear, size_limit), within(velocity.angular, size_limit)};
+  if (body.mirror) tally_for_host(context, body, before, momentum, forces);
+  colliders.set_body_pose(body.id, start, body.pose());
+
+  const SolverSettings& settings = context.settings;
+  const bool slow = length(moved.linear) + length(moved.angular) * body.reach < settings.sleep_speed * context.step;
+  body.calm_time =
+      settings.sleep && slow && (!body.mirror || body.mirror->is_still()) ? body.calm_time + context.step : 0;
+}
+
+void BodyGroup::finish(const StepContext& context, ColliderWorld& colliders) {
+  for (Body* body : bodies_) finish(context, *body, colliders);
+  joints_.finish(context, slots);
+}
+
+}  // namespace supple

@@ -1,0 +1,46 @@
+// Takes some bodies, with their contacts and joints, through a step. None of them may touch a body outside the group.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "joint_blocks.h"
+#include "narrow_phase.h"
+
+namespace supple {
+
+/// Each substep solves velocities, moves the bodies, and solves again to take away the speed that corrections left.
+/// Actors come between `advance` and `settle`. Wherever there is a team, its members share the work.
+class BodyGroup {
+ public:
+  /// The lists must last until `finish`.
+  void begin(const StepContext& context, std::span<Body* const> bodies, std::span<Joint* const> joints);
+  /// With `coupled`, contacts and joints expect each body's `load`, and it is then cleared.
+  void advance(const StepContext& context, int substep, bool coupled, Team* team);
+  void settle(const StepContext& context, Team* team);
+  /// Makes the step's results the bodies' own. Until then it can be taken again.
+  void finish(const StepContext& context, ColliderWorld& colliders);
+
+  BodySlots slots;
+
+ private:
+  template <class Job>
+  void for_each_body(void (*kernel)(const Job&, SlotRange), const Job& job, SlotRange range, Team* team);
+  /// Returns whether any had strayed.
+  bool follow_strays(const StepContext& context, int substep, Team* team);
+  void find_contacts(const StepContext& context, int substep, Team* team);
+  void solve(const StepContext& context, Stage stage, Team* team);
+  void report();
+  void finish(const StepContext& context, Body& body, ColliderWorld& colliders);
+
+  std::span<Body* const> bodies_;
+  bool reports_ = false;
+  ContactBlocks contacts_;
+  JointBlocks joints_;
+  std::vector<std::uint8_t> strays_;
+  std::vector<std::uint8_t> wanted_;
+  std::vector<Body*> owners_;
+  std::vector<NarrowPhase> searches_;
+};
+
+}  // namespace supple

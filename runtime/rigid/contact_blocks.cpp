@@ -1,0 +1,211 @@
+#include "contact_blocks.h"
+
+namespace supple {
+namespace {
+
+// An overlap is a spring of this many radians a substep, which is a quarter of the substeps' own frequency...
+constexpr float spring_rate = 1.5708F;
+// ...with this many times critical damping.
+constexpr float damping_ratio = 10;
+// A slower approach does not bounce, m/s.
+constexpr float slowest_bounce = 0.1F;
+
+float reciprocal(float value) { return value > 1e-30F ? 1 / value : 0; }
+
+std::uint32_t slot_of(std::uint32_t offset) { return offset / body_offset(1); }
+
+// No eigenvalue of a symmetric matrix is greater than the largest sum along a row (Gershgorin).
+float largest_response(const Mat3& m) {
+  const auto sum = [](Vec3 v) { return std::abs(v.x) + std::abs(v.y) + std::abs(v.z); };
+  return std::max({sum(m.columns[0]), sum(m.columns[1]), sum(m.columns[2])});
+}
+
+void put_tensor(const Mat3& m, Rows<6>& rows, std::uint32_t lane) {
+  put_lane({m.columns[0].x, m.columns[1].y, m.columns[2].z}, rows, lane);
+  put_lane({m.columns[1].z, m.columns[2].x, m.columns[0].y}, rows, lane, 3);
+}
+
+// A block that needs no rare rows keeps them zero, and never brings them into the cache.
+template <class Block>
+void put_shared(Block& block, std::uint32_t lane, const Contact& contact, const Manifold& manifold) {
+  const ContactMaterial& material = contact.material;
+  const Vec3 friction = manifold.impulses.friction;
+  put_lane(contact.normal, block.normal, lane);
+  put_lane(friction - contact.normal * dot(friction, contact.normal), block.friction, lane);
+  block.static_friction[lane] = *material.static_friction;
+  block.dynamic_friction[lane] = material.friction;
+  if (material.restitution > 0) {
+    block.bounces = true;
+    block.rare.restitution[lane] = material.restitution;
+  }
+  if (material.rolling_friction > 0) {
+    block.rolls = true;
+    block.rare.rolling_friction[lane] = material.rolling_friction;
+    put_lane(manifold.impulses.roll, block.rare.roll, lane);
+  }
+}
+
+template <class Block>
+void read_shared(const Block& block, std::uint32_t lane, Manifold::Impulses& impulses) {
+  impulses.friction = lane_of(block.friction, lane);
+  if (block.rolls) impulses.roll = lane_of(block.rare.roll, lane);
+  if (block.bounces && block.rare.bounce[lane] > 0) impulses = {};
+}
+
+template <class Block>
+void drop_shared(Block& block, std::uint32_t lane) {
+  put_lane({}, block.friction, lane);
+  put_lane({}, block.rare.roll, lane);
+}
+
+}  // namespace
+
+void ContactBlocks::clear(std::uint32_t body_count) {
+  balls_.clear(body_count);
+  patches_.clear(body_count);
+}
+
+void ContactBlocks::put(const Contact& contact, BodySlots& slots) {
+  Manifold& manifold = contact.owner->manifolds[contact.manifold];
+  const auto seat = [&](auto& blocks) {
+    if (!manifold.lane) {
+      manifold.lane = blocks.add(contact.owner->slot,
+                                 manifold.partner != nullptr ? manifold.partner->slot : slots.add_fixed(), slots);
+    }
+    const auto [block, lane] = blocks[manifold.lane];
+    if (manifold.partner == nullptr) slots.set_fixed(slot_of(block.bodies.b[lane]), contact.fixed_velocity);
+    if (contact.material.restitution > 0) blocks.expect_bounces();
+    put_shared(block, lane, contact, manifold);
+  };
+  if (manifold.is_ball) {
+    seat(balls_);
+    put_ball(contact, manifold, slots);
+  } else {
+    seat(patches_);
+    put_patch(contact, manifold, slots);
+  }
+}
+
+void ContactBlocks::put_ball(const Contact& contact, const Manifold& manifold, const BodySlots& slots) {
+  const auto [block, lane] = balls_[manifold.lane];
+  const BodyMotion& a = slots.motions[slot_of(block.bodies.a[lane])];
+  const BodyMotion& b = slots.motions[slot_of(block.bodies.b[lane])];
+  const float radius_a = block.radius_a[lane] = contact.owner->ball_radius;
+  const float radius_b = block.radius_b[lane] = contact.arm_b.x;
+  block.gap[lane] = contact.gaps[0] - dot((a.move - b.move).xyz(), contact.normal);
+  block.mass[lane] = 1 / (a.velocity.w + b.velocity.w);
+  block.slip_mass[lane] =
+      1 / (a.velocity.w + b.velocity.w + a.spin.w * radius_a * radius_a + b.spin.w * radius_b * radius_b);
+  block.impulse[lane] = manifold.impulses.normal[0];
+  if (contact.material.rolling_friction > 0) block.rare.roll_mass[lane] = 1 / (a.spin.w + b.spin.w);
+}
+
+void ContactBlocks::put_patch(const Contact& contact, const Manifold& manifold, const BodySlots& slots) {
+  const auto [block, lane] = patches_[manifold.lane];
+  const std::array at = {slot_of(block.bodies.a[lane]), slot_of(block.bodies.b[lane])};
+  const std::array arms = {contact.arm_a, contact.arm_b};
+  const std::array inertias = {slots.inverse_inertia(at[0]), slots.inverse_inertia(at[1])};
+  const Vec3 normal = contact.normal;
+  const Vec3 tangent = perpendicular(normal);
+  const Vec3 binormal = cross(normal, tangent);
+  put_lane(tangent, block.tangent, lane);
+  put_lane(arms[0], block.arm_a, lane);
+  put_lane(arms[1], block.arm_b, lane);
+  put_tensor(inertias[0], block.inertia_a, lane);
+  put_tensor(inertias[1], block.inertia_b, lane);
+
+  const float weight = slots.motions[at[0]].velocity.w + slots.motions[at[1]].velocity.w;
+  Mat3 response = Mat3::diagonal({weight, 0, 0});
+  Mat3 slip = Mat3::diagonal({weight, weight, 0});
+  for (std::size_t side = 0; side < 2; ++side) {
+    const auto add = [&](Mat3& sum, const Mat3& rows) {
+      for (std::size_t i = 0; i < 3; ++i) sum.columns[i] += rows.back(inertias[side] * rows.columns[i]);
+    };
+    add(response, {{cross(arms[side], normal), tangent, binormal}});
+    add(slip, {{cross(arms[side], tangent), cross(arms[side], binormal), {}}});
+  }
+  put_tensor(response, block.response, lane);
+  // One mass for every direction, or sliding friction would not oppose the slip.
+  const Mat3 spin_response = inertias[0] + inertias[1];
+  block.slip_mass[lane] = reciprocal(largest_response(slip));
+  block.twist_mass[lane] = reciprocal(dot(normal, spin_response * normal));
+  block.twist[lane] = manifold.impulses.twist;
+  if (contact.material.rolling_friction > 0) block.rare.roll_mass[lane] = reciprocal(largest_response(spin_response));
+
+  const Screw moved_a = slots.moved(at[0]);
+  const Screw moved_b = slots.moved(at[1]);
+  const Vec3 turned = moved_a.angular - moved_b.angular;
+  const Vec3 moved = {dot(moved_a.at(arms[0]) - moved_b.at(arms[1]), normal), dot(turned, tangent),
+                      dot(turned, binormal)};
+  block.point_count = std::max<std::uint32_t>(block.point_count, manifold.count);
+  for (std::size_t i = 0; i < block.points.size(); ++i) {
+    PatchContacts::Point& point = block.points[i];
+    const bool used = i < manifold.count;
+    const Vec3 lever = used ? cross(contact.offsets[i], normal) : Vec3{};
+    const Vec3 row = {1, point.u[lane] = dot(lever, tangent), point.v[lane] = dot(lever, binormal)};
+    point.gap[lane] = used ? contact.gaps[i] - dot(row, moved) : 1;
+    point.mass[lane] = used ? reciprocal(dot(row, response * row)) : 0;
+    point.impulse[lane] = used ? manifold.impulses.normal[i] : 0;
+  }
+}
+
+void ContactBlocks::read(Manifold& manifold) {
+  Manifold::Impulses& impulses = manifold.impulses;
+  if (manifold.is_ball) {
+    const auto [block, lane] = balls_[manifold.lane];
+    impulses.normal[0] = block.impulse[lane];
+    return read_shared(block, lane, impulses);
+  }
+  const auto [block, lane] = patches_[manifold.lane];
+  for (std::size_t i = 0; i < manifold.count; ++i) impulses.normal[i] = block.points[i].impulse[lane];
+  impulses.twist = block.twist[lane];
+  read_shared(block, lane, impulses);
+}
+
+void ContactBlocks::drop(const Manifold& manifold) {
+  if (manifold.is_ball) {
+    const auto [block, lane] = balls_[manifold.lane];
+    block.mass[lane] = block.impulse[lane] = 0;
+    return drop_shared(block, lane);
+  }
+  const auto [block, lane] = patches_[manifold.lane];
+  for (PatchContacts::Point& point : block.points) point.mass[lane] = point.impulse[lane] = 0;
+  block.twist[lane] = 0;
+  drop_shared(block, lane);
+}
+
+std::pair<Vec3, Vec3> ContactBlocks::impulse_of(const Manifold& manifold) {
+  const auto total = [](const auto& block, std::uint32_t lane, float load) {
+    return lane_of(block.normal, lane) * (load + block.rare.bounce[lane]) + lane_of(block.friction, lane);
+  };
+  if (manifold.is_ball) {
+    const auto [block, lane] = balls_[manifold.lane];
+    return {total(block, lane, block.impulse[lane]), lane_of(block.normal, lane) * -block.radius_a[lane]};
+  }
+  const auto [block, lane] = patches_[manifold.lane];
+  Vec3 wrench;
+  for (const PatchContacts::Point& point : block.points)
+    wrench += Vec3{1, point.u[lane], point.v[lane]} * point.impulse[lane];
+  const Vec3 tangent = lane_of(block.tangent, lane);
+  const Vec3 offset = cross(lane_of(block.normal, lane), tangent) * wrench.y - tangent * wrench.z;
+  return {total(block, lane, wrench.x), lane_of(block.arm_a, lane) + offset * reciprocal(wrench.x)};
+}
+
+void ContactBlocks::run(const StepContext& context, Stage stage, BodySlots& slots, Team* team) {
+  const ConstraintSettings& settings = context.settings[ConstraintType::body_contact];
+  // More iterations can carry a stiffer spring.
+  const float rate = spring_rate * std::sqrt(static_cast<float>(settings.iterations));
+  const float stiffness = rate * (2 * damping_ratio + rate);
+  const BodyContactTerms terms = {1 / context.substep,
+                                  rate / (2 * damping_ratio + rate) / context.substep,
+                                  stiffness / (1 + stiffness),
+                                  1 / (1 + stiffness),
+                                  context.settings.depenetration_speed,
+                                  std::max(slowest_bounce, 4 * length(context.settings.gravity) * context.substep),
+                                  settings.relaxation};
+  const BodyArrays bodies = slots.arrays(context.substep);
+  balls_.run(stage, context.kernels.bodies.balls, bodies, terms, team);
+  patches_.run(stage, context.kernels.bodies.patches, bodies, terms, team);
+}
+
+}  // namespace supple

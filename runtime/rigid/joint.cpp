@@ -1,0 +1,67 @@
+#include "joint.h"
+
+#include <algorithm>
+
+#include "pose.h"
+
+namespace supple {
+namespace {
+
+constexpr float unlimited = 1e12F;
+// Limits that are missed by less than this take hold at once, m or rad.
+constexpr float near_enough = 0.02F;
+
+}  // namespace
+
+Joint::Joint(const JointDefinition& definition, std::array<Body*, 2> dynamic, const std::array<Pose, 2>& poses)
+    : type(definition.type), settings(definition.settings), ends{definition.a, definition.b}, bodies(dynamic) {
+  const DVec3 far_end = definition.anchor_b.value_or(definition.anchor);
+  const DVec3 axis = normalized(is_distance() ? definition.anchor - far_end : widen(definition.axis), {0, 1, 0});
+  const DVec3 across = perpendicular(axis);
+  const Quat rotation = rotation_of({{axis, across, cross(axis, across)}});
+  frames = {normalized(relative_to({definition.anchor, rotation}, poses[0])),
+            normalized(relative_to({far_end, rotation}, poses[1]))};
+  fixed_pose = poses[bodies[0] == nullptr ? 0 : 1];
+  state.position = position = first_length = static_cast<float>(length(definition.anchor - far_end));
+  limits = {position, position};
+}
+
+bool Joint::ease(float metres, float radians) {
+  const float unit = is_linear() ? 1 : radians_per_degree;
+  Range wanted = {-unlimited, unlimited};
+  if (const std::optional<Range>& given = type == JointType::ball ? settings.twist : settings.range) {
+    wanted = {given->min * unit, given->max * unit};
+  } else if (type == JointType::fixed || is_distance()) {
+    const float length = settings.length.value_or(first_length);
+    wanted = {type == JointType::distance_range ? 0 : length, length};
+  }
+  // A range moves whole towards the wanted one, from where it was or from where the joint is, whichever is nearer.
+  const float most = is_linear() ? metres : radians;
+  const float from = std::clamp(position, limits.min, limits.max);
+  const float missed = from - std::clamp(from, wanted.min, wanted.max);
+  const float left = missed - std::clamp(missed, -most, most);
+  limits = {wanted.min + left, wanted.max + left};
+
+  const float cone = settings.swing ? *settings.swing * radians_per_degree : unlimited;
+  const float leaning = std::min(swing, swing_limit);
+  swing_limit = leaning > cone + near_enough ? leaning - radians : cone;
+  return left != 0 || swing_limit != cone;
+}
+
+bool Joint::is_driven() const {
+  const std::optional<Motor>& motor = settings.motor;
+  if (!motor || motor->speed == 0 || motor->max_force == 0) return false;
+  return !motor->target ||
+         (motor->compliance == 0 && std::abs(*motor->target - state.position) > std::abs(motor->speed) * 0.1F);
+}
+
+void Joint::add_to(Hasher& hasher) const {
+  hasher.add(with_w(state.force, state.broken ? 1.0F : 0.0F));
+  hasher.add(with_w(state.torque, position));
+  hasher.add(Float4{limits.min, limits.max, swing_limit, swing});
+  for (const auto& row : impulses) {
+    for (const float impulse : row) hasher.add(impulse);
+  }
+}
+
+}  // namespace supple

@@ -1,0 +1,151 @@
+#include "joint_blocks.h"
+
+#include "pose.h"
+
+namespace supple {
+namespace {
+
+constexpr float unlimited = 1e12F;
+// Carrying impulses on while correcting errors is an integrator behind a spring, which rings under a heavy load on
+// light links unless some of each impulse is forgotten.
+constexpr float correction = 0.2F;
+constexpr float memory = 0.95F;
+// How fast a joint is turned into a range that it is outside, rad/s.
+constexpr float easing_spin = 3;
+
+struct End {
+  std::uint32_t slot;
+  DVec3 centre;
+  Pose frame;  // From the slot's centre, in its axes.
+};
+
+End end_of(const StepContext& context, const Joint& joint, std::size_t side, BodySlots& slots) {
+  const Pose& frame = joint.frames[side];
+  if (const Body* body = joint.bodies[side])
+    return {body->slot, body->frame.position, relative_to(frame, body->mass_frame)};
+  const std::optional<FoundCollider> collider = context.colliders.find_single(joint.ends[side]);
+  if (!collider) return {slots.add_fixed({}, frame.rotation), frame.position, {}};
+  const Pose start = collider->pose_at(0) * frame;
+  const Pose end = collider->pose_at(1) * frame;
+  const Screw move = {narrow(end.position - start.position), turn_between(start.rotation, end.rotation)};
+  return {slots.add_fixed(move * (1 / context.step), start.rotation), start.position, {}};
+}
+
+void put_frame(const Pose& frame, Rows<3>& anchor, Rows<4>& rotation, std::uint32_t lane) {
+  put_lane(narrow(frame.position), anchor, lane);
+  put_lane({frame.rotation.x, frame.rotation.y, frame.rotation.z}, rotation, lane);
+  rotation[3][lane] = frame.rotation.w;
+}
+
+std::size_t driven_row(const Joint& joint) { return joint.is_linear() ? 0 : JointRows::twist; }
+
+void put_limits(const Joint& joint, JointRows& rows, std::uint32_t lane) {
+  std::array<Range, JointRows::count> ranges{};
+  if (joint.is_distance()) ranges.fill({-unlimited, unlimited});
+  ranges[driven_row(joint)] = joint.limits;
+  const bool is_cone = joint.type == JointType::ball && joint.swing_limit > 0;
+  if (is_cone)
+    std::tie(ranges[4], ranges[5]) = std::pair(Range{-unlimited, joint.swing_limit}, Range{-unlimited, unlimited});
+  rows.is_cone[lane] = is_cone ? 1 : 0;
+  rows.is_distance[lane] = joint.is_distance() ? 1 : 0;
+  const JointSettings& settings = joint.settings;
+  for (std::size_t row = 0; row < JointRows::count; ++row) {
+    const auto [low, high] = ranges[row];
+    rows.low[row][lane] = low;
+    rows.high[row][lane] = high;
+    const bool idle = high > unlimited / 2 && rows.strength[row][lane] == 0 &&
+                      (row < 3 ? settings.damping : settings.angular_damping) == 0;
+    if (!idle) (low < high ? rows.open_rows : rows.locked_rows) |= 1U << row;
+    // A row that has changed its kind starts afresh.
+    rows.hold[row][lane] = idle ? 0 : joint.impulses[0][row];
+    rows.drive[row][lane] = idle || low >= high ? 0 : joint.impulses[1][row];
+    rows.drag[row][lane] = idle || low >= high ? 0 : joint.impulses[2][row];
+  }
+}
+
+void put_motor(const StepContext& context, const Joint& joint, JointRows& rows, std::uint32_t lane) {
+  const Motor& motor = *joint.settings.motor;
+  const float unit = joint.is_linear() ? 1 : radians_per_degree;
+  const std::size_t end = joint.type == JointType::ball ? JointRows::count : driven_row(joint) + 1;
+  for (std::size_t row = driven_row(joint); row < end; ++row)
+    rows.strength[row][lane] = motor.max_force * context.substep;
+  rows.motor_speed[lane] = motor.speed * unit;
+  rows.motor_target[lane] = motor.target.value_or(0) * unit;
+  rows.is_servo[lane] = motor.target ? 1 : 0;
+  rows.motor_compliance[lane] = motor.target ? context.per_substep(motor.compliance) : 0;
+}
+
+// The row was measured before the bodies last moved.
+float position_now(const JointRows& rows, std::uint32_t lane, std::size_t row, const BodySlots& slots, float substep) {
+  const Screw a = slots.velocity(rows.bodies.a[lane] / body_offset(1));
+  const Screw b = slots.velocity(rows.bodies.b[lane] / body_offset(1));
+  const Vec3 speed =
+      row < 3 ? a.at(lane_of(rows.arm_a, lane)) - b.at(lane_of(rows.arm_b, lane)) : a.angular - b.angular;
+  return rows.value[row][lane] + dot(speed, lane_of(rows.directions[row], lane)) * substep;
+}
+
+}  // namespace
+
+void JointBlocks::fill(const StepContext& context, std::span<Joint* const> joints, BodySlots& slots) {
+  entries_.clear();
+  blocks_.clear(joints.empty() ? 0 : slots.body_count);
+  if (!context.settings[ConstraintType::joint].enabled) return;
+  for (Joint* const kept : joints) {
+    Joint joint = *kept;  // The step may be taken again.
+    const bool easing = joint.ease(context.settings.depenetration_speed * context.step, easing_spin * context.step);
+    const End a = end_of(context, joint, 0, slots);
+    const End b = end_of(context, joint, 1, slots);
+    entries_.push_back({kept, blocks_.add(a.slot, b.slot, slots), joint.limits, joint.swing_limit, easing});
+    const auto [rows, lane] = blocks_[entries_.back().lane];
+    put_frame(a.frame, rows.anchor_a, rows.frame_a, lane);
+    put_frame(b.frame, rows.anchor_b, rows.frame_b, lane);
+    put_lane(narrow(a.centre - b.centre), rows.apart, lane);
+    const JointSettings& settings = joint.settings;
+    rows.compliance[0][lane] = context.per_substep(settings.compliance);
+    rows.compliance[1][lane] = context.per_substep(settings.angular_compliance);
+    rows.damping[0][lane] = settings.damping * context.substep;
+    rows.damping[1][lane] = settings.angular_damping * context.substep;
+    if (settings.motor) put_motor(context, joint, rows, lane);
+    put_limits(joint, rows, lane);
+    rows.angle[lane] = joint.is_linear() ? 0 : joint.position;
+    for (std::size_t i = 0; i < 2; ++i) put_lane(joint.swing_directions[i], rows.directions[4 + i], lane);
+  }
+}
+
+void JointBlocks::run(const StepContext& context, Stage stage, BodySlots& slots, Team* team) {
+  if (entries_.empty()) return;
+  const JointTerms terms = {1 / context.substep, correction, memory,
+                            context.settings[ConstraintType::joint].relaxation};
+  blocks_.run(stage, context.kernels.bodies.joints, slots.arrays(context.substep), terms, team);
+}
+
+void JointBlocks::finish(const StepContext& context, BodySlots& slots) {
+  for (const Entry& entry : entries_) {
+    Joint& joint = *entry.joint;
+    const auto [rows, lane] = blocks_[entry.lane];
+    const Vec3 force = lane_of(rows.push, lane) / context.step;
+    const Vec3 torque = lane_of(rows.torque, lane) / context.step;
+    const float position = position_now(rows, lane, driven_row(joint), slots, context.substep);
+    joint.impulses = {};
+    if (!is_finite(force) || !is_finite(torque) || !std::isfinite(position)) continue;
+    for (std::size_t row = 0; row < JointRows::count; ++row) {
+      joint.impulses[0][row] = rows.hold[row][lane];
+      joint.impulses[1][row] = rows.drive[row][lane];
+      joint.impulses[2][row] = rows.drag[row][lane];
+    }
+    joint.swing_directions = {lane_of(rows.directions[4], lane), lane_of(rows.directions[5], lane)};
+    joint.limits = entry.limits;
+    joint.swing_limit = entry.swing_limit;
+    joint.position = position;
+    joint.swing = rows.value[4][lane];
+    const JointSettings& settings = joint.settings;
+    const bool broken = length(force) > settings.breaking_force.value_or(3e38F) ||
+                        length(torque) > settings.breaking_torque.value_or(3e38F);
+    joint.state = {broken, force, torque, joint.is_linear() ? position : position / radians_per_degree};
+    for (Body* body : joint.bodies) {
+      if (body != nullptr && (broken || entry.easing || joint.is_driven())) body->calm_time = 0;
+    }
+  }
+}
+
+}  // namespace supple

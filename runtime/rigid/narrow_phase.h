@@ -1,0 +1,70 @@
+// Finds a body's contacts, and matches them to the ones that it had.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "contact_blocks.h"
+#include "patch.h"
+
+namespace supple {
+
+/// One of these for each run of bodies that may be searched side by side with others.
+class NarrowPhase {
+ public:
+  struct Moment {
+    const StepContext& context;
+    const BodySlots& slots;
+    ContactBlocks& blocks;
+    int substep;
+    /// By slot. Pairs in which neither has strayed keep their contacts as they are.
+    std::span<const std::uint8_t> strays;
+  };
+
+  /// Renews the owner's manifolds, and adds those that have changed to `contacts`. Returns the speed of the fastest
+  /// kinematic surface near it.
+  float search(const Moment& moment, Body& owner);
+
+  std::vector<Contact> contacts;
+
+ private:
+  /// One of a pair, as it is now.
+  struct Side {
+    Thing thing;
+    const ColliderDefinition* collider;
+    const Body* body;
+    Pose pose;  // Of the shape.
+    DVec3 centre;
+    Screw velocity;
+  };
+  struct Pair {
+    const Moment& moment;
+    Body& owner;
+    const Side& a;
+    const Side& b;
+    std::span<Manifold> old;
+    Approach approach;  // In the world.
+  };
+
+  static Side side_of(const Moment& moment, const Body& body);
+  static Approach approach_of(const Moment& moment, const Side& a, const Side& b, float fixed_swing);
+  std::span<Manifold> take_old(const Moment& moment, Body& owner, const Thing& other, bool is_fixed);
+  void meet_body(const Moment& moment, Body& owner, const Side& a, const Body& other);
+  float meet_colliders(const Moment& moment, Body& owner, const Side& a);
+  void meet(const Pair& pair);
+  void meet_parts(const Pair& pair, const Pose& relative);
+  Manifold& add_manifold(const Pair& pair, std::size_t part, std::size_t other_part, Vec3 normal);
+  void add_patch(const Pair& pair, const Pose& relative, std::size_t part, std::size_t other_part, const Patch& patch);
+  void add_ball(const Pair& pair, Manifold& manifold, float gap);
+  void add_contact(const Pair& pair, const Manifold& manifold, Vec3 lead);
+
+  std::vector<Manifold> found_;
+  std::size_t next_old_ = 0;
+  std::vector<FoundCollider> colliders_;
+  std::vector<Patch> patches_;
+};
+
+/// How far a body that moves so may stray from its path before its contacts are found again, m.
+float slack_of(const Body& body, const Screw& velocity, float step);
+
+}  // namespace supple

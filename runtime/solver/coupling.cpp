@@ -1,0 +1,150 @@
+#include "coupling.h"
+
+#include "island.h"
+
+namespace supple {
+namespace {
+
+// A particle is pinched when a body and something fixed push it from within 45 degrees of opposite sides.
+constexpr float pinching = -0.7F;
+// Of an overlap with a prop, the share that becomes the body's velocity in a substep.
+constexpr float prop_escape = 0.2F;
+constexpr int prop_rounds = 6;
+
+template <class Visit>
+void for_each_push(Island& island, Visit&& visit) {
+  for (const auto [actor, tile] : island.tiles) {
+    for (Push& push : actor->contacts[tile].pushes) visit(*actor, push);
+  }
+}
+
+}  // namespace
+
+void shove(const StepContext& context, BodySlots& slots, Body& body, const Screw& move) {
+  const Screw velocity = move * (1 / context.substep);
+  slots.displace(body.slot, move);
+  slots.add_velocity(body.slot, velocity);
+  body.load = body.load + velocity;
+  body.next = body.shape_pose(slots.frame(body));
+}
+
+void Coupling::begin(const Island& island) {
+  starts_.clear();
+  for (const Body* body : island.bodies) starts_.emplace_back(body->next, body->load);
+  tallies_.assign(island.bodies.size(), {});
+}
+
+void Coupling::rewind(const Island& island) const {
+  for (std::size_t i = 0; i < starts_.size(); ++i)
+    std::tie(island.bodies[i]->next, island.bodies[i]->load) = starts_[i];
+}
+
+void Coupling::show_bodies(const Island& island) {
+  for (Body* body : island.bodies)
+    body->seen = std::exchange(body->next, body->shape_pose(island.group.slots.frame(*body)));
+}
+
+void Coupling::add(Actor& actor, Push& push, const BodySlots& slots) {
+  Body& body = *push.body;
+  Tally& tally = tallies_[body.slot];
+  if (!std::exchange(tally.touched, true)) touched_.push_back(&body);
+  const DVec3 point = actor.origin + widen(push.point);
+  const DVec3 arm = point - slots.frame(body).position;
+  Float4& position = actor.positions[push.slot];
+  const Float4 support = actor.supports[push.slot];
+  const bool held = position.w == 0;
+  const float undone = dot(push.left_at - position.xyz(), push.normal) * push.leverage;
+  if (held || (support.w > 0 && undone > 0 && dot(support.xyz(), push.normal) < pinching)) {
+    // Friction under the body's weight is far more than a particle's own, so the body does not drag what it pinches.
+    const Vec3 drag = push.move - push.normal * dot(push.move, push.normal);
+    const float dragged = dot((position - actor.previous[push.slot]).xyz(), drag) / (dot(drag, drag) + 1e-30F);
+    if (!held) position.set_xyz(position.xyz() - drag * std::clamp(dragged, 0.0F, 1.0F));
+    const Vec3 carried = narrow(point - body.seen.to_world(body.next.to_local(point)));
+    const float depth = dot(push.move, push.normal) * push.leverage + push.escape * prop_escape;
+    props_.push_back({&actor, &body, narrow(arm), push.normal, carried - (position - actor.previous[push.slot]).xyz(),
+                      held ? depth : std::min(depth, undone),
+                      held ? push.friction : std::min(push.friction, support.w - 1)});
+    push.move = {};
+    return;
+  }
+  const DVec3 impulse = widen(push.move) / double{position.w};
+  tally.push += impulse;
+  tally.torque += cross(arm, impulse);
+  tally.energy += dot(impulse, widen(push.move));
+}
+
+// Each prop is a contact with something that does not move.
+void Coupling::solve_props() {
+  for (int round = 0; round < prop_rounds; ++round) {
+    for (std::size_t i = 0; i < props_.size(); ++i) {
+      Prop& prop = props_[round % 2 == 0 ? i : props_.size() - 1 - i];
+      Tally& tally = tallies_[prop.body->slot];
+      const auto response = [&](Vec3 push) {
+        return Screw{push * prop.body->inverse_mass, tally.inverse_inertia * cross(prop.arm, push)};
+      };
+      const Screw retreat = response(-prop.normal);
+      const float lack = prop.depth + dot(tally.move.at(prop.arm), prop.normal);
+      const float load = std::max(prop.load - lack / dot(retreat.at(prop.arm), prop.normal), 0.0F);
+      tally.move = tally.move + retreat * (load - std::exchange(prop.load, load));
+
+      Vec3 slip = prop.slip + tally.move.at(prop.arm);
+      slip -= prop.normal * dot(slip, prop.normal);
+      const Vec3 along = normalized(slip, perpendicular(prop.normal));
+      Vec3 grip = prop.grip - slip / dot(response(along).at(prop.arm), along);
+      grip = grip * std::min(load * prop.friction / (length(grip) + 1e-30F), 1.0F);
+      tally.move = tally.move + response(grip - std::exchange(prop.grip, grip));
+    }
+  }
+}
+
+void Coupling::report(const StepContext& context, Actor& actor, Body& body, Vec3 on_actor, DVec3 point) {
+  const DVec3 impulse = widen(on_actor) / double{context.substep};
+  const double weight = length(widen(on_actor));
+  if (!(weight > 0)) return;
+  if (actor.report_contacts) note_touch(actor.touches, {{}, body.id}, impulse, point, weight);
+  if (body.report_contacts) note_touch(body.touches, {actor.id}, -impulse, point, weight / double{context.substep});
+}
+
+bool Coupling::answer(const StepContext& context, Island& island, bool last) {
+  BodySlots& slots = island.group.slots;
+  for_each_push(island, [&](Actor& actor, Push& push) { add(actor, push, slots); });
+  if (touched_.empty()) return false;
+  for (const Body* body : touched_) {
+    Tally& tally = tallies_[body->slot];
+    tally.inverse_inertia = slots.inverse_inertia(body->slot);
+    const Screw whole = {narrow(tally.push * double{body->inverse_mass}), tally.inverse_inertia * narrow(tally.torque)};
+    const double bodys_energy = dot(widen(whole.linear), tally.push) + dot(widen(whole.angular), tally.torque);
+    tally.share = static_cast<float>(tally.energy / (tally.energy + bodys_energy + 1e-300));
+    tally.move = whole * -tally.share;
+  }
+  solve_props();
+
+  for_each_push(island, [&](Actor& actor, const Push& push) {
+    const float share = tallies_[push.body->slot].share;
+    // A move that velocity must not see is added to where the particle came from.
+    const Float4 excess = with_w(push.move * (1 - share), 0);
+    Float4& changed = last ? actor.previous[push.slot] : actor.positions[push.slot];
+    changed = last ? changed + excess : changed - excess;
+    if (push.move != Vec3{} && (actor.report_contacts || push.body->report_contacts))
+      report(context, actor, *push.body, push.move * (share / actor.positions[push.slot].w),
+             actor.origin + widen(push.point));
+  });
+  for (const Prop& prop : props_) {
+    if (prop.actor->report_contacts || prop.body->report_contacts)
+      report(context, *prop.actor, *prop.body, prop.normal * prop.load - prop.grip,
+             slots.frame(*prop.body).position + widen(prop.arm));
+  }
+  for (Body* body : touched_) {
+    const Screw move = std::exchange(tallies_[body->slot], {}).move;
+    const Pose shown = body->next;
+    // A cloth that has blown up is put back at the end of the step, and must not take the body with it.
+    if (is_finite(move.linear) && is_finite(move.angular)) shove(context, slots, *body, move);
+    if (last) body->next = shown;
+  }
+  for (const auto [actor, tile] : island.tiles) actor->contacts[tile].pushes.clear();
+  touched_.clear();
+  props_.clear();
+  return true;
+}
+
+}  // namespace supple

@@ -1,0 +1,44 @@
+// A body with point masses tied to it, solved as one.
+#pragma once
+
+#include "body_slots.h"
+#include "linear_system.h"
+
+namespace supple {
+
+/// Finds the move of the body that minimises its own kinetic energy plus ½ m |gap − move at the point|² for each mass.
+class LoadedBody {
+ public:
+  LoadedBody(const Body& body, const BodySlots& slots) : mass_(1 / double{body.inverse_mass}) {
+    const DVec3 inverse = widen(body.inverse_moments);
+    inertia_ = DMat3::of(slots.rotation(body.slot)).with_principal({1 / inverse.x, 1 / inverse.y, 1 / inverse.z});
+  }
+
+  /// `arm` is from the centre of mass, and `gap` from the body's point to the mass.
+  void add(double mass, DVec3 arm, DVec3 gap) {
+    mass_ += mass;
+    moment_ += arm * mass;
+    inertia_ = inertia_ + DMat3::diagonal(DVec3{1, 1, 1} * (mass * dot(arm, arm))) + DMat3::outer(arm * -mass, arm);
+    push_ += gap * mass;
+    torque_ += cross(arm, gap * mass);
+  }
+
+  // About the joint centre of mass, moving and turning are independent.
+  Screw move() const {
+    const DVec3 centre = moment_ / mass_;
+    const auto [x, y, z] =
+        (inertia_ + DMat3::diagonal(DVec3{1, 1, 1} * -dot(moment_, centre)) + DMat3::outer(moment_, centre)).columns;
+    const DVec3 torque = torque_ - cross(centre, push_);
+    const auto [a, b, c] = solve_symmetric<3>({{{x.x}, {x.y, y.y}, {x.z, y.z, z.z}}}, {torque.x, torque.y, torque.z});
+    return {narrow(push_ / mass_ - cross(DVec3{a, b, c}, centre)), narrow({a, b, c})};
+  }
+
+ private:
+  double mass_;
+  DVec3 moment_;
+  DMat3 inertia_{};
+  DVec3 push_;
+  DVec3 torque_;
+};
+
+}  // namespace supple
