@@ -32,6 +32,11 @@ supple_layer(actors solver)
 supple_layer(cooking constraints)
 supple_layer(surfaces constraints)
 
+# GCC packs two parts of a three-part vector into one register, and then stalls on reading them back from memory.
+foreach(layer collision rigid)
+  target_compile_options(supple_${layer} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
+endforeach()
+
 # Blocks have eight lanes, so wider and sizeless vectors would bring nothing.
 target_compile_definitions(supple_constraints PUBLIC
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|(HWY_AVX2-1)|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")

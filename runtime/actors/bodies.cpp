@@ -40,11 +40,6 @@ Status strike(World& world, Body& body, const BodyImpulse& impulse) {
   return {};
 }
 
-void add_to_frame(World& world, Body& body, const Screw& force) {
-  body.frame_force = body.frame_force + force;
-  if (force != Screw{}) world.bodies.wake(body);
-}
-
 }  // namespace
 
 Result<ColliderId> Solver::add_body(const BodyDefinition& definition, AggregateId aggregate) {
@@ -89,7 +84,7 @@ Status Solver::add_force(ColliderId body, Vec3 force, std::optional<DVec3> point
   SUPPLE_TRY(found);
   const Result<BodyImpulse> push = about_centre(**found, force, point);
   SUPPLE_TRY(push);
-  add_to_frame(*state_, **found, {push->linear, push->angular});
+  state_->bodies.add_force(**found, {push->linear, push->angular});
   return {};
 }
 
@@ -97,7 +92,7 @@ Status Solver::add_torque(ColliderId body, Vec3 torque) {
   const Result<Body*> found = find_body(*state_, body);
   SUPPLE_TRY(found);
   SUPPLE_TRY(validate(force_field, torque));
-  add_to_frame(*state_, **found, {{}, torque});
+  state_->bodies.add_force(**found, {{}, torque});
   return {};
 }
 

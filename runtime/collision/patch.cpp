@@ -11,6 +11,8 @@ using Core = Convex::Core;
 constexpr double face_cosine = 0.9999;
 // A face that is steeper to the normal than this cannot be measured along it.
 constexpr double steepest_face = 0.2;
+// Gaps that differ by less than this count as level, m.
+constexpr double level_gap = 5e-4;
 constexpr double parallel_cosine = 0.998;
 // A shape that strikes is looked at this much further on, m. If it has only grazed an edge, as at the seam between two
 // floor tiles, the shortest way out is then along the floor's normal.
@@ -128,7 +130,13 @@ void Patch::choose(std::span<const Point> candidates) {
     }
     return best;
   };
-  const DVec3 first = (points[count++] = *best_by([](const Point& p) { return -p.gap; }).second).position;
+  // Where the points are all but level, starting from the outermost keeps the same ones from step to step.
+  DVec3 middle;
+  for (const Point& point : candidates) middle += point.position / static_cast<double>(candidates.size());
+  const auto spread = [&](const Point& p) { return dot(p.position - middle, p.position - middle); };
+  const double bonus = level_gap / (best_by(spread).first + 1e-30);
+  const DVec3 first =
+      (points[count++] = *best_by([&](const Point& p) { return spread(p) * bonus - p.gap; }).second).position;
   const auto [reach, far] = best_by([&](const Point& p) {
     const DVec3 across = cross(p.position - first, normal);
     return dot(across, across);

@@ -38,7 +38,7 @@ std::pair<std::size_t, RegionGrid::Cell> RegionGrid::home_of(const WorldBox& box
 }
 
 // An item reaches at most half a region out of its own.
-std::array<RegionGrid::Cell, 2> RegionGrid::cells_near(const WorldBox& box, std::size_t tier) {
+std::pair<RegionGrid::Cell, RegionGrid::Cell> RegionGrid::cells_near(const WorldBox& box, std::size_t tier) {
   const double size = region_size(tier);
   const DVec3 half = DVec3{size, size, size} / 2;
   return {cell_at(box.min - half, size), cell_at(box.max + half, size)};

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <tuple>
 #include <unordered_map>
 #include <vector>
 
@@ -32,9 +33,11 @@ class RegionGrid {
   void for_each_in(const WorldBox& box, Visit&& visit) const {
     for (std::size_t tier = 0; tier < tier_count; ++tier) {
       if (tiers_[tier].empty()) continue;
-      const auto [low, high] = cells_near(box, tier);
+      Cell low;
+      Cell high;
+      if (tiers_[tier].size() > 2) std::tie(low, high) = cells_near(box, tier);
       const double cells = (high.x - low.x + 1.0) * (high.y - low.y + 1.0) * (high.z - low.z + 1.0);
-      if (cells >= static_cast<double>(tiers_[tier].size())) {
+      if (std::max(cells, 2.0) >= static_cast<double>(tiers_[tier].size())) {
         for (const auto& [cell, region] : tiers_[tier]) search(regions_[region], box, visit);
         continue;
       }
@@ -78,7 +81,7 @@ class RegionGrid {
   };
 
   static std::pair<std::size_t, Cell> home_of(const WorldBox& box);
-  static std::array<Cell, 2> cells_near(const WorldBox& box, std::size_t tier);
+  static std::pair<Cell, Cell> cells_near(const WorldBox& box, std::size_t tier);
   static void step(Cell& cell, Cell low, Cell high);
   std::uint32_t region_for(const WorldBox& box);
   void list_for_update(std::uint32_t region);

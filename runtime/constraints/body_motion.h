@@ -45,6 +45,8 @@ struct AccelerateBodies : BodyArrays {};
 struct MoveBodies : BodyArrays {};
 /// Marks the bodies that are about to stray too far from where their contacts were found.
 struct WatchBodies : BodyArrays {
+  static constexpr std::uint8_t in_this_substep = 1;
+  static constexpr std::uint8_t in_the_next = 2;
   std::uint8_t* strays;
 };
 
@@ -196,13 +198,23 @@ struct Kernel<WatchBodies> {
   static HWY_INLINE void apply(const WatchBodies& job, std::uint32_t slot) {
     const BodyMotion& motion = job.motions[slot];
     const V4<R> expected = load_bodies<R>(job.watches[slot].expected_move);
-    const R h(job.substep);
-    const V3<R> move = load_bodies<R>(motion.move).xyz + load_bodies<R>(motion.velocity).xyz * h - expected.xyz;
-    const V3<R> turn = load_bodies<R>(motion.turn).xyz + load_bodies<R>(motion.spin).xyz * h -
-                       load_bodies<R>(job.watches[slot].expected_turn).xyz;
-    const R swing = load_bodies<R>(job.traits[slot].inverse_inertia).w;
-    const std::uint32_t strays = bits(sqrt(dot(move, move)) + sqrt(dot(turn, turn)) * swing > expected.w);
-    for (std::uint32_t lane = 0; lane < Lanes<R>::count; ++lane) job.strays[slot + lane] = strays >> lane & 1;
+    const V3<R> stride = load_bodies<R>(motion.velocity).xyz * R(job.substep);
+    const V3<R> move = load_bodies<R>(motion.move).xyz + stride - expected.xyz;
+    const V4<R> expected_turn = load_bodies<R>(job.watches[slot].expected_turn);
+    R now = sqrt(dot(move, move));
+    R next = sqrt(dot(move + stride, move + stride)) + expected_turn.w;
+    if (const R swing = load_bodies<R>(job.traits[slot].inverse_inertia).w; any(swing > R(0))) {
+      const V3<R> sweep = load_bodies<R>(motion.spin).xyz * R(job.substep);
+      const V3<R> turn = load_bodies<R>(motion.turn).xyz + sweep - expected_turn.xyz;
+      now = select(swing > R(0), now + sqrt(dot(turn, turn)) * swing, now);
+      next = select(swing > R(0), next + sqrt(dot(turn + sweep, turn + sweep)) * swing, next);
+    }
+    const std::uint32_t strays = bits(now > expected.w) | bits(next > expected.w) << block_lanes;
+    for (std::uint32_t lane = 0; lane < Lanes<R>::count; ++lane) {
+      job.strays[slot + lane] =
+          static_cast<std::uint8_t>((strays >> lane & WatchBodies::in_this_substep) |
+                                    (strays >> (lane + block_lanes - 1) & WatchBodies::in_the_next));
+    }
   }
 };
 

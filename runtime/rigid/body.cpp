@@ -74,6 +74,7 @@ void Body::set_pose(const Pose& pose) {
 }
 
 Pose Body::shape_pose(const Pose& of_mass) const {
+  if (mass_frame == Pose{}) return of_mass;
   const Quat rotation = of_mass.rotation * mass_frame.rotation.inverse();
   return {of_mass.position - rotation * mass_frame.position, rotation};
 }

@@ -69,19 +69,17 @@ struct Body {
   WorldBox place;
   /// How far it went in an attempt at this step that outran that box.
   float overrun = 0;
-  std::vector<Body*> neighbours;  ///< Those whose boxes overlap its own, in the order of their handles.
+  std::vector<Body*> neighbours;  ///< Those that it may reach within its box, in the order of their handles.
   /// With neighbours that have later handles, and then with other colliders, each in the order of handles.
   std::vector<Manifold> manifolds;
+  std::vector<Footprint> footprints;
   std::vector<Joint*> joints;
   std::vector<Attachment*> attachments;
 
   float calm_time = 0;
   std::uint32_t recoveries = 0;
-  /// The force and torque for this step; what game code has added in this frame; and the sum of those over the frames
-  /// since the last step, each times its length.
-  Screw force;
-  Screw frame_force;
-  Screw force_time;
+  Screw force;                         ///< And torque, in this step.
+  std::uint32_t forced_at = no_index;  ///< Among those that game code has given one.
   std::unique_ptr<Mirror> mirror;
   std::vector<Touching> touches;  ///< In this step, if it reports them.
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "look_ahead.h"
 #include "supple/fields.h"
 
 namespace supple {
@@ -35,9 +36,9 @@ Screw forces_on(const StepContext& context, const Body& body) {
 Screw drift_of(const Body& body) { return body.mirror ? Screw{body.mirror->drift, body.mirror->turn_drift} : Screw{}; }
 
 template <class T>
-Vector3<T> within(Vector3<T> v, double limit) {
+void keep_within(Vector3<T>& v, double limit) {
   const Vector3<T> most = Vector3<T>{1, 1, 1} * static_cast<T>(limit);
-  return lower(upper(v, -most), most);
+  if (dot(v, v) > most.x * most.x) v = lower(upper(v, -most), most);
 }
 
 // Whatever its own forces do not account for came from Supple.
@@ -59,15 +60,19 @@ void tally_for_host(const StepContext& context, Body& body, const Screw& before,
 
 }  // namespace
 
-void BodyGroup::begin(const StepContext& context, std::span<Body* const> bodies, std::span<Joint* const> joints) {
+void BodyGroup::begin(const StepContext& context, std::span<Body* const> bodies, std::span<Joint* const> joints,
+                      bool coupled) {
   bodies_ = bodies;
+  coupled_ = coupled;
   slots.clear();
   reports_ = false;
   for (Body* body : bodies) {
+    look_ahead(bodies, slots.body_count);
     Screw forces = forces_on(context, *body) + Screw{body->force.linear * body->inverse_mass, body->force.angular};
     for (const ForceZone& zone : context.zones) forces.linear += zone_acceleration(zone, body->frame.position);
     slots.add(*body, body->velocity + drift_of(*body), forces, context.substep);
     body->touches.clear();
+    if (!context.settings[body_contact].enabled) body->manifolds.clear();
     reports_ = reports_ || body->report_contacts;
   }
   contacts_.clear(slots.body_count);
@@ -87,11 +92,14 @@ void BodyGroup::find_contacts(const StepContext& context, int substep, Team* tea
   const bool all = std::ranges::find(strays_, 0) == strays_.end();
   for (std::uint32_t slot = 0; slot < slots.body_count; ++slot) {
     if (strays_[slot] == 0) continue;
-    const Body& body = *bodies_[slot];
-    const Screw expected = slots.moved(slot) + slots.velocity(slot) * context.substep;
-    slots.watches[slot].expected_move = with_w(expected.linear, slack_of(body, slots.velocity(slot), context.step));
+    const Screw velocity = slots.velocity(slot);
+    const Screw expected = slots.moved(slot) + velocity * context.substep;
+    const float speed = length(velocity.linear) + length(velocity.angular) * slots.swing(slot);
+    slots.watches[slot].expected_move = with_w(expected.linear, slack_of(slots.thicknesses[slot], speed, context.step));
     slots.watches[slot].expected_turn.set_xyz(expected.angular);
-    for (std::size_t i = 0; !all && i < body.neighbours.size() && body.neighbours[i]->id.index < body.id.index; ++i)
+    if (all) continue;
+    const Body& body = *bodies_[slot];
+    for (std::size_t i = 0; i < body.neighbours.size() && body.neighbours[i]->id.index < body.id.index; ++i)
       wanted_[body.neighbours[i]->slot] = 1;
   }
   owners_.clear();
@@ -101,8 +109,11 @@ void BodyGroup::find_contacts(const StepContext& context, int substep, Team* tea
 
   const NarrowPhase::Moment moment = {context, slots, contacts_, substep, strays_};
   const auto search = [&](std::size_t run, NarrowPhase& phase) {
-    phase.contacts.clear();
+    phase.balls.clear();
+    phase.patches.clear();
     for (std::size_t i = run * bodies_in_a_search; i < std::min((run + 1) * bodies_in_a_search, owners_.size()); ++i) {
+      look_for_contacts(owners_, i);
+      look_for_neighbours(owners_, i);
       const std::uint32_t slot = owners_[i]->slot;
       const float fixed_speed = phase.search(moment, *owners_[i]);
       if (strays_[slot] != 0) slots.watches[slot].expected_turn.w = fixed_speed * context.substep;
@@ -115,15 +126,16 @@ void BodyGroup::find_contacts(const StepContext& context, int substep, Team* tea
   if (shared) share_out(team, runs, [&](std::uint32_t run) { search(run, searches_[run]); });
   for (std::size_t run = 0; run < runs; ++run) {
     if (!shared) search(run, searches_[0]);
-    for (const Contact& contact : searches_[shared ? run : 0].contacts) contacts_.put(contact, slots);
+    const NarrowPhase& phase = searches_[shared ? run : 0];
+    for (const BallContact& contact : phase.balls) contacts_.put(contact, slots);
+    for (const PatchContact& contact : phase.patches) contacts_.put(contact, slots);
   }
 }
 
-bool BodyGroup::follow_strays(const StepContext& context, int substep, Team* team) {
-  if (!context.settings[body_contact].enabled) return false;
-  for_each_body(context.kernels.bodies.watch, {slots.arrays(context.substep), strays_.data()}, {0, slots.body_count},
-                team);
-  if (std::ranges::find(strays_, 1) == strays_.end()) return false;
+bool BodyGroup::follow_strays(const StepContext& context, int substep, std::uint8_t when, Team* team) {
+  std::uint8_t any = 0;
+  for (std::size_t slot = 0; slot < strays_.size(); ++slot) any |= strays_[slot] = marks_[slot] & when;
+  if (any == 0 || !context.settings[body_contact].enabled) return false;
   find_contacts(context, substep, team);
   return true;
 }
@@ -138,25 +150,26 @@ void BodyGroup::solve(const StepContext& context, Stage stage, Team* team) {
   }
 }
 
-void BodyGroup::advance(const StepContext& context, int substep, bool coupled, Team* team) {
+void BodyGroup::advance(const StepContext& context, int substep, Team* team) {
   const BodyKernels& kernels = context.kernels.bodies;
   for_each_body(kernels.accelerate, {slots.arrays(context.substep)}, {0, slots.body_count}, team);
   if (substep == 0) {
     strays_.assign(slots.body_count, 1);
-    for (Body* body : bodies_) {
-      if (!context.settings[body_contact].enabled) body->manifolds.clear();
-      for (Manifold& manifold : body->manifolds) manifold.lane = {};
-    }
+    marks_.resize(slots.body_count);
     if (context.settings[body_contact].enabled) find_contacts(context, substep, team);
   } else {
-    follow_strays(context, substep, team);
+    follow_strays(context, substep, WatchBodies::in_the_next, team);
   }
-  for (std::uint32_t slot = 0; coupled && slot < slots.body_count; ++slot)
+  for (std::uint32_t slot = 0; coupled_ && slot < slots.body_count; ++slot)
     slots.add_velocity(slot, bodies_[slot]->load);
   solve(context, Stage::warm_start, team);
   solve(context, Stage::solve, team);
-  for (int i = 0; i < most_surprises && follow_strays(context, substep, team); ++i) solve(context, Stage::solve, team);
-  for (std::uint32_t slot = 0; coupled && slot < slots.body_count; ++slot)
+  for (int surprises = 0;; ++surprises) {
+    for_each_body(kernels.watch, {slots.arrays(context.substep), marks_.data()}, {0, slots.body_count}, team);
+    if (surprises == most_surprises || !follow_strays(context, substep, WatchBodies::in_this_substep, team)) break;
+    solve(context, Stage::solve, team);
+  }
+  for (std::uint32_t slot = 0; coupled_ && slot < slots.body_count; ++slot)
     slots.add_velocity(slot, std::exchange(bodies_[slot]->load, {}) * -1);
   for_each_body(kernels.move, {slots.arrays(context.substep)}, slots.moving(), team);
 }
@@ -199,14 +212,22 @@ void BodyGroup::finish(const StepContext& context, Body& body, ColliderWorld& co
     ++body.recoveries;
     return colliders.set_body_pose(body.id, start, start);
   }
-  for (Manifold& manifold : body.manifolds) contacts_.read(manifold);
+  for (Manifold& manifold : body.manifolds) {
+    contacts_.read(manifold);
+    manifold.lane = {};
+  }
   const Screw before = body.velocity + drift_of(body);
   const Screw forces = body.mirror ? forces_on(context, body) : Screw{};
   const Vec3 momentum = body.mirror ? body.inertia() * before.angular : Vec3{};
-  body.frame = {within(frame.position, world_limit), frame.rotation};
-  body.velocity = {within(velocity.linear, size_limit), within(velocity.angular, size_limit)};
+  body.frame = frame;
+  body.velocity = velocity;
+  keep_within(body.frame.position, world_limit);
+  keep_within(body.velocity.linear, size_limit);
+  keep_within(body.velocity.angular, size_limit);
   if (body.mirror) tally_for_host(context, body, before, momentum, forces);
-  colliders.set_body_pose(body.id, start, body.pose());
+  const Pose end = body.pose();
+  colliders.set_body_pose(body.id, start, end);
+  if (!coupled_) std::tie(body.next, body.load) = std::pair(end, Screw{});
 
   const SolverSettings& settings = context.settings;
   const bool slow = length(moved.linear) + length(moved.angular) * body.reach < settings.sleep_speed * context.step;
@@ -214,8 +235,20 @@ void BodyGroup::finish(const StepContext& context, Body& body, ColliderWorld& co
       settings.sleep && slow && (!body.mirror || body.mirror->is_still()) ? body.calm_time + context.step : 0;
 }
 
-void BodyGroup::finish(const StepContext& context, ColliderWorld& colliders) {
-  for (Body* body : bodies_) finish(context, *body, colliders);
+void BodyGroup::abandon() const {
+  for (Body* body : bodies_) {
+    for (Manifold& manifold : body->manifolds) manifold.lane = {};
+  }
+}
+
+void BodyGroup::finish(const StepContext& context, ColliderWorld& colliders, Team* team) {
+  share_out(team, (bodies_.size() + bodies_in_a_run - 1) / bodies_in_a_run, [&](std::size_t run) {
+    const std::size_t end = std::min((run + 1) * bodies_in_a_run, bodies_.size());
+    for (std::size_t i = run * bodies_in_a_run; i < end; ++i) {
+      look_for_contacts(std::span(bodies_).first(end), i);
+      finish(context, *bodies_[i], colliders);
+    }
+  });
   joints_.finish(context, slots);
 }
 

@@ -13,30 +13,33 @@ namespace supple {
 /// Actors come between `advance` and `settle`. Wherever there is a team, its members share the work.
 class BodyGroup {
  public:
-  /// The lists must last until `finish`.
-  void begin(const StepContext& context, std::span<Body* const> bodies, std::span<Joint* const> joints);
-  /// With `coupled`, contacts and joints expect each body's `load`, and it is then cleared.
-  void advance(const StepContext& context, int substep, bool coupled, Team* team);
+  /// The lists must last until the step ends. If actors are `coupled` to the bodies, contacts and joints expect each
+  /// body's `load`, which `advance` then clears.
+  void begin(const StepContext& context, std::span<Body* const> bodies, std::span<Joint* const> joints, bool coupled);
+  void advance(const StepContext& context, int substep, Team* team);
   void settle(const StepContext& context, Team* team);
-  /// Makes the step's results the bodies' own. Until then it can be taken again.
-  void finish(const StepContext& context, ColliderWorld& colliders);
+  /// One of these ends a step: so that it can be taken again, or to make its results the bodies' own.
+  void abandon() const;
+  void finish(const StepContext& context, ColliderWorld& colliders, Team* team);
 
   BodySlots slots;
 
  private:
   template <class Job>
   void for_each_body(void (*kernel)(const Job&, SlotRange), const Job& job, SlotRange range, Team* team);
-  /// Returns whether any had strayed.
-  bool follow_strays(const StepContext& context, int substep, Team* team);
+  /// Finds the contacts of the bodies that have this mark. Returns whether there was any.
+  bool follow_strays(const StepContext& context, int substep, std::uint8_t when, Team* team);
   void find_contacts(const StepContext& context, int substep, Team* team);
   void solve(const StepContext& context, Stage stage, Team* team);
   void report();
   void finish(const StepContext& context, Body& body, ColliderWorld& colliders);
 
   std::span<Body* const> bodies_;
+  bool coupled_ = false;
   bool reports_ = false;
   ContactBlocks contacts_;
   JointBlocks joints_;
+  std::vector<std::uint8_t> marks_;
   std::vector<std::uint8_t> strays_;
   std::vector<std::uint8_t> wanted_;
   std::vector<Body*> owners_;

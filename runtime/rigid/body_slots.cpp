@@ -14,17 +14,22 @@ void BodySlots::clear() {
   motions.clear();
   traits.clear();
   watches.clear();
+  thicknesses.clear();
   body_count = 0;
   any_kinematic_ = false;
 }
 
 void BodySlots::add(Body& body, const Screw& velocity, const Screw& force, float substep) {
   body.slot = body_count++;
-  motions.push_back(
-      {with_w(velocity.linear, body.inverse_mass), with_w(velocity.angular, body.inverse_moments.y), {}, {}});
-  traits.push_back({packed(body.frame.rotation), with_w(body.inverse_moments, body.ball_radius > 0 ? 0 : body.reach),
-                    with_w(force.linear, decay(body.properties.damping * substep)),
-                    with_w(force.angular, decay(body.properties.spin_damping * substep))});
+  thicknesses.push_back(body.thickness);
+  BodyMotion& motion = motions.emplace_back();
+  motion.velocity = with_w(velocity.linear, body.inverse_mass);
+  motion.spin = with_w(velocity.angular, body.inverse_moments.y);
+  BodyTraits& own = traits.emplace_back();
+  own.rotation = packed(body.frame.rotation);
+  own.inverse_inertia = with_w(body.inverse_moments, body.ball_radius > 0 ? 0 : body.reach);
+  own.acceleration = with_w(force.linear, decay(body.properties.damping * substep));
+  own.torque = with_w(force.angular, decay(body.properties.spin_damping * substep));
   watches.emplace_back();
 }
 

@@ -27,6 +27,7 @@ class BodySlots {
   Screw velocity(std::uint32_t slot) const { return {motions[slot].velocity.xyz(), motions[slot].spin.xyz()}; }
   /// Since the start of the step.
   Screw moved(std::uint32_t slot) const { return {motions[slot].move.xyz(), motions[slot].turn.xyz()}; }
+  float swing(std::uint32_t slot) const { return traits[slot].inverse_inertia.w; }
   Quat rotation(std::uint32_t slot) const {
     const Float4& q = traits[slot].rotation;
     return {q.x, q.y, q.z, q.w};
@@ -46,6 +47,7 @@ class BodySlots {
   std::vector<BodyMotion> motions;
   std::vector<BodyTraits> traits;
   std::vector<BodyWatch> watches;
+  std::vector<float> thicknesses;  ///< Of the dynamic ones.
   std::uint32_t body_count = 0;
 
  private:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "look_ahead.h"
 #include "narrow_phase.h"
 #include "pose.h"
 
@@ -20,8 +21,16 @@ WorldBox bounds_at(const Body& body, const Pose& frame, float turn) {
 
 WorldBox swept(const WorldBox& box, Vec3 move) { return merged(box, {box.min + widen(move), box.max + widen(move)}); }
 
+// A ball cannot reach the corners of its box.
+bool can_reach(const Body& a, const Body& b) {
+  const double radii = a.ball_radius + b.ball_radius;
+  const DVec3 apart =
+      upper(upper(a.place.min - b.place.max, b.place.min - a.place.max) + DVec3{radii, radii, radii}, {});
+  return dot(apart, apart) <= radii * radii;
+}
+
 bool may_meet(const Body& a, const Body& b) {
-  return &a != &b && a.collider->filter.meets(b.collider->filter) && !(a.mirror && b.mirror) &&
+  return &a != &b && can_reach(a, b) && a.collider->filter.meets(b.collider->filter) && !(a.mirror && b.mirror) &&
          (a.family == no_index || a.family != b.family);
 }
 
@@ -150,13 +159,29 @@ void BodyWorld::drop_orphaned_joints() {
   }
 }
 
+void BodyWorld::add_force(Body& body, const Screw& force) {
+  if (force == Screw{}) return;
+  wake(body);
+  if (body.forced_at == no_index) {
+    body.forced_at = static_cast<std::uint32_t>(forced_.size());
+    forced_.push_back({body.id});
+  }
+  forced_[body.forced_at].in_frame = forced_[body.forced_at].in_frame + force;
+}
+
 // A step takes the mean of the forces over the frames since the last, so a steady one is right at any frame rate.
 void BodyWorld::end_frame(double seconds, bool will_step) {
   frame_time_ += seconds;
-  for (Body* body : awake_) {
-    body->force_time = body->force_time + std::exchange(body->frame_force, {}) * static_cast<float>(seconds);
-    if (will_step) body->force = std::exchange(body->force_time, {}) * static_cast<float>(1 / frame_time_);
+  std::uint32_t kept = 0;
+  for (Forced entry : forced_) {
+    Body* const body = find(entry.body);
+    if (body == nullptr) continue;
+    entry.over_time = entry.over_time + std::exchange(entry.in_frame, {}) * static_cast<float>(seconds);
+    if (will_step) body->force = std::exchange(entry.over_time, {}) * static_cast<float>(1 / frame_time_);
+    body->forced_at = will_step && body->force == Screw{} ? no_index : kept;
+    if (body->forced_at != no_index) forced_[kept++] = entry;
   }
+  forced_.resize(kept);
   if (will_step) frame_time_ = 0;
 }
 
@@ -165,17 +190,20 @@ const std::vector<Body*>& BodyWorld::plan(const StepContext& context) {
     const Pose& pose = colliders_.find_single(joint->fixed_end())->definition->pose;
     if (std::exchange(joint->fixed_pose, pose) != pose && !joint->state.broken) wake(*joint);
   }
-  std::erase_if(awake_, [](Body* body) { return !(body->listed = !body->asleep); });
   if (!std::exchange(sorted_, true)) std::ranges::sort(awake_, {}, index_of);
   const float step = context.step;
+  std::size_t kept = 0;
   for (std::size_t i = 0; i < awake_.size(); ++i) {
+    look_ahead(awake_, i);
     Body& body = *awake_[i];
-    body.listed_at = i;
+    body.listed = !body.asleep;
+    if (body.asleep) continue;
+    awake_[body.listed_at = kept++] = &body;
     const Vec3 acceleration =
         context.settings.gravity * body.properties.gravity_scale + body.force.linear * body.inverse_mass;
     const Vec3 move =
         (body.velocity.linear + acceleration * (step / 2) + (body.mirror ? body.mirror->drift : Vec3{})) * step;
-    const float slack = slack_of(body, {}, step) + body.overrun;
+    const float slack = slack_of(body.thickness, 0, step) + body.overrun;
     const float turn = length(body.velocity.angular) * step;
     const WorldBox needed = swept(grown(bounds_at(body, body.frame, turn), slack), move);
     // With room to spare, a body that is slow or steady keeps its box for several steps.
@@ -183,15 +211,15 @@ const std::vector<Body*>& BodyWorld::plan(const StepContext& context) {
     if (!contains(body.place, needed) || !contains(grown(needed, 3 * (spare + length(move))), body.place))
       set_place(body, swept(grown(needed, spare), move));
   }
+  awake_.resize(kept);
   return awake_;
 }
 
-std::optional<WorldBox> BodyWorld::overrun_of(Body& body, const BodySlots& slots) {
-  const Screw moved = slots.moved(body.slot);
-  const float travel =
-      length(moved.linear) + (body.ball_radius > 0 ? 0 : std::min(length(moved.angular), 2.0F) * body.reach);
+std::optional<WorldBox> BodyWorld::overrun_of(Body& body, std::uint32_t slot, const BodySlots& slots) {
+  const Screw moved = slots.moved(slot);
+  const float travel = length(moved.linear) + std::min(length(moved.angular), 2.0F) * slots.swing(slot);
   // An overlap as shallow as this is pushed out the right way in the next step.
-  const float harmless = body.thickness / 2;
+  const float harmless = slots.thicknesses[slot] / 2;
   if (!(travel > harmless) || !std::isfinite(travel)) return std::nullopt;
   const WorldBox end = bounds_at(body, slots.frame(body), 0);
   if (contains(grown(body.place, harmless), end)) return std::nullopt;

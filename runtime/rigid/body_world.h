@@ -38,6 +38,8 @@ class BodyWorld {
   /// Call after removing a collider that is not dynamic.
   void drop_orphaned_joints();
 
+  /// And a torque.
+  void add_force(Body& body, const Screw& force);
   /// Call for each frame of the game, before any steps that it takes. Forces last for one frame.
   void end_frame(double seconds, bool will_step);
   /// Wakes bodies whose joints' colliders have moved, and makes room for each that is awake. Returns those, in the
@@ -45,7 +47,7 @@ class BodyWorld {
   const std::vector<Body*>& plan(const StepContext& context);
   /// For a body that has been through an attempt at the step. If it went so far past its box that it may have missed a
   /// neighbour, gives a box round where it went, and makes the next `plan` foresee that.
-  static std::optional<WorldBox> overrun_of(Body& body, const BodySlots& slots);
+  static std::optional<WorldBox> overrun_of(Body& body, std::uint32_t slot, const BodySlots& slots);
 
   SlotMap<JointId, Joint> joints;
 
@@ -58,6 +60,12 @@ class BodyWorld {
   bool sorted_ = true;
   std::vector<Joint*> anchored_;  // Those with a static or kinematic collider at one end.
   std::vector<Body*> found_;
+  struct Forced {
+    ColliderId body;
+    Screw in_frame;
+    Screw over_time;  // The sum over the frames since the last step, each times its length.
+  };
+  std::vector<Forced> forced_;
   double frame_time_ = 0;
 };
 

@@ -3,10 +3,10 @@
 namespace supple {
 namespace {
 
-// An overlap is a spring of this many radians a substep, which is a quarter of the substeps' own frequency...
-constexpr float spring_rate = 1.5708F;
-// ...with this many times critical damping.
-constexpr float damping_ratio = 10;
+// An overlap is a spring of this many radians a substep. Any stiffer, and a deep pile, which takes many substeps to
+// feel a load, starts to ring.
+constexpr float spring_rate = 1;
+constexpr float damping_ratio = 3;
 // A slower approach does not bounce, m/s.
 constexpr float slowest_bounce = 0.1F;
 
@@ -25,10 +25,16 @@ void put_tensor(const Mat3& m, Rows<6>& rows, std::uint32_t lane) {
   put_lane({m.columns[1].z, m.columns[2].x, m.columns[0].y}, rows, lane, 3);
 }
 
-// A block that needs no rare rows keeps them zero, and never brings them into the cache.
+// Finds it a lane, and writes what both kinds have. A block that needs no rare rows never brings them into the cache.
 template <class Block>
-void put_shared(Block& block, std::uint32_t lane, const Contact& contact, const Manifold& manifold) {
-  const ContactMaterial& material = contact.material;
+typename ColouredBlocks<Block>::Seat seat(ColouredBlocks<Block>& blocks, const Contact& contact, BodySlots& slots) {
+  Manifold& manifold = contact.owner->manifolds[contact.manifold];
+  if (!manifold.lane)
+    manifold.lane = blocks.add(contact.owner->slot,
+                               manifold.partner != nullptr ? manifold.partner->slot : slots.add_fixed(), slots);
+  const auto [block, lane] = blocks[manifold.lane];
+  if (manifold.partner == nullptr) slots.set_fixed(slot_of(block.bodies.b[lane]), contact.fixed_velocity);
+  const ContactMaterial material = combined(contact.owner->collider->material, *contact.other_material);
   const Vec3 friction = manifold.impulses.friction;
   put_lane(contact.normal, block.normal, lane);
   put_lane(friction - contact.normal * dot(friction, contact.normal), block.friction, lane);
@@ -36,6 +42,7 @@ void put_shared(Block& block, std::uint32_t lane, const Contact& contact, const 
   block.dynamic_friction[lane] = material.friction;
   if (material.restitution > 0) {
     block.bounces = true;
+    blocks.expect_bounces();
     block.rare.restitution[lane] = material.restitution;
   }
   if (material.rolling_friction > 0) {
@@ -43,6 +50,7 @@ void put_shared(Block& block, std::uint32_t lane, const Contact& contact, const 
     block.rare.rolling_friction[lane] = material.rolling_friction;
     put_lane(manifold.impulses.roll, block.rare.roll, lane);
   }
+  return {block, lane};
 }
 
 template <class Block>
@@ -65,43 +73,24 @@ void ContactBlocks::clear(std::uint32_t body_count) {
   patches_.clear(body_count);
 }
 
-void ContactBlocks::put(const Contact& contact, BodySlots& slots) {
-  Manifold& manifold = contact.owner->manifolds[contact.manifold];
-  const auto seat = [&](auto& blocks) {
-    if (!manifold.lane) {
-      manifold.lane = blocks.add(contact.owner->slot,
-                                 manifold.partner != nullptr ? manifold.partner->slot : slots.add_fixed(), slots);
-    }
-    const auto [block, lane] = blocks[manifold.lane];
-    if (manifold.partner == nullptr) slots.set_fixed(slot_of(block.bodies.b[lane]), contact.fixed_velocity);
-    if (contact.material.restitution > 0) blocks.expect_bounces();
-    put_shared(block, lane, contact, manifold);
-  };
-  if (manifold.is_ball) {
-    seat(balls_);
-    put_ball(contact, manifold, slots);
-  } else {
-    seat(patches_);
-    put_patch(contact, manifold, slots);
-  }
-}
-
-void ContactBlocks::put_ball(const Contact& contact, const Manifold& manifold, const BodySlots& slots) {
-  const auto [block, lane] = balls_[manifold.lane];
+void ContactBlocks::put(const BallContact& contact, BodySlots& slots) {
+  const auto [block, lane] = seat(balls_, contact, slots);
+  const Manifold& manifold = contact.owner->manifolds[contact.manifold];
   const BodyMotion& a = slots.motions[slot_of(block.bodies.a[lane])];
   const BodyMotion& b = slots.motions[slot_of(block.bodies.b[lane])];
   const float radius_a = block.radius_a[lane] = contact.owner->ball_radius;
-  const float radius_b = block.radius_b[lane] = contact.arm_b.x;
-  block.gap[lane] = contact.gaps[0] - dot((a.move - b.move).xyz(), contact.normal);
+  const float radius_b = block.radius_b[lane] = manifold.partner != nullptr ? manifold.partner->ball_radius : 0;
+  block.gap[lane] = contact.gap - dot((a.move - b.move).xyz(), contact.normal);
   block.mass[lane] = 1 / (a.velocity.w + b.velocity.w);
   block.slip_mass[lane] =
       1 / (a.velocity.w + b.velocity.w + a.spin.w * radius_a * radius_a + b.spin.w * radius_b * radius_b);
   block.impulse[lane] = manifold.impulses.normal[0];
-  if (contact.material.rolling_friction > 0) block.rare.roll_mass[lane] = 1 / (a.spin.w + b.spin.w);
+  if (block.rolls) block.rare.roll_mass[lane] = 1 / (a.spin.w + b.spin.w);
 }
 
-void ContactBlocks::put_patch(const Contact& contact, const Manifold& manifold, const BodySlots& slots) {
-  const auto [block, lane] = patches_[manifold.lane];
+void ContactBlocks::put(const PatchContact& contact, BodySlots& slots) {
+  const auto [block, lane] = seat(patches_, contact, slots);
+  const Manifold& manifold = contact.owner->manifolds[contact.manifold];
   const std::array at = {slot_of(block.bodies.a[lane]), slot_of(block.bodies.b[lane])};
   const std::array arms = {contact.arm_a, contact.arm_b};
   const std::array inertias = {slots.inverse_inertia(at[0]), slots.inverse_inertia(at[1])};
@@ -130,14 +119,14 @@ void ContactBlocks::put_patch(const Contact& contact, const Manifold& manifold, 
   block.slip_mass[lane] = reciprocal(largest_response(slip));
   block.twist_mass[lane] = reciprocal(dot(normal, spin_response * normal));
   block.twist[lane] = manifold.impulses.twist;
-  if (contact.material.rolling_friction > 0) block.rare.roll_mass[lane] = reciprocal(largest_response(spin_response));
+  if (block.rolls) block.rare.roll_mass[lane] = reciprocal(largest_response(spin_response));
 
   const Screw moved_a = slots.moved(at[0]);
   const Screw moved_b = slots.moved(at[1]);
   const Vec3 turned = moved_a.angular - moved_b.angular;
   const Vec3 moved = {dot(moved_a.at(arms[0]) - moved_b.at(arms[1]), normal), dot(turned, tangent),
                       dot(turned, binormal)};
-  block.point_count = std::max<std::uint32_t>(block.point_count, manifold.count);
+  block.point_count = std::max(block.point_count, manifold.count);
   for (std::size_t i = 0; i < block.points.size(); ++i) {
     PatchContacts::Point& point = block.points[i];
     const bool used = i < manifold.count;
@@ -151,7 +140,7 @@ void ContactBlocks::put_patch(const Contact& contact, const Manifold& manifold, 
 
 void ContactBlocks::read(Manifold& manifold) {
   Manifold::Impulses& impulses = manifold.impulses;
-  if (manifold.is_ball) {
+  if (manifold.is_ball()) {
     const auto [block, lane] = balls_[manifold.lane];
     impulses.normal[0] = block.impulse[lane];
     return read_shared(block, lane, impulses);
@@ -163,7 +152,7 @@ void ContactBlocks::read(Manifold& manifold) {
 }
 
 void ContactBlocks::drop(const Manifold& manifold) {
-  if (manifold.is_ball) {
+  if (manifold.is_ball()) {
     const auto [block, lane] = balls_[manifold.lane];
     block.mass[lane] = block.impulse[lane] = 0;
     return drop_shared(block, lane);
@@ -178,7 +167,7 @@ std::pair<Vec3, Vec3> ContactBlocks::impulse_of(const Manifold& manifold) {
   const auto total = [](const auto& block, std::uint32_t lane, float load) {
     return lane_of(block.normal, lane) * (load + block.rare.bounce[lane]) + lane_of(block.friction, lane);
   };
-  if (manifold.is_ball) {
+  if (manifold.is_ball()) {
     const auto [block, lane] = balls_[manifold.lane];
     return {total(block, lane, block.impulse[lane]), lane_of(block.normal, lane) * -block.radius_a[lane]};
   }

@@ -10,22 +10,30 @@ namespace supple {
 struct Contact {
   Body* owner;
   std::uint32_t manifold;
+  const ContactMaterial* other_material;
   Vec3 normal;
-  /// From each centre of mass to the middle of the points. A ball's `arm_b` has the other's radius in `x`.
+  /// Of another that cannot be pushed, at the contact.
+  Screw fixed_velocity;
+};
+
+struct BallContact : Contact {
+  float gap;
+};
+
+struct PatchContact : Contact {
+  /// From each centre of mass to the middle of the points.
   Vec3 arm_a;
   Vec3 arm_b;
-  /// Of another that cannot be pushed, at the middle.
-  Screw fixed_velocity;
   std::array<Vec3, 4> offsets;  ///< From the middle.
   std::array<float, 4> gaps;
-  ContactMaterial material;
 };
 
 class ContactBlocks {
  public:
   void clear(std::uint32_t body_count);
   /// Writes it into its manifold's lane, or into a new one.
-  void put(const Contact& contact, BodySlots& slots);
+  void put(const BallContact& contact, BodySlots& slots);
+  void put(const PatchContact& contact, BodySlots& slots);
   /// Copies a lane's impulses to its manifold. Calls for different manifolds may run side by side.
   void read(Manifold& manifold);
   /// Leaves its lane with nothing to do. Calls for different manifolds may run side by side.
@@ -36,9 +44,6 @@ class ContactBlocks {
   void run(const StepContext& context, Stage stage, BodySlots& slots, Team* team);
 
  private:
-  void put_ball(const Contact& contact, const Manifold& manifold, const BodySlots& slots);
-  void put_patch(const Contact& contact, const Manifold& manifold, const BodySlots& slots);
-
   ColouredBlocks<BallContacts> balls_;
   ColouredBlocks<PatchContacts> patches_;
 };

@@ -6,10 +6,10 @@ namespace supple {
 namespace {
 
 constexpr float unlimited = 1e12F;
-// Carrying impulses on while correcting errors is an integrator behind a spring, which rings under a heavy load on
-// light links unless some of each impulse is forgotten.
-constexpr float correction = 0.2F;
-constexpr float memory = 0.95F;
+// Carrying impulses on while correcting errors is an integrator behind a spring. A long chain rings unless the share of
+// each impulse that is forgotten is over half the share of each error that is corrected.
+constexpr float correction = 0.35F;
+constexpr float memory = 0.8F;
 // How fast a joint is turned into a range that it is outside, rad/s.
 constexpr float easing_spin = 3;
 

@@ -25,24 +25,30 @@ struct Manifold {
     float twist = 0;
     std::array<float, 4> normal{};
   };
-  struct Point {
-    Vec3 place;  ///< In the owner's shape.
-    /// The gap is this plus how far the point lies from the other shape's origin along the normal.
-    double height = 0;
-  };
+
+  /// Between two balls, or a ball and something that cannot be pushed. It has one point, and no footprint.
+  bool is_ball() const { return footprint == no_index; }
 
   Thing other;
   std::uint16_t part = 0;
   std::uint16_t other_part = 0;
   const Body* partner = nullptr;  ///< Null if the other cannot be pushed.
   Lane lane;
-  bool is_ball = false;
-  std::uint8_t count = 0;
+  std::uint32_t footprint = no_index;  ///< Among its owner's.
+  std::uint32_t count = 0;
   /// From the other to the owner: in the world for a ball, and otherwise in the other's shape.
   Vec3 normal;
   Impulses impulses;
+};
 
-  // A ball needs none of the rest.
+/// The points of a manifold.
+struct Footprint {
+  struct Point {
+    Vec3 place;  ///< In the owner's shape.
+    /// The gap is this plus how far the point lies from the other shape's origin along the normal.
+    double height = 0;
+  };
+
   std::array<Point, 4> points;
   /// The owner's shape in the other's when the points were found, and the margin that they had. While those hold, the
   /// points need not be found again.

@@ -21,25 +21,24 @@ bool are_joined(const Body& body, ColliderId other) {
   });
 }
 
+bool is_ball(const Body& owner, const Body* other) {
+  return owner.ball_radius > 0 && (other == nullptr || other->ball_radius > 0);
+}
+
 float swing_of(const Body* body, const Screw& velocity) {
   return body != nullptr && body->ball_radius == 0 ? length(velocity.angular) * body->reach : 0;
 }
 
-bool holds_still(const Manifold& manifold, const Pose& relative, const Approach& approach) {
+bool holds_still(const Footprint& footprint, const Pose& relative, const Approach& approach) {
   const double most = approach.size * double{still_share};
-  const DVec3 move = relative.position - manifold.found_at.position;
-  const Quat turn = relative.rotation * manifold.found_at.rotation.inverse();
+  const DVec3 move = relative.position - footprint.found_at.position;
+  const Quat turn = relative.rotation * footprint.found_at.rotation.inverse();
   return dot(move, move) < most * most &&
          turn.x * turn.x + turn.y * turn.y + turn.z * turn.z < still_turn * still_turn &&
-         approach.margin + length(approach.travel) < 1.2 * double{manifold.margin};
+         approach.margin + length(approach.travel) < 1.2 * double{footprint.margin};
 }
 
 }  // namespace
-
-float slack_of(const Body& body, const Screw& velocity, float step) {
-  const float speed = length(velocity.linear) + swing_of(&body, velocity);
-  return std::clamp(0.1F * body.thickness, 1e-3F, 0.01F) + std::min(speed * step, 0.4F * body.thickness);
-}
 
 NarrowPhase::Side NarrowPhase::side_of(const Moment& moment, const Body& body) {
   const Pose frame = moment.slots.frame(body);
@@ -80,6 +79,7 @@ std::span<Manifold> NarrowPhase::take_old(const Moment& moment, Body& owner, con
 
 float NarrowPhase::search(const Moment& moment, Body& owner) {
   found_.clear();
+  footprints_.clear();
   next_old_ = 0;
   const Side a = side_of(moment, owner);
   const auto later =
@@ -88,20 +88,19 @@ float NarrowPhase::search(const Moment& moment, Body& owner) {
   float speed = 0;
   if (moment.strays[owner.slot] == 0) {
     take_old(moment, owner, {}, true);
-    found_.insert(found_.end(), owner.manifolds.begin() + static_cast<std::ptrdiff_t>(next_old_),
-                  owner.manifolds.end());
+    for (const Manifold& manifold : std::span(owner.manifolds).subspan(next_old_)) keep(owner, manifold);
   } else {
     if (!owner.mirror) speed = meet_colliders(moment, owner, a);
     take_old(moment, owner, {{}, {no_index}}, true);
   }
   owner.manifolds = found_;
+  owner.footprints = footprints_;
   return speed;
 }
 
 void NarrowPhase::meet_body(const Moment& moment, Body& owner, const Side& a, const Body& other) {
   if (moment.strays[owner.slot] == 0 && moment.strays[other.slot] == 0) {
-    const std::span<const Manifold> old = take_old(moment, owner, {{}, other.id}, false);
-    found_.insert(found_.end(), old.begin(), old.end());
+    for (const Manifold& manifold : take_old(moment, owner, {{}, other.id}, false)) keep(owner, manifold);
     return;
   }
   const BodySlots& slots = moment.slots;
@@ -111,8 +110,32 @@ void NarrowPhase::meet_body(const Moment& moment, Body& owner, const Side& a, co
                      slots.watches[other.slot].expected_move.w + std::abs(closing.x) + std::abs(closing.y) +
                      std::abs(closing.z);
   if (dot(apart, apart) > near * near || are_joined(owner, other.id)) return;
+  // Balls that pass each other slowly need no sweep.
+  if (owner.ball_radius > 0 && other.ball_radius > 0 && dot(closing, closing) < 0.0025F * near * near)
+    return meet_ball(moment, owner, other, apart);
   const Side b = side_of(moment, other);
   meet({moment, owner, a, b, take_old(moment, owner, b.thing, false), approach_of(moment, a, b, 0)});
+}
+
+Manifold& NarrowPhase::keep(const Body& owner, const Manifold& manifold) {
+  Manifold& kept = found_.emplace_back(manifold);
+  if (manifold.is_ball()) return kept;
+  kept.footprint = static_cast<std::uint32_t>(footprints_.size());
+  footprints_.push_back(owner.footprints[manifold.footprint]);
+  return kept;
+}
+
+void NarrowPhase::meet_ball(const Moment& moment, Body& owner, const Body& other, Vec3 apart) {
+  const std::span<Manifold> old = take_old(moment, owner, {{}, other.id}, false);
+  if (!old.empty() && old[0].lane) moment.blocks.read(old[0]);
+  Manifold& manifold = !old.empty() && old[0].is_ball() ? found_.emplace_back(old[0])
+                                                        : found_.emplace_back(Manifold{{{}, other.id}, 0, 0, &other});
+  const float distance = length(apart);
+  const Vec3 normal = distance > 1e-12F ? apart / distance : Vec3{0, 1, 0};
+  manifold.count = 1;
+  manifold.normal = normal;
+  balls.push_back({{&owner, static_cast<std::uint32_t>(found_.size() - 1), &other.collider->material, normal},
+                   distance - owner.ball_radius - other.ball_radius});
 }
 
 float NarrowPhase::meet_colliders(const Moment& moment, Body& owner, const Side& a) {
@@ -150,22 +173,13 @@ void NarrowPhase::meet(const Pair& pair) {
   for (Manifold& manifold : pair.old) {
     if (manifold.lane) pair.moment.blocks.read(manifold);
   }
-  const float radii = pair.b.body != nullptr && pair.b.body->ball_radius > 0 && pair.owner.ball_radius > 0
-                          ? pair.owner.ball_radius + pair.b.body->ball_radius
-                          : 0;
-  if (radii > 0 && dot(pair.approach.travel, pair.approach.travel) < double{0.01F * radii * radii}) {
-    const Vec3 apart = narrow(pair.a.centre - pair.b.centre);
-    const Vec3 normal = normalized(apart, {0, 1, 0});
-    const float gap = dot(apart, normal) - radii;
-    if (double{gap} < pair.approach.margin + std::max(-dot(widen(normal), pair.approach.travel), 0.0))
-      add_ball(pair, add_manifold(pair, 0, 0, normal), gap);
-  } else if (const Pose relative = relative_to(pair.a.pose, pair.b.pose);
-             !pair.old.empty() && holds_still(pair.old[0], relative, pair.approach)) {
-    for (const Manifold& manifold : pair.old) add_contact(pair, found_.emplace_back(manifold), {});
+  const Pose relative = relative_to(pair.a.pose, pair.b.pose);
+  if (!pair.old.empty() && !pair.old[0].is_ball() && !is_ball(pair.owner, pair.b.body) &&
+      holds_still(pair.owner.footprints[pair.old[0].footprint], relative, pair.approach)) {
+    for (const Manifold& manifold : pair.old) add_contact(pair, keep(pair.owner, manifold), {});
     return;
-  } else {
-    meet_parts(pair, relative);
   }
+  meet_parts(pair, relative);
   for (const Manifold& manifold : pair.old) {
     if (manifold.count != 0 && manifold.lane) pair.moment.blocks.drop(manifold);
   }
@@ -189,13 +203,13 @@ void NarrowPhase::meet_parts(const Pair& pair, const Pose& relative) {
       const Box region = placed(own.parts[i].bounds, pose);
       if (!may_touch(region)) continue;
       const Convex shape = Convex::of(own.parts[i], Placement::of(pose));
-      patches_.clear();
+      found_patches_.clear();
       if (other.is_convex()) {
-        patches_.push_back(patch_between(shape, Convex::of(other, {}), approach));
+        found_patches_.push_back(patch_between(shape, Convex::of(other, {}), approach));
       } else {
-        add_mesh_patches(shape, region, other, approach, patches_);
+        add_mesh_patches(shape, region, other, approach, found_patches_);
       }
-      for (const Patch& patch : patches_) {
+      for (const Patch& patch : found_patches_) {
         if (patch.count != 0) add_patch(pair, relative, i, j, patch);
       }
     }
@@ -204,10 +218,10 @@ void NarrowPhase::meet_parts(const Pair& pair, const Pose& relative) {
 
 // It starts as the old one that is most like it, which is then marked as taken.
 Manifold& NarrowPhase::add_manifold(const Pair& pair, std::size_t part, std::size_t other_part, Vec3 normal) {
-  const bool is_ball = pair.owner.ball_radius > 0 && (pair.b.body == nullptr || pair.b.body->ball_radius > 0);
   std::pair<float, Manifold*> best = {same_normal, nullptr};
   for (Manifold& old : pair.old) {
-    const bool alike = old.count != 0 && old.part == part && old.other_part == other_part && old.is_ball == is_ball;
+    const bool alike = old.count != 0 && old.part == part && old.other_part == other_part &&
+                       old.is_ball() == is_ball(pair.owner, pair.b.body);
     if (alike && dot(old.normal, normal) > best.first) best = {dot(old.normal, normal), &old};
   }
   Manifold& manifold = best.second != nullptr ? found_.emplace_back(*best.second) : found_.emplace_back();
@@ -216,7 +230,6 @@ Manifold& NarrowPhase::add_manifold(const Pair& pair, std::size_t part, std::siz
   manifold.part = static_cast<std::uint16_t>(part);
   manifold.other_part = static_cast<std::uint16_t>(other_part);
   manifold.partner = pair.b.body;
-  manifold.is_ball = is_ball;
   manifold.normal = normal;
   return manifold;
 }
@@ -225,58 +238,61 @@ void NarrowPhase::add_patch(const Pair& pair, const Pose& relative, std::size_t 
                             const Patch& patch) {
   const Pose& frame = pair.b.collider->shape.data().parts[other_part].pose;
   const Vec3 normal = narrow(frame.rotation * patch.normal);
-  if (pair.owner.ball_radius > 0 && (pair.b.body == nullptr || pair.b.body->ball_radius > 0)) {
+  if (is_ball(pair.owner, pair.b.body)) {
     return add_ball(pair, add_manifold(pair, part, other_part, pair.b.pose.rotation * normal),
                     static_cast<float>(patch.least_gap()));
   }
   Manifold& manifold = add_manifold(pair, part, other_part, normal);
   const Manifold old = manifold;
-  manifold.count = static_cast<std::uint8_t>(patch.count);
+  manifold.count = static_cast<std::uint32_t>(patch.count);
+  manifold.footprint = static_cast<std::uint32_t>(footprints_.size());
+  Footprint& footprint = footprints_.emplace_back();
   const DVec3 world_normal = widen(pair.b.pose.rotation * normal);
   for (std::size_t i = 0; i < patch.count; ++i) {
     const Vec3 place = relative.to_local(frame.position + frame.rotation * patch.points[i].position);
-    manifold.points[i] = {place,
-                          patch.points[i].gap - dot(world_normal, pair.a.pose.to_world(place) - pair.b.pose.position)};
+    footprint.points[i] = {place,
+                           patch.points[i].gap - dot(world_normal, pair.a.pose.to_world(place) - pair.b.pose.position)};
   }
   // Each old point hands its load to the nearest new one.
   manifold.impulses.normal = {};
-  const auto points = std::span(manifold.points).first(patch.count);
+  const auto points = std::span(footprint.points).first(patch.count);
   for (std::size_t i = 0; i < old.count; ++i) {
-    const auto nearest = std::ranges::min_element(points, {}, [&](const Manifold::Point& point) {
-      return dot(point.place - old.points[i].place, point.place - old.points[i].place);
-    });
+    const Vec3 place = pair.owner.footprints[old.footprint].points[i].place;
+    const auto nearest = std::ranges::min_element(
+        points, {}, [&](const Footprint::Point& p) { return dot(p.place - place, p.place - place); });
     manifold.impulses.normal[static_cast<std::size_t>(nearest - points.begin())] += old.impulses.normal[i];
   }
-  manifold.found_at = relative;
-  manifold.margin = patch.lead == DVec3{} ? static_cast<float>(pair.approach.margin) : 0;
+  footprint.found_at = relative;
+  footprint.margin = patch.lead == DVec3{} ? static_cast<float>(pair.approach.margin) : 0;
   add_contact(pair, manifold, pair.b.pose.rotation * narrow(frame.rotation * patch.lead));
 }
 
 void NarrowPhase::add_ball(const Pair& pair, Manifold& manifold, float gap) {
   manifold.count = 1;
-  Contact& contact =
-      contacts.emplace_back(Contact{&pair.owner, static_cast<std::uint32_t>(found_.size() - 1), manifold.normal});
-  contact.gaps[0] = gap;
-  contact.material = combined(pair.a.collider->material, pair.b.collider->material);
-  if (pair.b.body != nullptr) {
-    contact.arm_b.x = pair.b.body->ball_radius;
-  } else {
-    const Vec3 arm = narrow(pair.a.centre - pair.b.centre) - manifold.normal * pair.owner.ball_radius;
-    contact.fixed_velocity = {pair.b.velocity.at(arm), pair.b.velocity.angular};
-  }
+  const Vec3 arm = narrow(pair.a.centre - pair.b.centre) - manifold.normal * pair.owner.ball_radius;
+  balls.push_back({{&pair.owner,
+                    static_cast<std::uint32_t>(found_.size() - 1),
+                    &pair.b.collider->material,
+                    manifold.normal,
+                    {pair.b.velocity.at(arm), pair.b.velocity.angular}},
+                   gap});
 }
 
 void NarrowPhase::add_contact(const Pair& pair, const Manifold& manifold, Vec3 lead) {
   const Vec3 normal = pair.b.pose.rotation * manifold.normal;
-  Contact& contact = contacts.emplace_back(Contact{&pair.owner, static_cast<std::uint32_t>(found_.size() - 1), normal});
-  contact.material = combined(pair.a.collider->material, pair.b.collider->material);
+  PatchContact& contact = patches.emplace_back();
+  contact.owner = &pair.owner;
+  contact.manifold = static_cast<std::uint32_t>(found_.size() - 1);
+  contact.other_material = &pair.b.collider->material;
+  contact.normal = normal;
+  const auto& points = footprints_[manifold.footprint].points;
   const auto& loads = manifold.impulses.normal;
   const bool loaded = loads[0] + loads[1] + loads[2] + loads[3] > 1e-20F;
   float least = 3e38F;
   for (std::size_t i = 0; i < manifold.count; ++i) {
-    const DVec3 point = pair.a.pose.to_world(manifold.points[i].place);
+    const DVec3 point = pair.a.pose.to_world(points[i].place);
     contact.offsets[i] = narrow(point - pair.a.centre);
-    contact.gaps[i] = static_cast<float>(manifold.points[i].height + dot(widen(normal), point - pair.b.pose.position));
+    contact.gaps[i] = static_cast<float>(points[i].height + dot(widen(normal), point - pair.b.pose.position));
     least = std::min(least, contact.gaps[i]);
   }
   // Friction acts where the load is, or for a new contact where it is about to be.

@@ -21,11 +21,12 @@ class NarrowPhase {
     std::span<const std::uint8_t> strays;
   };
 
-  /// Renews the owner's manifolds, and adds those that have changed to `contacts`. Returns the speed of the fastest
-  /// kinematic surface near it.
+  /// Renews the owner's manifolds, and adds those that have changed to the lists of contacts. Returns the speed of the
+  /// fastest kinematic surface near it.
   float search(const Moment& moment, Body& owner);
 
-  std::vector<Contact> contacts;
+  std::vector<BallContact> balls;
+  std::vector<PatchContact> patches;
 
  private:
   /// One of a pair, as it is now.
@@ -53,18 +54,23 @@ class NarrowPhase {
   float meet_colliders(const Moment& moment, Body& owner, const Side& a);
   void meet(const Pair& pair);
   void meet_parts(const Pair& pair, const Pose& relative);
+  void meet_ball(const Moment& moment, Body& owner, const Body& other, Vec3 apart);
+  Manifold& keep(const Body& owner, const Manifold& manifold);
   Manifold& add_manifold(const Pair& pair, std::size_t part, std::size_t other_part, Vec3 normal);
   void add_patch(const Pair& pair, const Pose& relative, std::size_t part, std::size_t other_part, const Patch& patch);
   void add_ball(const Pair& pair, Manifold& manifold, float gap);
   void add_contact(const Pair& pair, const Manifold& manifold, Vec3 lead);
 
   std::vector<Manifold> found_;
+  std::vector<Footprint> footprints_;
   std::size_t next_old_ = 0;
   std::vector<FoundCollider> colliders_;
-  std::vector<Patch> patches_;
+  std::vector<Patch> found_patches_;
 };
 
-/// How far a body that moves so may stray from its path before its contacts are found again, m.
-float slack_of(const Body& body, const Screw& velocity, float step);
+/// How far a body whose surface has this speed may stray from its path before its contacts are found again, m.
+inline float slack_of(float thickness, float speed, float step) {
+  return std::clamp(0.1F * thickness, 1e-3F, 0.01F) + std::min(speed * step, 0.4F * thickness);
+}
 
 }  // namespace supple

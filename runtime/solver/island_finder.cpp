@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "attachment.h"
+#include "look_ahead.h"
 #include "weather.h"
 
 namespace supple {
@@ -101,6 +102,7 @@ void IslandFinder::spread(const StepContext& context, Actor& actor) {
 
 void IslandFinder::spread(const StepContext& context, Body& body) {
   if (body.asleep) bodies_.wake(body);
+  keyed_bodies_.emplace_back(body.id.index, &body);
   for (Body* neighbour : body.neighbours) take(*neighbour);
   for (const Joint* joint : body.joints) {
     for (Body* end : joint->bodies) {
@@ -137,6 +139,7 @@ Island& IslandFinder::island_for_flood() {
 void IslandFinder::flood(const StepContext& context) {
   for (std::size_t actor = 0, body = 0; actor < found_.size() || body < found_bodies_.size();) {
     if (actor < found_.size()) spread(context, *found_[actor++]);
+    look_for_neighbours(found_bodies_, body);
     if (body < found_bodies_.size()) spread(context, *found_bodies_[body++]);
   }
   Island& island = island_for_flood();
@@ -154,10 +157,13 @@ void IslandFinder::flood(const StepContext& context) {
     island.particle_count += actor->data().size();
     for (std::uint32_t tile = 0; tile < actor->data().tile_count(); ++tile) island.tiles.push_back({actor, tile});
   }
-  std::ranges::sort(found_bodies_, {}, [](const Body* body) { return body->id.index; });
-  for (Body* body : found_bodies_) {
+  std::ranges::sort(keyed_bodies_, {}, &KeyedBody::first);
+  const std::size_t first = island.bodies.size();
+  for (const KeyedBody& keyed : keyed_bodies_) island.bodies.push_back(keyed.second);
+  for (std::size_t i = first; i < island.bodies.size(); ++i) {
+    look_ahead(island.bodies, i);
+    Body* const body = island.bodies[i];
     body->island = number;
-    island.bodies.push_back(body);
     island.pins.insert(island.pins.end(), body->attachments.begin(), body->attachments.end());
     for (Joint* joint : body->joints) {
       if (!joint->state.broken && joint->bodies[joint->bodies[0] == nullptr ? 1 : 0] == body)
@@ -167,6 +173,7 @@ void IslandFinder::flood(const StepContext& context) {
   island.clump_ends.push_back(island.bodies.size());
   found_.clear();
   found_bodies_.clear();
+  keyed_bodies_.clear();
 }
 
 std::span<Island> IslandFinder::find(const StepContext& context) {
@@ -212,15 +219,18 @@ bool IslandFinder::actor_strayed(const StepContext& context, const Actor& actor)
   return strayed;
 }
 
-bool IslandFinder::body_strayed(const StepContext& context, Body& body, const BodySlots& slots) const {
-  const std::optional<WorldBox> passed = BodyWorld::overrun_of(body, slots);
-  if (!passed) return false;
+bool IslandFinder::body_strayed(const StepContext& context, const Body& body, const WorldBox& passed) const {
   bool strayed = false;
-  const auto check = [&](const WorldBox& place, Filter filter) {
-    strayed = strayed || (!overlap(place, body.place) && filter.meets(body.collider->filter));
+  const auto check = [&](bool seen, Filter filter) {
+    strayed = strayed || (!seen && filter.meets(body.collider->filter));
   };
-  context.colliders.for_each_body_in(*passed, [&](const Body& other) { check(other.place, other.collider->filter); });
-  for_each_in(*passed, [&](const Actor& actor) { check(WorldBox::of(actor.bounds, actor.origin), actor.filter); });
+  context.colliders.for_each_body_in(passed, [&](const Body& other) {
+    check(&other == &body || std::ranges::find(body.neighbours, &other) != body.neighbours.end(),
+          other.collider->filter);
+  });
+  for_each_in(passed, [&](const Actor& actor) {
+    check(overlap(WorldBox::of(actor.bounds, actor.origin), body.place), actor.filter);
+  });
   return strayed;
 }
 
@@ -237,7 +247,11 @@ bool IslandFinder::catch_up(const StepContext& context, std::span<const Island> 
   }
   bool strayed = std::ranges::any_of(found_, [&](const Actor* actor) { return actor_strayed(context, *actor); });
   for (const Island& island : islands) {
-    for (Body* body : island.bodies) strayed = body_strayed(context, *body, island.group.slots) || strayed;
+    for (std::uint32_t slot = 0; slot < island.bodies.size(); ++slot) {
+      Body& body = *island.bodies[slot];
+      if (const auto passed = BodyWorld::overrun_of(body, slot, island.group.slots))
+        strayed = strayed || body_strayed(context, body, *passed);
+    }
   }
   return strayed;
 }

@@ -46,7 +46,7 @@ class IslandFinder {
   void flood(const StepContext& context);
   Island& island_for_flood();
   bool actor_strayed(const StepContext& context, const Actor& actor) const;
-  bool body_strayed(const StepContext& context, Body& body, const BodySlots& slots) const;
+  bool body_strayed(const StepContext& context, const Body& body, const WorldBox& passed) const;
 
   const SlotMap<ActorId, Actor>& actors_;
   BodyWorld& bodies_;
@@ -59,6 +59,8 @@ class IslandFinder {
   std::size_t open_island_ = no_index;  // One with no actors, which has room for more bodies.
   std::vector<Actor*> found_;
   std::vector<Body*> found_bodies_;
+  using KeyedBody = std::pair<std::uint32_t, Body*>;  // Sorting these touches no body.
+  std::vector<KeyedBody> keyed_bodies_;
   std::uint64_t stamp_ = 0;
 };
 

@@ -34,7 +34,7 @@ void run_on_island(const StepContext& context, const Pass& pass, Island& island,
       return contact->run(context, island, pass.substep);
     }
     case Operation::move_bodies:
-      island.group.advance(context, pass.substep, island.is_coupled(), team);
+      island.group.advance(context, pass.substep, team);
       if (island.is_coupled()) Coupling::show_bodies(island);
       return;
     case Operation::pin_bodies:
@@ -51,13 +51,6 @@ void run_on_island(const StepContext& context, const Pass& pass, Island& island,
   }
 }
 
-void finish_bodies(const StepContext& context, Island& island, ColliderWorld& colliders) {
-  island.group.finish(context, colliders);
-  for (Attachment* pin : island.pins) pin->finish_step(context);
-  if (island.is_coupled()) return;
-  for (Body* body : island.bodies) std::tie(body->next, body->load) = std::pair(body->collider->pose, Screw{});
-}
-
 void sleep_if_calm(const StepContext& context, std::span<Actor* const> actors, std::span<Body* const> bodies,
                    ColliderWorld& colliders) {
   const auto is_calm = [&](const auto* thing) { return thing->calm_time >= context.settings.sleep_time; };
@@ -65,7 +58,7 @@ void sleep_if_calm(const StepContext& context, std::span<Actor* const> actors, s
   for (Actor* actor : actors) actor->fall_asleep();
   for (Body* body : bodies) {
     body->asleep = true;
-    body->velocity = body->force = {};
+    body->velocity = {};
     colliders.set_body_pose(body->id, body->collider->pose, body->collider->pose);
   }
 }
@@ -80,13 +73,14 @@ void begin_island(const StepContext& context, Island& island) {
     for (Attachment* attachment : actor->attachments) attachment->begin_step(context);
   }
   if (island.bodies.empty()) return;
-  island.group.begin(context, island.bodies, island.joints);
+  island.group.begin(context, island.bodies, island.joints, island.is_coupled());
   for (Attachment* pin : island.pins) pin->begin_step(context);
   if (island.is_coupled()) island.coupling.begin(island);
 }
 
 void rewind_island(const Island& island) {
   for (Actor* actor : island.actors) actor->rewind();
+  if (!island.bodies.empty()) island.group.abandon();
   if (island.is_coupled()) island.coupling.rewind(island);
 }
 
@@ -115,7 +109,7 @@ void run_program(const StepContext& context, std::span<const Pass> program, Isla
   }
 }
 
-void finish_island(const StepContext& context, Island& island, ColliderWorld& colliders) {
+void finish_island(const StepContext& context, Island& island, ColliderWorld& colliders, Team* team) {
   const SolverSettings& settings = context.settings;
   for (Actor* actor : island.actors) {
     if (actor->report_contacts) collect_touches(context, *actor);
@@ -127,7 +121,8 @@ void finish_island(const StepContext& context, Island& island, ColliderWorld& co
     }
   }
   for (Sewing* sewing : island.sewings) sewing->finish_step(context);
-  if (!island.bodies.empty()) finish_bodies(context, island, colliders);
+  if (!island.bodies.empty()) island.group.finish(context, colliders, team);
+  for (Attachment* pin : island.pins) pin->finish_step(context);
   std::size_t first = 0;
   for (const std::size_t end : island.clump_ends) {
     sleep_if_calm(context, island.actors, std::span(island.bodies).subspan(first, end - first), colliders);

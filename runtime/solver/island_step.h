@@ -16,6 +16,6 @@ void run_program(const StepContext& context, std::span<const Pass> program, Isla
 /// Undoes a step that has run and is not yet finished.
 void rewind_island(const Island& island);
 /// Moves origins and bodies' colliders, breaks pins and joints, and puts to sleep what has been calm for long enough.
-void finish_island(const StepContext& context, Island& island, ColliderWorld& colliders);
+void finish_island(const StepContext& context, Island& island, ColliderWorld& colliders, Team* team);
 
 }  // namespace supple

@@ -56,9 +56,10 @@ void World::step(float progress) {
     if (!finder.catch_up(context, islands) || attempt == most_attempts) break;
     for (const Island& island : islands) rewind_island(island);
   }
+  for (Island* island : large_) finish_island(context, *island, colliders, &team);
   team.for_each(
-      static_cast<std::uint32_t>(islands.size()),
-      [&](std::uint32_t i, std::size_t /*member*/) { finish_island(context, islands[i], colliders); },
+      static_cast<std::uint32_t>(small_.size()),
+      [&](std::uint32_t i, std::size_t /*member*/) { finish_island(context, *small_[i], colliders, nullptr); },
       team.is_assembled());
   team.dismiss();
   log.record(islands);
@@ -70,6 +71,7 @@ void World::step(float progress) {
 // run all their substeps while they are in its cache. The choice changes no result.
 void World::run_islands(const StepContext& context, std::span<Island> islands) {
   small_.clear();
+  large_.clear();
   std::size_t total = 0;
   for (Island& island : islands) {
     small_.push_back(&island);
@@ -80,6 +82,7 @@ void World::run_islands(const StepContext& context, std::span<Island> islands) {
   std::erase_if(small_, [&](Island* island) {
     const bool divisible = island->tiles.size() > 1 || island->bodies.size() >= least_shared_bodies;
     if (!threaded || !divisible || island->work() * 4 * threads <= total) return false;
+    large_.push_back(island);
     begin_island(context, *island);
     run_program(context, program_, *island, &team);
     return true;

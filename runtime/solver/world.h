@@ -49,6 +49,7 @@ class World {
   double time_ = 0;
   bool zones_stale_ = false;
   std::vector<ForceZone> zone_list_;
+  std::vector<Island*> large_;
   std::vector<Island*> small_;
   std::vector<std::span<Island* const>> groups_;
   std::vector<BundleScratch> scratch_;  // For each thread.
