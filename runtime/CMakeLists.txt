@@ -44,3 +44,6 @@ target_compile_definitions(supple_constraints PUBLIC
 if(SUPPLE_IO)
   add_subdirectory(io)
 endif()
+if(SUPPLE_JOLT)
+  add_subdirectory(hosts/jolt)
+endif()

@@ -26,7 +26,7 @@ function(supple_test_program name)
   catch_discover_tests(${name})
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.cpp geometry/*.cpp constraints/*.cpp collision/*.cpp solver/*.cpp
+file(GLOB sources CONFIGURE_DEPENDS core/*.cpp geometry/*.cpp constraints/*.cpp collision/*.cpp rigid/*.cpp solver/*.cpp
   cooking/*.cpp surfaces/*.cpp)
 supple_test_program(supple_tests ${sources})
 # Some tests reach inside the runtime.
@@ -43,6 +43,17 @@ if(SUPPLE_IO AND SUPPLE_TOOLS)
   add_test(NAME "The game loop sample carries its flag along" COMMAND supple_game_loop
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties("The game loop sample carries its flag along" PROPERTIES PASS_REGULAR_EXPRESSION "x = -9.000 m")
+endif()
+
+if(SUPPLE_JOLT)
+  supple_test_program(supple_jolt_tests hosts/jolt.cpp)
+  target_link_libraries(supple_jolt_tests PRIVATE supple::jolt)
+  if(SUPPLE_TOOLS)
+    add_test(NAME "The Jolt sample brings its crate to rest in the hammock" COMMAND supple_jolt_hammock
+      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties("The Jolt sample brings its crate to rest in the hammock" PROPERTIES
+      PASS_REGULAR_EXPRESSION "at rest, 0\\.[6-9]")
+  endif()
 endif()
 
 # It replaces operator new, as the sanitizers do.

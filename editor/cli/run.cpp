@@ -23,7 +23,10 @@ void print_summary(Simulation& simulation, const RunOptions& options) {
         options.frames, particles, solver.isa(), median, longest, solver.hash());
     return;
   }
-  fmt::print("Simulated {} frames of {} particles, with {} on {} thread{}.\n", options.frames, particles, solver.isa(),
+  const auto bodies =
+      std::ranges::count_if(simulation.scene.bodies, [](const Scene::Body& body) { return body.dynamic.has_value(); });
+  fmt::print("Simulated {} frames of {} particles{}, with {} on {} thread{}.\n", options.frames, particles,
+             bodies == 0 ? "" : fmt::format(" and {} {}", bodies, bodies == 1 ? "body" : "bodies"), solver.isa(),
              solver.threads(), solver.threads() == 1 ? "" : "s");
   fmt::print("A step took {:.3f} ms (median), and {:.3f} ms at most. State hash {:016x}.\n", median, longest,
              solver.hash());

@@ -37,6 +37,11 @@ class ProgressBar {
   Clock::time_point next_;
 };
 
+void warn_of_blow_up(std::string_view kind, const std::string& name) {
+  fmt::print(stderr, "supple: warning: {} '{}' blew up and was stopped; use gentler values or more substeps\n", kind,
+             name);
+}
+
 }  // namespace
 
 Result<Simulation> Simulation::load(const SimulationOptions& options) {
@@ -65,8 +70,11 @@ Status Simulation::run(int frames, const std::function<Status(int)>& at_frame) {
   }
   for (std::size_t i = 0; i < handles.actors.size(); ++i) {
     if (solver.actor_state(handles.actors[i])->recoveries == 0) continue;
-    fmt::print(stderr, "supple: warning: actor '{}' blew up and was stopped; use gentler values or more substeps\n",
-               scene.actors[i].name);
+    warn_of_blow_up("actor", scene.actors[i].name);
+  }
+  for (std::size_t i = 0; i < handles.bodies.size(); ++i) {
+    if (!scene.bodies[i].dynamic || solver.body_state(handles.bodies[i])->recoveries == 0) continue;
+    warn_of_blow_up("body", scene.bodies[i].name);
   }
   return status;
 }

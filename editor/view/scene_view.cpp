@@ -25,6 +25,20 @@ SceneView::SceneView(const Scene& scene, const SceneHandles& handles) : scene_(s
   }
 }
 
+void SceneView::add_bodies(const Solver& solver, bool dynamic, Frame& frame) const {
+  for (std::size_t i = 0; i < scene_.bodies.size(); ++i) {
+    const Scene::Body& body = scene_.bodies[i];
+    if (body.dynamic.has_value() != dynamic) continue;
+    const Result<Pose> pose = solver.collider_pose(handles_.bodies[i]);
+    if (!pose || body.collider.trigger) continue;
+    if (body.collider.shape.is_plane()) frame.grounds.push_back(*pose);
+    if (const auto solid = solids_.find(&body.collider.shape.data()); solid != solids_.end()) {
+      frame.models.push_back({solid->second.vertices(), solid->second.indices(), *pose,
+                              body.color.value_or(dynamic ? palette[(i + 1) % palette.size()] : stone)});
+    }
+  }
+}
+
 Frame SceneView::frame(const Solver& solver) {
   Frame frame;
   for (std::size_t i = 0; i < surfaces_.size(); ++i) {
@@ -35,21 +49,14 @@ Frame SceneView::frame(const Solver& solver) {
                             {surface.origin()},
                             scene_.actors[i].color.value_or(palette[i % palette.size()])});
   }
-  const std::size_t actor_count = frame.models.size();
-  for (std::size_t i = 0; i < scene_.bodies.size(); ++i) {
-    const Scene::Body& body = scene_.bodies[i];
-    const Result<Pose> pose = solver.collider_pose(handles_.bodies[i]);
-    if (!pose || body.collider.trigger) continue;
-    if (body.collider.shape.is_plane()) frame.grounds.push_back(*pose);
-    if (const auto solid = solids_.find(&body.collider.shape.data()); solid != solids_.end()) {
-      frame.models.push_back({solid->second.vertices(), solid->second.indices(), *pose, body.color.value_or(stone)});
-    }
-  }
-  // Bodies are framed too, unless that would make the actors small.
+  add_bodies(solver, true, frame);
+  const std::size_t lively_count = frame.models.size();
+  add_bodies(solver, false, frame);
+  // The scenery is framed too, unless that would make the rest small.
   frame.focus = focus_on(frame.models);
-  const Focus actors = focus_on(std::span(frame.models).first(actor_count));
-  if (actor_count != 0 && frame.focus.radius > 2.5F * actors.radius)
-    frame.focus = {actors.centre, 1.5F * actors.radius};
+  const Focus lively = focus_on(std::span(frame.models).first(lively_count));
+  if (lively_count != 0 && frame.focus.radius > 2.5F * lively.radius)
+    frame.focus = {lively.centre, 1.5F * lively.radius};
   // With no floor in the scene, the grid goes at zero, or lower if that would hide something.
   const double lowest = frame.focus.centre.y - double{frame.focus.radius};
   if (frame.grounds.empty()) frame.grounds.push_back({{0, std::min(lowest, 0.0), 0}});

@@ -14,10 +14,12 @@ class SceneView {
   /// The scene and its handles must outlive the view.
   SceneView(const Scene& scene, const SceneHandles& handles);
 
-  /// Focused on the actors. It points into this view, and holds until the next call.
+  /// Focused on the actors and dynamic bodies. It points into this view, and holds until the next call.
   Frame frame(const Solver& solver);
 
  private:
+  void add_bodies(const Solver& solver, bool dynamic, Frame& frame) const;
+
   const Scene& scene_;
   const SceneHandles& handles_;
   std::vector<Surface> surfaces_;

@@ -14,9 +14,8 @@ constexpr double steepest_face = 0.2;
 // Gaps that differ by less than this count as level, m.
 constexpr double level_gap = 5e-4;
 constexpr double parallel_cosine = 0.998;
-// A shape that strikes is looked at this much further on, m. If it has only grazed an edge, as at the seam between two
-// floor tiles, the shortest way out is then along the floor's normal.
-constexpr double overshoot = 0.004;
+// A shape that sinks in by less than this only grazes, m.
+constexpr double deepest_graze = 1e-3;
 
 // Sutherland and Hodgman's clipping, of a polygon or a segment, to where (p − through) · inward ≥ 0.
 void clip(const Outline& in, DVec3 through, DVec3 inward, Outline& out) {
@@ -185,37 +184,28 @@ Patch patch_at(const Convex& a, const Convex& b, const Separation& separation, d
   return patch;
 }
 
-// Conservative advancement (Mirtich 1996). The second shape lies behind the plane of each separation, so moving up to
-// that plane never overshoots.
+// Conservative advancement (Mirtich 1996): the second shape lies behind the plane of each separation, so moving up to
+// that plane never overshoots. It goes on until the shapes overlap by more than a graze. At the seam between two floor
+// tiles they never do, and the normal that it ends with is the floor's.
 std::optional<Separation> advance_to_contact(Convex& a, const Convex& b, const Approach& approach) {
+  const auto closing = [&](const Separation& s) { return std::max(-dot(s.normal, approach.travel), 0.0); };
   const Separation first = quick_separation(a, b);
-  const auto stays_clear = [&](const Separation& s, double left) {
-    return s.distance >= std::max(-dot(s.normal, approach.travel), 0.0) * left;
-  };
+  const double graze = std::min(deepest_graze, approach.size / 16);
   const double travel = length(approach.travel);
-  const double past = std::min(overshoot, approach.size / 4);
-  if (first.distance <= -past || travel < past / 8 || stays_clear(first, 1) ||
-      dot(first.normal, approach.travel) > -0.1 * travel) {
-    return first.distance < approach.margin + std::max(-dot(first.normal, approach.travel), 0.0) ? std::optional(first)
-                                                                                                 : std::nullopt;
-  }
   const DVec3 start = a.place.origin;
   Separation found = first;
   double time = 0;
-  for (int i = 0; i < 16 && found.distance > past / 16; ++i) {
-    if (stays_clear(found, 1 - time)) return found.distance < approach.margin ? std::optional(found) : std::nullopt;
-    time += found.distance / -dot(found.normal, approach.travel);
+  for (int i = 0; i < 16 && travel > graze / 2 && found.distance > -0.75 * graze; ++i) {
+    const double left = closing(found) * (1 - time);
+    if (left <= std::max(found.distance, graze / 16)) break;
+    time = std::min(time + (found.distance + graze) / closing(found), 1 + 4 * graze / travel);
     a.place.origin = start + approach.travel * time;
     found = quick_separation(a, b);
   }
-  Convex beyond = a;
-  beyond.place.origin += approach.travel * (past / travel);
-  const Separation further = quick_separation(beyond, b);
-  const bool grazes =
-      further.distance > -past / 4 && dot(further.normal - found.normal, approach.travel) > 0.01 * travel;
-  if (!grazes) return found;
-  a = beyond;
-  return further;
+  if (found.distance >= approach.margin + closing(found) * std::max(1 - time, 0.0)) return std::nullopt;
+  if (first.distance > graze || dot(found.normal, first.normal) < 1 - 1e-9) return found;
+  a.place.origin = start;  // It was resting there already.
+  return first;
 }
 
 void take_back(Patch& patch, DVec3 lead) {

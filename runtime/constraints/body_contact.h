@@ -94,6 +94,9 @@ HWY_INLINE R press(R impulse, R parting, R gap, R mass, const BodyContactTerms& 
     const R soft =
         -mass * R(terms.mass_scale) * (parting + gap * R(terms.bias_rate)) - impulse * R(terms.impulse_scale);
     change = select(gap > R(0), change, min(soft, mass * (R(terms.escape_speed) - parting)));
+  } else {
+    // A gap that is still open is for the next substep, which may find that the bodies only pass each other.
+    change = select(gap > R(0), select(impulse > R(0), change, R(0)), change);
   }
   return max(impulse + change * R(terms.relaxation), R(0));
 }

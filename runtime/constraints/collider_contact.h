@@ -52,7 +52,7 @@ struct Push {
   Vec3 move;     ///< All that its velocity sees. For a held particle, what it would have been.
   float escape;  ///< How far it was moved besides, out of an overlap.
   Vec3 normal;   ///< Away from the body.
-  Vec3 point;    ///< Where the body feels it.
+  Vec3 point;    ///< Where the body feels it, as things stood at the start of the substep.
   Vec3 left_at;  ///< Where the particle was afterwards.
   /// How far the contact moved for each metre that this particle did, where it is one corner of an edge or a triangle.
   float leverage = 1;
@@ -174,7 +174,7 @@ HWY_INLINE void add_to_row(ContactTally& tally, std::size_t row, std::uint32_t l
 inline constexpr float rounding = 1e-6F;
 
 template <class R>
-HWY_INLINE void note_pushes(std::vector<Push>& pushes, std::uint32_t slot, std::uint32_t lanes, const Passage<R>& p,
+HWY_INLINE void note_pushes(const ContactSweep& sweep, std::uint32_t slot, std::uint32_t lanes, const Passage<R>& p,
                             const V3<R>& normal) {
   Float4 moves[block_lanes];
   Float4 normals[block_lanes];
@@ -185,8 +185,8 @@ HWY_INLINE void note_pushes(std::vector<Push>& pushes, std::uint32_t slot, std::
   Lanes<R>::store({p.now.xyz + change, R(0)}, places);
   for (std::uint32_t lane = 0; lane < Lanes<R>::count; ++lane) {
     if ((lanes >> lane & 1) == 0) continue;
-    pushes.push_back(
-        {slot + lane, moves[lane].xyz(), moves[lane].w, normals[lane].xyz(), places[lane].xyz(), places[lane].xyz()});
+    sweep.pushes->push_back({slot + lane, moves[lane].xyz(), moves[lane].w, normals[lane].xyz(),
+                             sweep.previous[slot + lane].xyz(), places[lane].xyz()});
   }
 }
 
@@ -196,7 +196,7 @@ HWY_INLINE void commit(const ContactSweep& sweep, std::uint32_t slot, const Pass
   using L = Lanes<R>;
   const V3<R> change = p.allowed - p.wanted;
   const R size = abs(change.x) + abs(change.y) + abs(change.z);
-  if (sweep.pushes != nullptr && any(size > R(0))) note_pushes(*sweep.pushes, slot, bits(size > R(0)), p, normal);
+  if (sweep.pushes != nullptr && any(size > R(0))) note_pushes(sweep, slot, bits(size > R(0)), p, normal);
   const auto touches = both(size > R(0), p.now.w > R(0));
   if (!any(touches)) return;
   if (sweep.supports != nullptr) {

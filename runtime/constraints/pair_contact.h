@@ -41,6 +41,8 @@ struct PairSweep {
   float friction_share;
   float escape;  ///< How far a pair that starts too close may part in a substep, m.
   bool dry;      ///< Fills the states, and moves nothing.
+  /// By point: the rotation vector of its collider in this substep, which rubs on what is near. May be null.
+  const Float4* turns = nullptr;
 };
 
 /// Where each particle is expected to be at the start and at the end of the step. `w` is how far its surface may
@@ -186,7 +188,12 @@ HWY_INLINE void solve_pair(const Block<Type>& block, std::uint32_t lane, PairSta
   const auto touches = both(both(push > R(0), distance > R(coincident)), weight > R(0));
   if (!any(touches)) return store_rows(splat<R>({}), state.push, lane);
 
-  const V3<R> slip = move - normal * parting;
+  V3<R> slip = move - normal * parting;
+  if (sweep.turns != nullptr) {
+    const V3<R> turn = L::gather(sweep.turns, &block.offsets.front()[lane]).xyz +
+                       L::gather(sweep.turns, &block.offsets.back()[lane]).xyz;
+    slip = slip + cross(gap.apart, turn);
+  }
   const R slip_length = sqrt(dot(slip, slip)) + R(1e-20F);
   const R held = select(slip_length < push * L::load(&block.fields[Type::static_friction][lane]), R(1),
                         min(push * L::load(&block.fields[Type::dynamic_friction][lane]) / slip_length, R(1)));

@@ -79,8 +79,9 @@ Pose Body::shape_pose(const Pose& of_mass) const {
   return {of_mass.position - rotation * mass_frame.position, rotation};
 }
 
-Mat3 Body::inertia() const {
-  return Mat3::of(frame.rotation).with_principal({1 / inverse_moments.x, 1 / inverse_moments.y, 1 / inverse_moments.z});
+DMat3 Body::inertia(Quat axes) const {
+  const DVec3 inverse = widen(inverse_moments);
+  return DMat3::of(axes).with_principal({1 / inverse.x, 1 / inverse.y, 1 / inverse.z});
 }
 
 void Body::add_impulse(const BodyImpulse& impulse) {

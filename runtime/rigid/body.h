@@ -38,7 +38,10 @@ struct Body {
   /// The shape's pose, for one of the centre of mass and principal axes.
   Pose shape_pose(const Pose& of_mass) const;
   Pose pose() const { return shape_pose(frame); }
-  Mat3 inertia() const;
+  /// In the world, with its principal axes turned so.
+  DMat3 inertia(Quat axes) const;
+  /// The angular momentum of a spin, as it is turned now.
+  Vec3 momentum_of(Vec3 spin) const { return narrow(inertia(frame.rotation) * widen(spin)); }
   Mat3 inverse_inertia(Quat axes) const { return Mat3::of(axes).with_principal(inverse_moments); }
   void add_impulse(const BodyImpulse& impulse);
   void add_to(Hasher& hasher) const;

@@ -29,7 +29,7 @@ Vec3 zone_acceleration(const ForceZone& zone, DVec3 place) {
 // An acceleration and a torque.
 Screw forces_on(const StepContext& context, const Body& body) {
   Screw sum = {context.settings.gravity * body.properties.gravity_scale, {}};
-  if (body.mirror) sum = sum + Screw{body.mirror->acceleration, body.inertia() * body.mirror->spin_acceleration};
+  if (body.mirror) sum = sum + Screw{body.mirror->acceleration, body.momentum_of(body.mirror->spin_acceleration)};
   return sum;
 }
 
@@ -52,7 +52,7 @@ void tally_for_host(const StepContext& context, Body& body, const Screw& before,
   const Screw now = body.velocity + drift_of(body);
   mirror.received.linear +=
       unless_rounding(now.linear - expected.linear, length(now.linear) + length(before.linear)) / body.inverse_mass;
-  mirror.received.angular += unless_rounding(body.inertia() * now.angular - expected.angular,
+  mirror.received.angular += unless_rounding(body.momentum_of(now.angular) - expected.angular,
                                              10 * (length(expected.angular) + length(momentum_before)));
   mirror.drift = mirror.turn_drift = {};
   mirror.elapsed += context.step;
@@ -218,7 +218,7 @@ void BodyGroup::finish(const StepContext& context, Body& body, ColliderWorld& co
   }
   const Screw before = body.velocity + drift_of(body);
   const Screw forces = body.mirror ? forces_on(context, body) : Screw{};
-  const Vec3 momentum = body.mirror ? body.inertia() * before.angular : Vec3{};
+  const Vec3 momentum = body.mirror ? body.momentum_of(before.angular) : Vec3{};
   body.frame = frame;
   body.velocity = velocity;
   keep_within(body.frame.position, world_limit);

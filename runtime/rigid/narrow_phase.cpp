@@ -52,8 +52,11 @@ Approach NarrowPhase::approach_of(const Moment& moment, const Side& a, const Sid
   const auto slack = [&](const Side& side) {
     return side.body != nullptr ? moment.slots.watches[side.body->slot].expected_move.w : 0;
   };
-  const Vec3 velocity =
-      a.velocity.linear - (b.body != nullptr ? b.velocity.linear : b.velocity.at(narrow(a.centre - b.centre)));
+  // Whatever bears a body is about to undo what this substep's forces have added.
+  const auto coasting = [&](const Side& side) {
+    return side.velocity.linear - moment.slots.traits[side.body->slot].acceleration.xyz() * context.substep;
+  };
+  const Vec3 velocity = coasting(a) - (b.body != nullptr ? coasting(b) : b.velocity.at(narrow(a.centre - b.centre)));
   const float margin = slack(a) + slack(b);
   const float left = context.step * (1 - context.share_at(moment.substep));
   const float window = std::min(context.substep + margin / (length(velocity) + 1e-9F), left);

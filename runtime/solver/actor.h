@@ -104,6 +104,8 @@ struct Actor {
   };
   std::vector<Exemption> exemptions;
   bool exemptions_stale = false;
+  /// Slots that were exempt when their attachment ended. They stay so until they are clear of the collider.
+  std::vector<std::pair<ColliderId, std::vector<std::uint32_t>>> leaving;
   /// That of its island, if it is the island's first actor.
   std::shared_ptr<SurfaceContact> surface_contact;
   std::vector<Touching> touches;  ///< In this step, if it reports them.

@@ -235,7 +235,7 @@ void prepare_actor(const StepContext& context, Actor& actor, bool among_bodies) 
   using enum ConstraintType;
   const Constraints& has = actor.constraints();
   if (has.tether && has.tether->group.empty() && actor.holds_changed) tether_to_holds(actor);
-  if (std::exchange(actor.exemptions_stale, false)) gather_exemptions(actor);
+  update_exemptions(actor, context.colliders);
   TypeMask types = among_bodies ? body_mask : 0;
   const auto use = [&](ConstraintType type, bool present) {
     const bool used = present && context.settings[type].enabled;

@@ -48,7 +48,7 @@ void Attachment::release() {
 void Attachment::snap() {
   state.broken = true;
   if (body != nullptr) std::erase(std::exchange(body, nullptr)->attachments, this);
-  actor->exemptions_stale = actor->exemptions_stale || !exempt.empty();
+  if (!exempt.empty()) actor->leaving.emplace_back(collider, std::exchange(exempt, {}));
   actor->wake();
 }
 

@@ -95,6 +95,7 @@ void ContactSpace::rebuild(const Island& island) {
   for (const Wanted& wanted : wanted_) add_collider(wanted, wanted.near->collider.kinematic ? slacks[0] : 0);
   positions.assign(rest.size(), {});
   previous.assign(rest.size(), {});
+  turns.clear();
   flags.assign(rest.size(), 0);
   for (const Sewing* sewing : island.sewings) {
     sewing->for_each_particle([&](const Actor& actor, std::uint32_t slot) {
@@ -165,7 +166,10 @@ void ContactSpace::place(ContactBody& body, const std::array<Pose, 2>& poses) {
   if (std::exchange(body.last_pose, poses[1]) == poses[1] && !body.collider.kinematic) return;
   const Pose& part = body.collider.definition->shape.data().parts[body.part].pose;
   const auto& frames = body.frames = {relative_to(poses[0] * part, {origin}), relative_to(poses[1] * part, {origin})};
+  const Vec3 turn = turn_between(poses[0].rotation, poses[1].rotation);
+  if (turn != Vec3{}) turns.resize(rest.size());
   for (std::uint32_t point = body.points.first; point < body.points.end; ++point) {
+    if (!turns.empty()) turns[point] = with_w(turn, 0);
     previous[point] = with_w(narrow(frames[0].to_world(rest[point])), 0);
     positions[point] = with_w(narrow(frames[1].to_world(rest[point])), 0);
   }

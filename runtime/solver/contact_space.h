@@ -65,7 +65,8 @@ class ContactSpace {
 
   std::vector<Float4> positions;
   std::vector<Float4> previous;
-  std::vector<Vec3> rest;  ///< In the blueprint, or in the part.
+  std::vector<Float4> turns;  ///< As `PairSweep` has them. Empty until a collider turns.
+  std::vector<Vec3> rest;     ///< In the blueprint, or in the part.
   std::vector<float> radii;
   /// Against its own cloth, where a radius near the length of an edge would make neighbours collide.
   std::vector<float> self_radii;

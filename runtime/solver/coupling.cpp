@@ -1,6 +1,9 @@
 #include "coupling.h"
 
+#include <numeric>
+
 #include "island.h"
+#include "linear_system.h"
 
 namespace supple {
 namespace {
@@ -10,13 +13,7 @@ constexpr float pinching = -0.7F;
 // Of an overlap with a prop, the share that becomes the body's velocity in a substep.
 constexpr float prop_escape = 0.2F;
 constexpr int prop_rounds = 6;
-
-template <class Visit>
-void for_each_push(Island& island, Visit&& visit) {
-  for (const auto [actor, tile] : island.tiles) {
-    for (Push& push : actor->contacts[tile].pushes) visit(*actor, push);
-  }
-}
+constexpr int blow_rounds = 4;
 
 }  // namespace
 
@@ -44,12 +41,12 @@ void Coupling::show_bodies(const Island& island) {
     body->seen = std::exchange(body->next, body->shape_pose(island.group.slots.frame(*body)));
 }
 
-void Coupling::add(Actor& actor, Push& push, const BodySlots& slots) {
+void Coupling::add(Actor& actor, const Push& push) {
   Body& body = *push.body;
   Tally& tally = tallies_[body.slot];
   if (!std::exchange(tally.touched, true)) touched_.push_back(&body);
   const DVec3 point = actor.origin + widen(push.point);
-  const DVec3 arm = point - slots.frame(body).position;
+  const DVec3 arm = point - body.seen.to_world(narrow(body.mass_frame.position));
   Float4& position = actor.positions[push.slot];
   const Float4 support = actor.supports[push.slot];
   const bool held = position.w == 0;
@@ -59,18 +56,58 @@ void Coupling::add(Actor& actor, Push& push, const BodySlots& slots) {
     const Vec3 drag = push.move - push.normal * dot(push.move, push.normal);
     const float dragged = dot((position - actor.previous[push.slot]).xyz(), drag) / (dot(drag, drag) + 1e-30F);
     if (!held) position.set_xyz(position.xyz() - drag * std::clamp(dragged, 0.0F, 1.0F));
-    const Vec3 carried = narrow(point - body.seen.to_world(body.next.to_local(point)));
+    const Vec3 carried = narrow(body.next.to_world(body.seen.to_local(point)) - point);
     const float depth = dot(push.move, push.normal) * push.leverage + push.escape * prop_escape;
     props_.push_back({&actor, &body, narrow(arm), push.normal, carried - (position - actor.previous[push.slot]).xyz(),
                       held ? depth : std::min(depth, undone),
                       held ? push.friction : std::min(push.friction, support.w - 1)});
-    push.move = {};
     return;
   }
   const DVec3 impulse = widen(push.move) / double{position.w};
-  tally.push += impulse;
-  tally.torque += cross(arm, impulse);
-  tally.energy += dot(impulse, widen(push.move));
+  const DVec3 moment = cross(arm, impulse);
+  const double energy = dot(impulse, widen(push.move)) * double{push.leverage};
+  if (energy > 0)
+    blows_.push_back({&actor, &push, {impulse.x, impulse.y, impulse.z, moment.x, moment.y, moment.z}, energy});
+}
+
+// Each blow is a contact along its own direction. As the body gives way by x, the share of it that is still needed is
+// 1 + p · x / energy.
+bool Coupling::solve_blows(const BodySlots& slots, bool may_drop) {
+  for (const Body* body : touched_) {
+    Tally& tally = tallies_[body->slot];
+    const DMat3 inertia = body->inertia(slots.rotation(body->slot));
+    tally.matrix = {};
+    tally.solution = {};
+    for (std::size_t i = 0; i < 3; ++i) {
+      tally.matrix[i][i] = 1 / double{body->inverse_mass};
+      for (std::size_t j = 0; j < 3; ++j) tally.matrix[3 + i][3 + j] = inertia.columns[i][static_cast<int>(j)];
+    }
+  }
+  for (const Blow& blow : blows_) {
+    Tally& tally = tallies_[blow.push->body->slot];
+    for (std::size_t i = 0; blow.energy > 0 && i < 6; ++i) {
+      tally.solution[i] -= blow.impulse[i];
+      const double scaled = blow.impulse[i] / blow.energy;
+      for (std::size_t j = 0; j <= i; ++j) tally.matrix[i][j] += scaled * blow.impulse[j];
+    }
+  }
+  for (const Body* body : touched_) {
+    Tally& tally = tallies_[body->slot];
+    const auto x = tally.solution = solve_symmetric(tally.matrix, tally.solution);
+    tally.move = {narrow({x[0], x[1], x[2]}), narrow({x[3], x[4], x[5]})};
+  }
+  bool all_push = true;
+  for (Blow& blow : blows_) {
+    const auto& x = tallies_[blow.push->body->slot].solution;
+    blow.share =
+        blow.energy > 0
+            ? static_cast<float>(1 + std::inner_product(x.begin(), x.end(), blow.impulse.begin(), 0.0) / blow.energy)
+            : 0;
+    if (!(blow.share < -1e-4F) || !may_drop) continue;
+    blow.energy = 0;
+    all_push = false;
+  }
+  return all_push;
 }
 
 // Each prop is a contact with something that does not move.
@@ -107,35 +144,34 @@ void Coupling::report(const StepContext& context, Actor& actor, Body& body, Vec3
 
 bool Coupling::answer(const StepContext& context, Island& island, bool last) {
   BodySlots& slots = island.group.slots;
-  for_each_push(island, [&](Actor& actor, Push& push) { add(actor, push, slots); });
-  if (touched_.empty()) return false;
-  for (const Body* body : touched_) {
-    Tally& tally = tallies_[body->slot];
-    tally.inverse_inertia = slots.inverse_inertia(body->slot);
-    const Screw whole = {narrow(tally.push * double{body->inverse_mass}), tally.inverse_inertia * narrow(tally.torque)};
-    const double bodys_energy = dot(widen(whole.linear), tally.push) + dot(widen(whole.angular), tally.torque);
-    tally.share = static_cast<float>(tally.energy / (tally.energy + bodys_energy + 1e-300));
-    tally.move = whole * -tally.share;
+  for (const auto [actor, tile] : island.tiles) {
+    for (const Push& push : actor->contacts[tile].pushes) add(*actor, push);
   }
+  if (touched_.empty()) return false;
+  for (int round = 1; !solve_blows(slots, round < blow_rounds);) ++round;
+  for (const Body* body : touched_) tallies_[body->slot].inverse_inertia = slots.inverse_inertia(body->slot);
   solve_props();
 
-  for_each_push(island, [&](Actor& actor, const Push& push) {
-    const float share = tallies_[push.body->slot].share;
+  for (const Blow& blow : blows_) {
+    Actor& actor = *blow.actor;
+    const Push& push = *blow.push;
+    if (!std::isfinite(blow.share)) continue;
     // A move that velocity must not see is added to where the particle came from.
-    const Float4 excess = with_w(push.move * (1 - share), 0);
+    const Float4 excess = with_w(push.move * (1 - blow.share), 0);
     Float4& changed = last ? actor.previous[push.slot] : actor.positions[push.slot];
     changed = last ? changed + excess : changed - excess;
-    if (push.move != Vec3{} && (actor.report_contacts || push.body->report_contacts))
-      report(context, actor, *push.body, push.move * (share / actor.positions[push.slot].w),
+    if (actor.report_contacts || push.body->report_contacts)
+      report(context, actor, *push.body, push.move * (blow.share / actor.positions[push.slot].w),
              actor.origin + widen(push.point));
-  });
+  }
   for (const Prop& prop : props_) {
     if (prop.actor->report_contacts || prop.body->report_contacts)
       report(context, *prop.actor, *prop.body, prop.normal * prop.load - prop.grip,
              slots.frame(*prop.body).position + widen(prop.arm));
   }
   for (Body* body : touched_) {
-    const Screw move = std::exchange(tallies_[body->slot], {}).move;
+    const Screw move = tallies_[body->slot].move;
+    tallies_[body->slot].touched = false;
     const Pose shown = body->next;
     // A cloth that has blown up is put back at the end of the step, and must not take the body with it.
     if (is_finite(move.linear) && is_finite(move.angular)) shove(context, slots, *body, move);
@@ -144,6 +180,7 @@ bool Coupling::answer(const StepContext& context, Island& island, bool last) {
   for (const auto [actor, tile] : island.tiles) actor->contacts[tile].pushes.clear();
   touched_.clear();
   props_.clear();
+  blows_.clear();
   return true;
 }
 

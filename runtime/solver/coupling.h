@@ -1,7 +1,7 @@
 // What actors and dynamic bodies do to each other in contact.
 //
 // Particles meet a body as they meet any collider, which keeps every promise about tunnelling, and each push is noted.
-// The body then takes the opposite of those pushes, and both sides keep only the share of them that leaves the least
+// The body then takes the opposite of those pushes, and both sides keep only the share of each that leaves the least
 // kinetic energy. That keeps momentum, and is stable whichever side is the heavier.
 #pragma once
 
@@ -43,17 +43,26 @@ class Coupling {
     float load = 0;
     Vec3 grip;
   };
-  struct Tally {
-    DVec3 push;
-    DVec3 torque;
-    double energy = 0;
+  // One that can.
+  struct Blow {
+    Actor* actor;
+    const Push* push;
+    std::array<double, 6> impulse;  // Of the whole push on the particle, and its moment about the body's centre.
+    double energy;                  // That times the move of the contact.
     float share = 1;
+  };
+  struct Tally {
+    // For the body's move x: (M + Σ p pᵀ / energy) x = −Σ p, over its blows p.
+    std::array<std::array<double, 6>, 6> matrix;
+    std::array<double, 6> solution;
     Screw move;
     Mat3 inverse_inertia;
     bool touched = false;
   };
 
-  void add(Actor& actor, Push& push, const BodySlots& slots);
+  void add(Actor& actor, const Push& push);
+  /// Returns false if a blow would have to pull, and leaves that one out of the next call.
+  bool solve_blows(const BodySlots& slots, bool may_drop);
   void solve_props();
   static void report(const StepContext& context, Actor& actor, Body& body, Vec3 on_actor, DVec3 point);
 
@@ -61,6 +70,7 @@ class Coupling {
   std::vector<Tally> tallies_;  // By slot.
   std::vector<Body*> touched_;
   std::vector<Prop> props_;
+  std::vector<Blow> blows_;
 };
 
 }  // namespace supple

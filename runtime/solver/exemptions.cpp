@@ -10,7 +10,7 @@ namespace supple {
 
 std::vector<std::uint32_t> overlapping_slots(const Actor& actor, const ColliderDefinition& collider) {
   // What only rests on it is not inside it.
-  constexpr float depth = 0.9F;
+  constexpr float depth = 0.99F;
   std::vector<std::uint8_t> inside(actor.positions.size());
   std::vector<Vec3> points(actor.positions.size());
   for (const Part& part : collider.shape.data().parts) {
@@ -39,17 +39,27 @@ std::vector<std::uint32_t> overlapping_slots(const Actor& actor, const ColliderD
   return slots;
 }
 
-void gather_exemptions(Actor& actor) {
-  actor.revision += actor.exemptions.empty() ? 0 : 1;
-  actor.exemptions.clear();
-  for (const Attachment* attachment : actor.attachments) {
-    if (attachment->exempt.empty() || attachment->state.broken) continue;
-    auto entry = std::ranges::find(actor.exemptions, attachment->collider, &Actor::Exemption::collider);
-    if (entry == actor.exemptions.end()) entry = actor.exemptions.insert(entry, {attachment->collider, actor.radii});
-    for (const std::uint32_t slot : attachment->exempt) entry->radii[slot] = Actor::Exemption::untouchable;
-    ++actor.revision;
+void update_exemptions(Actor& actor, const ColliderWorld& colliders) {
+  for (auto& [id, slots] : actor.leaving) {
+    const std::optional<FoundCollider> collider = colliders.find_single(id);
+    const std::vector<std::uint32_t> inside =
+        collider ? overlapping_slots(actor, *collider->definition) : std::vector<std::uint32_t>();
+    if (std::erase_if(slots, [&](std::uint32_t slot) { return !std::ranges::binary_search(inside, slot); }) != 0)
+      actor.exemptions_stale = true;
   }
+  if (!std::exchange(actor.exemptions_stale, false)) return;
+  std::erase_if(actor.leaving, [](const auto& entry) { return entry.second.empty(); });
+  ++actor.revision;
   for (TileContacts& tile : actor.contacts) tile.near.clear();
+  actor.exemptions.clear();
+  const auto add = [&](ColliderId collider, std::span<const std::uint32_t> slots) {
+    if (slots.empty()) return;
+    auto entry = std::ranges::find(actor.exemptions, collider, &Actor::Exemption::collider);
+    if (entry == actor.exemptions.end()) entry = actor.exemptions.insert(entry, {collider, actor.radii});
+    for (const std::uint32_t slot : slots) entry->radii[slot] = Actor::Exemption::untouchable;
+  };
+  for (const Attachment* attachment : actor.attachments) add(attachment->collider, attachment->exempt);
+  for (const auto& [collider, slots] : actor.leaving) add(collider, slots);
 }
 
 }  // namespace supple

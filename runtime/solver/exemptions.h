@@ -10,7 +10,7 @@ namespace supple {
 /// The slots, in rising order, that overlap the collider now, with the corners of any triangle that does.
 std::vector<std::uint32_t> overlapping_slots(const Actor& actor, const ColliderDefinition& collider);
 
-/// Works out `actor.exemptions` from its attachments.
-void gather_exemptions(Actor& actor);
+/// At the start of a step: brings `actor.exemptions` up to date.
+void update_exemptions(Actor& actor, const ColliderWorld& colliders);
 
 }  // namespace supple

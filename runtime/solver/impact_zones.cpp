@@ -50,7 +50,7 @@ void ImpactZones::move(ContactSpace& space, bool halt) {
     const Vec3 change = given_[point] - space.positions[point].xyz();
     space.positions[point].set_xyz(given_[point]);
     if (zone.carrier != nullptr && zone.carrier->collider.body != nullptr && change != Vec3{})
-      space.note_push(*zone.carrier, point, change, normalized(change), given_[point], 1);
+      space.note_push(*zone.carrier, point, change, normalized(change), space.previous[point].xyz(), 1);
   }
 }
 

@@ -9,10 +9,8 @@ namespace supple {
 /// Finds the move of the body that minimises its own kinetic energy plus ½ m |gap − move at the point|² for each mass.
 class LoadedBody {
  public:
-  LoadedBody(const Body& body, const BodySlots& slots) : mass_(1 / double{body.inverse_mass}) {
-    const DVec3 inverse = widen(body.inverse_moments);
-    inertia_ = DMat3::of(slots.rotation(body.slot)).with_principal({1 / inverse.x, 1 / inverse.y, 1 / inverse.z});
-  }
+  LoadedBody(const Body& body, const BodySlots& slots)
+      : mass_(1 / double{body.inverse_mass}), inertia_(body.inertia(slots.rotation(body.slot))) {}
 
   /// `arm` is from the centre of mass, and `gap` from the body's point to the mass.
   void add(double mass, DVec3 arm, DVec3 gap) {
@@ -36,7 +34,7 @@ class LoadedBody {
  private:
   double mass_;
   DVec3 moment_;
-  DMat3 inertia_{};
+  DMat3 inertia_;
   DVec3 push_;
   DVec3 torque_;
 };

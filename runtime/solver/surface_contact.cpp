@@ -109,7 +109,7 @@ void note_pushes(const PairKernels<Type>& kernels, const PairList<Type>& list, c
     float response = 0;
     for (std::size_t i = 0; i < Type::arity; ++i) {
       apart += before[i] * (weights[i] * side);
-      if (points[i] < space.cloth_points) contact += space.positions[points[i]].xyz() * (weights[i] * side);
+      if (points[i] < space.cloth_points) contact += before[i] * (weights[i] * side);
       response += weights[i] * weights[i] * space.positions[points[i]].w;
     }
     for (std::size_t i = 0; i < Type::arity; ++i) {
@@ -138,6 +138,7 @@ void SurfaceContact::solve(const StepContext& context, PairLists& lists, const C
       if (list.blocks.empty()) return;
       const auto kernel = context.kernels.pairs<Type>().solve;
       PairSweep sweep = sweep_for(context, list.states.data(), collision.relaxation, share_solved(friction));
+      if (&lists == &pairs_.with_colliders && !space_.turns.empty()) sweep.turns = space_.turns.data();
       if (parallel) {
         kernel(list.blocks, sweep);
         freeze(list, space_, frozen_);

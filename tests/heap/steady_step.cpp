@@ -36,3 +36,16 @@ TEST_CASE("A step allocates nothing while contacts stay as they are") {
   check_steady(solver);
   CHECK(solver.events().size() >= 6);
 }
+
+TEST_CASE("A step allocates nothing while bodies rest and swing") {
+  Solver solver = must(Solver::create({wakeful().settings, 2}));
+  must(solver.add_collider({}));
+  const Shape cube = must(Shape::box({1, 1, 1}));
+  for (int i = 0; i < 6; ++i)
+    must(solver.add_body({.collider = {{{5, 0.5 + i, 0}}, {}, cube}, .report_contacts = true}));
+  const ColliderId bob = must(solver.add_body({{{{-5, 3, 0}}, {}, cube}}));
+  must(solver.add_joint({JointType::hinge, bob, {}, {-6, 3, 0}, {0, 0, 1}}));
+  must(solver.add_actor(must(cook(soft_sheet(10, 1))), {{{0, 0.005, 0}}}));
+  must(solver.add_body({{{{0, 0.11, 0}}, {}, must(Shape::box({0.3F, 0.2F, 0.3F}))}}));
+  check_steady(solver);
+}

@@ -154,8 +154,39 @@ TEST_CASE("A fault in a body is named") {
   check_refused("scene.yaml", with_body("shape: hull, mesh: sheet.obj"), 11, "one plane");
   check_refused("scene.yaml", with_body("shape: height_field, heights: [[0, 0], [0]]"), 11, "differ in length");
   check_refused("scene.yaml", with_body("shape: plane, mask: [32]"), 11, "from 0 to 31");
-  check_refused("scene.yaml", with_body("shape: sphere, radius: 1, mass: 5"), 11, "dynamic");
+  check_refused("scene.yaml", with_body("shape: mesh, mesh: sheet.obj, mass: 5"), 11, "hull");
+  check_refused("scene.yaml", with_body("shape: sphere, radius: 1, mass: 0"), 11, "mass is 0");
+  check_refused("scene.yaml", with_body("shape: sphere, radius: 1, mass: 5, density: 9"), 11, "keep one");
+  check_refused("scene.yaml", with_body("shape: sphere, radius: 1, damping: 1"), 11, "give it a mass");
+  check_refused("scene.yaml", with_body("shape: sphere, radius: 1, mass: 5, trigger: true"), 11, "trigger");
+  check_refused("scene.yaml", with_body("shape: plane, repeat: {count: [999, 999, 9], step: [1, 1, 1]}"), 11, "limit");
   check_refused("scene.yaml", replaced(with_body("shape: plane"), "top}", "top, body: b}"), 9, "no body 'b'");
+}
+
+TEST_CASE("Bodies and joints are read with their defaults and their faults are named") {
+  const auto with_joint = [](const std::string& keys) {
+    return "format: 1\ntype: scene\nbodies:\n- {name: post, shape: plane}\n"
+           "- {name: bob, shape: box, size: [1, 1, 2], density: 3, repeat: {count: [2, 2, 3], step: [4, 5, 6]}}\n"
+           "joints:\n- {" +
+           keys + "}\n";
+  };
+  const Scene scene = must(
+      load_with("scene.yaml", with_joint("type: distance, a: bob_10, b: World, anchor: [1, 2, 3], range: [1, 9]")));
+  REQUIRE(scene.bodies.size() == 13);
+  CHECK(must(mass_properties(scene.bodies[12].collider.shape, *scene.bodies[12].dynamic)).mass == Approx(6));
+  const JointDefinition& joint = scene.joints[0].definition;
+  CHECK(joint.type == JointType::distance_range);
+  CHECK(joint.anchor == DVec3{4, 5, 6});
+  CHECK(joint.anchor_b == DVec3{1, 2, 3});
+  CHECK(joint.settings.range->max == 9);
+  check_refused("scene.yaml", with_joint("type: hing, a: bob_1"), 7, "did you mean 'hinge'");
+  check_refused("scene.yaml", with_joint("type: hinge, a: bob"), 7, "'bob_1'");
+  check_refused("scene.yaml", with_joint("type: hinge, a: bob_1, b: bob_1"), 7, "the same");
+  check_refused("scene.yaml", with_joint("type: hinge, a: post"), 7, "mass");
+  check_refused("scene.yaml", with_joint("type: hinge, a: bob_1, range: [9, 1]"), 7, "swap");
+  check_refused("scene.yaml", with_joint("type: hinge, a: bob_1, range: 45"), 7, "[min, max]");
+  check_refused("scene.yaml", with_joint("type: hinge, a: bob_1, swing: 45"), 7, "type ball");
+  check_refused("scene.yaml", with_joint("type: distance, a: bob_1"), 7, "anchor_b");
 }
 
 TEST_CASE("One load reports every problem") {
@@ -234,9 +265,15 @@ TEST_CASE("Every shipped blueprint and sample loads and stays whole") {
       const Scene scene = must(load_scene(entry.path()));
       Solver solver = must(Solver::create({scene.settings}));
       const SceneHandles handles = must(add_scene(solver, scene));
-      const Points start = points_of(solver, handles.actors[0]);
+      const auto everything = [&] {
+        Points points = handles.actors.empty() ? Points() : points_of(solver, handles.actors[0]);
+        for (const ColliderId body : handles.bodies) points.push_back(must(solver.collider_pose(body)).position);
+        return points;
+      };
+      const Points start = everything();
       run(solver, 30);
-      CHECK(farthest_move(start, points_of(solver, handles.actors[0])) == Approx(1.01).margin(1));
+      CHECK(farthest_move(start, everything()) > 0.005);
+      CHECK(farthest_move(start, everything()) < 5);
       ++count;
     }
   }

@@ -47,9 +47,63 @@ inline void add_every_contact(Solver& solver) {
   must(solver.add_collider({.pose = {stage}, .shape = must(Shape::sphere(0.2F)), .trigger = true}));
 }
 
+inline void add_every_joint(Solver& solver, DVec3 place) {
+  const Shape link = must(Shape::box({0.3F, 0.1F, 0.05F}));
+  ColliderId last;
+  for (int i = 0; i < 12; ++i) {
+    const DVec3 anchor = place + DVec3{0.35 * i, 0, 0};
+    const ColliderId body =
+        must(solver.add_body({{{anchor + DVec3{0.17, 0, 0}}, {}, link}, {1.0F}, {0, 0, 0.2F * static_cast<float>(i)}}));
+    JointDefinition joint = {static_cast<JointType>(i % 6), body, std::exchange(last, body), anchor, {0.2F, 0.1F, 1}};
+    JointSettings& settings = joint.settings = {.compliance = i < 6 ? 0 : 1e-3F, .angular_damping = i < 6 ? 0 : 0.1F};
+    if (joint.type <= JointType::distance_range) joint.anchor_b = anchor - DVec3{0.03, 0, 0};
+    if (joint.type == JointType::hinge || joint.type == JointType::slider) settings.range = Range{-0.1F, 0.2F};
+    if (joint.type == JointType::ball) std::tie(settings.swing, settings.twist) = std::pair(2.0F, Range{-1, 1});
+    if (joint.type == JointType::hinge || joint.type == JointType::ball)
+      settings.motor = Motor{30, i < 6 ? std::optional(5.0F) : std::nullopt, 2};
+    must(solver.add_joint(joint));
+  }
+}
+
+/// A heap that is large enough to be shared among threads, and bodies on a cloth and pinned to it.
+inline void add_every_body(Solver& solver) {
+  const std::array<PlacedShape, 2> parts = {
+      {{must(Shape::sphere(0.06F)), {{0.05, 0, 0}}}, {must(Shape::box({0.1F, 0.1F, 0.1F})), {{-0.05, 0, 0}}}}};
+  const std::array shapes = {Shape::sphere(0.1F),           Shape::capsule(0.05F, 0.1F),
+                             Shape::sphere(0.09F),          Shape::box({0.2F, 0.1F, 0.15F}),
+                             Shape::cylinder(0.08F, 0.15F), Shape::hull(lumpy_ball(0.1F, 2).positions),
+                             Shape::compound(parts)};
+  Random random(3);
+  const auto add = [&](std::size_t i, DVec3 place) {
+    const ContactMaterial material = {0.4F, 0.6F, i % 5 == 0 ? 0.5F : 0, 0, i % 11 == 0 ? 0.01F : 0};
+    return must(
+        solver.add_body({{{place, Quat::from_degrees(random.in_cube(90))}, material, *shapes[i % shapes.size()]},
+                         {.density = 100},
+                         random.in_cube(1) - Vec3{0, 1, 0},
+                         random.in_cube(200),
+                         i % 40 == 0}));
+  };
+  const DVec3 heap = {-10, -0.15, 0};
+  must(solver.add_collider({{heap + DVec3{0.8, -0.3, 0.8}}, {}, must(Shape::mesh(lumpy_ball(0.25F, 3)))}));
+  for (std::size_t i = 0; i < 320; ++i) {
+    const auto [x, y, z] = std::array{i % 8, i / 64, i / 8 % 8};
+    add(i, heap + DVec3{static_cast<double>(x), static_cast<double>(y), static_cast<double>(z)} * 0.21);
+  }
+  const DVec3 stage = {-6, 1, 0};
+  const ActorId net = hang(solver, must(cook(soft_sheet(9, 1))), "near", {stage});
+  for (std::size_t i = 0; i < shapes.size(); ++i)
+    add(i, stage + Quat::about({0, 1, 0}, 51 * static_cast<float>(i)) * DVec3{0.3, 0.13, 0});
+  const ColliderId bar =
+      must(solver.add_body({{{stage + DVec3{0, 0, 0.5}}, {}, must(Shape::box({1, 0.05F, 0.05F}))}, {0.5F}}));
+  must(solver.attach({{net, "far"}, {}, 0, {}, bar}));
+  must(solver.add_joint({JointType::hinge, bar, {}, stage + DVec3{0, 0.5, 0.5}, {1, 0, 0}}));
+  add_every_joint(solver, {-20, 3, 0});
+}
+
 inline void fill_with_everything(Solver& solver) {
   add_every_constraint(solver);
   add_every_contact(solver);
+  add_every_body(solver);
 }
 
 inline SolverSettings busy_settings(bool parallel) {
