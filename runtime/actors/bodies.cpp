@@ -119,7 +119,7 @@ Status Solver::mirror_body(ColliderId body, const Pose& pose, Vec3 velocity, Vec
   SUPPLE_TRY(validate(velocity_field, velocity));
   SUPPLE_TRY(validate(spin_field, spin));
   Body& copy = **found;
-  if (!copy.mirror->follow(copy, normalized(pose), velocity, spin * radians_per_degree, 1 / settings().rate))
+  if (!copy.mirror->follow(copy, normalized(pose), {velocity, spin * radians_per_degree}, 1 / settings().rate))
     return teleport_collider(body, pose);
   if (!copy.mirror->is_still()) state_->bodies.wake(copy);
   return {};

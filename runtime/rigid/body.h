@@ -8,6 +8,7 @@
 #include "manifold.h"
 #include "matrix.h"
 #include "mirror.h"
+#include "screw.h"
 #include "supple/body.h"
 #include "touch_list.h"
 #include "world_box.h"
@@ -16,17 +17,6 @@ namespace supple {
 
 struct Attachment;
 struct Joint;
-
-/// A velocity and a spin in radians a second, or else a move and a turn.
-struct Screw {
-  Vec3 linear;
-  Vec3 angular;
-
-  constexpr Screw operator+(const Screw& b) const { return {linear + b.linear, angular + b.angular}; }
-  constexpr Screw operator*(float s) const { return {linear * s, angular * s}; }
-  constexpr Vec3 at(Vec3 arm) const { return linear + cross(angular, arm); }
-  constexpr bool operator==(const Screw&) const = default;
-};
 
 struct Body {
   Body(const BodyDefinition& source, const MassProperties& mass);

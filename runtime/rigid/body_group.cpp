@@ -26,36 +26,10 @@ Vec3 zone_acceleration(const ForceZone& zone, DVec3 place) {
   return normalized(way) * (zone.strength * share);
 }
 
-// An acceleration and a torque.
-Screw forces_on(const StepContext& context, const Body& body) {
-  Screw sum = {context.settings.gravity * body.properties.gravity_scale, {}};
-  if (body.mirror) sum = sum + Screw{body.mirror->acceleration, body.momentum_of(body.mirror->spin_acceleration)};
-  return sum;
-}
-
-Screw drift_of(const Body& body) { return body.mirror ? Screw{body.mirror->drift, body.mirror->turn_drift} : Screw{}; }
-
 template <class T>
 void keep_within(Vector3<T>& v, double limit) {
   const Vector3<T> most = Vector3<T>{1, 1, 1} * static_cast<T>(limit);
   if (dot(v, v) > most.x * most.x) v = lower(upper(v, -most), most);
-}
-
-// Whatever its own forces do not account for came from Supple.
-void tally_for_host(const StepContext& context, Body& body, const Screw& before, Vec3 momentum_before,
-                    const Screw& forces) {
-  Mirror& mirror = *body.mirror;
-  const auto unless_rounding = [](Vec3 change, float scale) {
-    return length(change) > 1e-5F * scale ? change : Vec3{};
-  };
-  const Screw expected = Screw{before.linear, momentum_before} + forces * context.step;
-  const Screw now = body.velocity + drift_of(body);
-  mirror.received.linear +=
-      unless_rounding(now.linear - expected.linear, length(now.linear) + length(before.linear)) / body.inverse_mass;
-  mirror.received.angular += unless_rounding(body.momentum_of(now.angular) - expected.angular,
-                                             10 * (length(expected.angular) + length(momentum_before)));
-  mirror.drift = mirror.turn_drift = {};
-  mirror.elapsed += context.step;
 }
 
 }  // namespace
@@ -68,9 +42,11 @@ void BodyGroup::begin(const StepContext& context, std::span<Body* const> bodies,
   reports_ = false;
   for (Body* body : bodies) {
     look_ahead(bodies, slots.body_count);
-    Screw forces = forces_on(context, *body) + Screw{body->force.linear * body->inverse_mass, body->force.angular};
+    Screw forces = body->mirror ? body->mirror->forces(context, *body)
+                                : Screw{context.settings.gravity * body->properties.gravity_scale, {}};
+    forces = forces + Screw{body->force.linear * body->inverse_mass, body->force.angular};
     for (const ForceZone& zone : context.zones) forces.linear += zone_acceleration(zone, body->frame.position);
-    slots.add(*body, body->velocity + drift_of(*body), forces, context.substep);
+    slots.add(*body, body->mirror ? body->mirror->start(context, *body) : body->velocity, forces, context.substep);
     body->touches.clear();
     if (!context.settings[body_contact].enabled) body->manifolds.clear();
     reports_ = reports_ || body->report_contacts;
@@ -199,7 +175,7 @@ void BodyGroup::report() {
 void BodyGroup::finish(const StepContext& context, Body& body, ColliderWorld& colliders) {
   const Pose start = body.collider->pose;
   const Pose frame = slots.frame(body);
-  const Screw velocity = slots.velocity(body.slot) + drift_of(body) * -1;
+  const Screw velocity = slots.velocity(body.slot);
   const Screw moved = slots.moved(body.slot);
   body.overrun = 0;
   if (!is_finite(frame.position) || !is_finite(velocity.linear) || !is_finite(velocity.angular) ||
@@ -216,15 +192,11 @@ void BodyGroup::finish(const StepContext& context, Body& body, ColliderWorld& co
     contacts_.read(manifold);
     manifold.lane = {};
   }
-  const Screw before = body.velocity + drift_of(body);
-  const Screw forces = body.mirror ? forces_on(context, body) : Screw{};
-  const Vec3 momentum = body.mirror ? body.momentum_of(before.angular) : Vec3{};
+  body.velocity = body.mirror ? body.mirror->finish(context, body, frame.rotation, velocity, moved) : velocity;
   body.frame = frame;
-  body.velocity = velocity;
   keep_within(body.frame.position, world_limit);
   keep_within(body.velocity.linear, size_limit);
   keep_within(body.velocity.angular, size_limit);
-  if (body.mirror) tally_for_host(context, body, before, momentum, forces);
   const Pose end = body.pose();
   colliders.set_body_pose(body.id, start, end);
   if (!coupled_) std::tie(body.next, body.load) = std::pair(end, Screw{});

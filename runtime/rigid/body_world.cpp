@@ -202,7 +202,7 @@ const std::vector<Body*>& BodyWorld::plan(const StepContext& context) {
     const Vec3 acceleration =
         context.settings.gravity * body.properties.gravity_scale + body.force.linear * body.inverse_mass;
     const Vec3 move =
-        (body.velocity.linear + acceleration * (step / 2) + (body.mirror ? body.mirror->drift : Vec3{})) * step;
+        (body.velocity.linear + acceleration * (step / 2) + (body.mirror ? body.mirror->drift.linear : Vec3{})) * step;
     const float slack = slack_of(body.thickness, 0, step) + body.overrun;
     const float turn = length(body.velocity.angular) * step;
     const WorldBox needed = swept(grown(bounds_at(body, body.frame, turn), slack), move);

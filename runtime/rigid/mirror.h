@@ -1,37 +1,41 @@
 // What a body needs in order to stand for one of the host's.
 #pragma once
 
-#include <array>
-
+#include "screw.h"
 #include "supple/body.h"
 
 namespace supple {
 
 struct Body;
+struct StepContext;
 
-/// The host moves its own body in one long step, so it ends a little away from where Supple's substeps took the copy.
-/// The copy makes that up over the next step, which gives what touches it no jolt and lets a pin draw the host's back.
+/// The host moves its own body in one long step, at one velocity. So it is given the impulse that brings it to the
+/// copy's mean velocity, and the two end in the same place; the rest is owed until the next step. Given all at once,
+/// the gap between them would feed any vibration above a quarter of the step rate.
 class Mirror {
  public:
-  /// Takes the host's state, with `spin` in radians a second. Returns false if it has jumped, and must be teleported.
-  bool follow(Body& body, const Pose& pose, Vec3 velocity, Vec3 spin, float step);
+  /// Takes the host's state, with the spin in radians a second. Returns false if it has jumped, and must be teleported.
+  bool follow(Body& body, const Pose& pose, const Screw& velocity, float step);
+  /// The acceleration and torque that the host is expected to give it.
+  Screw forces(const StepContext& context, const Body& body) const;
+  /// The velocity at which the copy starts a step.
+  Screw start(const StepContext& context, const Body& body) const;
+  /// Takes how the copy ended a step and how far it moved, and returns the velocity that the host's body should have.
+  Screw finish(const StepContext& context, const Body& body, Quat axes, const Screw& velocity, const Screw& moved);
   /// The host has said the same thing twice, with no velocity.
   bool is_still() const { return still_; }
 
-  /// What the copy moves at in this step, besides its velocity.
-  Vec3 drift;
-  Vec3 turn_drift;
-  /// What the host's own contacts, joints and forces are expected to do to it, besides gravity: m/s² and rad/s².
-  Vec3 acceleration;
-  Vec3 spin_acceleration;
-  /// Seconds simulated since the host last spoke.
-  float elapsed = 0;
+  /// Makes up, over one step, for what the host did that the copy did not expect.
+  Screw drift;
   BodyImpulse received;
 
  private:
+  Screw acceleration_;  // From the host's own contacts, joints and forces, besides gravity.
+  Screw last_seen_;     // That acceleration, as it was over the frame before.
+  Screw owed_;          // A velocity and an angular momentum.
+  float elapsed_ = 0;   // Seconds simulated since the host last spoke.
   Pose last_pose_;
   bool still_ = false;
-  std::array<Vec3, 2> last_seen_{};  // The two accelerations, as they were over the frame before.
 };
 
 }  // namespace supple

@@ -38,8 +38,8 @@ TEST_CASE("Every instruction set and thread count gives the same bits") {
 
 // A change to the arithmetic changes these. A change of compiler or CPU must not.
 TEST_CASE("The bits are those of every other machine") {
-  CHECK(hash_of({busy_settings(false)}) == 0x64523f65ea564728ULL);
-  CHECK(hash_of({busy_settings(true)}) == 0x9ebc414f590465a4ULL);
+  CHECK(hash_of({busy_settings(false)}) == 0xced7233fea38592dULL);
+  CHECK(hash_of({busy_settings(true)}) == 0xd4dc525169c1033ULL);
 }
 
 TEST_CASE("The hash notices the smallest change") {
