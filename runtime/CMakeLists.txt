@@ -37,6 +37,10 @@ foreach(layer collision rigid)
   target_compile_options(supple_${layer} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 endforeach()
 
+# Highway has these include themselves, once for each instruction set.
+file(GLOB kernel_sources CONFIGURE_DEPENDS constraints/*kernels.cpp)
+set_source_files_properties(${kernel_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 # Blocks have eight lanes, so wider and sizeless vectors would bring nothing.
 target_compile_definitions(supple_constraints PUBLIC
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|(HWY_AVX2-1)|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")

@@ -9,8 +9,8 @@ namespace {
 constexpr std::size_t most_points = 64;
 constexpr std::size_t most_faces = 2 * most_points;
 // It stops once the depth is known this well, m.
-constexpr double tolerance = 1e-6;
-constexpr double flat = 1e-10;
+constexpr double depth_tolerance = 1e-6;
+constexpr double flat_limit = 1e-10;
 
 // Grows the simplex into a tetrahedron. If the difference has no thickness, gives a direction in which it has none.
 std::optional<DVec3> fill_out(const Convex& a, const Convex& b, Simplex& simplex) {
@@ -22,7 +22,7 @@ std::optional<DVec3> fill_out(const Convex& a, const Convex& b, Simplex& simplex
                              ? normalized(cross(edge, simplex.corners[2].difference - first), perpendicular(edge))
                              : perpendicular(edge);
     const std::array directions = {across, cross(edge, across), edge};
-    double furthest = flat;
+    double furthest = flat_limit;
     for (std::size_t i = 0; i < 2 * (4 - simplex.count); ++i) {
       const DVec3 direction = i % 2 == 0 ? directions[i / 2] : -directions[i / 2];
       const Support next = support(a, b, direction);
@@ -30,7 +30,7 @@ std::optional<DVec3> fill_out(const Convex& a, const Convex& b, Simplex& simplex
       furthest = dot(next.difference - first, direction);
       simplex.corners[simplex.count] = next;
     }
-    if (furthest == flat) return across;
+    if (furthest == flat_limit) return across;
     ++simplex.count;
   }
   return std::nullopt;
@@ -62,7 +62,7 @@ class Polytope {
     auto* end = horizon.data();
     for (std::size_t i = face_count_; i-- > 0;) {
       const Face face = faces_[i];
-      if (dot(face.normal, point.difference) <= face.distance + flat) continue;
+      if (dot(face.normal, point.difference) <= face.distance + flat_limit) continue;
       faces_[i] = faces_[--face_count_];
       for (std::size_t side = 0; side < 3; ++side) {
         const std::array edge = {face.corners[side], face.corners[(side + 1) % 3]};
@@ -122,7 +122,7 @@ Separation expand_polytope(const Convex& a, const Convex& b, Simplex simplex) {
     const Support next = support(a, b, face.normal);
     const double depth = dot(next.difference, face.normal);
     if (-depth >= best.distance) best = {-depth, -face.normal, polytope.point_on_a(face)};
-    if (!(-best.distance - face.distance > tolerance) || !polytope.add(next)) return best;
+    if (!(-best.distance - face.distance > depth_tolerance) || !polytope.add(next)) return best;
   }
 }
 

@@ -63,11 +63,9 @@ std::vector<std::uint32_t> thinned(const std::vector<std::uint32_t>& outline, st
   return outline_of(kept, points, normal);
 }
 
-}  // namespace
-
-Polyhedron::Polyhedron(const TriangleMesh& hull) {
-  for (const Vec3 point : hull.points)
-    centre += points.emplace_back(widen(point)) / static_cast<double>(hull.points.size());
+// Returns the outline of each face.
+std::vector<std::vector<std::uint32_t>> merge_faces(const TriangleMesh& hull, std::span<const DVec3> points,
+                                                    std::vector<DVec3>& normals, std::vector<std::uint32_t>& face_of) {
   const Buckets<> fans = triangles_at_vertices(hull.triangles, points.size());
   const auto area = [&](std::uint32_t index) {
     const Triangle& t = hull.triangles[index];
@@ -78,7 +76,6 @@ Polyhedron::Polyhedron(const TriangleMesh& hull) {
   std::iota(order.begin(), order.end(), 0U);
   std::ranges::sort(order, {}, [&](std::uint32_t t) { return std::pair(-dot(area(t), area(t)), t); });
   const double tolerance = flatness * double{longest_side(bounds_of(hull.points))};
-  std::vector<std::uint32_t> face_of(order.size(), no_index);
   std::vector<std::uint32_t> seen_by(points.size(), no_index);
   std::vector<std::vector<std::uint32_t>> outlines;
   for (const std::uint32_t seed : order) {
@@ -102,7 +99,16 @@ Polyhedron::Polyhedron(const TriangleMesh& hull) {
     }
     outlines.push_back(thinned(outline_of(members, points, normal), points, normal));
   }
+  return outlines;
+}
 
+}  // namespace
+
+Polyhedron::Polyhedron(const TriangleMesh& hull) {
+  for (const Vec3 point : hull.points)
+    centre += points.emplace_back(widen(point)) / static_cast<double>(hull.points.size());
+  std::vector<std::uint32_t> face_of(hull.triangles.size(), no_index);
+  const auto outlines = merge_faces(hull, points, normals, face_of);
   corners.fill(outlines.size(), [&](const auto& put) {
     for (std::size_t face = 0; face < outlines.size(); ++face) {
       for (const std::uint32_t point : outlines[face]) put(face, point);
@@ -122,9 +128,9 @@ Polyhedron::Polyhedron(const TriangleMesh& hull) {
   neighbours_.fill(points.size(), [&](const auto& put) {
     for_each_corner([&](Side side) { put(side.from(hull.triangles), side.to(hull.triangles)); });
   });
-  std::vector<std::uint32_t> extremes;
-  for (int i = 0; i < 8; ++i)
-    extremes.push_back(furthest_of(seeds_, points, {i & 1 ? 1.0 : -1, i & 2 ? 1.0 : -1, i & 4 ? 1.0 : -1}));
+  std::vector<std::uint32_t> extremes(8);
+  for (std::size_t i = 0; i < 8; ++i)
+    extremes[i] = furthest_of(seeds_, points, {i & 1 ? 1.0 : -1, i & 2 ? 1.0 : -1, i & 4 ? 1.0 : -1});
   seeds_ = std::move(extremes);
 }
 

@@ -4,7 +4,9 @@
 #include <unordered_map>
 
 #include "blueprint_reader.h"
-#include "body_reader.h"
+#include "body_list.h"
+#include "joint_reader.h"
+#include "names.h"
 #include "placement.h"
 #include "spelling.h"
 #include "supple/io.h"
@@ -24,33 +26,9 @@ struct YamlForm<Wind> {
   }
 };
 
-// Written as [min, max], or with keys.
-template <>
-struct YamlForm<Range> {
-  static void read(const YamlValue& value, const Field& field, Range& out) {
-    if (value.is(YamlNode::Kind::map)) {
-      YamlMap map(value, field.name);
-      map.require("min", "-45");
-      map.require("max", "45");
-      map.read_fields(out);
-      return map.finish();
-    }
-    if (value.node().items.size() != 2)
-      return value.report(fmt::format("{} needs two numbers, as [min, max]", field.name));
-    const std::vector<YamlValue> ends = value.items(field.name);
-    auto end = ends.begin();
-    describe(out, [&](const Field& part, float& number) {
-      YamlForm<float>::read(*end++, {field.name, part.min, part.max, part.help}, number);
-    });
-  }
-};
-
 namespace {
 
 constexpr std::size_t most_particles = 1U << 25;
-constexpr std::size_t most_bodies = 1'000'000;
-
-using Names = std::unordered_map<std::string, std::size_t>;
 
 class SceneReader {
  public:
@@ -94,16 +72,6 @@ class SceneReader {
     }
   }
 
-  static std::string read_name(YamlMap& map, std::string_view kind, Names& taken, std::size_t index) {
-    const std::optional<YamlValue> value = map.find("name");
-    std::string name = fmt::format("{}{}", kind, taken.size() + 1);
-    if (value) name = value->word("name").value_or(name);
-    if (!taken.emplace(name, index).second) {
-      value.value_or(map.value()).report(fmt::format("another {} is called {}; rename one", kind, in_quotes(name)));
-    }
-    return name;
-  }
-
   // Cooked once, whether it is named by path or by alias.
   std::optional<LoadedBlueprint> blueprint(const YamlValue& keys) {
     const auto [entry, is_new] = blueprints_.try_emplace(&keys.node());
@@ -134,21 +102,6 @@ class SceneReader {
     if (const auto particles = cooked.group(group); !particles) named_at.report(particles.error().message);
   }
 
-  std::optional<std::size_t> find_body(const YamlValue& value) const {
-    const std::optional<std::string> name = value.word("body");
-    if (!name || library_.problems.full()) return std::nullopt;
-    if (const auto found = body_names_.find(*name); found != body_names_.end()) {
-      if (found->second != no_index) return found->second;
-      value.report(
-          fmt::format("{} repeats; name one of its copies, such as {}", in_quotes(*name), in_quotes(*name + "_1")));
-      return std::nullopt;
-    }
-    std::vector<std::string_view> names;
-    for (const Scene::Body& body : scene_.bodies) names.emplace_back(body.name);
-    value.report(fmt::format("the scene has no body {}; {}", in_quotes(*name), suggest(*name, names)));
-    return std::nullopt;
-  }
-
   Scene::Attachment read_attachment(const YamlValue& value, const std::optional<LoadedBlueprint>& loaded) const {
     Scene::Attachment attachment;
     YamlMap map(value, "an attachment");
@@ -158,7 +111,7 @@ class SceneReader {
     }
     map.read(compliance_field, attachment.compliance);
     map.read(breaking_force_field, attachment.breaking_force);
-    if (const std::optional<YamlValue> body = map.find("body")) attachment.body = find_body(*body);
+    if (const std::optional<YamlValue> body = map.find("body")) attachment.body = bodies_.find(*body);
     map.finish();
     return attachment;
   }
@@ -221,90 +174,8 @@ class SceneReader {
     scene_.stitches.push_back(stitch);
   }
 
-  // Copies are called NAME_1, NAME_2 and so on, counting along X, then Z, then Y.
-  void add_copies(const Scene::Body& body, const YamlValue& value) {
-    YamlMap map(value, "repeat");
-    Vector3<double> count = {1, 1, 1};
-    DVec3 step;
-    const std::optional<YamlValue> counts = map.require("count", "[4, 1, 4]");
-    map.require("step", "[1, 0, 1]");
-    map.read({"count", 1, most_bodies, "copies along each axis"}, count);
-    map.read({"step", -size_limit, size_limit, "between copies along each axis, m"}, step);
-    map.finish();
-    if (count != DVec3{std::floor(count.x), std::floor(count.y), std::floor(count.z)})
-      return counts->report("count needs whole numbers");
-    if (count.x * count.y * count.z + static_cast<double>(scene_.bodies.size()) > most_bodies)
-      return value.report("the scene has more than the limit of 1,000,000 bodies");
-    const auto across = static_cast<std::size_t>(count.x);
-    const auto layer = across * static_cast<std::size_t>(count.z);
-    for (std::size_t i = 0; i < layer * static_cast<std::size_t>(count.y); ++i) {
-      Scene::Body copy = body;
-      copy.name += fmt::format("_{}", i + 1);
-      const auto [x, y, z] = std::array{i % across, i / layer, i % layer / across};
-      copy.collider.pose.position +=
-          {step.x * static_cast<double>(x), step.y * static_cast<double>(y), step.z * static_cast<double>(z)};
-      if (const Status status = validate(copy.collider.pose); !status)
-        return value.report("a copy's " + status.error().message);
-      if (!body_names_.emplace(copy.name, scene_.bodies.size()).second)
-        return value.report(fmt::format("another body is called {}; rename one", in_quotes(copy.name)));
-      scene_.bodies.push_back(std::move(copy));
-    }
-  }
-
-  void add_body(YamlMap& map) {
-    const std::optional<YamlValue> repeat = map.find("repeat");
-    std::string name = read_name(map, "body", body_names_, repeat ? no_index : scene_.bodies.size());
-    Scene::Body body = bodies_.read(map);
-    body.name = std::move(name);
-    if (!repeat) return scene_.bodies.push_back(std::move(body));
-    if (body.name.size() > longest_repeated_name)
-      return repeat->report("a body that repeats needs a name of at most 100 bytes");
-    add_copies(body, *repeat);
-  }
-
-  // Returns false if it names nothing.
-  bool read_joint_end(const std::optional<YamlValue>& value, std::optional<std::size_t>& end) const {
-    if (!value) return true;
-    const std::string& name = value->node().text;
-    if (!body_names_.contains(name) && (lower_case(name) == "world" || lower_case(name) == "“world”")) return true;
-    return (end = find_body(*value)).has_value();
-  }
-
-  void add_joint(YamlMap& map) {
-    const std::size_t problems_before = library_.problems.count();
-    Scene::Joint joint;
-    JointDefinition& definition = joint.definition;
-    map.require("type", "hinge");
-    map.read({"type"}, definition.type);
-    const bool named = read_joint_end(map.require("a", "BODY"), joint.a);
-    if (read_joint_end(map.find("b"), joint.b) && named && map.find("a")) {
-      const auto is_dynamic = [&](std::optional<std::size_t> end) { return end && scene_.bodies[*end].dynamic; };
-      if (joint.a == joint.b) map.value().report("a and b are the same; join the body to another, or to world");
-      if (joint.a != joint.b && !is_dynamic(joint.a) && !is_dynamic(joint.b))
-        map.value().report("neither a nor b has mass, so the joint could move nothing; give one a mass");
-    }
-    // Left out, an anchor is the position of its body.
-    const auto position = [&](std::optional<std::size_t> end) {
-      return end ? std::optional(scene_.bodies[*end].collider.pose.position) : std::nullopt;
-    };
-    const bool two_ends = definition.type <= JointType::distance_range;
-    definition.anchor = position(joint.a).value_or(position(joint.b).value_or(DVec3{}));
-    if (two_ends) definition.anchor_b = position(joint.b);
-    if (two_ends && !joint.a) map.require("anchor", "[x, y, z]");
-    map.read(anchor_field, definition.anchor);
-    map.read(anchor_b_field, definition.anchor_b);
-    map.read(axis_field, definition.axis);
-    map.read_fields(definition.settings);
-    // A distance joint with a range can only mean one thing.
-    if (definition.type == JointType::distance && definition.settings.range && !definition.settings.length)
-      definition.type = JointType::distance_range;
-    // To the world, one anchor alone is the world's end.
-    if (two_ends && joint.a && !definition.anchor_b && map.find("anchor"))
-      definition.anchor_b = std::exchange(definition.anchor, *position(joint.a));
-    if (const Status status = validate_joint(definition); !status && library_.problems.count() == problems_before)
-      map.value().report(status.error());
-    scene_.joints.push_back(joint);
-  }
+  void add_body(YamlMap& map) { bodies_.add(map); }
+  void add_joint(YamlMap& map) { scene_.joints.push_back(read_joint(map, bodies_)); }
 
   void add_zone(YamlMap& map) {
     ForceZone& zone = scene_.zones.emplace_back();
@@ -313,14 +184,12 @@ class SceneReader {
   }
 
   static constexpr std::size_t longest_name = 4096;
-  static constexpr std::size_t longest_repeated_name = 100;
   Library& library_;
   std::vector<std::string>* notes_;
   Scene scene_;
-  BodyReader bodies_{library_};
+  BodyList bodies_{library_, scene_.bodies};
   std::unordered_map<const YamlNode*, std::optional<LoadedBlueprint>> blueprints_;
   Names actor_names_;
-  Names body_names_;
   std::size_t particles_ = 0;
 };
 

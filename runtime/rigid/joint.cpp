@@ -7,7 +7,6 @@
 namespace supple {
 namespace {
 
-constexpr float unlimited = 1e12F;
 // Limits that are missed by less than this take hold at once, m or rad.
 constexpr float near_enough = 0.02F;
 

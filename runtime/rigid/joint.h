@@ -8,6 +8,9 @@
 
 namespace supple {
 
+/// A limit or a force that is never reached.
+inline constexpr float unlimited = 1e12F;
+
 struct Joint {
   /// `poses` are those of the two ends' shapes. The settings must have passed `validate_joint`.
   Joint(const JointDefinition& definition, std::array<Body*, 2> dynamic, const std::array<Pose, 2>& poses);

@@ -5,7 +5,6 @@
 namespace supple {
 namespace {
 
-constexpr float unlimited = 1e12F;
 // Carrying impulses on while correcting errors is an integrator behind a spring. A long chain rings unless the share of
 // each impulse that is forgotten is over half the share of each error that is corrected.
 constexpr float correction = 0.35F;

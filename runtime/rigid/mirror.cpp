@@ -9,7 +9,6 @@ namespace {
 
 constexpr float unheld = 1;              // m/s². Below this, it is Supple that bears the body.
 constexpr float settling_room = 0.002F;  // m
-constexpr float settling_speed = 0.01F;  // m/s
 
 // The smaller of two where they agree in sign, so that one blow is not expected to come again.
 Vec3 agreed(Vec3 a, Vec3 b) { return upper(lower(a, b), {}) + lower(upper(a, b), {}); }
@@ -30,8 +29,7 @@ bool Mirror::follow(Body& body, const Pose& pose, const Screw& velocity, float s
   const auto size_of = [&](const Screw& s) { return length(s.linear) + length(s.angular) * body.reach; };
   // The copy of a sleeping body is left to settle. Held in place, it would strain what it rests on, and wake the
   // host's.
-  if (still_ && size_of(acceleration_) < unheld && size_of(error) < settling_room &&
-      size_of(body.velocity) < settling_speed) {
+  if (still_ && size_of(acceleration_) < unheld && size_of(error) < settling_room) {
     elapsed_ = 0;
     return true;
   }

@@ -12,7 +12,7 @@ namespace {
 constexpr float self_radius_share = 0.2F;
 constexpr float slack_share = 0.05F;
 // The frame follows the island once it is this far away, m.
-constexpr double origin_leash = 4;
+constexpr double frame_leash = 4;
 
 bool has_surface(const Actor& actor) { return actor.properties.material.collision == ContactForm::surface; }
 
@@ -53,8 +53,7 @@ void ContactSpace::list_colliders(const StepContext& context, const Island& isla
 }
 
 bool ContactSpace::matches(const Island& island) {
-  if (bodies.size() != island.actors.size() + wanted_.size() ||
-      length(island.actors[0]->origin - origin) > origin_leash)
+  if (bodies.size() != island.actors.size() + wanted_.size() || length(island.actors[0]->origin - origin) > frame_leash)
     return false;
   auto body = bodies.begin();
   for (const Actor* actor : island.actors) {

@@ -79,7 +79,8 @@ void bench_stacks(Report& report) {
   BodyScene scene = {0.15F};
   for (std::size_t i = 0; i < 80 * high; ++i) {
     const auto [x, y, z] = std::array{i / high % 10, i % high, i / high / 10};
-    scene.places.push_back(Vec3{4 * static_cast<float>(x), 1.05F + 2.05F * static_cast<float>(y), 4 * static_cast<float>(z)} * scene.size);
+    scene.places.push_back(
+        Vec3{4 * static_cast<float>(x), 1.05F + 2.05F * static_cast<float>(y), 4 * static_cast<float>(z)} * scene.size);
   }
   const auto overlap = [&](const Points& at) {
     double worst = 0;
@@ -92,7 +93,9 @@ void bench_stacks(Report& report) {
   print("Supple, two threads", trial([&] { return make_supple(scene, 2); }, 120, 60, overlap, 3), "overlap");
   report.at_most("overlap", own.error * 1000, 2, "mm");
   const auto race_with = [&](std::string_view name, std::unique_ptr<Engine> (*make)(const BodyScene&, Effort)) {
-    const auto attempt = [&](Effort effort, int rounds) { return trial([&] { return make(scene, effort); }, 120, 60, overlap, rounds); };
+    const auto attempt = [&](Effort effort, int rounds) {
+      return trial([&] { return make(scene, effort); }, 120, 60, overlap, rounds);
+    };
     report.at_least(fmt::format("speed over {}'s", name), cheapest(name, attempt, 0.002).step_ms / own.step_ms, 1, "x");
   };
 #ifdef SUPPLE_HAS_JOLT
@@ -117,7 +120,8 @@ void bench_pyramid(Report& report) {
   };
   const Trial own = trial([&] { return make_supple(scene, 1); }, 0, 3600, drift, 1);
   print("Supple", own, "furthest move");
-  print("Supple, two threads, for 10 s", trial([&] { return make_supple(scene, 2); }, 0, 600, drift, 1), "furthest move");
+  print("Supple, two threads, for 10 s", trial([&] { return make_supple(scene, 2); }, 0, 600, drift, 1),
+        "furthest move");
   report.at_most("furthest move", own.error * 1000, 20, "mm");
 #ifdef SUPPLE_HAS_JOLT
   const Trial jolt = trial([&] { return make_jolt(scene, {}); }, 0, 3600, drift, 1);
@@ -137,7 +141,8 @@ void bench_pit(Report& report) {
     costs.push_back(own / count);
     Report::figure(fmt::format("{} balls", count), own, "ms");
     Report::figure("  on two threads", time([&] { return make_supple(scene, 2); }), "ms");
-    Report::figure("  in their first second, as they fall", trial([&] { return make_supple(scene, 1); }, 0, 60, nothing).step_ms, "ms");
+    Report::figure("  in their first second, as they fall",
+                   trial([&] { return make_supple(scene, 1); }, 0, 60, nothing).step_ms, "ms");
 #ifdef SUPPLE_HAS_JOLT
     Report::figure("  Jolt at its defaults", time([&] { return make_jolt(scene, {}); }), "ms");
 #endif
@@ -157,7 +162,8 @@ void bench_chains(Report& /*report*/) {
   // Two centres can be no further apart than they start.
   const auto stretch = [](const Points& at) {
     double worst = 0;
-    for (std::size_t i = 1; i < at.size(); ++i) worst = std::max(worst, i % links == 0 ? 0 : length(at[i] - at[i - 1]) - 0.25);
+    for (std::size_t i = 1; i < at.size(); ++i)
+      worst = std::max(worst, i % links == 0 ? 0 : length(at[i] - at[i - 1]) - 0.25);
     return worst;
   };
   print("Supple", trial([&] { return make_supple(scene, 1); }, 0, 180, stretch), "stretch");

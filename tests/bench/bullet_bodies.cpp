@@ -66,6 +66,8 @@ class BulletBodies final : public Engine {
 
 }  // namespace
 
-std::unique_ptr<Engine> make_bullet(const BodyScene& scene, Effort effort) { return std::make_unique<BulletBodies>(scene, effort); }
+std::unique_ptr<Engine> make_bullet(const BodyScene& scene, Effort effort) {
+  return std::make_unique<BulletBodies>(scene, effort);
+}
 
 }  // namespace supple::bench

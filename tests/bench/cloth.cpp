@@ -13,13 +13,11 @@ using namespace testing;
 
 namespace {
 
-constexpr int frames = 180;
-
 void bench_sheet(Report& report, std::uint32_t n, float side, int copies, [[maybe_unused]] double times_jolt) {
   Report::heading(fmt::format("{} of {} x {}, {} m wide, held along one edge",
                               copies == 1 ? "One sheet" : fmt::format("{} sheets", copies), n, n, side));
   const ClothScene scene = {bare_sheet(n, side), copies};
-  const std::vector<Outcome> outcomes = race(scene, frames,
+  const std::vector<Outcome> outcomes = race(scene, timed_frames,
                                              {
                                                  {"Supple", [&] { return make_supple(scene, 1); }},
                                                  {"Supple, two threads", [&] { return make_supple(scene, 2); }},
@@ -74,26 +72,27 @@ void bench_garment(Report& report) {
   definition.settings.wind = {{2, 0, 1}, 2};
   Solver solver = must(Solver::create(definition));
   const ActorId actor = hang(solver, cooked, "waist");
-  Report::figure("step", median_milliseconds(frames, [&] { solver.step(); }), "ms");
+  Report::figure("step", median_milliseconds(timed_frames, [&] { solver.step(); }), "ms");
   Surface surface(cooked);
   ParticlePositions positions;
   const auto update = [&] {
     must(solver.read_positions(actor, positions));
     must(surface.update(positions));
   };
-  Report::figure("surface: positions, normals and tangents", median_milliseconds(frames, update), "ms");
+  Report::figure("surface: positions, normals and tangents", median_milliseconds(timed_frames, update), "ms");
 
   Report::heading("A ball of 4,098 particles with every constraint type");
   Solver busy = must(Solver::create(definition));
   report.at_most("memory of an instance, for each particle", busiest_instance(busy), 200, "B");
-  Report::figure("step", median_milliseconds(frames, [&] { busy.step(); }), "ms");
+  Report::figure("step", median_milliseconds(timed_frames, [&] { busy.step(); }), "ms");
 }
 
 void bench_scaling(Report& report) {
   Report::heading("One sheet with 3 cm edges: the cost of a step for each particle");
   std::vector<double> costs;
   for (const std::uint32_t n : {32U, 100U, 316U, 1000U}) {
-    costs.push_back(step_time({bare_sheet(n, 0.03F * static_cast<float>(n))}, n < 300 ? frames : 30) * 1e6 / (n * n));
+    costs.push_back(step_time({bare_sheet(n, 0.03F * static_cast<float>(n))}, n < 300 ? timed_frames : 30) * 1e6 /
+                    (n * n));
     Report::figure(fmt::format("{} particles", n * n), costs.back(), "ns");
   }
   report.at_most("the dearest over the smallest", std::ranges::max(costs) / costs[0], 2, "x");
@@ -115,8 +114,8 @@ void bench_overheads(Report& report) {
     hang(solver, cooked, "near", {ClothScene::place(copy), Quat::from_degrees({90, 0, 0})});
   const double awake = median_milliseconds(20, [&] { solver.step(); });
   run(solver, 600);
-  report.at_most("208 sheets asleep over awake", 100 * median_milliseconds(frames, [&] { solver.step(); }) / awake, 2,
-                 "%");
+  report.at_most("208 sheets asleep over awake",
+                 100 * median_milliseconds(timed_frames, [&] { solver.step(); }) / awake, 2, "%");
 
   Blueprint large = irregular_sheet(225, 2);
   large.properties = {};

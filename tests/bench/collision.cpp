@@ -12,8 +12,6 @@ using namespace testing;
 
 namespace {
 
-constexpr int frames = 180;
-
 // Boxes about 10 m apart, from 50 m away outwards.
 std::vector<ColliderDefinition> scattered(std::size_t count) {
   const Shape box = must(Shape::box({1, 2, 1}));
@@ -36,7 +34,7 @@ Solver with_a_cloth() {
 }
 
 double step_time(Solver& solver) {
-  return median_milliseconds(frames, [&] { solver.step(); });
+  return median_milliseconds(timed_frames, [&] { solver.step(); });
 }
 
 void bench_static(Report& report) {
@@ -122,7 +120,7 @@ void bench_drapes([[maybe_unused]] Report& report) {
     ClothScene whole = scene;
     whole.blueprint.properties.material.collision = ContactForm::surface;
     const std::vector<Outcome> outcomes =
-        race(scene, frames,
+        race(scene, timed_frames,
              {
                  {"Supple", [&] { return make_supple(scene, 1); }},
 #ifdef SUPPLE_HAS_JOLT
@@ -141,7 +139,7 @@ void bench_pile(Report& report) {
   ClothScene scene = falling(soft_sheet(64, 2, true), {{0, 1.2, 0}, Quat::from_degrees({85, 0, 5})});
   scene.floor = true;
   const std::vector<Outcome> outcomes =
-      race(scene, frames,
+      race(scene, timed_frames,
            {
                {"Supple", [&] { return make_supple(scene, 1); }, 2},
 #ifdef SUPPLE_HAS_JOLT

@@ -8,6 +8,9 @@
 
 namespace supple::bench {
 
+/// Three seconds.
+inline constexpr int timed_frames = 180;
+
 double median(std::vector<double> values);
 double milliseconds(const std::function<void()>& work);
 double median_milliseconds(int repeats, const std::function<void()>& work);

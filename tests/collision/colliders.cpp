@@ -11,7 +11,7 @@ Cooked sheet_of(std::uint32_t n, float side, ContactForm form = ContactForm::sur
   return must(cook(blueprint));
 }
 
-double least_clearance(const Solver& solver, ActorId actor) {
+double least_gap(const Solver& solver, ActorId actor) {
   double least = 1e9;
   for (const Hit& hit : solver.nearest(points_of(solver, actor), 100, {.actors = false}))
     least = std::min(least, double{hit.distance});
@@ -48,7 +48,7 @@ TEST_CASE("A sheet drapes on every shape and nothing pokes through it") {
   const ActorId actor = must(solver.add_actor(sheet_of(12, 1.4F, form), {{pose.position + DVec3{0, 0.7, 0}}}));
   run(solver, 70);
   CHECK(highest(points_of(solver, actor)) == Approx(0.51).margin(0.05));
-  CHECK(least_clearance(solver, actor) == Approx(0.005).margin(0.0025));
+  CHECK(least_gap(solver, actor) == Approx(0.005).margin(0.0025));
   if (form == ContactForm::surface) CHECK(crossings_with(solver, actor, 12, solid(kind), pose) == 0);
 }
 
@@ -151,8 +151,8 @@ TEST_CASE("Cloth that starts inside a solid leaves it and is never launched") {
     solver.step();
     REQUIRE(fastest(solver, actor, 25) < 1.5F * solver.settings().depenetration_speed);
   }
-  CHECK(least_clearance(solver, actor) > 0.002);
-  CHECK(least_clearance(solver, actor) < 0.1);
+  CHECK(least_gap(solver, actor) > 0.002);
+  CHECK(least_gap(solver, actor) < 0.1);
 }
 
 TEST_CASE("Cloth that is crushed between colliders stays calm and comes free") {

@@ -11,7 +11,7 @@ Shape ground_of(const std::string& kind) {
   const auto shifted = [](const Shape& shape, DVec3 by) {
     return must(Shape::compound(std::array{PlacedShape{shape, {by}}}));
   };
-  const Shape block = shifted(box_of({8, 2, 8}), {0, -1, 0});
+  Shape block = shifted(box_of({8, 2, 8}), {0, -1, 0});
   if (kind == "plane") return {};
   if (kind == "mesh") return must(Shape::mesh(slab));
   if (kind == "height field")
@@ -21,6 +21,7 @@ Shape ground_of(const std::string& kind) {
   if (kind == "distance field") return must(Shape::distance_field(block.to_mesh(), 16));
   if (kind == "cylinder") return shifted(must(Shape::cylinder(6, 2)), {0, -1, 0});
   std::vector<PlacedShape> tiles;
+  tiles.reserve(8);
   for (int i = 0; i < 8; ++i) tiles.push_back({box_of({1, 2, 8}), {{i - 3.5, -1, 0}}});
   return must(Shape::compound(tiles));
 }

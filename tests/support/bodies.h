@@ -19,7 +19,7 @@ inline BodyState state_of(const Solver& solver, ColliderId body) { return must(s
 inline DVec3 place_of(const Solver& solver, ColliderId body) { return state_of(solver, body).pose.position; }
 inline float speed_of(const Solver& solver, ColliderId body) { return length(state_of(solver, body).velocity); }
 
-inline Solver with_floor(SolverDefinition definition = wakeful(), ContactMaterial material = {}) {
+inline Solver with_floor(const SolverDefinition& definition = wakeful(), ContactMaterial material = {}) {
   Solver solver = must(Solver::create(definition));
   must(solver.add_collider({{}, material}));
   return solver;

@@ -31,7 +31,9 @@ class JoltWorld {
   class OneLayer final : public JPH::BroadPhaseLayerInterface {
    public:
     JPH::uint GetNumBroadPhaseLayers() const override { return 1; }
-    JPH::BroadPhaseLayer GetBroadPhaseLayer(JPH::ObjectLayer /*layer*/) const override { return JPH::BroadPhaseLayer(0); }
+    JPH::BroadPhaseLayer GetBroadPhaseLayer(JPH::ObjectLayer /*layer*/) const override {
+      return JPH::BroadPhaseLayer(0);
+    }
   };
 
   Registration registration_;

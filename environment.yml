@@ -1,0 +1,14 @@
+# Current releases of Supple's libraries, and Jolt. `./dev current` makes this environment and tests against it.
+# The compiler, EGL, glad and stb come from the system.
+name: supple
+channels:
+  - conda-forge
+dependencies:
+  - bullet-cpp
+  - catch2
+  - cli11
+  - fmt
+  - glm
+  - jolt-physics
+  - libhwy
+  - yaml-cpp
