@@ -84,11 +84,13 @@ void BodyGroup::find_contacts(const StepContext& context, int substep, Team* tea
   }
 
   const NarrowPhase::Moment moment = {context, slots, contacts_, substep, strays_};
+  const bool shared = team != nullptr && team->size() > 1;
   const auto search = [&](std::size_t run, NarrowPhase& phase) {
     phase.balls.clear();
     phase.patches.clear();
-    for (std::size_t i = run * bodies_in_a_search; i < std::min((run + 1) * bodies_in_a_search, owners_.size()); ++i) {
-      look_for_contacts(owners_, i);
+    const std::size_t end = std::min((run + 1) * bodies_in_a_search, owners_.size());
+    for (std::size_t i = run * bodies_in_a_search; i < end; ++i) {
+      look_for_contacts(std::span(owners_).first(shared ? end : owners_.size()), i);  // Other threads change theirs.
       look_for_neighbours(owners_, i);
       const std::uint32_t slot = owners_[i]->slot;
       const float fixed_speed = phase.search(moment, *owners_[i]);
@@ -97,7 +99,6 @@ void BodyGroup::find_contacts(const StepContext& context, int substep, Team* tea
   };
   // Alone, it puts each run's contacts away while they are in the cache.
   const std::size_t runs = (owners_.size() + bodies_in_a_search - 1) / bodies_in_a_search;
-  const bool shared = team != nullptr && team->size() > 1;
   searches_.resize(std::max(searches_.size(), shared ? runs : 1));
   if (shared) share_out(team, runs, [&](std::uint32_t run) { search(run, searches_[run]); });
   for (std::size_t run = 0; run < runs; ++run) {
