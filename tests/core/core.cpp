@@ -32,7 +32,7 @@ TEST_CASE("A handle goes stale when its slot is reused") {
   CHECK(*map.find(second) == 2);
 }
 
-TEST_CASE("A team runs every item exactly once") {
+TEST_CASE("A team of threads runs every item exactly once") {
   Team team(GENERATE(1, 2, 5), {});
   Random random(2);
   for (int round = 0; round < 300; ++round) {
