@@ -35,7 +35,8 @@ struct NewOptions {
   std::string type;
   std::string mesh;
   std::string output;
-  std::string preset = "cotton";
+  std::string preset;
+  std::optional<float> length;
   std::optional<float> fit;
   std::optional<float> scale;
 };

@@ -67,15 +67,18 @@ CLI::App& add_new(CLI::App& app, NewOptions& options) {
   const auto one_of = [](auto names) {
     return CLI::IsMember(std::vector<std::string>(names.begin(), names.end()), CLI::ignore_case);
   };
-  CLI::App& command = *app.add_subcommand("new", "Write a blueprint for a mesh, with defaults that suit it");
+  CLI::App& command = *app.add_subcommand("new", "Write a starting blueprint; for a mesh, with defaults that suit it");
   command.add_option("TYPE", options.type, "What to make")->transform(one_of(names_of(ActorType{})))->required();
-  command.add_option("MESH", options.mesh, "A Wavefront OBJ file")->required();
+  command.add_option("MESH", options.mesh, "A Wavefront OBJ file, for cloth");
   command.add_option("-o,--output", options.output, "The blueprint to write; an old one is kept as FILE.bak")
       ->type_name("FILE")
       ->required();
-  command.add_option("--preset", options.preset, "The fabric")
-      ->transform(one_of(names_of(Fabric{})))
-      ->capture_default_str();
+  command.add_option("--preset", options.preset, "The fabric; the default is cotton")
+      ->transform(one_of(names_of(Fabric{})));
+  command
+      .add_option_function<float>(
+          "--length", [&](float value) { options.length = value; }, "Of a rope, a rod or bones, in metres")
+      ->check(between(0.01, 1e4));
   CLI::Option* fit = command.add_option_function<float>(
       "--fit", [&](float value) { options.fit = value; }, "Scale until the longest side is this many metres");
   command

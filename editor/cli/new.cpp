@@ -91,6 +91,28 @@ class Designer {
         "The group `top` is there to hang it by: give its actor `attachments: [{group: top}]` in a scene.");
   }
 
+  // Along X, and no thicker than a fiftieth of its length.
+  void choose_line(float length) {
+    Material& material = blueprint.properties.material;
+    const float thinning = std::min(length / (100 * material.radius), 1.0F);
+    material.radius = rounded(material.radius * thinning, 2);
+    material.density = rounded(std::max(material.density * thinning * thinning, 1e-6F), 2);
+    if (blueprint.type == ActorType::bones) {
+      constexpr std::uint32_t bones = 6;
+      for (std::uint32_t i = 0; i <= bones; ++i)
+        blueprint.bones.push_back({fmt::format("tail{}", i),
+                                   i == 0 ? no_index : i - 1,
+                                   {rounded(length * static_cast<float>(i) / bones, 3), 0, 0}});
+      choices.emplace_back("Put your skeleton's joints in `bones`. The group `roots` is there to hold it by.");
+      return;
+    }
+    blueprint.path = {.points = {{}, {{length, 0, 0}}},
+                      .spacing = rounded(std::max(5 * material.radius, length / 200), 2)};
+    choices.emplace_back("Add points to `path` to curve it, and name one to attach something there.");
+    choices.emplace_back(
+        "The groups `start` and `end` always exist: give its actor `attachments: [{group: start}]` in a scene.");
+  }
+
   void inflate_if_closed() {
     blueprint.properties.constraints.volume.emplace();
     if (cook(blueprint)) {
@@ -113,9 +135,38 @@ Status keep_backup(const fs::path& file, std::vector<std::string>& said) {
   return {};
 }
 
-}  // namespace
+Status write_blueprint(const NewOptions& options, const Designer& designer, const Cooked& cooked) {
+  std::string text;
+  for (const std::string& choice : designer.choices) text += "# " + choice + "\n";
+  text += blueprint_yaml(
+      designer.blueprint,
+      options.mesh.empty() ? "" : fs::proximate(options.mesh, fs::absolute(options.output).parent_path()));
+  std::vector<std::string> said = designer.choices;
+  for (const std::string& repair : cooked.repairs()) said.push_back("Cooking " + repair + ".");
+  Status status = keep_backup(options.output, said);
+  if (status) status = save_file(options.output, text);
+  if (!status) return status;
+  fmt::print("Wrote {}: {} particles{}, {:.3g} m across.\n", options.output, cooked.particle_count(),
+             cooked.triangle_count() == 0 ? "" : fmt::format(" and {} triangles", cooked.triangle_count()),
+             longest_side(cooked.bounds()));
+  for (const std::string& line : said) fmt::print("  {}\n", line);
+  return {};
+}
 
-Status make_new(const NewOptions& options) {
+Status make_strand(const NewOptions& options, ActorType type) {
+  if (!options.mesh.empty() || !options.preset.empty() || options.fit || options.scale)
+    return Error{ErrorCode::invalid_value,
+                 "a mesh, --preset, --fit and --scale are for cloth; use --length, and edit the file",
+                 {}};
+  Designer designer = {{.type = type, .properties = usual_properties(type)}};
+  designer.choose_line(options.length.value_or(type == ActorType::rope ? 3 : 1));
+  const Result<Cooked> cooked = cook(designer.blueprint);
+  return cooked ? write_blueprint(options, designer, *cooked) : cooked.error();
+}
+
+Status make_cloth(const NewOptions& options) {
+  if (options.mesh.empty()) return Error{ErrorCode::invalid_value, "cloth needs a MESH; name an OBJ file", {}};
+  if (options.length) return Error{ErrorCode::invalid_value, "--length is for ropes, rods and bones; use --fit", {}};
   const auto mesh_fault = [&](const Error& error) {
     return error.key == "mesh" ? Error{ErrorCode::bad_file, fmt::format("{}:1:1: {}", options.mesh, error.message), {}}
                                : error;
@@ -131,25 +182,21 @@ Status make_new(const NewOptions& options) {
 
   Designer designer = {{.mesh = *std::move(mesh), .scale = options.scale.value_or(1), .fit = options.fit}};
   if (!options.fit && !options.scale) designer.choose_unit(1 / unit_sized->scale());
-  designer.choose_fabric(options.preset);
+  designer.choose_fabric(options.preset.empty() ? "cotton" : options.preset);
   const Result<Cooked> cooked = cook(designer.blueprint);
   if (!cooked) return mesh_fault(cooked.error());
   designer.choose_radius(cooked->scale());
   designer.choose_group(cooked->bounds());
   designer.inflate_if_closed();
+  return write_blueprint(options, designer, *cooked);
+}
 
-  std::string text;
-  for (const std::string& choice : designer.choices) text += "# " + choice + "\n";
-  text += blueprint_yaml(designer.blueprint, fs::proximate(options.mesh, fs::absolute(options.output).parent_path()));
-  std::vector<std::string> said = designer.choices;
-  for (const std::string& repair : cooked->repairs()) said.push_back("Cooking " + repair + ".");
-  Status status = keep_backup(options.output, said);
-  if (status) status = save_file(options.output, text);
-  if (!status) return status;
-  fmt::print("Wrote {}: {} particles and {} triangles, {:.3g} m across.\n", options.output, cooked->particle_count(),
-             cooked->triangle_count(), longest_side(cooked->bounds()));
-  for (const std::string& line : said) fmt::print("  {}\n", line);
-  return {};
+}  // namespace
+
+Status make_new(const NewOptions& options) {
+  constexpr auto names = names_of(ActorType{});
+  const auto type = static_cast<ActorType>(std::find(names.begin(), names.end(), options.type) - names.begin());
+  return type == ActorType::cloth ? make_cloth(options) : make_strand(options, type);
 }
 
 }  // namespace supple::cli

@@ -113,7 +113,8 @@ Status Export::sample(const Simulation& simulation, int frame) {
     if (status) status = surfaces_[i].update(positions_);
     if (status) {
       status = save_file(folder_ / fmt::format("{}_{:04}.obj", stems_[i], frame),
-                         surface_obj(*actor.mesh, actor.cooked, surfaces_[i], actor.definition.pose));
+                         actor.mesh ? surface_obj(*actor.mesh, actor.cooked, surfaces_[i], actor.definition.pose)
+                                    : surface_obj(surfaces_[i]));
     }
     if (!status) return status;
   }

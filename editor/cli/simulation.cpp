@@ -61,6 +61,10 @@ Status Simulation::run(int frames, const std::function<Status(int)>& at_frame) {
   {
     ProgressBar bar(frames);
     for (int frame = 1; status && frame <= frames; ++frame) {
+      // Each cue comes before the step that starts nearest to its time.
+      const double rate = scene.settings.rate;
+      status = play_script(solver, scene, handles, (frame - 1.5) / rate, (frame - 0.5) / rate);
+      if (!status) break;
       const Clock::time_point start = Clock::now();
       solver.step();
       step_milliseconds.push_back(std::chrono::duration<float, std::milli>(Clock::now() - start).count());

@@ -13,7 +13,8 @@ struct Model {
   std::span<const Surface::Vertex> vertices;
   std::span<const std::uint32_t> indices;
   Pose pose;
-  Vec3 color;  ///< In sRGB. The back is drawn paler.
+  Vec3 color;                   ///< In sRGB. The back is drawn paler.
+  std::span<const Vec3> tints;  ///< Empty, or a factor on the colour for each vertex.
 };
 
 /// A ball round what matters.

@@ -17,6 +17,7 @@ namespace {
 
 constexpr int shadow_size = 2048;
 constexpr int samples = 4;
+constexpr GLuint tint_location = 2;
 constexpr float half_view_angle = 0.28F;  // Radians, across the picture's shorter side.
 constexpr Vec3 sky_color = {0.86F, 0.89F, 0.93F};
 constexpr Vec3 ground_color = {0.80F, 0.80F, 0.79F};
@@ -168,6 +169,8 @@ class GlRenderer final : public Renderer {
       void* const start = reinterpret_cast<void*>(offset);  // NOLINT(performance-no-int-to-ptr): OpenGL wants it so.
       glVertexAttribPointer(location++, 3, GL_FLOAT, GL_FALSE, sizeof(Surface::Vertex), start);
     }
+    glBindBuffer(GL_ARRAY_BUFFER, buffers_[2]);
+    glVertexAttribPointer(tint_location, 3, GL_FLOAT, GL_FALSE, 0, nullptr);
   }
 
   GLint uniform(const char* name) const { return glGetUniformLocation(program_, name); }
@@ -190,6 +193,11 @@ class GlRenderer final : public Renderer {
   void draw_model(const Model& model, const Focus& focus) const {
     set("model", model_matrix(model.pose, focus));
     set("color", to_glm(model.color));
+    glBindBuffer(GL_ARRAY_BUFFER, buffers_[2]);
+    glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(model.tints.size_bytes()), model.tints.data(),
+                 GL_STREAM_DRAW);
+    (model.tints.empty() ? glDisableVertexAttribArray : glEnableVertexAttribArray)(tint_location);
+    glVertexAttrib3f(tint_location, 1, 1, 1);
     glBindBuffer(GL_ARRAY_BUFFER, buffers_[0]);
     glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(model.vertices.size_bytes()), model.vertices.data(),
                  GL_STREAM_DRAW);
@@ -218,7 +226,7 @@ class GlRenderer final : public Renderer {
   int height_;
   std::array<GLuint, 3> framebuffers_{};
   std::array<GLuint, 3> renderbuffers_{};
-  std::array<GLuint, 2> buffers_{};
+  std::array<GLuint, 3> buffers_{};
   GLuint shadow_map_ = 0;
   GLuint vertex_array_ = 0;
   GLuint depth_program_ = link_program(depth_shader);

@@ -44,10 +44,12 @@ Frame SceneView::frame(const Solver& solver) {
   for (std::size_t i = 0; i < surfaces_.size(); ++i) {
     Surface& surface = surfaces_[i];
     if (!solver.read_positions(handles_.actors[i], positions_) || !surface.update(positions_)) continue;
-    frame.models.push_back({surface.vertices(),
-                            surface.indices(),
-                            {surface.origin()},
-                            scene_.actors[i].color.value_or(palette[i % palette.size()])});
+    frame.models.push_back(
+        {surface.vertices(),
+         surface.indices(),
+         {surface.origin()},
+         scene_.actors[i].color.value_or(surface.colors().empty() ? palette[i % palette.size()] : Vec3{1, 1, 1}),
+         surface.colors()});
   }
   add_bodies(solver, true, frame);
   const std::size_t lively_count = frame.models.size();

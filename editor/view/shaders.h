@@ -6,13 +6,16 @@ namespace supple::view {
 inline constexpr const char* vertex_shader = R"(#version 330 core
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
+layout(location = 2) in vec3 vertex_tint;
 uniform mat4 model;
 uniform mat4 camera;
 out vec3 place;
 out vec3 facing;
+out vec3 tint;
 void main() {
   place = vec3(model * vec4(position, 1.0));
   facing = mat3(model) * normal;
+  tint = vertex_tint;
   gl_Position = camera * vec4(place, 1.0);
 })";
 
@@ -22,6 +25,7 @@ void main() {})";
 inline constexpr const char* lit_shader = R"(#version 330 core
 in vec3 place;
 in vec3 facing;
+in vec3 tint;
 uniform mat4 sun_camera;
 uniform sampler2DShadow shadows;
 uniform vec3 sun;
@@ -49,7 +53,7 @@ float grid_line(vec2 cells) {
 
 void main() {
   vec3 normal = normalize(gl_FrontFacing ? facing : -facing);
-  vec3 albedo = pow(gl_FrontFacing ? color : mix(color, vec3(0.9), 0.25), vec3(2.2));
+  vec3 albedo = pow(gl_FrontFacing ? color * tint : mix(color * tint, vec3(0.9), 0.25), vec3(2.2));
   vec2 cells = (to_grid * vec4(place, 1.0)).xz;
   if (ground) albedo *= 1.0 - 0.25 * grid_line(cells) - 0.3 * grid_line(cells / 10.0);
 

@@ -2,6 +2,7 @@
 #include "bounds.h"
 #include "pose.h"
 #include "solver_state.h"
+#include "strand_edits.h"
 
 namespace supple {
 namespace {
@@ -20,6 +21,8 @@ Status check_against_cooked(const Constraints& wanted, const Constraints& cooked
   check("tether", wanted.tether, cooked.tether, [](const auto& a, const auto& b) { return a.group == b.group; });
   check("volume", wanted.volume, cooked.volume, always);
   check("aerodynamic", wanted.aerodynamic, cooked.aerodynamic, always);
+  check("stretch_shear", wanted.stretch_shear, cooked.stretch_shear, always);
+  check("bend_twist", wanted.bend_twist, cooked.bend_twist, always);
   if (fault.empty()) return {};
   return invalid(
       "the actor was not cooked with " + std::string(fault) + " in this form; change the blueprint and cook it again",
@@ -32,16 +35,12 @@ Result<std::uint32_t> slot_of(const Actor* actor, std::uint32_t particle) {
   return actor->data().slot_of_particle[particle];
 }
 
-// After a change from outside to where the actor is, or to what it meets.
-void disturb(Actor& actor, World& world) {
-  actor.wake();
-  world.finder.relocate(actor);
-  for (const Attachment* attachment : actor.attachments) {
-    if (attachment->body != nullptr) world.bodies.wake(*attachment->body);
-  }
-  for (const Sewing* sewing : actor.sewings) {
-    for (Actor* end : sewing->actors) end->wake();
-  }
+// For a strand, whose positions have been read.
+void read_strand(const Actor& actor, float back, ParticlePositions& out) {
+  const std::vector<Link>& links = actor.data().links;
+  for (std::size_t slot = 0; slot < links.size(); ++slot)
+    out.strand[slot] = {links[slot].from, links[slot].u, links[slot].length, {}, actor.radii[slot], links[slot].color};
+  frames_of(actor, out.offsets, back, out.strand);
 }
 
 }  // namespace
@@ -94,7 +93,7 @@ Status Solver::teleport(ActorId actor, const Pose& from, const Pose& to) {
 Status Solver::set_properties(ActorId actor, const ActorProperties& properties) {
   Actor* found = state_->actors.find(actor);
   if (found == nullptr) return stale("actor");
-  SUPPLE_TRY(validate(properties));
+  SUPPLE_TRY(validate_properties(found->data().type, properties));
   SUPPLE_TRY(check_against_cooked(properties.constraints, found->data().properties.constraints));
   found->set_properties(properties);
   disturb(*found, *state_);
@@ -167,6 +166,9 @@ Status Solver::read_positions(ActorId actor, ParticlePositions& out, Moment mome
   const float back = drawn ? 1 - state_->drawn_share : 0;
   out.origin = found->origin;
   out.offsets.resize(data.size());
+  out.type = data.type;
+  out.strand.resize(data.links.size());
+  out.torn = data.source && !data.is_strand() ? std::optional(found->cooked) : std::nullopt;
   for (std::uint32_t particle = 0; particle < data.size(); ++particle) {
     const std::uint32_t slot = data.slot_of_particle[particle];
     const Vec3 end = found->positions[slot].xyz();
@@ -181,6 +183,7 @@ Status Solver::read_positions(ActorId actor, ParticlePositions& out, Moment mome
       out.offsets[data.particle_in_slot[attachment->slots[i]]] = attachment->place(i, frame);
     }
   }
+  if (found->strand) read_strand(*found, back, out);
   return {};
 }
 

@@ -5,6 +5,7 @@
 #include "float_mode.h"
 #include "pose.h"
 #include "solver_state.h"
+#include "strand_layout.h"
 
 namespace supple {
 namespace {
@@ -36,6 +37,13 @@ Result<AttachmentId> Solver::attach(const AttachmentDefinition& definition) {
   SUPPLE_TRY(validate(definition.pose));
   SUPPLE_TRY(validate_member(compliance_field, definition.compliance));
   SUPPLE_TRY(validate_member(breaking_force_field, definition.breaking_force));
+  if (definition.slides) {
+    const std::span<const Link> links = actor->data().links;
+    const std::uint32_t slot = slots->front();
+    // A loop's first segment ends at its first particle, which therefore counts as an end.
+    SUPPLE_TRY(check_eyelet(actor->data().type, slots->size() == 1 && slot != 0 && slot + 1 < links.size() &&
+                                                    links[slot].has_segment() && next_along(links, slot) != no_index));
+  }
   AttachmentDefinition placed = definition;
   if (definition.collider) {
     const Result<Pose> carrier = collider_pose(definition.collider, Moment::latest);

@@ -37,8 +37,9 @@ class Inquiry {
     const auto try_actor = [&](const Actor& actor) {
       const Vec3 origin = narrow(ray.origin - actor.origin);
       if (entry_distance(grown(actor.bounds, actor.largest_radius), origin, direction) > best_.distance) return;
-      if (const auto hit = shape_of(actor).mesh().cast(origin, direction, best_.distance))
-        offer(hit_on(actor, *hit, 0));
+      const auto hit = actor.strand ? cast_at_strand(actor, origin, direction, best_.distance)
+                                    : shape_of(actor).mesh().cast(origin, direction, best_.distance);
+      if (hit) offer(hit_on(actor, *hit, 0));
     };
     for (double from = 0; from <= double{best_.distance};) {
       const double to = from * 1.25 + first_reach;

@@ -1,5 +1,7 @@
 #include "supple/scene.h"
 
+#include <algorithm>
+
 #include "validation.h"
 
 namespace supple {
@@ -35,14 +37,15 @@ Status add_parts(Solver& solver, const Scene& scene, SceneHandles& handles) {
   for (const ForceZone& zone : scene.zones) SUPPLE_TRY(keep(solver.add_zone(zone), handles.zones));
   for (const Scene::Actor& actor : scene.actors) {
     SUPPLE_TRY(keep(solver.add_actor(actor.cooked, actor.definition), handles.actors));
-    for (const auto& [group, compliance, breaking_force, body] : actor.attachments) {
+    for (const auto& [group, compliance, breaking_force, body, slides] : actor.attachments) {
       if (body && *body >= scene.bodies.size())
         return invalid("an attachment names a body past the last", "attachments");
       SUPPLE_TRY(keep(solver.attach({{handles.actors.back(), group},
                                      actor.definition.pose,
                                      compliance,
                                      breaking_force,
-                                     body ? handles.bodies[*body] : ColliderId{}}),
+                                     body ? handles.bodies[*body] : ColliderId{},
+                                     slides}),
                       handles.attachments));
     }
   }
@@ -57,6 +60,15 @@ Status add_parts(Solver& solver, const Scene& scene, SceneHandles& handles) {
   return {};
 }
 
+Status play(Solver& solver, ActorId actor, const Scene::Cue& cue) {
+  if (const auto* winch = std::get_if<Winch>(&cue.action)) return solver.winch(actor, *winch);
+  if (const auto* steering = std::get_if<Steering>(&cue.action)) return solver.steer(actor, *steering);
+  const auto* blade = std::get_if<Blade>(&cue.action);
+  SUPPLE_TRY(blade != nullptr ? solver.cut(actor, *blade)
+                              : solver.cut(actor, std::get_if<Scene::Cue::Cut>(&cue.action)->at));
+  return {};
+}
+
 }  // namespace
 
 Result<SceneHandles> add_scene(Solver& solver, const Scene& scene) {
@@ -65,6 +77,21 @@ Result<SceneHandles> add_scene(Solver& solver, const Scene& scene) {
   if (status) return handles;
   remove_scene(solver, handles);
   return status.error();
+}
+
+Status play_script(Solver& solver, const Scene& scene, const SceneHandles& handles, double from, double to) {
+  std::vector<const Scene::Cue*> due;
+  for (const Scene::Cue& cue : scene.script) {
+    if (cue.time >= from && cue.time < to) due.push_back(&cue);
+  }
+  std::ranges::stable_sort(due, {}, &Scene::Cue::time);
+  Status first;
+  for (const Scene::Cue* cue : due) {
+    Status status = cue->actor < handles.actors.size() ? play(solver, handles.actors[cue->actor], *cue)
+                                                       : invalid("a cue names an actor past the last", "script");
+    if (first) first = std::move(status);
+  }
+  return first;
 }
 
 void remove_scene(Solver& solver, const SceneHandles& handles) {

@@ -10,7 +10,7 @@
 namespace supple {
 namespace {
 
-constexpr Field radius_field = {"radius", 1e-6, size_limit, "m"};
+constexpr Field shape_radius = {"radius", 1e-6, size_limit, "m"};
 constexpr std::size_t most_parts = 4096;
 // How far under its lowest point a height field is solid, m.
 constexpr float bedrock = 2;
@@ -81,7 +81,7 @@ Shape::Shape() : Shape(shape_of(Part{})) {}
 Result<Shape> Shape::sphere(float radius) { return capsule(radius, 0); }
 
 Result<Shape> Shape::capsule(float radius, float length) {
-  SUPPLE_TRY(validate_member(radius_field, radius));
+  SUPPLE_TRY(validate_member(shape_radius, radius));
   SUPPLE_TRY(validate_member({"length", 0, size_limit, "m"}, length));
   return rounded_box({0, length / 2, 0}, radius);
 }
@@ -92,7 +92,7 @@ Result<Shape> Shape::box(Vec3 size) {
 }
 
 Result<Shape> Shape::cylinder(float radius, float length) {
-  SUPPLE_TRY(validate_member(radius_field, radius));
+  SUPPLE_TRY(validate_member(shape_radius, radius));
   SUPPLE_TRY(validate_member({"length", 1e-6, size_limit, "m"}, length));
   const Vec3 half = {radius, length / 2, radius};
   return shape_of({.kind = PartKind::cylinder, .bounds = {-half, half}, .cylinder = {radius, length / 2}});

@@ -1,4 +1,4 @@
-// The aerodynamic constraint: each particle is a small flat plate in moving air.
+// The aerodynamic constraint: each particle is a small flat plate, or a short cylinder, in moving air.
 #ifndef SUPPLE_AERODYNAMIC_H
 #define SUPPLE_AERODYNAMIC_H
 
@@ -16,8 +16,9 @@ struct PreparePlates {
 
 struct Aerodynamic {
   struct Uniforms {
-    float drag;  ///< ½ ρ C_d × the time to cover.
-    float lift;  ///< ½ ρ C_l × the same.
+    float drag;            ///< ½ ρ C_d × the time to cover.
+    float lift;            ///< ½ ρ C_l × the same.
+    bool slender = false;  ///< A plate's normal is then the axis of a cylinder.
     bool operator==(const Uniforms&) const = default;
   };
 
@@ -53,6 +54,12 @@ struct Kernel<Aerodynamic> {
   static HWY_INLINE V3<R> slowed(const V3<R>& velocity, const V4<R>& plate, const V3<R>& air,
                                  const Aerodynamic::Uniforms& u) {
     const V3<R> flow = velocity - air;
+    if (u.slender) {
+      // Only the flow across a cylinder drags it (Hoerner 1965).
+      const V3<R> across = flow - plate.xyz * dot(flow, plate.xyz);
+      const R rate = R(u.drag) * plate.w * sqrt(dot(across, across));
+      return velocity - across * (rate / (R(1) + rate));
+    }
     const R speed_squared = dot(flow, flow) + R(tiny);
     const R head_on = dot(flow, plate.xyz);
     const R cosine_squared = head_on * head_on / speed_squared;

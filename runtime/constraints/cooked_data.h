@@ -1,6 +1,7 @@
 // What cooking hands to the solver and to surfaces.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,7 +9,10 @@
 #include "clusters.h"
 #include "distance.h"
 #include "face.h"
-#include "supple/blueprint.h"
+#include "kink.h"
+#include "link.h"
+#include "rod.h"
+#include "supple/cooking.h"
 #include "surface_layout.h"
 #include "tether.h"
 #include "topology.h"
@@ -29,8 +33,12 @@ struct CookedData {
     std::uint32_t end_tile = 0;
     double rest_volume = 0;  ///< Negative if its faces point inwards.
     double rest_area = 0;
+    bool torn = false;
   };
 
+  ActorType type = ActorType::cloth;
+  /// For an actor that has torn or been changed: what it was cooked as.
+  std::optional<Cooked> source;
   ActorProperties properties;
   float scale = 1;
   Box bounds;
@@ -45,7 +53,9 @@ struct CookedData {
   std::vector<float> areas;
   std::vector<float> masses;  ///< At a density of one.
   std::vector<float> radius_factors;
-  std::vector<Triangle> triangles;  ///< Wound consistently.
+  std::vector<float> tear_factors;
+  /// Wound consistently. A strand has one for each segment, whose last two corners are the same.
+  std::vector<Triangle> triangles;
 
   /// A tile is a run of slots that fits in the fastest cache. This ends with the particle count.
   std::vector<std::uint32_t> tile_starts;
@@ -61,6 +71,19 @@ struct CookedData {
 
   SurfaceLayout surface;
 
+  // Of a strand, whose slots are its particles.
+  std::vector<Link> links;
+  Batch<Kink> kinks;
+  Batch<RodElement> rod;
+  std::vector<float> inverse_gyrations;  ///< A particle's mass over its moment of inertia.
+  std::vector<Vec3> unrolled;            ///< Its particles, laid out so that only neighbours are close.
+  float spacing = 0;                     ///< The mean length of a segment when it was cooked.
+  bool has_colors = false;
+  TubeSettings tube;
+
+  bool is_strand() const { return !links.empty(); }
+  bool is_oriented() const { return type == ActorType::rod || type == ActorType::bones; }
+  const CookedData& first_form() const { return source ? source->data() : *this; }
   std::uint32_t size() const { return tile_starts.back(); }
   std::uint32_t tile_count() const { return static_cast<std::uint32_t>(tile_starts.size() - 1); }
   SlotRange tile(std::uint32_t index) const { return {tile_starts[index], tile_starts[index + 1]}; }

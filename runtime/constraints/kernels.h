@@ -24,9 +24,9 @@ using ParticleKernels = std::tuple<ParticleKernel<Jobs>...>;
 struct Kernels {
   std::string_view isa;
   // Naming a type in one of these two lists compiles its kernel for every instruction set.
-  BlockKernels<Distance, Bend, Pin, Stitch> block_kernels;
-  ParticleKernels<Tether, Inflate, PreparePlates, Aerodynamic, Gusts, ZoneField, Touch<HalfSpace>, Touch<RoundedBox>,
-                  Touch<Cylinder>, Touch<PlaneCache>>
+  BlockKernels<Distance, Bend, Kink, Pin, Stitch> block_kernels;
+  ParticleKernels<Tether, Inflate, PreparePlates, Aerodynamic, Gusts, ZoneField, Spin<false, true>, Spin<true, true>,
+                  Spin<true, false>, Touch<HalfSpace>, Touch<RoundedBox>, Touch<Cylinder>, Touch<PlaneCache>>
       particle_kernels;
 
   ParticleKernel<Integration> predict = nullptr;
@@ -35,6 +35,7 @@ struct Kernels {
   void (*copy)(const Float4* from, Float4* to, SlotRange) = nullptr;
   Motion (*measure_motion)(const Float4* positions, const Float4* starts, SlotRange) = nullptr;
   void (*sum_normals)(std::span<const Block<Face>>, const Float4* positions, Float4* normals) = nullptr;
+  void (*project_rod)(std::span<const Block<RodElement>>, const RodSweep&, const RodElement::Uniforms&) = nullptr;
 
   std::tuple<PairKernels<PointTriangle>, PairKernels<EdgeEdge>, PairKernels<PointPoint>> pair_kernels;
   BoxKernels boxes{};

@@ -13,6 +13,16 @@
 
 namespace supple {
 
+/// Takes up to eight of `count` items from `item_at(i)`.
+template <class Type, class ItemAt>
+void fill_block(Block<Type>& block, std::size_t count, ItemAt&& item_at) {
+  for (std::size_t lane = 0; lane < block_lanes; ++lane) {
+    const auto& item = item_at(std::min(lane, count - 1));
+    for (std::size_t i = 0; i < Type::arity; ++i) block.offsets[i][lane] = offset_of(item.slots[i]);
+    for (std::size_t i = 0; i < item.fields.size(); ++i) block.fields[i][lane] = item.fields[i];
+  }
+}
+
 /// Packs constraints into blocks by greedy graph colouring. It keeps its working memory between uses.
 class BlockPacker {
  public:
@@ -37,12 +47,8 @@ class BlockPacker {
     for (std::size_t colour = 0; colour < by_colour_.size(); ++colour) {
       const auto members = by_colour_[colour];
       for (std::size_t first = 0; first < members.size(); first += block_lanes) {
-        Block<Type>& block = blocks.emplace_back();
-        for (std::size_t lane = 0; lane < block_lanes; ++lane) {
-          const Item& item = items[members[std::min(first + lane, members.size() - 1)]];
-          for (std::size_t i = 0; i < Type::arity; ++i) block.offsets[i][lane] = offset_of(item.slots[i]);
-          for (std::size_t i = 0; i < item.fields.size(); ++i) block.fields[i][lane] = item.fields[i];
-        }
+        fill_block<Type>(blocks.emplace_back(), members.size() - first,
+                         [&](std::size_t i) -> const Item& { return items[members[first + i]]; });
       }
     }
   }

@@ -21,6 +21,8 @@ using PointPoint = PairOf<1, 1>;
 
 /// No pair may come closer than this share of its thickness, unless it starts so.
 inline constexpr float least_clearance = 0.1F;
+/// Two parts of one actor are kept no further apart than this share of their distance at rest.
+inline constexpr float neighbour_clearance = 0.6F;
 /// A pair closer than this has no side to stay on, m.
 inline constexpr float coincident = 1e-7F;
 

@@ -3,12 +3,10 @@
 
 #include <span>
 
-#include "tether.h"
-#include "topology.h"
+#include "cooked_data.h"
 
 namespace supple {
 
-TetherSet measure_tethers(std::span<const Vec3> rest, std::span<const Triangle> triangles,
-                          std::span<const std::uint32_t> anchors);
+TetherSet measure_tethers(const CookedData& data, std::span<const std::uint32_t> anchors);
 
 }  // namespace supple

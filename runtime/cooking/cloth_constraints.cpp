@@ -4,9 +4,7 @@
 #include <numeric>
 
 #include "packing.h"
-#include "particle_sets.h"
 #include "spelling.h"
-#include "tether_set.h"
 #include "validation.h"
 
 namespace supple {
@@ -106,15 +104,6 @@ class ClothCook {
     data_.faces.degrees = std::vector<float>();
   }
 
-  Status add_tethers(const std::string& group) {
-    const auto particles = find_group(data_, group);
-    if (!particles) return invalid(particles.error().message, "constraints.tether.group");
-    std::vector<std::uint32_t> anchors;
-    for (const std::uint32_t particle : *particles) anchors.push_back(data_.slot_of_particle[particle]);
-    data_.tethers = measure_tethers(data_.rest, data_.triangles, anchors);
-    return {};
-  }
-
   Status add_volumes(std::span<const std::uint32_t> part_starts) {
     if (const std::size_t open = count_edges([](std::size_t uses) { return uses % 2 == 1; }); open != 0) {
       return invalid("volume needs a closed mesh, but this one has " + counted(open, "open edge", "open edges") +
@@ -162,7 +151,6 @@ Status cook_cloth_constraints(const SlotFactors& factors, std::span<const std::u
   if (wanted.distance) cook.add_distances(*wanted.distance);
   if (wanted.bend) cook.add_bends(*wanted.bend);
   if (wanted.volume || wanted.aerodynamic) cook.add_faces();
-  if (wanted.tether && !wanted.tether->group.empty()) SUPPLE_TRY(cook.add_tethers(wanted.tether->group));
   if (wanted.volume) SUPPLE_TRY(cook.add_volumes(part_starts));
   if (const std::size_t crowded = cook.count_edges([](std::size_t uses) { return uses > 2; }); crowded != 0) {
     data.repairs.push_back("found " + counted(crowded, "edge", "edges") +

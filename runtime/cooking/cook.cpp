@@ -1,5 +1,6 @@
 // The stages of cooking, in order.
 #include <algorithm>
+#include <numeric>
 
 #include "bounds.h"
 #include "cloth_constraints.h"
@@ -7,7 +8,10 @@
 #include "float_mode.h"
 #include "particle_sets.h"
 #include "spelling.h"
+#include "strand.h"
+#include "strand_layout.h"
 #include "supple/cooking.h"
+#include "tether_set.h"
 #include "tiling.h"
 #include "validation.h"
 #include "welding.h"
@@ -55,9 +59,23 @@ std::vector<std::uint32_t> assign_slots(const WeldedMesh& welded, CookedData& da
   return std::move(tiling.part_starts);
 }
 
+// In the order of `ParticleMaps`.
+struct CookedMaps {
+  std::vector<float> mass;
+  std::vector<float> radius;
+  std::vector<float> distance_compliance;
+  std::vector<float> bend_compliance;
+  std::vector<float> tear_force;
+};
+
+Result<CookedMaps> cook_maps(const ParticleMaps& wanted, const CookedData& data) {
+  std::vector<Result<std::vector<float>>> maps;
+  describe(wanted, [&](const Field& field, const ParticleMap& map) { maps.push_back(cook_map(field, map, data)); });
+  for (const auto& map : maps) SUPPLE_TRY(map);
+  return CookedMaps{*maps[0], *maps[1], *maps[2], *maps[3], *maps[4]};
+}
+
 Status cook_cloth(const Blueprint& blueprint, CookedData& data) {
-  SUPPLE_TRY(validate(blueprint.properties));
-  data.properties = blueprint.properties;
   Result<WeldedMesh> welded = weld(blueprint.mesh);
   SUPPLE_TRY(welded);
   data.repairs = welded->repairs;
@@ -66,13 +84,50 @@ Status cook_cloth(const Blueprint& blueprint, CookedData& data) {
   SUPPLE_TRY(cook_groups(blueprint.groups, welded->points, data));
   const std::vector<std::uint32_t> part_starts = assign_slots(*welded, data);
 
-  std::vector<Result<std::vector<float>>> maps;
-  describe(blueprint.maps,
-           [&](const Field& field, const ParticleMap& map) { maps.push_back(cook_map(field, map, data)); });
-  for (const auto& map : maps) SUPPLE_TRY(map);
-  data.radius_factors = *maps[1];
-  SUPPLE_TRY(cook_cloth_constraints({*maps[0], *maps[2], *maps[3]}, part_starts, data));
+  const Result<CookedMaps> maps = cook_maps(blueprint.maps, data);
+  SUPPLE_TRY(maps);
+  data.radius_factors = maps->radius;
+  data.tear_factors = maps->tear_force;
+  SUPPLE_TRY(cook_cloth_constraints({maps->mass, maps->distance_compliance, maps->bend_compliance}, part_starts, data));
   data.surface = cook_surface(blueprint.mesh, *welded);
+  return {};
+}
+
+Status cook_strand(const Blueprint& blueprint, CookedData& data) {
+  SUPPLE_TRY(check_tube(blueprint.tube));
+  data.tube = blueprint.tube;
+  Result<std::vector<Group>> groups =
+      data.type == ActorType::bones ? cook_bones(blueprint.bones, data) : cook_path(blueprint.path, data);
+  SUPPLE_TRY(groups);
+  data.bounds = bounds_of(data.rest);
+  data.slot_of_particle.resize(data.rest.size());
+  std::iota(data.slot_of_particle.begin(), data.slot_of_particle.end(), 0U);
+  data.particle_at_vertex = data.slot_of_particle;
+  groups->insert(groups->end(), blueprint.groups.begin(), blueprint.groups.end());
+  SUPPLE_TRY(cook_groups(*groups, data.rest, data));
+  const Result<CookedMaps> maps = cook_maps(blueprint.maps, data);
+  SUPPLE_TRY(maps);
+  for (std::size_t slot = 0; slot < data.links.size(); ++slot) {
+    Link& link = data.links[slot];
+    link.radius *= maps->radius[slot];
+    if (!link.has_segment()) continue;
+    const auto mean = [&](const std::vector<float>& map) { return (map[link.from] + map[slot]) / 2; };
+    link.density *= mean(maps->mass);
+    link.stretch_compliance = mean(maps->distance_compliance);
+    link.bend_compliance = mean(maps->bend_compliance);
+    link.tear_force = std::min(maps->tear_force[link.from], maps->tear_force[slot]);
+  }
+  lay_out_strand(data);
+  data.spacing = static_cast<float>(rest_length_of(data.links) / static_cast<double>(data.triangles.size()));
+  return {};
+}
+
+Status cook_tethers(const std::string& group, CookedData& data) {
+  const auto particles = find_group(data, group);
+  if (!particles) return invalid(particles.error().message, "constraints.tether.group");
+  std::vector<std::uint32_t> anchors;
+  for (const std::uint32_t particle : *particles) anchors.push_back(data.slot_of_particle[particle]);
+  data.tethers = measure_tethers(data, anchors);
   return {};
 }
 
@@ -80,13 +135,22 @@ Status cook_cloth(const Blueprint& blueprint, CookedData& data) {
 
 Result<Cooked> cook(const Blueprint& blueprint) {
   const FloatMode mode;
+  SUPPLE_TRY(validate_member({"type"}, blueprint.type));
+  SUPPLE_TRY(validate_properties(blueprint.type, blueprint.properties));
   auto data = std::make_shared<CookedData>();
-  SUPPLE_TRY(cook_cloth(blueprint, *data));
+  data->type = blueprint.type;
+  data->properties = blueprint.properties;
+  SUPPLE_TRY((blueprint.type == ActorType::cloth ? cook_cloth : cook_strand)(blueprint, *data));
+  const std::optional<TetherSettings>& tether = blueprint.properties.constraints.tether;
+  if (tether && !tether->group.empty()) SUPPLE_TRY(cook_tethers(tether->group, *data));
   return Cooked(std::move(data));
 }
 
+ActorType Cooked::type() const { return data_->type; }
 std::uint32_t Cooked::particle_count() const { return data_->size(); }
-std::uint32_t Cooked::triangle_count() const { return static_cast<std::uint32_t>(data_->triangles.size()); }
+std::uint32_t Cooked::triangle_count() const {
+  return data_->is_strand() ? 0 : static_cast<std::uint32_t>(data_->triangles.size());
+}
 Vec3 Cooked::rest_position(std::uint32_t particle) const { return data_->rest[data_->slot_of_particle[particle]]; }
 float Cooked::scale() const { return data_->scale; }
 Box Cooked::bounds() const { return data_->bounds; }

@@ -98,6 +98,7 @@ SurfaceLayout cook_surface(const Mesh& mesh, const WeldedMesh& welded) {
   layout.indices.reserve(welded.drawn.size() * 3);
   for (const Triangle& corners : welded.drawn) {
     for (const std::uint32_t corner : corners) layout.indices.push_back(layout.vertex_at_corner[corner]);
+    layout.corner_at_index.insert(layout.corner_at_index.end(), corners.begin(), corners.end());
   }
   return layout;
 }

@@ -27,14 +27,16 @@ Result<std::vector<std::uint32_t>> members_of(const Group& group, std::span<cons
   }
   for (const std::uint32_t vertex : group.vertices) {
     if (vertex >= data.particle_at_vertex.size()) {
-      return invalid(subject + " lists vertex " + std::to_string(vertex) + ", but the mesh's are numbered from 0 to " +
+      return invalid(subject + " lists vertex " + std::to_string(vertex) + ", but " +
+                     (data.is_strand() ? "its particles" : "the mesh's") + " are numbered from 0 to " +
                      std::to_string(data.particle_at_vertex.size() - 1));
     }
     if (data.particle_at_vertex[vertex] != no_index) particles.push_back(data.particle_at_vertex[vertex]);
   }
   if (particles.empty()) {
-    return invalid(subject + " holds no particle; the mesh reaches from " + vector_text(data.bounds.min) + " to " +
-                   vector_text(data.bounds.max) + " after fit or scale");
+    return invalid(subject + " holds no particle; the " + (data.is_strand() ? "path" : "mesh") + " reaches from " +
+                   vector_text(data.bounds.min) + " to " + vector_text(data.bounds.max) +
+                   (data.is_strand() ? "" : " after fit or scale"));
   }
   std::sort(particles.begin(), particles.end());
   particles.erase(std::unique(particles.begin(), particles.end()), particles.end());
@@ -44,8 +46,9 @@ Result<std::vector<std::uint32_t>> members_of(const Group& group, std::span<cons
 Status apply_vertices(const Field& field, const std::vector<float>& values, const CookedData& data,
                       std::vector<float>& factors) {
   if (values.size() != data.particle_at_vertex.size()) {
-    return invalid("the map has " + counted(values.size(), "value", "values") + "; give one for each of the mesh's " +
-                   std::to_string(data.particle_at_vertex.size()) + " vertices");
+    return invalid("the map has " + counted(values.size(), "value", "values") + "; give one for each of " +
+                   (data.is_strand() ? "its " : "the mesh's ") + std::to_string(data.particle_at_vertex.size()) +
+                   (data.is_strand() ? " particles" : " vertices"));
   }
   // Backwards, so that of the vertices welded into a particle the first decides.
   for (std::size_t vertex = values.size(); vertex-- > 0;) {
@@ -105,7 +108,7 @@ Result<std::span<const std::uint32_t>> find_group(const CookedData& data, std::s
 }
 
 Result<std::vector<float>> cook_map(const Field& field, const ParticleMap& map, const CookedData& data) {
-  std::vector<float> factors(data.size(), 1.0F);
+  std::vector<float> factors(data.rest.size(), 1.0F);
   const Status status = apply_map(field, map, data, factors);
   if (!status) return invalid(status.error().message, "maps." + std::string(field.name));
   return factors;

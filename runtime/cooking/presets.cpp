@@ -1,4 +1,4 @@
-// Round figures for common fabrics, within the ranges that fabric testing gives.
+// What each type of actor starts from, and round figures for common fabrics, within the ranges that testing gives.
 #include "supple/blueprint.h"
 
 namespace supple {
@@ -24,6 +24,23 @@ Figures figures_for(Fabric fabric) {
 }
 
 }  // namespace
+
+ActorProperties usual_properties(ActorType type) {
+  if (type == ActorType::cloth) return {};
+  ActorProperties properties = {{.radius = 0.01F}, Constraints::none()};
+  Constraints& has = properties.constraints;
+  has.chain.emplace();
+  if (type == ActorType::rope) {
+    has.bend = {.stiffness = 2e-3F};
+    has.aerodynamic.emplace();
+  } else {
+    properties.material.density = 0.3F;
+    properties.elasticity.emplace();
+    has.stretch_shear.emplace();
+    has.bend_twist.emplace();
+  }
+  return properties;
+}
 
 ActorProperties preset(Fabric fabric) {
   const Figures figures = figures_for(fabric);

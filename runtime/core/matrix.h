@@ -36,6 +36,10 @@ struct Matrix3 {
   }
   /// Mᵀ v, which undoes a rotation.
   constexpr Vector3<T> back(Vector3<T> v) const { return {dot(columns[0], v), dot(columns[1], v), dot(columns[2], v)}; }
+  constexpr Matrix3 transposed() const {
+    const auto& [x, y, z] = columns;
+    return {{{{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}}}};
+  }
   constexpr T trace() const { return columns[0].x + columns[1].y + columns[2].z; }
   /// M diag(d) Mᵀ: the tensor with these principal axes and values.
   constexpr Matrix3 with_principal(Vector3<T> d) const {

@@ -20,6 +20,68 @@ Status validate(const Pose& pose) {
   return invalid("rotation is not a unit quaternion; normalise it", "rotation");
 }
 
+Status validate_properties(ActorType type, const ActorProperties& properties) {
+  SUPPLE_TRY(validate(properties));
+  const Constraints& has = properties.constraints;
+  const bool is_rod = type == ActorType::rod || type == ActorType::bones;
+  struct Rule {
+    std::string_view key;
+    bool broken;
+    std::string_view instead;
+  };
+  const std::array<Rule, 10> rules = {{
+      {"material", properties.elasticity && !is_rod, "only rods and bones have one"},
+      {"tear_force", properties.material.tear_force && type == ActorType::bones, "a skeleton cannot tear"},
+      {"constraints.distance", has.distance && is_rod, "use stretch_shear"},
+      {"constraints.bend", has.bend && is_rod, "use bend_twist"},
+      {"constraints.bend.plasticity", has.bend && has.bend->plasticity && type != ActorType::rope,
+       "only ropes and rods yield"},
+      {"constraints.volume", has.volume && type != ActorType::cloth, "it needs a closed cloth"},
+      {"constraints.stretch_shear", has.stretch_shear && !is_rod, "use distance"},
+      {"constraints.bend_twist", has.bend_twist && !is_rod, "use bend"},
+      {"constraints.chain", has.chain && type == ActorType::cloth, "use distance and tether"},
+      {"constraints.chain", has.chain && is_rod && !has.stretch_shear,
+       "it solves stretch_shear and bend_twist, so list them too"},
+  }};
+  for (const auto& [key, broken, instead] : rules) {
+    if (!broken) continue;
+    return invalid(std::string(key.substr(key.rfind('.') + 1)) + " has no use here for type " +
+                       std::string(names_of(type)[static_cast<std::size_t>(type)]) + "; " + std::string(instead),
+                   std::string(key));
+  }
+  return {};
+}
+
+Status check_has_path(ActorType type, std::string_view action) {
+  if (type == ActorType::rope || type == ActorType::rod) return {};
+  return invalid("only a rope or a rod can be " + std::string(action), "actor");
+}
+
+Status validate_winch(const Winch& winch) {
+  SUPPLE_TRY(validate(winch));
+  return winch.length && winch.speed == 0 ? invalid("a winch with a length needs a speed to get there", "length")
+                                          : Status();
+}
+
+Status check_steering(ActorType type, const Steering& steering) {
+  if (type != ActorType::rod) return invalid("only a rod can be steered", "actor");
+  SUPPLE_TRY(validate(steering));
+  return steering.from > steering.to ? invalid("from is past to; swap them", "from") : Status();
+}
+
+Status check_blade(ActorType type, const Blade& blade) {
+  if (type == ActorType::bones) return invalid("a skeleton cannot be cut", "actor");
+  for (const DVec3 corner : blade.corners) SUPPLE_TRY(validate({"blade", -world_limit, world_limit, "m"}, corner));
+  return {};
+}
+
+Status check_eyelet(ActorType type, bool inner) {
+  if (type != ActorType::rope) return invalid("only a rope can slide through an eyelet", "slides");
+  return inner
+             ? Status()
+             : invalid("an eyelet takes one particle, which is not an end; name a point of the path for it", "slides");
+}
+
 Status validate_zone(const ForceZone& zone) {
   SUPPLE_TRY(validate(zone));
   if (zone.type == ZoneType::radial || length(zone.direction) > 1e-9F) return {};

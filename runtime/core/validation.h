@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <type_traits>
+#include <vector>
 
 #include "supple/fields.h"
 #include "supple/result.h"
@@ -19,6 +20,15 @@ Status validate(const Field& field, double value);
 /// Fails for a position outside the world, or a rotation that is far from unit length.
 Status validate(const Pose& pose);
 Status validate_zone(const ForceZone& zone);
+/// Fails too for a setting that this type of actor has no use for.
+Status validate_properties(ActorType type, const ActorProperties& properties);
+/// Fails unless it is a rope or a rod. `action` is such as "winched".
+Status check_has_path(ActorType type, std::string_view action);
+Status validate_winch(const Winch& winch);
+Status check_steering(ActorType type, const Steering& steering);
+Status check_blade(ActorType type, const Blade& blade);
+/// `inner` is whether the selection is one particle that is not an end.
+Status check_eyelet(ActorType type, bool inner);
 /// Fails too for a setting that this type of joint has no use for.
 Status validate_joint(JointType type, const JointSettings& settings);
 /// All but its handles.
@@ -28,6 +38,13 @@ template <class T>
 Status validate(const Field& field, const Vector3<T>& value) {
   for (int axis = 0; axis < 3; ++axis) {
     if (Status status = validate(field, double{value[axis]}); !status) return status;
+  }
+  return {};
+}
+
+inline Status validate(const Field& field, const std::vector<Vec2>& corners) {
+  for (const Vec2 corner : corners) {
+    if (Status status = validate(field, Vec3{corner.x, corner.y, 0}); !status) return status;
   }
   return {};
 }

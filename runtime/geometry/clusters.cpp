@@ -18,21 +18,28 @@ void order_in_eights(std::span<std::uint32_t> items, std::span<const Vec3> point
   order_in_eights(items.subspan(half), points);
 }
 
-}  // namespace
-
-Clusters::Clusters(std::span<const Vec3> points, std::span<const Edge> edges, std::span<const Triangle> triangles) {
+std::vector<std::uint32_t> cluster_of_each(std::span<const Vec3> points) {
   std::vector<std::uint32_t> order(points.size());
   std::iota(order.begin(), order.end(), 0U);
   order_in_eights(order, points);
   std::vector<std::uint32_t> cluster_of(points.size());
   for (std::size_t i = 0; i < order.size(); ++i) cluster_of[order[i]] = static_cast<std::uint32_t>(i / lanes);
+  return cluster_of;
+}
 
-  list.resize((points.size() + lanes - 1) / lanes);
+}  // namespace
+
+Clusters::Clusters(std::span<const Vec3> points, std::span<const Edge> edges, std::span<const Triangle> triangles)
+    : Clusters((points.size() + lanes - 1) / lanes, cluster_of_each(points), edges, triangles) {}
+
+Clusters::Clusters(std::size_t count, std::span<const std::uint32_t> cluster_of, std::span<const Edge> edges,
+                   std::span<const Triangle> triangles)
+    : list(count) {
   const Buckets<Triangle> owned(list.size() * 3, [&](const auto& put) {
     const auto own = [&](std::size_t kind, const Triangle& t) {
       put(std::size_t{3} * std::min({cluster_of[t[0]], cluster_of[t[1]], cluster_of[t[2]]}) + kind, t);
     };
-    for (const std::uint32_t point : order) own(0, {point, point, point});
+    for (std::uint32_t point = 0; point < cluster_of.size(); ++point) own(0, {point, point, point});
     for (const auto [a, b] : edges) own(1, {a, b, b});
     for (const Triangle& triangle : triangles) own(2, triangle);
   });

@@ -19,7 +19,7 @@ struct Elements {
   Triangle operator[](std::uint32_t lane) const { return {corners[0][lane], corners[1][lane], corners[2][lane]}; }
 };
 
-/// Eight neighbouring points, and the edges and triangles that start at them.
+/// Eight neighbouring points with any copies that tearing has made, and the edges and triangles that start at them.
 struct Cluster {
   /// Into `Clusters::elements`: where its points, its edges and its triangles start, and where those end.
   std::array<std::uint32_t, 4> starts;
@@ -31,6 +31,9 @@ struct Cluster {
 struct Clusters {
   Clusters() = default;
   Clusters(std::span<const Vec3> points, std::span<const Edge> edges, std::span<const Triangle> triangles);
+  /// With the cluster of each point given.
+  Clusters(std::size_t count, std::span<const std::uint32_t> cluster_of, std::span<const Edge> edges,
+           std::span<const Triangle> triangles);
 
   void clear();
   /// Adds another's, with its points numbered from `first_point`.

@@ -22,6 +22,7 @@ struct SurfaceLayout {
   /// For each triangle, the mix of its two edges from its first corner that points towards rising U.
   std::vector<Vec2> tangent_mixes;
   std::vector<std::uint32_t> vertex_at_corner;
+  std::vector<std::uint32_t> corner_at_index;
   std::uint32_t smooth_group_count = 0;
 };
 

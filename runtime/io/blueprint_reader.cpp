@@ -1,5 +1,6 @@
 #include "blueprint_reader.h"
 
+#include "path_reader.h"
 #include "supple/io.h"
 
 namespace supple {
@@ -91,6 +92,18 @@ struct ReadBlueprint {
   std::shared_ptr<const Mesh> mesh;
 };
 
+std::shared_ptr<const Mesh> read_cloth(YamlMap& map, Library& library, Blueprint& blueprint) {
+  const std::optional<YamlValue> mesh_path = map.require("mesh", "FILE.obj");
+  std::shared_ptr<const Mesh> mesh = mesh_path ? library.mesh(*mesh_path) : nullptr;
+  map.read(scale_field, blueprint.scale);
+  map.read(fit_field, blueprint.fit);
+  map.exclude("scale", "fit");
+  std::optional<Fabric> fabric;
+  map.read({"preset"}, fabric);
+  if (fabric) blueprint.properties = preset(*fabric);
+  return mesh;
+}
+
 std::optional<ReadBlueprint> read_blueprint(const YamlValue& value, Library& library) {
   const std::size_t problems_before = library.problems.count();
   if (is_scene(value)) {
@@ -101,23 +114,29 @@ std::optional<ReadBlueprint> read_blueprint(const YamlValue& value, Library& lib
   YamlMap map(value, "blueprint");
   map.find("format");
   // Which keys are right depends on the type.
-  constexpr std::array<std::string_view, 2> types = {"cloth", "scene"};
+  const auto actor_types = names_of(ActorType{});
+  std::vector<std::string_view> types(actor_types.begin(), actor_types.end());
+  types.emplace_back("scene");
   const std::optional<YamlValue> type = map.require("type", "cloth");
-  if (!type || !type->choice("type", types)) return std::nullopt;
-  const std::optional<YamlValue> mesh_path = map.require("mesh", "FILE.obj");
-  const std::shared_ptr<const Mesh> mesh = mesh_path ? library.mesh(*mesh_path) : nullptr;
-  map.read(scale_field, blueprint.scale);
-  map.read(fit_field, blueprint.fit);
-  map.exclude("scale", "fit");
-  std::optional<Fabric> fabric;
-  map.read({"preset"}, fabric);
-  if (fabric) blueprint.properties = preset(*fabric);
+  const std::optional<std::size_t> choice = type ? type->choice("type", types) : std::nullopt;
+  if (!choice || *choice >= actor_types.size()) return std::nullopt;
+  blueprint.type = static_cast<ActorType>(*choice);
+  blueprint.properties = usual_properties(blueprint.type);
+  const bool is_cloth = blueprint.type == ActorType::cloth;
+  const std::shared_ptr<const Mesh> mesh = is_cloth ? read_cloth(map, library, blueprint) : nullptr;
+  if (blueprint.type == ActorType::bones) {
+    read_bones(map, blueprint.bones);
+  } else if (!is_cloth) {
+    read_path(map, blueprint.path);
+  }
+  if (!is_cloth) read_tube(map, blueprint.tube);
   map.read_fields(blueprint.properties);
   if (const std::optional<YamlValue> groups = map.find("groups")) read_groups(*groups, blueprint.groups);
   map.read({"maps"}, blueprint.maps);
   map.finish();
-  if (!mesh || library.problems.count() != problems_before || library.problems.full()) return std::nullopt;
-  blueprint.mesh = *mesh;
+  if ((is_cloth && !mesh) || library.problems.count() != problems_before || library.problems.full())
+    return std::nullopt;
+  if (mesh) blueprint.mesh = *mesh;
   return ReadBlueprint{std::move(blueprint), mesh};
 }
 

@@ -8,7 +8,7 @@ namespace supple {
 
 struct LoadedBlueprint {
   Cooked cooked;
-  std::shared_ptr<const Mesh> mesh;
+  std::shared_ptr<const Mesh> mesh;  ///< Null for a strand.
 };
 
 /// Reads and cooks the blueprint whose keys are `value`.

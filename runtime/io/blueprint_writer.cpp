@@ -1,6 +1,10 @@
 #include <fmt/format.h>
 #include <yaml-cpp/emitter.h>
 
+#include <cmath>
+#include <numbers>
+
+#include "matrix.h"
 #include "problems.h"
 #include "spelling.h"
 #include "supple/io.h"
@@ -13,6 +17,8 @@ std::string text_of(float value) { return number_text(value); }
 std::string text_of(std::uint32_t value) { return std::to_string(value); }
 std::string text_of(bool value) { return value ? "true" : "false"; }
 std::string text_of(Vec3 v) { return fmt::format("[{}, {}, {}]", text_of(v.x), text_of(v.y), text_of(v.z)); }
+std::string text_of(Vec2 v) { return fmt::format("[{}, {}]", text_of(v.x), text_of(v.y)); }
+std::string text_of(int value) { return std::to_string(value); }
 
 std::string text_of(const std::string& text) {
   const bool plain = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_./") == std::string::npos;
@@ -27,6 +33,36 @@ std::string text_of(const std::vector<T>& values) {
   for (const T& value : values) text += (text.empty() ? "" : ", ") + text_of(value);
   return "[" + text + "]";
 }
+
+// The degrees about X, then Y, then Z.
+Vec3 degrees_of(Quat rotation) {
+  const auto [x, y, z] = DMat3::of(rotation).columns;
+  const double level = std::hypot(x.x, x.y);
+  const DVec3 radians = level > 1e-6 ? DVec3{std::atan2(y.z, z.z), std::atan2(-x.z, level), std::atan2(x.y, x.x)}
+                                     : DVec3{std::atan2(-z.y, y.y), std::atan2(-x.z, level), 0};
+  const DVec3 steps = radians * (180e4 / std::numbers::pi);
+  return narrow(DVec3{std::round(steps.x), std::round(steps.y), std::round(steps.z)} / 1e4 + DVec3{});
+}
+
+// {key: value, ...} on one line, without what is unset.
+class FlowMap {
+ public:
+  template <class T>
+  void add(std::string_view key, const T& value) {
+    if constexpr (std::is_same_v<T, std::string>) {
+      if (value.empty()) return;
+    }
+    text_ += fmt::format("{}{}: {}", text_.empty() ? "" : ", ", key, text_of(value));
+  }
+  template <class T>
+  void add(std::string_view key, const std::optional<T>& value) {
+    if (value) add(key, *value);
+  }
+  std::string item() const { return "  - {" + text_ + "}\n"; }
+
+ private:
+  std::string text_;
+};
 
 class Writer {
  public:
@@ -75,6 +111,39 @@ class Writer {
     if (!value.empty()) line(field.name, text_of(value), field.help);
   }
 
+  void write(const Field& field, const std::vector<Vec2>& corners) {
+    if (!corners.empty()) line(field.name, text_of(corners), field.help);
+  }
+
+  void write(const Path& path) {
+    line("path", "", "control points; each may also have tangents, density, radius, twist, color and name");
+    for (const PathPoint& point : path.points) {
+      FlowMap map;
+      describe(point, [&](const Field& field, const auto& member) { map.add(field.name, member); });
+      text += map.item();
+    }
+    write(closed_field, path.closed);
+    write(segments_field, path.segments);
+    write(spacing_field, path.spacing);
+  }
+
+  void write(const std::vector<Bone>& bones) {
+    const auto name_of = [&](std::size_t i) {
+      return bones[i].name.empty() ? fmt::format("joint{}", i + 1) : bones[i].name;
+    };
+    line("bones", "", "joints, each after its parent");
+    for (std::size_t i = 0; i < bones.size(); ++i) {
+      FlowMap map;
+      map.add("name", name_of(i));
+      if (bones[i].parent < bones.size()) map.add("parent", name_of(bones[i].parent));
+      map.add("position", bones[i].position);
+      if (bones[i].rotation != Quat{}) map.add("rotation", degrees_of(bones[i].rotation));
+      map.add(density_field.name, bones[i].density);
+      map.add(radius_field.name, bones[i].radius);
+      text += map.item();
+    }
+  }
+
   void write(const Field& field, const Constraints& constraints) {
     bool any = false;
     describe(constraints, [&](const Field& /*type*/, const auto& settings) { any = any || settings.has_value(); });
@@ -111,9 +180,16 @@ std::string blueprint_yaml(const Blueprint& blueprint, const std::filesystem::pa
   Writer writer;
   writer.line("format", "1");
   writer.line("type", names_of(blueprint.type)[static_cast<std::size_t>(blueprint.type)]);
-  writer.line("mesh", text_of(path_text(mesh_path)), "relative to this file");
-  writer.write(blueprint.fit ? fit_field : scale_field, blueprint.fit.value_or(blueprint.scale));
+  if (blueprint.type == ActorType::cloth) {
+    writer.line("mesh", text_of(path_text(mesh_path)), "relative to this file");
+    writer.write(blueprint.fit ? fit_field : scale_field, blueprint.fit.value_or(blueprint.scale));
+  } else if (blueprint.type == ActorType::bones) {
+    writer.write(blueprint.bones);
+  } else {
+    writer.write(blueprint.path);
+  }
   writer.fields(blueprint.properties);
+  if (blueprint.type != ActorType::cloth) writer.write({"tube", 0, 0, "how it is drawn"}, blueprint.tube);
   if (!blueprint.groups.empty()) {
     writer.block("groups", "named particles, for a scene to attach or stitch", [&] {
       for (const Group& group : blueprint.groups) writer.write(group);

@@ -27,6 +27,4 @@ inline Filter read_filter(YamlMap& map) {
   return filter;
 }
 
-inline constexpr Field color_field = {"color", 0, 1, "red, green and blue"};
-
 }  // namespace supple

@@ -8,6 +8,7 @@
 #include "joint_reader.h"
 #include "names.h"
 #include "placement.h"
+#include "script_reader.h"
 #include "spelling.h"
 #include "supple/io.h"
 #include "text_file.h"
@@ -44,6 +45,7 @@ class SceneReader {
     read_list(map, "actors", &SceneReader::add_actor);
     read_list(map, "stitches", &SceneReader::add_stitch);
     read_list(map, "zones", &SceneReader::add_zone);
+    read_list(map, "script", &SceneReader::add_cue);
     map.finish();
     return std::move(scene_);
   }
@@ -112,7 +114,14 @@ class SceneReader {
     map.read(compliance_field, attachment.compliance);
     map.read(breaking_force_field, attachment.breaking_force);
     if (const std::optional<YamlValue> body = map.find("body")) attachment.body = bodies_.find(*body);
+    map.read({"slides"}, attachment.slides);
     map.finish();
+    if (!attachment.slides || !loaded) return attachment;
+    const auto particles = loaded->cooked.group(attachment.group);
+    if (!particles) return attachment;
+    const bool inner =
+        particles->size() == 1 && particles->front() != 0 && particles->front() + 1 < loaded->cooked.particle_count();
+    if (const Status status = check_eyelet(loaded->cooked.type(), inner); !status) value.report(status.error());
     return attachment;
   }
 
@@ -176,6 +185,10 @@ class SceneReader {
 
   void add_body(YamlMap& map) { bodies_.add(map); }
   void add_joint(YamlMap& map) { scene_.joints.push_back(read_joint(map, bodies_)); }
+
+  void add_cue(YamlMap& map) {
+    if (const std::optional<Scene::Cue> cue = read_cue(map, scene_.actors, actor_names_)) scene_.script.push_back(*cue);
+  }
 
   void add_zone(YamlMap& map) {
     ForceZone& zone = scene_.zones.emplace_back();

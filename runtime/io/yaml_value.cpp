@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <unordered_set>
 
 #include "spelling.h"
@@ -42,6 +43,14 @@ YamlValue YamlValue::child(const YamlNode::Entry& entry) const {
 }
 
 void YamlValue::report(const Error& error) const {
+  std::size_t index = 0;
+  const char* const end = error.key.data() + error.key.size();
+  if (const auto [rest, failure] = std::from_chars(error.key.data(), end, index);
+      failure == std::errc() && is(YamlNode::Kind::list)) {
+    const std::vector<YamlValue> list = items("");
+    if (index < list.size())
+      return list[index].report(Error{error.code, error.message, {std::min(rest + 1, end), end}});
+  }
   for (const YamlNode::Entry& entry : node_->entries) {
     for (const std::string& key : {entry.key->text, canonical(entry.key->text)}) {
       if (error.key != key && !error.key.starts_with(key + ".")) continue;

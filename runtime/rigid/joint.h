@@ -47,6 +47,8 @@ struct Joint {
   /// The impulses of the last substep, and the directions of the swing's rows, as `JointRows` has them.
   std::array<std::array<float, 6>, 3> impulses{};
   std::array<Vec3, 2> swing_directions{};
+  /// What a chain has had it give `a` in this step, besides.
+  Screw chain_impulse;
 };
 
 }  // namespace supple

@@ -90,6 +90,7 @@ void JointBlocks::fill(const StepContext& context, std::span<Joint* const> joint
   blocks_.clear(joints.empty() ? 0 : slots.body_count);
   if (!context.settings[ConstraintType::joint].enabled) return;
   for (Joint* const kept : joints) {
+    kept->chain_impulse = {};
     Joint joint = *kept;  // The step may be taken again.
     const bool easing = joint.ease(context.settings.depenetration_speed * context.step, easing_spin * context.step);
     const End a = end_of(context, joint, 0, slots);
@@ -122,8 +123,8 @@ void JointBlocks::finish(const StepContext& context, BodySlots& slots) {
   for (const Entry& entry : entries_) {
     Joint& joint = *entry.joint;
     const auto [rows, lane] = blocks_[entry.lane];
-    const Vec3 force = lane_of(rows.push, lane) / context.step;
-    const Vec3 torque = lane_of(rows.torque, lane) / context.step;
+    const Vec3 force = (lane_of(rows.push, lane) + joint.chain_impulse.linear) / context.step;
+    const Vec3 torque = (lane_of(rows.torque, lane) + joint.chain_impulse.angular) / context.step;
     const float position = position_now(rows, lane, driven_row(joint), slots, context.substep);
     joint.impulses = {};
     if (!is_finite(force) || !is_finite(torque) || !std::isfinite(position)) continue;

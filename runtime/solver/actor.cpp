@@ -4,6 +4,7 @@
 
 #include "bounds.h"
 #include "pose.h"
+#include "strand_layout.h"
 
 namespace supple {
 namespace {
@@ -46,6 +47,25 @@ Actor::Actor(const Cooked& source, const ActorDefinition& definition)
     volume_sums.resize(data().tile_count());
     inflations.resize(data().tile_count());
   }
+  if (!data().is_strand()) return;
+  strand = std::make_unique<Strand>();
+  if (data().is_oriented()) {
+    strand->orientations.assign(data().size(), as_float4(pose.rotation));
+    strand->spins.resize(data().size());
+    strand->start = *strand;
+  } else {
+    strand->heads = {{0, pose.rotation * upright_frame(data().links[1].direction)}};
+  }
+}
+
+CookedData& Actor::own_data(bool afresh) {
+  if (own_data_ && !afresh) return *own_data_;
+  own_data_ = std::make_shared<CookedData>(data());
+  if (!own_data_->source) own_data_->source = cooked;
+  own_data_->tethers = {};
+  tethers_stale = true;
+  cooked = Cooked(own_data_);
+  return *own_data_;
 }
 
 float Actor::inverse_mass(std::uint32_t slot) const {
@@ -61,18 +81,22 @@ void Actor::set_properties(const ActorProperties& changed) {
     exemptions_stale = true;
   }
   properties = changed;
+  weigh();
+  wake();
+}
+
+void Actor::weigh() {
   for (std::uint32_t slot = 0; slot < data().size(); ++slot) {
     positions[slot].w = inverse_mass(slot);
     radii[slot] = properties.material.radius * data().radius_factors[slot];
   }
   largest_radius = *std::max_element(radii.begin(), radii.end());
-  wake();
 }
 
 void Actor::hold(std::uint32_t slot, bool held) {
   holds[slot] = held ? holds[slot] + 1 : holds[slot] - 1;
   positions[slot].w = inverse_mass(slot);
-  holds_changed = true;
+  tethers_stale = true;
 }
 
 void Actor::wake() {
@@ -84,6 +108,9 @@ void Actor::fall_asleep() {
   state.asleep = true;
   starts = positions;
   std::fill(velocities.begin(), velocities.end(), Float4{});
+  if (!strand) return;
+  std::ranges::fill(strand->spins, Float4{});
+  strand->start = *strand;
 }
 
 void Actor::carry(const Pose& from, const Pose& to) {
@@ -95,6 +122,12 @@ void Actor::carry(const Pose& from, const Pose& to) {
   }
   bounds = bounds_of(positions);
   wake();
+  if (!strand) return;
+  for (auto* array : {&strand->orientations, &strand->start.orientations}) {
+    for (Float4& item : *array) item = as_float4(turn * as_quat(item));
+  }
+  for (Float4& spin : strand->spins) spin.set_xyz(turn * spin.xyz());
+  for (Strand::Head& head : strand->heads) head.frame = normalized(turn * head.frame);
 }
 
 std::optional<Motion> Actor::motion() const {
@@ -112,12 +145,23 @@ void Actor::rewind() {
   positions = starts;
   velocities = start_velocities;
   for (Piece& piece : pieces) piece.target = piece.start_target;
+  if (!strand) return;
+  static_cast<StrandMotion&>(*strand) = strand->start;
+  std::ranges::fill(strand->mean_tensions, 0.0F);
+  if ((types & feed_mask) == 0) return;
+  own_data().links = strand->start_links;
+  refit_strand(own_data());
 }
 
 float Actor::finish_step() {
   for (Piece& piece : pieces) piece.start_target = piece.target;
   const std::optional<Motion> moved_by = motion();
   if (!moved_by) {
+    if (strand) {
+      rewind();
+      std::ranges::fill(strand->spins, Float4{});
+      std::ranges::fill(strand->tensions, 0.0F);
+    }
     positions = starts;
     std::fill(velocities.begin(), velocities.end(), Float4{});
     ++state.recoveries;
@@ -149,6 +193,12 @@ void Actor::add_to(Hasher& hasher) const {
   for (const Float4& position : positions) hasher.add(position);
   for (const Float4& velocity : velocities) hasher.add(velocity);
   for (const Piece& piece : pieces) hasher.add(piece.target);
+  if (!strand) return;
+  strand->add_to(hasher);
+  for (std::size_t slot = 0; own_data_ && slot < data().size(); ++slot) {
+    const Link& link = data().links[slot];
+    hasher.add(with_w(link.steered + link.yielded, link.length + link.kink));
+  }
 }
 
 }  // namespace supple

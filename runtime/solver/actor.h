@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <vector>
 
 #include "bundle.h"
@@ -9,6 +10,7 @@
 #include "hasher.h"
 #include "integration.h"
 #include "program.h"
+#include "strand_state.h"
 #include "supple/solver.h"
 #include "tile_contacts.h"
 #include "volume.h"
@@ -19,6 +21,20 @@ struct Attachment;
 struct Sewing;
 class SurfaceContact;
 
+struct TensionScratch {
+  struct Load {
+    Edge edge;
+    float force;  ///< N
+  };
+
+  std::vector<Load> loads;
+  std::vector<Float4> positions;
+  std::vector<Float4> frozen;
+  std::vector<Float4> orientations;
+  std::vector<Float4> frozen_orientations;
+  std::vector<float> multipliers;
+};
+
 /// Arrays are by slot. Those that the settings do not call for stay empty.
 struct Actor {
   Actor(const Cooked& source, const ActorDefinition& definition);
@@ -27,6 +43,10 @@ struct Actor {
   const Constraints& constraints() const { return properties.constraints; }
   const TetherSet& tethers() const { return data().tethers.layers.empty() ? own_tethers : data().tethers; }
   DVec3 world_position(std::uint32_t slot) const { return origin + widen(positions[slot].xyz()); }
+  /// Whether its island's chain solves it in this step.
+  bool is_chained() const { return (types & mask_of(ConstraintType::chain)) != 0 && !state.paused; }
+  /// A copy of its data that it alone uses, made at the first call, and again if `afresh`. It has no tethers.
+  CookedData& own_data(bool afresh = false);
 
   const std::vector<float>& radii_against(ColliderId collider) const {
     const auto found = std::ranges::find(exemptions, collider, &Exemption::collider);
@@ -34,6 +54,8 @@ struct Actor {
   }
 
   void set_properties(const ActorProperties& changed);
+  /// Takes its inverse masses and radii from its data.
+  void weigh();
   /// Counts the attachments that hold a particle exactly. While there is one, its inverse mass is zero.
   void hold(std::uint32_t slot, bool held);
   void wake();
@@ -66,7 +88,10 @@ struct Actor {
   std::vector<Attachment*> attachments;
   std::vector<Sewing*> sewings;
   TypeMask types = 0;  ///< The constraint types that it takes part in during this step.
-  ClothUniforms uniforms;
+  ActorUniforms uniforms;
+  std::unique_ptr<Strand> strand;  ///< Null for cloth.
+  std::vector<TearEvent> tears;    ///< Those that have yet to be reported.
+  std::unique_ptr<TensionScratch> tension_scratch;
 
   /// Particles are floats about this point, which follows them. In world space, a particle 1 km out would not fall.
   DVec3 origin;
@@ -111,7 +136,7 @@ struct Actor {
   std::vector<Touching> touches;  ///< In this step, if it reports them.
 
   TetherSet own_tethers;
-  bool holds_changed = false;
+  bool tethers_stale = false;
   std::vector<Float4> anchors;
   std::array<std::vector<float>, 2> tether_multipliers;
 
@@ -126,6 +151,8 @@ struct Actor {
 
  private:
   float inverse_mass(std::uint32_t slot) const;
+
+  std::shared_ptr<CookedData> own_data_;
 };
 
 }  // namespace supple

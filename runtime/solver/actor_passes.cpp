@@ -5,6 +5,8 @@
 #include "attachment.h"
 #include "collider_passes.h"
 #include "exemptions.h"
+#include "feeding.h"
+#include "strand_passes.h"
 #include "tether_set.h"
 #include "weather.h"
 
@@ -25,32 +27,39 @@ T* data_or_null(std::vector<T>& array) {
   return array.empty() ? nullptr : array.data();
 }
 
-void tether_to_holds(Actor& actor) {
-  std::vector<std::uint32_t> held;
-  for (std::uint32_t slot = 0; slot < actor.holds.size(); ++slot) {
-    if (actor.holds[slot] != 0) held.push_back(slot);
+void measure_own_tethers(Actor& actor, const std::string& group) {
+  std::vector<std::uint32_t> anchors;
+  for (std::uint32_t slot = 0; group.empty() && slot < actor.holds.size(); ++slot) {
+    if (actor.holds[slot] != 0) anchors.push_back(slot);
   }
-  actor.own_tethers = measure_tethers(actor.data().rest, actor.data().triangles, held);
-  actor.holds_changed = false;
+  for (const auto& [name, particles] : actor.data().groups) {
+    if (name != group) continue;
+    for (const std::uint32_t particle : particles) anchors.push_back(actor.data().slot_of_particle[particle]);
+  }
+  actor.own_tethers = measure_tethers(actor.data(), anchors);
+  actor.tethers_stale = false;
 }
 
-ClothUniforms uniforms_of(const StepContext& context, const Actor& actor) {
+ActorUniforms uniforms_of(const StepContext& context, const Actor& actor) {
   const auto uses = [&](ConstraintType type) { return (actor.types & mask_of(type)) != 0; };
   const auto compliance = [&](const auto& settings) {
     return context.per_substep(settings.compliance.value_or(1 / settings.stiffness));
   };
   const Constraints& has = actor.constraints();
-  ClothUniforms uniforms = {decay(actor.properties.material.damping * context.substep)};
+  ActorUniforms uniforms = {decay(actor.properties.material.damping * context.substep)};
   if (uses(ConstraintType::aerodynamic)) {
     const ConstraintSettings& solve = context.settings[ConstraintType::aerodynamic];
     const float scale =
         context.settings.air_density / 2 * context.substep * solve.relaxation / static_cast<float>(solve.iterations);
     uniforms.aerodynamic = {has.aerodynamic->drag * scale, has.aerodynamic->lift * scale};
+    if (actor.strand)
+      uniforms.aerodynamic = {has.aerodynamic->drag * scale * actor.properties.material.radius, 0, true};
   }
   if (uses(ConstraintType::tether))
     uniforms.tether = {1 + has.tether->stretch, context.per_substep(has.tether->compliance)};
   if (uses(ConstraintType::bend)) uniforms.bend = Bend::Uniforms{compliance(*has.bend)};
   if (uses(ConstraintType::distance)) uniforms.distance = {compliance(*has.distance), 1 - has.distance->compression};
+  if (actor.data().is_oriented()) uniforms.rod = rod_uniforms(context, actor);
   return uniforms;
 }
 
@@ -70,21 +79,27 @@ class PassRunner {
     switch (pass_.operation) {
       case Operation::begin: return begin();
       case Operation::clear_normals: return clear_normals();
-      case Operation::sum_normals:
-        return kernels_.sum_normals(data_.faces.patch(patch_), positions(), actor_.normals.data());
+      case Operation::sum_normals: return sum_normals();
       case Operation::prepare_plates:
         return kernels_.apply(
             PreparePlates{positions(), data_.areas.data(), actor_.normals.data(), actor_.plates.data()}, range_);
       case Operation::place_anchors: return place_anchors();
       case Operation::integrate: return integrate();
+      case Operation::feed: return feed(context_, actor_, pass_.substep);
       case Operation::tether: return tether();
-      case Operation::freeze_for_bend: return freeze(data_.bend.degrees);
+      case Operation::freeze_for_bend: return freeze(actor_.strand ? data_.kinks.degrees : data_.bend.degrees);
       case Operation::bend:
+        if (actor_.strand)
+          return project(ConstraintType::bend, data_.kinks, actor_.bend_multipliers, *actor_.uniforms.bend);
         return project(ConstraintType::bend, data_.bend, actor_.bend_multipliers, *actor_.uniforms.bend);
       case Operation::freeze_for_distance: return freeze(data_.distance.degrees);
       case Operation::distance:
         return project(ConstraintType::distance, data_.distance, actor_.distance_multipliers,
                        *actor_.uniforms.distance);
+      case Operation::freeze_for_rod: freeze_frames(actor_, range_); return freeze(data_.rod.degrees);
+      case Operation::stretch_shear:
+      case Operation::bend_twist:
+      case Operation::rod: return project_rod(context_, pass_, actor_, patch_);
       case Operation::sum_volume: return sum_tile_volume();
       case Operation::solve_volume: return solve_volume();
       case Operation::inflate:
@@ -93,7 +108,9 @@ class PassRunner {
       case Operation::contact: return touch_colliders(context_, actor_, tile_, pass_.substep, true);
       case Operation::contact_again: return touch_colliders_again();
       case Operation::kick: return apply_kicks(actor_, tile_);
-      case Operation::correct: return kernels_.correct(integration(), range_);
+      case Operation::correct:
+        if (data_.is_oriented()) turn_frames(context_, actor_, range_, true, false);
+        return kernels_.correct(integration(), range_);
       case Operation::measure: return measure();
       default: return;  // The island runs the rest.
     }
@@ -112,6 +129,11 @@ class PassRunner {
 
   void clear_normals() { std::fill_n(&actor_.normals[range_.first], count(), Float4{}); }
 
+  void sum_normals() {
+    if (!actor_.strand) return kernels_.sum_normals(data_.faces.patch(patch_), positions(), actor_.normals.data());
+    if (pass_.scope == Scope::island) sum_tangents(actor_);
+  }
+
   Integration integration() const {
     return {positions(),
             actor_.previous.data(),
@@ -124,6 +146,7 @@ class PassRunner {
 
   void integrate() {
     const Integration job = integration();
+    if (data_.is_oriented()) turn_frames(context_, actor_, range_, pass_.substep != 0, true);
     if (actor_.air.empty()) return (pass_.substep == 0 ? kernels_.predict : kernels_.correct_and_predict)(job, range_);
     if (pass_.substep != 0) kernels_.correct(job, range_);
     for (int i = 0; i < settings(ConstraintType::aerodynamic).iterations; ++i) {
@@ -198,9 +221,10 @@ class PassRunner {
         sums = {sums.volume + actor_.volume_sums[tile].volume, sums.weight + actor_.volume_sums[tile].weight};
       }
       const double residual = sums.volume - piece.target + compliance * piece.multiplier;
-      const double change = sums.weight > 1e-25 ? -residual * double{settings(ConstraintType::volume).relaxation} /
-                                                      (sums.weight + compliance)
-                                                : 0;
+      const double change =
+          sums.weight > 1e-25 && !shape.torn
+              ? -residual * double{settings(ConstraintType::volume).relaxation} / (sums.weight + compliance)
+              : 0;
       piece.multiplier += change;
       std::fill(&actor_.inflations[shape.first_tile], actor_.inflations.data() + shape.end_tile,
                 static_cast<float>(change / 6));
@@ -234,9 +258,13 @@ class PassRunner {
 void prepare_actor(const StepContext& context, Actor& actor, bool among_bodies) {
   using enum ConstraintType;
   const Constraints& has = actor.constraints();
-  if (has.tether && has.tether->group.empty() && actor.holds_changed) tether_to_holds(actor);
+  const bool fed = actor.strand && is_fed(actor);
+  if (fed) actor.own_data();
+  const bool has_tethers = has.tether && !fed && !actor.properties.material.tear_force;
+  if (has_tethers && actor.tethers_stale && actor.data().tethers.layers.empty())
+    measure_own_tethers(actor, has.tether->group);
   update_exemptions(actor, context.colliders);
-  TypeMask types = among_bodies ? body_mask : 0;
+  TypeMask types = (among_bodies ? body_mask : 0) | (fed ? feed_mask : 0);
   const auto use = [&](ConstraintType type, bool present) {
     const bool used = present && context.settings[type].enabled;
     types |= used ? mask_of(type) : 0;
@@ -250,14 +278,18 @@ void prepare_actor(const StepContext& context, Actor& actor, bool among_bodies) 
   size_if(airborne, actor.air, data.size());
   size_if(airborne, actor.plates, data.size());
   size_if(use(volume, has.volume.has_value()) || airborne, actor.normals, data.size());
-  size_if(use(distance, has.distance.has_value()) && repeats(distance), actor.distance_multipliers,
+  const bool chained = use(chain, has.chain.has_value());
+  // One sweep serves both of a rod's constraints, if they are solved alike.
+  use(stretch_shear, !chained && (has.stretch_shear || (has.bend_twist && rod_is_one_sweep(context.settings))));
+  use(bend_twist, !chained && has.bend_twist);
+  size_if(use(distance, has.distance && !chained) && repeats(distance), actor.distance_multipliers,
           data.distance.blocks.size() * block_lanes);
   size_if(use(bend, has.bend.has_value()) && repeats(bend), actor.bend_multipliers,
-          data.bend.blocks.size() * block_lanes);
+          (data.bend.blocks.size() + data.kinks.blocks.size()) * block_lanes);
   if (parallel(distance) || parallel(bend) || parallel(collision)) actor.frozen.resize(data.size());
 
   const TetherSet& tethers = actor.tethers();
-  const bool tethered = use(tether, has.tether && !tethers.layers.empty());
+  const bool tethered = use(tether, has_tethers && !tethers.layers.empty());
   actor.anchors.resize(tethers.anchors.size());
   for (std::size_t layer = 0; layer < actor.tether_multipliers.size(); ++layer) {
     size_if(tethered && repeats(tether) && layer < tethers.layers.size(), actor.tether_multipliers[layer], data.size());
@@ -267,8 +299,8 @@ void prepare_actor(const StepContext& context, Actor& actor, bool among_bodies) 
     return zone.effect == ZoneEffect::acceleration && reaches(zone, actor);
   };
   size_if(std::any_of(context.zones.begin(), context.zones.end(), pushes), actor.accelerations, data.size());
-  use(pin,
-      std::any_of(actor.attachments.begin(), actor.attachments.end(), [](const Attachment* a) { return !a->exact; }));
+  use(pin, !chained && std::any_of(actor.attachments.begin(), actor.attachments.end(),
+                                   [](const Attachment* a) { return !a->exact; }));
   const bool collides = use(collision, !context.colliders.empty());
   size_if(collides, actor.kicks, data.size());
   size_if(collides && among_bodies, actor.supports, data.size());
@@ -285,6 +317,7 @@ void prepare_actor(const StepContext& context, Actor& actor, bool among_bodies) 
   if (collides && material.collision == ContactForm::surface) types |= surface_mask;
   actor.types = types;
   actor.uniforms = uniforms_of(context, actor);
+  if (actor.strand) prepare_strand(context, actor, types);
 }
 
 void run_pass(const StepContext& context, const Pass& pass, Actor& actor, std::uint32_t tile) {

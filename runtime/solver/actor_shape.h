@@ -21,6 +21,9 @@ class ActorShape {
   float radius_ = 0;
 };
 
+/// A ray meets a strand's capsules, where it meets the middle of a cloth. `direction` has unit length.
+std::optional<MeshPoint> cast_at_strand(const Actor& actor, Vec3 origin, Vec3 direction, float reach);
+
 bool overlap(const ShapeData& a, const Pose& pose_a, const ShapeData& b, const Pose& pose_b);
 
 }  // namespace supple

@@ -14,24 +14,49 @@ Attachment::Attachment(Actor& owner, std::vector<std::uint32_t> pinned, const At
     : actor(&owner),
       slots(std::move(pinned)),
       exact(definition.compliance == 0 && !definition.breaking_force && carrier == nullptr),
+      compliance(definition.compliance),
+      slides(definition.slides),
       collider(definition.collider),
       body(carrier),
       pose(normalized(definition.pose)),
       target(pose),
-      compliance_(definition.compliance),
       breaking_force_(definition.breaking_force),
       centre_(pose.rotation.inverse() * (owner.origin - pose.position)) {
-  std::vector<Constraint<Pin>> pins;
   for (const std::uint32_t slot : slots) {
-    const Vec3 offset = offsets_.emplace_back(pose.rotation.inverse() * owner.positions[slot].xyz());
-    if (!exact) pins.push_back({{slot}, {offset.x, offset.y, offset.z}});
+    offsets_.push_back(pose.rotation.inverse() * owner.positions[slot].xyz());
+    if (owner.data().is_oriented())
+      turns_.push_back(pose.rotation.inverse() * as_quat(owner.strand->orientations[slot]));
   }
+  pack_pins();
+}
+
+void Attachment::pack_pins() {
   if (exact) return;
-  BlockPacker(owner.positions.size()).pack<Pin, Constraint<Pin>>(pins, blocks_);
+  std::vector<Constraint<Pin>> pins;
+  pins.reserve(slots.size());
+  for (std::size_t i = 0; i < slots.size(); ++i)
+    pins.push_back({{slots[i]}, {offsets_[i].x, offsets_[i].y, offsets_[i].z}});
+  blocks_.clear();
+  BlockPacker(actor->positions.size()).pack<Pin, Constraint<Pin>>(pins, blocks_);
   multipliers_.resize(blocks_.size() * Pin::multiplier_count * block_lanes);
 }
 
+void Attachment::renumber(const Buckets<>& heirs) {
+  const std::vector<std::uint32_t> old = std::exchange(slots, {});
+  const std::vector<Vec3> offsets = std::exchange(offsets_, {});
+  const std::vector<Quat> turns = std::exchange(turns_, {});
+  for (std::size_t i = 0; i < old.size(); ++i) {
+    for (const std::uint32_t slot : heirs[old[i]]) {
+      slots.push_back(slot);
+      offsets_.push_back(offsets[i]);
+      if (!turns.empty()) turns_.push_back(turns[i]);
+    }
+  }
+  pack_pins();
+}
+
 void Attachment::grip() {
+  gripping_ = true;
   actor->attachments.push_back(this);
   for (std::size_t i = 0; exact && i < slots.size(); ++i) actor->hold(slots[i], true);
   if (body != nullptr) body->attachments.push_back(this);
@@ -40,8 +65,10 @@ void Attachment::grip() {
 }
 
 void Attachment::release() {
+  if (!std::exchange(gripping_, false)) return;
   std::erase(actor->attachments, this);
   for (std::size_t i = 0; exact && i < slots.size(); ++i) actor->hold(slots[i], false);
+  slots.clear();
   snap();
 }
 
@@ -60,6 +87,14 @@ Vec3 Attachment::place(std::size_t index, const Pose& frame) const {
   return place_centre(frame) + frame.rotation * offsets_[index];
 }
 
+Vec3 Attachment::twist_of(std::size_t index, const Pose& frame) const {
+  return turn_between(frame.rotation * turns_[index], normalized(as_quat(actor->strand->orientations[slots[index]])));
+}
+
+Pose Attachment::frame_after(const StepContext& context, int substep) const {
+  return body != nullptr ? body->next : blend(pose, next_, context.share_at(substep + 1));
+}
+
 void Attachment::aim_at(const Pose& frame) {
   if (frame != target && !state.broken) actor->wake();
   target = frame;
@@ -76,10 +111,12 @@ float Attachment::travel() const {
 void Attachment::begin_step(const StepContext& context) {
   next_ = blend(pose, target, collider ? 1 : context.progress);
   pull_ = {};
+  flow = 0;
   const Vec3 centre = place_centre(next_);
   for (std::size_t i = 0; exact && i < slots.size(); ++i) {
     actor->velocities[slots[i]].set_xyz((centre + next_.rotation * offsets_[i] - actor->positions[slots[i]].xyz()) /
                                         context.step);
+    if (!turns_.empty()) actor->strand->spins[slots[i]].set_xyz(twist_of(i, next_) / -context.step);
   }
 }
 
@@ -89,12 +126,13 @@ Vec3 Attachment::multiplier(std::size_t index) const {
 }
 
 void Attachment::project(const StepContext& context, int substep, Iteration iteration) {
-  if (!exact && !state.broken) project(context, blend(pose, next_, context.share_at(substep + 1)), iteration);
+  if (!exact && !state.broken) project(context, frame_after(context, substep), iteration);
 }
 
 // The body goes where it must for the pins to give it the opposite of what they then give the particles.
 void Attachment::pull_body(const StepContext& context, BodySlots& bodies, Iteration iteration) {
-  const float compliance = context.per_substep(compliance_);
+  if (actor->is_chained()) return;
+  const float give = context.per_substep(compliance);
   const float relaxation = context.settings[ConstraintType::pin].relaxation;
   const DVec3 centre = bodies.frame(*body).position - actor->origin;
   const Vec3 middle = place_centre(body->next);
@@ -104,8 +142,11 @@ void Attachment::pull_body(const StepContext& context, BodySlots& bodies, Iterat
     const Float4 particle = actor->positions[slots[i]];
     // A particle that cannot move is taken as far heavier than the body.
     const float weight = particle.w == 0 || actor->state.paused ? body->inverse_mass * 1e-4F : particle.w;
-    const Vec3 gap = particle.xyz() - point + (iteration.first ? Vec3{} : multiplier(i) * compliance);
-    loaded.add(double{relaxation / (weight + compliance)}, widen(point) - centre, widen(gap));
+    const Vec3 gap = particle.xyz() - point + (iteration.first ? Vec3{} : multiplier(i) * give);
+    loaded.add(double{relaxation / (weight + give)}, widen(point) - centre, widen(gap));
+    if (!turns_.empty())
+      loaded.add_turn(double{relaxation / ((weight + give) * actor->data().inverse_gyrations[slots[i]])},
+                      widen(twist_of(i, body->next)));
   }
   const Screw move = loaded.move();
   if (is_finite(move.linear) && is_finite(move.angular)) shove(context, bodies, *body, move);
@@ -123,8 +164,21 @@ void Attachment::project(const StepContext& context, const Pose& frame, Iteratio
   context.kernels.project<Pin>(blocks_, sweep,
                                {place_centre(frame),
                                 {turn * Vec3{1, 0, 0}, turn * Vec3{0, 1, 0}, turn * Vec3{0, 0, 1}},
-                                context.per_substep(compliance_)});
+                                context.per_substep(compliance)});
+  clamp_rod(context, frame);
   for (std::size_t i = 0; iteration.last && i < slots.size(); ++i) pull_ -= widen(multiplier(i));
+}
+
+// As soft as the pin, at an arm of the particle's radius of gyration.
+void Attachment::clamp_rod(const StepContext& context, const Pose& frame) {
+  const float relaxation = context.settings[ConstraintType::pin].relaxation;
+  for (std::size_t i = 0; i < turns_.size(); ++i) {
+    const float weight = actor->positions[slots[i]].w;
+    if (weight == 0) continue;
+    Float4& orientation = actor->strand->orientations[slots[i]];
+    const float share = relaxation * weight / (weight + context.per_substep(compliance));
+    orientation = as_float4(turned_by(as_quat(orientation), twist_of(i, frame) * -share));
+  }
 }
 
 void Attachment::finish_step(const StepContext& context) {
@@ -133,6 +187,13 @@ void Attachment::finish_step(const StepContext& context) {
   const Vec3 centre = place_centre(pose);
   for (std::size_t i = 0; exact && i < slots.size(); ++i)
     actor->positions[slots[i]].set_xyz(centre + pose.rotation * offsets_[i]);
+  for (std::size_t i = 0; exact && i < turns_.size(); ++i) {
+    // Of the two quaternions for a turn, a rod needs the one that is near its neighbour's.
+    Float4& orientation = actor->strand->orientations[slots[i]];
+    const Quat wanted = pose.rotation * turns_[i];
+    const float side = (wanted * as_quat(orientation).inverse()).w < 0 ? -1 : 1;
+    orientation = as_float4(wanted) * Float4{side, side, side, side};
+  }
   state.force = narrow(pull_ / double{context.substep * context.step});  // f = λ / h², averaged over the substeps.
   if (!is_finite(state.force)) state.force = {};
   if (breaking_force_ && !state.broken && length(state.force) > *breaking_force_) snap();

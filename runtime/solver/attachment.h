@@ -5,6 +5,7 @@
 
 #include "actor.h"
 #include "body_slots.h"
+#include "buckets.h"
 #include "pin.h"
 #include "step_context.h"
 
@@ -23,6 +24,13 @@ struct Attachment {
 
   /// Where one of `slots` belongs with the frame at `frame`, about the actor's origin.
   Vec3 place(std::size_t index, const Pose& frame) const;
+  /// Of a rod: how far it is turned from where it belongs, as a rotation vector.
+  Vec3 twist_of(std::size_t index, const Pose& frame) const;
+  /// Where the frame is at the end of a substep.
+  Pose frame_after(const StepContext& context, int substep) const;
+  bool is_sliding() const { return slides && !jammed && !state.broken; }
+  /// `heirs` gives the slots that each old one has become.
+  void renumber(const Buckets<>& heirs);
 
   /// Sets the target, and wakes the actor if that is news.
   void aim_at(const Pose& frame);
@@ -33,11 +41,17 @@ struct Attachment {
   void project(const StepContext& context, int substep, Iteration iteration);
   /// Takes the place of `project` where there is a body.
   void pull_body(const StepContext& context, BodySlots& bodies, Iteration iteration);
+  /// For a chain, which solves the pins itself: what they gave the frame in a substep, kg·m.
+  void add_pull(DVec3 pull) { pull_ += pull; }
   void finish_step(const StepContext& context);
 
   Actor* actor;
   std::vector<std::uint32_t> slots;
   bool exact;
+  float compliance;
+  bool slides;
+  bool jammed = false;                ///< An eyelet that the end of its rope has reached.
+  float flow = 0;                     ///< The rope that it passed towards the end in this step, m.
   ColliderId collider;                ///< The one that it follows, if any.
   Body* body;                         ///< That collider, if it is dynamic.
   std::vector<std::uint32_t> exempt;  ///< The slots that do not collide with it.
@@ -46,15 +60,18 @@ struct Attachment {
   Pose target;  ///< The last that the game gave.
 
  private:
+  void pack_pins();
   Vec3 place_centre(const Pose& frame) const;
+  void clamp_rod(const StepContext& context, const Pose& frame);
   Vec3 multiplier(std::size_t index) const;
   void project(const StepContext& context, const Pose& frame, Iteration iteration);
 
-  float compliance_;
+  bool gripping_ = false;
   std::optional<float> breaking_force_;
   /// In the frame. Offsets are from the centre, so that a distant frame costs no precision.
   DVec3 centre_;
   std::vector<Vec3> offsets_;
+  std::vector<Quat> turns_;  ///< Of a rod.
   Pose next_;
   std::vector<Block<Pin>> blocks_;
   std::vector<float> multipliers_;

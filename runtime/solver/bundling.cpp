@@ -10,7 +10,7 @@ namespace {
 
 using enum ConstraintType;
 
-constexpr std::array bundled_types = {aerodynamic, tether, bend, distance};
+constexpr std::array bundled_types = {aerodynamic, tether, bend, distance, stretch_shear, bend_twist};
 // With fewer instances than this, the spare lanes cost more than gathering does.
 constexpr std::size_t smallest_bundle = 4;
 
@@ -24,7 +24,8 @@ bool can_be_bundled(const SolverSettings& settings, const Actor& actor) {
     const ConstraintSettings& solve = settings[type];
     if (solve.iterations == 1 && solve.mode == SolveMode::sequential && solve.relaxation == 1) others &= ~mask_of(type);
   }
-  return others == 0 && actor.accelerations.empty() && actor.contacts[0].near.empty();
+  return others == 0 && (!actor.uniforms.rod || rod_is_one_sweep(settings)) && actor.accelerations.empty() &&
+         actor.contacts[0].near.empty();
 }
 
 bool alike(const Actor& a, const Actor& b) {
@@ -45,13 +46,18 @@ void run_bundle(const StepContext& context, std::span<const Pass> program, std::
                    .uniforms = first.uniforms,
                    .tethers = &first.tethers(),
                    .bends = first.data().bend.blocks,
-                   .distances = first.data().distance.blocks};
+                   .distances = first.data().distance.blocks,
+                   .kinks = first.data().kinks.blocks,
+                   .rod = first.data().rod.blocks};
   for (std::size_t lane = 0; lane < block_lanes; ++lane) {
     Actor& actor = *islands[std::min(lane, islands.size() - 1)]->actors[0];
     bundle.positions[lane] = actor.positions.data();
     bundle.velocities[lane] = actor.velocities.data();
     bundle.plates[lane] = actor.plates.data();
     bundle.air[lane] = actor.air.data();
+    if (!first.data().is_oriented()) continue;
+    bundle.orientations[lane] = actor.strand->orientations.data();
+    bundle.spins[lane] = actor.strand->spins.data();
   }
   // The bundle stands in for the passes from the first `integrate` to `correct`.
   const std::span<const Pass> before(program.begin(),

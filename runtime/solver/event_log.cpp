@@ -113,9 +113,15 @@ void EventLog::record(std::span<const Island> islands) {
     }
   };
   for (const Island& island : islands) {
-    for (const Actor* actor : island.actors) add({actor->id}, actor->touches);
+    for (Actor* actor : island.actors) {
+      add({actor->id}, actor->touches);
+      if (!actor->tears.empty()) torn_.push_back(actor);
+    }
     for (const Body* body : island.bodies) add({{}, body->id}, body->touches);
   }
+  std::ranges::sort(torn_, {}, [](const Actor* actor) { return actor->id.index; });
+  for (Actor* actor : torn_) take_tears(*actor, tears_);
+  torn_.clear();
   std::ranges::sort(found_, {}, pair_of);
   emit();
   standing_.swap(found_);

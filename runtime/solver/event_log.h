@@ -16,10 +16,22 @@ class EventLog {
 
   /// At the end of a step in which these islands ran.
   void record(std::span<const Island> islands);
-  void clear() { events_.clear(); }
+  /// Starts the lists for a call of `step` or `advance`.
+  void clear() {
+    events_.clear();
+    tears_.assign(cuts_.begin(), cuts_.end());
+    cuts_.clear();
+  }
+  /// Takes an actor's tears from between steps.
+  void note_cuts(Actor& actor) { take_tears(actor, cuts_); }
+  std::span<const TearEvent> tears() const { return tears_; }
   std::span<const ContactEvent> events() const { return events_; }
 
  private:
+  static void take_tears(Actor& actor, std::vector<TearEvent>& list) {
+    list.insert(list.end(), actor.tears.begin(), actor.tears.end());
+    actor.tears.clear();
+  }
   bool exists(const Thing& thing) const;
   bool ran(const Thing& thing) const;
   void suspect(const FoundCollider& collider, const Thing& other);
@@ -36,6 +48,9 @@ class EventLog {
   std::vector<ContactEvent> suspects_;
   std::vector<ContactEvent> found_;
   std::vector<ContactEvent> events_;
+  std::vector<TearEvent> tears_;
+  std::vector<TearEvent> cuts_;
+  std::vector<Actor*> torn_;
   ActorShape actor_shape_;
 };
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "actor.h"
+#include "chain.h"
 #include "coupling.h"
 #include "sewing.h"
 
@@ -32,6 +33,7 @@ struct Island {
   std::vector<Attachment*> pins;  ///< The attachments to its bodies.
   BodyGroup group;
   Coupling coupling;
+  std::unique_ptr<Chain> chain;  ///< Made when it is first needed.
 };
 
 }  // namespace supple

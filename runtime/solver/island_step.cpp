@@ -5,7 +5,10 @@
 #include "actor_passes.h"
 #include "attachment.h"
 #include "collider_passes.h"
+#include "feeding.h"
+#include "strand_passes.h"
 #include "surface_contact.h"
+#include "tearing.h"
 
 namespace supple {
 namespace {
@@ -40,6 +43,7 @@ void run_on_island(const StepContext& context, const Pass& pass, Island& island,
     case Operation::pin_bodies:
       for (Attachment* pin : island.pins) pin->pull_body(context, island.group.slots, pass.iteration);
       return;
+    case Operation::chain: return island.chain->run(context, island, pass.substep);
     case Operation::push_bodies: island.coupling.answer(context, island, false); return;
     case Operation::settle_bodies:
       island.coupling.answer(context, island, true);
@@ -71,6 +75,10 @@ void begin_island(const StepContext& context, Island& island) {
     if (actor->surface_contact && context.time > actor->surface_contact->last_used() + contact_lifetime)
       actor->surface_contact.reset();
     for (Attachment* attachment : actor->attachments) attachment->begin_step(context);
+  }
+  if (std::ranges::any_of(island.actors, &Actor::is_chained)) {
+    if (!island.chain) island.chain = std::make_unique<Chain>();
+    island.chain->begin(island);
   }
   if (island.bodies.empty()) return;
   island.group.begin(context, island.bodies, island.joints, island.is_coupled());
@@ -123,6 +131,11 @@ void finish_island(const StepContext& context, Island& island, ColliderWorld& co
   for (Sewing* sewing : island.sewings) sewing->finish_step(context);
   if (!island.bodies.empty()) island.group.finish(context, colliders, team);
   for (Attachment* pin : island.pins) pin->finish_step(context);
+  for (Actor* actor : island.actors) {
+    if (actor->strand) finish_strand(context, *actor);
+    if (actor->properties.material.tear_force) tear(context, *actor);
+    if ((actor->types & feed_mask) != 0) finish_feeding(context, *actor);
+  }
   std::size_t first = 0;
   for (const std::size_t end : island.clump_ends) {
     sleep_if_calm(context, island.actors, std::span(island.bodies).subspan(first, end - first), colliders);

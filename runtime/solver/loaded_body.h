@@ -21,6 +21,12 @@ class LoadedBody {
     torque_ += cross(arm, gap * mass);
   }
 
+  /// The same for an inertia that is `gap` radians from where the body would have it.
+  void add_turn(double inertia, DVec3 gap) {
+    inertia_ = inertia_ + DMat3::diagonal({inertia, inertia, inertia});
+    torque_ += gap * inertia;
+  }
+
   // About the joint centre of mass, moving and turning are independent.
   Screw move() const {
     const DVec3 centre = moment_ / mass_;

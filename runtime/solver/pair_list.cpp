@@ -85,7 +85,7 @@ class Sieve {
     if (dot(apart, apart) > near * near) return thickness;
     std::array<Vec3, Type::arity> points;
     for (std::size_t i = 0; i < Type::arity; ++i) points[i] = space_.rest[slots[i]];
-    return std::clamp(kernels_.distance(points) * 0.6F, thickness * 0.02F, thickness);
+    return std::clamp(kernels_.distance(points) * neighbour_clearance, thickness * 0.02F, thickness);
   }
 
   const PairKernels<Type>& kernels_;
@@ -100,10 +100,15 @@ class Sieve {
   ContactMaterial material_;
 };
 
-// Points meet triangles and edges meet edges. Points meet each other only where neither body has a surface.
+// Points meet triangles and edges meet edges. Points meet each other only where neither body has a surface. A strand's
+// triangles are its segments again, for the points that are on no edge: a ball, or an actor of spheres.
 template <class Type>
 bool takes_part(const ContactBody& first, const ContactBody& second) {
   if (std::is_same_v<Type, PointPoint>) return !first.has_surface && !second.has_surface;
+  if (std::is_same_v<Type, PointTriangle> && second.actor != nullptr && second.actor->strand) {
+    const bool lone_points = first.actor != nullptr ? !first.has_surface : first.points.end - first.points.first == 1;
+    if (!lone_points) return false;
+  }
   return second.has_surface && (std::is_same_v<Type, PointTriangle> || first.has_surface);
 }
 

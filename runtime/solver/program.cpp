@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 namespace supple {
 namespace {
@@ -17,14 +18,16 @@ class Writer {
     always(Operation::begin);
     normals(aerodynamic);
     add(Scope::tiles, Operation::prepare_plates, aerodynamic);
-    for (const ConstraintType type : {tether, bend, distance, volume, stitch, pin}) {
+    for (const ConstraintType type : {tether, bend, distance, stretch_shear, bend_twist, volume, stitch, pin}) {
       if (settings_[type].enabled) rounds_ = std::max(rounds_, settings_[type].iterations);
     }
     for (substep_ = 0; substep_ < settings_.substeps; ++substep_) {
       with_bodies(Scope::island, Operation::move_bodies);
       always(Operation::integrate);
+      passes_.push_back({Scope::island, Operation::feed, feed_mask, substep_, {}});
       for (round_ = 0; round_ < rounds_; ++round_) write_round();
       round_ = rounds_ - 1;
+      passes_.push_back({Scope::island, Operation::chain, mask_of(chain), substep_, {}});
       if (substep_ + 1 < settings_.substeps) add(Scope::island, Operation::place_anchors, tether);
       add(Scope::tiles, Operation::contact, collision);
       with_bodies(Scope::island, Operation::push_bodies);
@@ -50,6 +53,12 @@ class Writer {
     } else {
       batch(Operation::freeze_for_bend, Operation::bend, bend);
       batch(Operation::freeze_for_distance, Operation::distance, distance);
+    }
+    if (rod_is_one_sweep(settings_)) {
+      batch(Operation::freeze_for_rod, Operation::rod, stretch_shear);
+    } else {
+      batch(Operation::freeze_for_rod, Operation::stretch_shear, stretch_shear);
+      batch(Operation::freeze_for_rod, Operation::bend_twist, bend_twist);
     }
     normals(volume);
     add(Scope::tiles, Operation::sum_volume, volume);
@@ -91,6 +100,14 @@ class Writer {
 };
 
 }  // namespace
+
+bool rod_is_one_sweep(const SolverSettings& settings) {
+  const auto terms = [&](ConstraintType type) {
+    return std::tuple(settings[type].enabled, settings[type].iterations, settings[type].mode,
+                      settings[type].relaxation);
+  };
+  return terms(stretch_shear) == terms(bend_twist);
+}
 
 std::vector<Pass> write_program(const SolverSettings& settings) { return Writer(settings).write(); }
 

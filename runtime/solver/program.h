@@ -24,17 +24,23 @@ enum class Operation : std::uint8_t {
   place_anchors,
   move_bodies,
   integrate,
+  feed,
   tether,
   freeze_for_bend,
   bend,
   freeze_for_distance,
   distance,
+  freeze_for_rod,
+  stretch_shear,
+  bend_twist,
+  rod,  ///< Both, in one sweep.
   sum_volume,
   solve_volume,
   inflate,
   stitch,
   pin,
   pin_bodies,
+  chain,
   contact,
   push_bodies,
   contact_again,
@@ -53,6 +59,8 @@ constexpr TypeMask mask_of(ConstraintType type) { return 1U << static_cast<unsig
 inline constexpr TypeMask surface_mask = 1U << 31;
 /// For islands with dynamic bodies, and their actors.
 inline constexpr TypeMask body_mask = 1U << 30;
+/// For strands whose rest shape changes during the step.
+inline constexpr TypeMask feed_mask = 1U << 29;
 
 struct Pass {
   Scope scope;
@@ -63,6 +71,8 @@ struct Pass {
   Iteration iteration;
 };
 
+/// Whether the two constraints of a rod are solved alike.
+bool rod_is_one_sweep(const SolverSettings& settings);
 std::vector<Pass> write_program(const SolverSettings& settings);
 
 }  // namespace supple

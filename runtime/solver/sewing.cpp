@@ -7,7 +7,7 @@ namespace supple {
 
 Sewing::Sewing(std::array<Actor*, 2> owners, std::span<const std::uint32_t> first,
                std::span<const std::uint32_t> second, const StitchDefinition& definition)
-    : actors(owners), compliance_(definition.compliance), closing_speed_(definition.closing_speed) {
+    : actors(owners), compliance(definition.compliance), closing_speed_(definition.closing_speed) {
   const bool one_actor = actors[0] == actors[1];
   // While packing, the second actor's slots are numbered after the first's.
   const std::uint32_t shift = one_actor ? 0 : actors[0]->data().size();
@@ -40,6 +40,18 @@ Sewing::Sewing(std::array<Actor*, 2> owners, std::span<const std::uint32_t> firs
   multipliers_.resize(blocks_.size() * Stitch::multiplier_count * block_lanes);
 }
 
+void Sewing::renumber(const Actor& actor, const Buckets<>& heirs) {
+  for (Member& member : members_) {
+    if (actors[member.side] == &actor) member.slot = heirs[member.slot][0];
+  }
+  for (std::size_t side = 0; side < 2; ++side) {
+    if (actors[side] != &actor) continue;
+    for (Block<Stitch>& block : blocks_) {
+      for (std::uint32_t& offset : block.offsets[side]) offset = offset_of(heirs[slot_at(offset)][0]);
+    }
+  }
+}
+
 void Sewing::join() {
   part();
   actors[0]->sewings.push_back(this);
@@ -55,6 +67,7 @@ void Sewing::part() {
 }
 
 void Sewing::project(const StepContext& context, int substep, Iteration iteration) {
+  if (is_chained()) return;
   const ConstraintSettings& settings = context.settings[ConstraintType::stitch];
   Sweep sweep = {{actors[0]->positions.data(), actors[1]->positions.data()},
                  {},
@@ -71,8 +84,8 @@ void Sewing::project(const StepContext& context, int substep, Iteration iteratio
   context.kernels.project<Stitch>(blocks_, sweep,
                                   {narrow(actors[1]->origin - actors[0]->origin),
                                    {actors[0]->state.paused ? 0.0F : 1.0F, actors[1]->state.paused ? 0.0F : 1.0F},
-                                   closed + closing_speed_ * context.substep * static_cast<float>(substep + 1),
-                                   context.per_substep(compliance_)});
+                                   closed_after(context, substep),
+                                   context.per_substep(compliance)});
 }
 
 void Sewing::finish_step(const StepContext& context) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "actor.h"
+#include "buckets.h"
 #include "step_context.h"
 #include "stitch.h"
 
@@ -23,6 +24,20 @@ struct Sewing {
   void for_each_particle(Visit&& visit) const {
     for (const Member& member : members_) visit(*actors[member.side], member.slot);
   }
+  /// Calls `visit(slot of the first actor, slot of the second, slack at the end of the substep)`.
+  template <class Visit>
+  void for_each_stitch(const StepContext& context, int substep, Visit&& visit) const {
+    for (const Block<Stitch>& block : blocks_) {
+      for (std::uint32_t lane = 0; lane < block_lanes && !block.is_spare(lane); ++lane) {
+        visit(slot_at(block.offsets[0][lane]), slot_at(block.offsets[1][lane]),
+              block.fields[Stitch::first_gap][lane] - closed_after(context, substep));
+      }
+    }
+  }
+  /// Whether a chain solves it, in place of `project`.
+  bool is_chained() const { return actors[0]->is_chained() || actors[1]->is_chained(); }
+  /// `heirs` gives the slots that each of the actor's old ones has become. The first keeps the stitch.
+  void renumber(const Actor& actor, const Buckets<>& heirs);
   /// Starts or stops acting on its actors. It must not move in memory in between.
   void join();
   void part();
@@ -30,6 +45,7 @@ struct Sewing {
   std::array<Actor*, 2> actors;
   std::uint32_t index = 0;  ///< Of its handle.
   float closed = 0;         ///< How far the thread has been drawn in, m.
+  float compliance;
 
  private:
   struct Member {
@@ -38,7 +54,10 @@ struct Sewing {
     float degree;
   };
 
-  float compliance_;
+  float closed_after(const StepContext& context, int substep) const {
+    return closed + closing_speed_ * context.substep * static_cast<float>(substep + 1);
+  }
+
   float closing_speed_;
   float widest_gap_ = 0;
   std::vector<Block<Stitch>> blocks_;

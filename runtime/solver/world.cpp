@@ -39,15 +39,19 @@ void World::move_colliders(const StepContext& context) {
   });
 }
 
+StepContext World::context(float progress) const {
+  const float step = 1 / settings_.rate;
+  return {kernels, settings_, zone_list_, colliders, time_, step, step / static_cast<float>(settings_.substeps),
+          progress};
+}
+
 void World::step(float progress) {
   const FloatMode mode;
   if (std::exchange(zones_stale_, false)) {
     zone_list_.clear();
     zones.for_each([&](ZoneId /*id*/, const ForceZone& zone) { zone_list_.push_back(zone); });
   }
-  const float step = 1 / settings_.rate;
-  const StepContext context = {
-      kernels, settings_, zone_list_, colliders, time_, step, step / static_cast<float>(settings_.substeps), progress};
+  const StepContext context = this->context(progress);
   move_colliders(context);
   std::span<Island> islands;
   for (int attempt = 1;; ++attempt) {

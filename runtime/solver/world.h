@@ -25,6 +25,7 @@ class World {
   /// Moving frames go `progress` of the way to their targets.
   void step(float progress);
   std::uint64_t hash() const;
+  StepContext context(float progress = 1) const;
 
   /// Call after a zone comes, goes or changes.
   void relist_zones() { zones_stale_ = true; }

@@ -94,6 +94,43 @@ Mesh lumpy_ball(float radius, std::uint32_t divisions) {
   return mesh;
 }
 
+Blueprint bare_rope(Vec3 from, Vec3 to, std::uint32_t segments, bool chain) {
+  Blueprint rope = {.type = ActorType::rope,
+                    .properties = {{.density = 0.1F, .radius = 0.01F, .damping = 0}, Constraints::none()},
+                    .path = {.points = {{from}, {to}}, .segments = segments}};
+  if (chain) {
+    rope.properties.constraints.chain.emplace();
+  } else {
+    rope.properties.constraints.distance = {.compliance = 0.0F};
+  }
+  return rope;
+}
+
+Blueprint bare_rod(float length, std::uint32_t segments, float youngs_modulus, bool chain) {
+  Blueprint rod = bare_rope({}, {length, 0, 0}, segments);
+  rod.properties = usual_properties(rod.type = ActorType::rod);
+  rod.properties.material.density = 0.31415927F;
+  rod.properties.material.damping = 0;
+  rod.properties.elasticity = {youngs_modulus, 0.3F};
+  if (!chain) rod.properties.constraints.chain.reset();
+  return rod;
+}
+
+ColliderId hang_weight(Solver& solver, ActorId actor, const char* group, float mass, Vec3 velocity) {
+  const std::string_view name = group;
+  const Points points = points_of(solver, actor);
+  const DVec3 place = name == "start" ? points.front() : points.back();
+  const ColliderId ball = must(solver.add_body({{{place}, {}, must(Shape::sphere(0.05F))}, {mass}, velocity}));
+  must(solver.attach({{actor, group}, {}, 0, {}, ball}));
+  return ball;
+}
+
+double length_along(std::span<const DVec3> points) {
+  double sum = 0;
+  for (std::size_t i = 1; i < points.size(); ++i) sum += length(points[i] - points[i - 1]);
+  return sum;
+}
+
 SolverDefinition wakeful(int substeps) {
   SolverDefinition definition;
   definition.settings.substeps = substeps;

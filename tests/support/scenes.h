@@ -49,6 +49,15 @@ Blueprint soft_sheet(std::uint32_t n, float side, bool self_collision = false);
 /// A ball with lumps and hollows.
 Mesh lumpy_ball(float radius, std::uint32_t divisions);
 
+/// A straight rope of 0.1 kg/m and 1 cm radius, with no damping, and only a chain or only rigid distances.
+Blueprint bare_rope(Vec3 from, Vec3 to, std::uint32_t segments, bool chain = true);
+/// A rod along X, of 1 cm radius and the density of water, with no damping.
+Blueprint bare_rod(float length, std::uint32_t segments, float youngs_modulus, bool chain = true);
+/// Pins a ball to a strand's `start` or `end`.
+ColliderId hang_weight(Solver& solver, ActorId actor, const char* group, float mass, Vec3 velocity = {});
+/// From each to the next.
+double length_along(std::span<const DVec3> points);
+
 /// One thread, and no sleeping.
 SolverDefinition wakeful(int substeps = 10);
 /// Adds an actor, and holds one of its groups where it starts.

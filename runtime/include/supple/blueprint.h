@@ -8,10 +8,16 @@
 
 #include "supple/math.h"
 #include "supple/mesh.h"
+#include "supple/path.h"
 
 namespace supple {
 
-enum class ActorType { cloth };
+enum class ActorType {
+  cloth,
+  rope,   ///< Particles on a path. It tries to be straight, and does not resist twisting.
+  rod,    ///< Oriented particles on a path, whose shape it keeps.
+  bones,  ///< A tree of rods, with a particle at each joint of a skeleton.
+};
 
 /// How a surface behaves in contact. Two surfaces' friction and restitution combine by the geometric mean.
 struct ContactMaterial {
@@ -31,17 +37,33 @@ enum class ContactForm {
 };
 
 struct Material {
-  float density = 0.2F;   ///< kg/m²
+  float density = 0.2F;   ///< kg/m² for cloth, and kg/m for the rest.
   float radius = 0.005F;  ///< Half the thickness, m.
   float damping = 0.1F;   ///< Velocity decays at this rate, 1/s.
   ContactMaterial contact;
   bool self_collision = false;
   ContactForm collision = ContactForm::surface;
+  /// It tears where its tension passes this: N, or for cloth N for each metre across. Its tethers are then not used,
+  /// since they would carry the load.
+  std::optional<float> tear_force;
 };
 
-/// Keeps each edge of the triangulated mesh at its length.
+/// What a rod is made of.
+struct Elasticity {
+  float youngs_modulus = 1e8F;  ///< Pa
+  float poisson_ratio = 0.3F;
+};
+
+/// Lets a rope or a rod keep a bend.
+struct Plasticity {
+  float yield = 180;   ///< How far it can be bent from its rest shape and still spring back, degrees for each metre.
+  float creep = 20;    ///< The rate at which the rest shape takes up the excess, 1/s.
+  float recovery = 0;  ///< The rate at which it returns to the first one, 1/s.
+};
+
+/// Keeps each edge of the triangulated mesh, or each segment of a rope, at its length.
 struct DistanceSettings {
-  /// The fabric's tension for each unit of strain, N/m. It means the same at any mesh resolution.
+  /// The tension for each unit of strain: N/m for cloth, N for a rope. It means the same at any resolution.
   float stiffness = 1e9F;
   /// If set, takes the place of `stiffness`: each edge is a spring of this compliance, m/N.
   std::optional<float> compliance;
@@ -49,12 +71,13 @@ struct DistanceSettings {
   float compression = 0;
 };
 
-/// Keeps the angle between neighbouring triangles as it is in the mesh.
+/// Keeps the angle between neighbouring triangles as it is in the mesh, or a rope straight.
 struct BendSettings {
-  /// Flexural rigidity, N·m. It means the same at any mesh resolution.
+  /// Flexural rigidity: N·m for cloth, N·m² for a rope. It means the same at any resolution.
   float stiffness = 1e-5F;
   /// If set, takes the place of `stiffness`: each hinge has this compliance, rad/(N·m).
   std::optional<float> compliance;
+  std::optional<Plasticity> plasticity;  ///< For ropes.
 };
 
 /// Keeps each particle within its distance, along the cloth, of the nearest held ones. A tether acts only while a
@@ -72,10 +95,29 @@ struct VolumeSettings {
   float compliance = 0;  ///< m³/Pa
 };
 
-/// Drag and lift on a flat plate.
+/// Drag and lift on a flat plate. A rope or a rod feels only the drag of the air that crosses it.
 struct AerodynamicSettings {
   float drag = 1.2F;
   float lift = 0.5F;
+};
+
+/// Keeps a rod's segments at their length, and along its frames. The numbers scale the stiffness of its material.
+struct StretchShearSettings {
+  float stretch = 1;
+  float shear = 1;
+};
+
+/// Keeps the turn from each of a rod's frames to the next. The numbers scale the stiffness of its material.
+struct BendTwistSettings {
+  float bend = 1;
+  float twist = 1;
+  std::optional<Plasticity> plasticity;
+};
+
+/// Solves a whole rope's `distance`, or a whole rod, at once, with its pins, stitches and contacts and the bodies that
+/// they reach. A rope with no `distance` does not stretch.
+struct ChainSettings {
+  int most_iterations = 12;  ///< In a substep. One is usual; it takes more when it is jerked or its contacts change.
 };
 
 /// The constraints of an actor. The default is the usual set for cloth.
@@ -85,6 +127,9 @@ struct Constraints {
   std::optional<TetherSettings> tether = TetherSettings{};
   std::optional<VolumeSettings> volume;
   std::optional<AerodynamicSettings> aerodynamic = AerodynamicSettings{};
+  std::optional<StretchShearSettings> stretch_shear;
+  std::optional<BendTwistSettings> bend_twist;
+  std::optional<ChainSettings> chain;
 
   static Constraints none() { return {{}, {}, {}, {}, {}}; }
 };
@@ -93,6 +138,7 @@ struct Constraints {
 struct ActorProperties {
   Material material;
   Constraints constraints;
+  std::optional<Elasticity> elasticity;  ///< For rods and bones. Unset, it is the default.
 };
 
 struct Box {
@@ -100,7 +146,7 @@ struct Box {
   Vec3 max;
 };
 
-/// Named particles: those in the box, and those at the listed vertices.
+/// Named particles: those in the box, and those at the listed vertices. A path's particles count as its vertices.
 struct Group {
   std::string name;
   std::optional<Box> box;  ///< In the blueprint's space, after `fit` or `scale`.
@@ -130,6 +176,7 @@ struct ParticleMaps {
   ParticleMap radius;
   ParticleMap distance_compliance;
   ParticleMap bend_compliance;
+  ParticleMap tear_force;
 };
 
 struct Blueprint {
@@ -141,11 +188,17 @@ struct Blueprint {
   ActorProperties properties;
   std::vector<Group> groups;
   ParticleMaps maps;
+  /// These take the place of the mesh and its scale: a path for a rope or a rod, and joints for bones.
+  Path path;
+  std::vector<Bone> bones;
+  TubeSettings tube;
 };
 
 enum class Fabric { silk, cotton, denim, leather, rubber };
 
 /// The material and the usual constraints of a real fabric.
 ActorProperties preset(Fabric fabric);
+/// What a file of this type gets if it says nothing. `ActorProperties{}` is that of cloth.
+ActorProperties usual_properties(ActorType type);
 
 }  // namespace supple

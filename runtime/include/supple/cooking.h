@@ -17,11 +17,13 @@ struct CookedData;
 
 /// Immutable, cheap to copy and safe to share between threads and solvers. Actors and surfaces keep it alive.
 ///
-/// Particles are numbered by the first use of each position in the mesh's vertex list.
+/// A cloth's particles are numbered by the first use of each position in the mesh's vertex list, a path's from start to
+/// end, and bones' as they are listed.
 class Cooked {
  public:
   explicit Cooked(std::shared_ptr<const CookedData> data) : data_(std::move(data)) {}
 
+  ActorType type() const;
   std::uint32_t particle_count() const;
   std::uint32_t triangle_count() const;
   /// In the blueprint's space. `particle` must be below `particle_count()`.

@@ -11,6 +11,7 @@
 #include "supple/body.h"
 #include "supple/joint.h"
 #include "supple/settings.h"
+#include "supple/strand.h"
 
 namespace supple {
 
@@ -40,9 +41,16 @@ inline constexpr Field axis_field = {"axis", -size_limit, size_limit, "a directi
 inline constexpr Field compliance_field = {"compliance", 0, 1e9, "m/N"};
 inline constexpr Field breaking_force_field = {"breaking_force", 0, 1e15, "N"};
 inline constexpr Field closing_speed_field = {"closing_speed", 1e-6, size_limit, "m/s"};
+inline constexpr Field density_field = {"density", 1e-6, 1e6, "kg/m² for cloth, kg/m for a rope or a rod"};
+inline constexpr Field radius_field = {"radius", 1e-6, 1e3, "half the thickness, m"};
+inline constexpr Field color_field = {"color", 0, 1, "red, green and blue"};
+inline constexpr Field segments_field = {"segments", 1, Path::max_segments, "along the whole path"};
+inline constexpr Field spacing_field = {"spacing", 1e-5, size_limit, "between particles, m"};
+inline constexpr Field closed_field = {"closed", 0, 0, "whether the path is a loop"};
+inline constexpr Field at_field = {"at", 0, world_limit, "metres from the start"};
 
 /// The names of an enumeration's values in files.
-constexpr std::array<std::string_view, 1> names_of(ActorType /*tag*/) { return {"cloth"}; }
+constexpr std::array<std::string_view, 4> names_of(ActorType /*tag*/) { return {"cloth", "rope", "rod", "bones"}; }
 constexpr std::array<std::string_view, 5> names_of(Fabric /*tag*/) {
   return {"silk", "cotton", "denim", "leather", "rubber"};
 }
@@ -69,23 +77,36 @@ void describe(Is<ContactMaterial> auto& s, auto&& visit) {
 }
 
 void describe(Is<Material> auto& s, auto&& visit) {
-  visit(Field{"density", 1e-6, 1e6, "kg/m²"}, s.density);
-  visit(Field{"radius", 1e-6, 1e3, "half the thickness, m"}, s.radius);
+  visit(density_field, s.density);
+  visit(radius_field, s.radius);
   visit(Field{"damping", 0, 1e4, "velocity decays at this rate, 1/s"}, s.damping);
   describe(s.contact, visit);
   visit(Field{"self_collision", 0, 0, "whether it collides with itself"}, s.self_collision);
   visit(Field{"collision", 0, 0, "surface, or the cheaper particles"}, s.collision);
+  visit(Field{"tear_force", 1e-6, 1e15, "N, or for cloth N/m"}, s.tear_force);
+}
+
+void describe(Is<Elasticity> auto& s, auto&& visit) {
+  visit(Field{"youngs_modulus", 1, 1e13, "Pa"}, s.youngs_modulus);
+  visit(Field{"poisson_ratio", -0.9, 0.5, "how much it narrows as it stretches"}, s.poisson_ratio);
+}
+
+void describe(Is<Plasticity> auto& s, auto&& visit) {
+  visit(Field{"yield", 0, 1e7, "the bend from which it springs back, degrees a metre"}, s.yield);
+  visit(Field{"creep", 0, 1e6, "how fast it takes up the excess, 1/s"}, s.creep);
+  visit(Field{"recovery", 0, 1e6, "how fast it returns to its first shape, 1/s"}, s.recovery);
 }
 
 void describe(Is<DistanceSettings> auto& s, auto&& visit) {
-  visit(Field{"stiffness", 1e-6, 1e15, "tension for each unit of strain, N/m"}, s.stiffness);
+  visit(Field{"stiffness", 1e-6, 1e15, "tension for each unit of strain: N/m, or for a rope N"}, s.stiffness);
   visit(Field{"compliance", 0, 1e9, "of each edge, m/N"}, s.compliance);
   visit(Field{"compression", 0, 1, "the share by which an edge may shorten freely"}, s.compression);
 }
 
 void describe(Is<BendSettings> auto& s, auto&& visit) {
-  visit(Field{"stiffness", 1e-12, 1e12, "flexural rigidity, N·m"}, s.stiffness);
+  visit(Field{"stiffness", 1e-12, 1e12, "flexural rigidity: N·m, or for a rope N·m²"}, s.stiffness);
   visit(Field{"compliance", 0, 1e12, "of each hinge, rad/(N·m)"}, s.compliance);
+  visit(Field{"plasticity", 0, 0, "lets a rope keep a bend"}, s.plasticity);
 }
 
 void describe(Is<TetherSettings> auto& s, auto&& visit) {
@@ -104,16 +125,35 @@ void describe(Is<AerodynamicSettings> auto& s, auto&& visit) {
   visit(Field{"lift", 0, 100, "lift coefficient"}, s.lift);
 }
 
+void describe(Is<StretchShearSettings> auto& s, auto&& visit) {
+  visit(Field{"stretch", 1e-9, 1e6, "scales the material's stiffness"}, s.stretch);
+  visit(Field{"shear", 1e-9, 1e6, "scales the material's stiffness"}, s.shear);
+}
+
+void describe(Is<BendTwistSettings> auto& s, auto&& visit) {
+  visit(Field{"bend", 1e-9, 1e6, "scales the material's stiffness"}, s.bend);
+  visit(Field{"twist", 1e-9, 1e6, "scales the material's stiffness"}, s.twist);
+  visit(Field{"plasticity", 0, 0, "lets it keep a bend or a twist"}, s.plasticity);
+}
+
+void describe(Is<ChainSettings> auto& s, auto&& visit) {
+  visit(Field{"most_iterations", 1, 100, "in a substep in which it is jerked"}, s.most_iterations);
+}
+
 void describe(Is<Constraints> auto& s, auto&& visit) {
   visit(Field{"distance", 0, 0, "resists stretching"}, s.distance);
   visit(Field{"bend", 0, 0, "resists folding"}, s.bend);
-  visit(Field{"tether", 0, 0, "stops a hanging cloth from sagging past its length"}, s.tether);
+  visit(Field{"tether", 0, 0, "stops it from sagging past its length"}, s.tether);
   visit(Field{"volume", 0, 0, "keeps the air inside a closed mesh"}, s.volume);
   visit(Field{"aerodynamic", 0, 0, "feels the air and the wind"}, s.aerodynamic);
+  visit(Field{"stretch_shear", 0, 0, "resists stretching a rod"}, s.stretch_shear);
+  visit(Field{"bend_twist", 0, 0, "resists bending and twisting a rod"}, s.bend_twist);
+  visit(Field{"chain", 0, 0, "solves it as a whole, so that it holds any load"}, s.chain);
 }
 
 void describe(Is<ActorProperties> auto& s, auto&& visit) {
   describe(s.material, visit);
+  visit(Field{"material", 0, 0, "what a rod is made of"}, s.elasticity);
   visit(Field{"constraints", 0, 0, "exactly these apply"}, s.constraints);
 }
 
@@ -134,6 +174,40 @@ void describe(Is<ParticleMaps> auto& s, auto&& visit) {
   visit(Field{"radius", 1e-3, 1e3, "scales each particle's radius"}, s.radius);
   visit(Field{"distance_compliance", 0, 1e6, "scales each edge's compliance"}, s.distance_compliance);
   visit(Field{"bend_compliance", 0, 1e6, "scales each hinge's compliance"}, s.bend_compliance);
+  visit(Field{"tear_force", 1e-6, 1e6, "scales the force at which it tears"}, s.tear_force);
+}
+
+void describe(Is<PathPoint> auto& s, auto&& visit) {
+  visit(Field{"position", -size_limit, size_limit, "m"}, s.position);
+  visit(Field{"tangent_in", -size_limit, size_limit, "the handle before it, m"}, s.tangent_in);
+  visit(Field{"tangent_out", -size_limit, size_limit, "the handle after it, m"}, s.tangent_out);
+  visit(density_field, s.density);
+  visit(radius_field, s.radius);
+  visit(Field{"twist", -1e7, 1e7, "of the cross-section, degrees"}, s.twist);
+  visit(color_field, s.color);
+  visit(Field{"name", 0, 0, "makes it a group"}, s.name);
+}
+
+void describe(Is<TubeSettings> auto& s, auto&& visit) {
+  visit(Field{"sides", 3, TubeSettings::max_sides, "round the tube"}, s.sides);
+  visit(Field{"section", -1e3, 1e3, "corners of the cross-section, in radii"}, s.section);
+  visit(Field{"smoothing", 1, 16, "rings for each segment"}, s.smoothing);
+  visit(Field{"caps", 0, 0, "whether the ends are closed"}, s.caps);
+  visit(Field{"uv_length", 1e-6, size_limit, "metres for each unit of U"}, s.uv_length);
+}
+
+void describe(Is<Winch> auto& s, auto&& visit) {
+  visit(Field{"group", 0, 0, "where the rope comes out"}, s.group);
+  visit(at_field, s.at);
+  visit(Field{"speed", -100, 100, "m/s; positive pays out"}, s.speed);
+  visit(Field{"length", 0, size_limit, "the whole length at which it stops, m"}, s.length);
+  visit(Field{"acceleration", 1e-3, 1e6, "m/s²"}, s.acceleration);
+}
+
+void describe(Is<Steering> auto& s, auto&& visit) {
+  visit(Field{"curvature", -1e7, 1e7, "degrees a metre"}, s.curvature);
+  visit(Field{"from", 0, world_limit, "metres from the start"}, s.from);
+  visit(Field{"to", 0, world_limit, "metres from the start"}, s.to);
 }
 
 void describe(Is<BodyProperties> auto& s, auto&& visit) {

@@ -2,11 +2,24 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <vector>
 
+#include "supple/cooking.h"
 #include "supple/math.h"
 
 namespace supple {
+
+/// A particle of a rope, a rod or bones, and the segment that ends at it.
+struct StrandPoint {
+  std::uint32_t from = no_index;  ///< The particle at which the segment starts. The first of a piece has none.
+  /// Where the segment starts along the material, and its unstretched length, m. Winching moves no material along.
+  float u = 0;
+  float length = 0;
+  Quat frame;  ///< Z points along the strand.
+  float radius = 0;
+  Vec3 color;
+};
 
 /// An actor's particles at one moment. Keep one and refill it, and nothing is allocated after the first time.
 struct ParticlePositions {
@@ -14,6 +27,11 @@ struct ParticlePositions {
   DVec3 origin;
   /// Each particle's offset from `origin`.
   std::vector<Vec3> offsets;
+  ActorType type = ActorType::cloth;
+  /// One for each particle of a rope, a rod or bones.
+  std::vector<StrandPoint> strand;
+  /// Set once a cloth has torn: the cloth as it is now. The new particles follow those that were cooked.
+  std::optional<Cooked> torn;
 
   DVec3 operator[](std::size_t particle) const { return origin + widen(offsets[particle]); }
   std::size_t size() const { return offsets.size(); }

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "supple/solver.h"
@@ -17,6 +18,7 @@ struct Scene {
     float compliance = 0;
     std::optional<float> breaking_force;
     std::optional<std::size_t> body;  ///< An index into `bodies`: the one that carries it.
+    bool slides = false;
   };
 
   struct Actor {
@@ -26,7 +28,7 @@ struct Scene {
     std::vector<Attachment> attachments;
     /// For tools that draw or export the scene. The solver uses neither.
     std::optional<Vec3> color;
-    std::shared_ptr<const Mesh> mesh;
+    std::shared_ptr<const Mesh> mesh;  ///< Null for a strand.
   };
 
   struct StitchEnd {
@@ -59,12 +61,24 @@ struct Scene {
     JointDefinition definition;
   };
 
+  /// Something that is done to an actor at a set time.
+  struct Cue {
+    struct Cut {
+      float at = 0;  ///< Metres from the start.
+    };
+
+    double time = 0;        ///< Seconds from the start of the scene.
+    std::size_t actor = 0;  ///< An index into `actors`.
+    std::variant<Winch, Steering, Cut, Blade> action;
+  };
+
   SolverSettings settings;
   std::vector<Actor> actors;
   std::vector<Stitch> stitches;
   std::vector<Body> bodies;
   std::vector<ForceZone> zones;
   std::vector<Joint> joints;
+  std::vector<Cue> script;
 };
 
 /// The handles of a scene's parts, each list in the scene's order.
@@ -79,6 +93,9 @@ struct SceneHandles {
 
 /// Adds everything but the settings, or on failure nothing.
 Result<SceneHandles> add_scene(Solver& solver, const Scene& scene);
+/// Does what the script has for times from `from` up to but not at `to`, in the order of time. Call it before each
+/// `step` or `advance`. A cue that fails does not stop the others; the first failure is returned.
+Status play_script(Solver& solver, const Scene& scene, const SceneHandles& handles, double from, double to);
 /// Removes whatever is still there.
 void remove_scene(Solver& solver, const SceneHandles& handles);
 

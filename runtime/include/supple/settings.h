@@ -23,10 +23,13 @@ enum class ConstraintType {
   particle_friction,
   body_contact,  ///< Between rigid bodies, and with colliders. It has one mode, and so has `joint`.
   joint,
+  stretch_shear,
+  bend_twist,
+  chain,  ///< It has one mode and no relaxation. Its iterations are the fewest that it takes.
 };
 
 /// The name of each `ConstraintType` in files.
-inline constexpr std::array<std::string_view, 13> constraint_type_names = {"aerodynamic",
+inline constexpr std::array<std::string_view, 16> constraint_type_names = {"aerodynamic",
                                                                            "tether",
                                                                            "bend",
                                                                            "distance",
@@ -38,7 +41,10 @@ inline constexpr std::array<std::string_view, 13> constraint_type_names = {"aero
                                                                            "particle_collision",
                                                                            "particle_friction",
                                                                            "body_contact",
-                                                                           "joint"};
+                                                                           "joint",
+                                                                           "stretch_shear",
+                                                                           "bend_twist",
+                                                                           "chain"};
 
 enum class SolveMode {
   sequential,  ///< Gauss-Seidel: each constraint sees the ones before it. Stiffer for the same cost.

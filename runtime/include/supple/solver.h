@@ -17,6 +17,7 @@
 #include "supple/positions.h"
 #include "supple/result.h"
 #include "supple/settings.h"
+#include "supple/strand.h"
 
 namespace supple {
 
@@ -61,6 +62,9 @@ struct AttachmentDefinition {
   /// If set, the frame is this collider's, in place of `pose`, for as long as the collider exists. The actor does not
   /// collide with it where the two overlap now. A body is pulled in turn, and lets go if it is removed.
   ColliderId collider;
+  /// Makes it an eyelet, through which a rope slides freely. It takes one particle that is not an end. It lets go when
+  /// a loose end runs out, and an end that is attached jams in it.
+  bool slides = false;
 };
 
 struct AttachmentState {
@@ -142,6 +146,29 @@ class Solver {
   Result<Particle> particle(ActorId actor, std::uint32_t particle) const;
   Status set_particle(ActorId actor, std::uint32_t particle, DVec3 position, Vec3 velocity);
   Status read_positions(ActorId actor, ParticlePositions& out, Moment moment = Moment::drawn) const;
+
+  // Winching and cutting change the number of a strand's particles, which always run from its start to its end. Groups,
+  // attachments and stitches follow their particles. Other instances of the blueprint are untouched.
+
+  /// Starts a winch on a rope or a rod, or changes the one that is at that particle.
+  Status winch(ActorId actor, const Winch& winch);
+  /// The rest shape arrives by the end of the next `step` or `advance`.
+  Status steer(ActorId actor, const Steering& steering);
+  Result<StrandState> strand_state(ActorId actor) const;
+  /// A distance past either end gives that end.
+  Result<StrandSample> sample(ActorId actor, float distance, Moment moment = Moment::drawn) const;
+  /// These return the number of particles that were split. The first cut of a loop makes that place its start.
+  Result<std::uint32_t> cut(ActorId actor, float distance);
+  /// Cloth parts along the edges that are nearest to the blade.
+  Result<std::uint32_t> cut(ActorId actor, const Blade& blade);
+  /// Those of the last `step` or `advance`, after the cuts that came before it.
+  std::span<const TearEvent> tears() const;
+
+  /// Takes every joint's animated pose in the world, to be reached by the end of the next `step` or `advance`. Roots
+  /// that nothing else holds follow it exactly, and it is the rest shape of the others.
+  Status pose_bones(ActorId actor, std::span<const Pose> joints);
+  /// Gives every joint's pose in the world. A joint with one child points at it as it did at rest.
+  Status read_bones(ActorId actor, std::vector<Pose>& joints, Moment moment = Moment::drawn) const;
 
   Result<AttachmentId> attach(const AttachmentDefinition& definition);
   /// The frame arrives at `pose` by the end of the next `step` or `advance`.

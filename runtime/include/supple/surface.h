@@ -1,7 +1,8 @@
-// The mesh to draw for an actor.
+// What to draw for an actor. Different objects of these classes may be updated on different threads at once.
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -10,8 +11,21 @@
 
 namespace supple {
 
-/// The blueprint's mesh as triangles, with its UV seams and hard edges, following the particles. It starts in the
-/// rest shape. Different surfaces may be updated on different threads at once.
+class Tube;
+
+/// A place on the curve through a strand. The classes below keep these as working memory.
+struct Ring {
+  Vec3 position;
+  Quat frame;
+  float radius = 0;
+  Vec3 color;
+  float u = 0;
+  bool joined = false;  ///< To the one before.
+  bool capped = false;  ///< The end of a piece.
+};
+
+/// Triangles that follow the particles. For cloth they are the blueprint's mesh, with its UV seams and hard edges, and
+/// for a strand the tube that its blueprint describes. It starts in the rest shape.
 class Surface {
  public:
   struct Vertex {
@@ -24,21 +38,79 @@ class Surface {
 
   explicit Surface(Cooked cooked);
 
-  /// Recomputes positions, normals and tangents. Fails if `particles` come from an actor of another size.
+  /// Recomputes positions, normals and tangents, and follows any tear or winch. Fails if `particles` plainly come from
+  /// another blueprint.
   Status update(const ParticlePositions& particles);
 
   DVec3 origin() const { return origin_; }
   std::span<const Vertex> vertices() const { return vertices_; }
-  /// Three for each triangle. They never change.
+  /// One for each vertex if a path has colours, and otherwise empty.
+  std::span<const Vec3> colors() const { return colors_; }
+  /// Three for each triangle.
   std::span<const std::uint32_t> indices() const;
-  /// The vertex that stands for one of `Mesh::corners`, or `no_index` if its face was dropped.
+  /// Rises whenever the indices or the number of vertices change, which takes a tear, a cut, a winch or an eyelet.
+  std::uint32_t revision() const { return revision_; }
+
+  // For cloth. Each gives `no_index` for a number that it does not have.
+
+  /// The vertex that stands for one of `Mesh::corners`, unless its face was dropped.
   std::uint32_t vertex_at_corner(std::uint32_t corner) const;
+  /// The one of `Mesh::corners` that a place in `indices()` comes from.
+  std::uint32_t corner_at_index(std::size_t index) const;
+  std::uint32_t particle_at_vertex(std::uint32_t vertex) const;
 
  private:
+  void update_cloth(const ParticlePositions& particles);
+  void update_tube(const ParticlePositions& particles);
+  void lay_out();
+
   Cooked cooked_;
   DVec3 origin_;
   std::vector<Vertex> vertices_;
   std::vector<Vec3> normal_sums_;
+  std::uint32_t revision_ = 0;
+
+  std::shared_ptr<const Tube> tube_;
+  std::vector<Ring> rings_;
+  std::vector<Ring> last_rings_;
+  std::vector<std::uint32_t> indices_;
+  std::vector<Vec3> colors_;
+};
+
+/// A strand as a flat strip that faces the camera: two vertices for each ring of a tube.
+class Ribbon {
+ public:
+  float width = 1;  ///< In thicknesses of the strand.
+  int smoothing = 2;
+  float uv_length = 1;  ///< Metres for each unit of U. V goes across.
+
+  Status update(const ParticlePositions& particles, DVec3 eye);
+
+  DVec3 origin() const { return origin_; }
+  std::span<const Surface::Vertex> vertices() const { return vertices_; }
+  std::span<const std::uint32_t> indices() const { return indices_; }
+
+ private:
+  DVec3 origin_;
+  std::vector<Ring> rings_;
+  std::vector<Surface::Vertex> vertices_;
+  std::vector<std::uint32_t> indices_;
+};
+
+/// A strand as instances of one link, modelled about its middle and along Z.
+class ChainLinks {
+ public:
+  float pitch = 0.05F;  ///< From one link to the next, m.
+  float twist = 90;     ///< From one link to the next, degrees.
+
+  Status update(const ParticlePositions& particles);
+
+  /// In the world.
+  std::span<const Pose> poses() const { return poses_; }
+
+ private:
+  std::vector<Ring> rings_;
+  std::vector<Pose> poses_;
 };
 
 }  // namespace supple

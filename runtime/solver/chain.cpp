@@ -1,0 +1,54 @@
+#include "chain.h"
+
+#include "island.h"
+
+namespace supple {
+namespace {
+
+// A step that turns a segment by θ leaves it longer than it meant to by θ² / 2.
+constexpr double settled_turn_squared = 2e-4;
+constexpr double widest_turn = 0.4;  // rad
+
+}  // namespace
+
+void Chain::begin(const Island& island) {
+  strands_.clear();
+  most_iterations_ = 0;
+  for (Actor* actor : island.actors) {
+    if (!actor->is_chained()) continue;
+    strands_.push_back(actor);
+    most_iterations_ = std::max(most_iterations_, actor->constraints().chain->most_iterations);
+  }
+  nodes_.number(strands_, island.sewings);
+}
+
+void Chain::run(const StepContext& context, Island& island, int substep) {
+  nodes_.load(island.group.slots);
+  segments_.load(context, strands_, nodes_);
+  ties_.load(context, island, substep, nodes_);
+  contacts_.find(context, strands_, substep, nodes_);
+  contacts_.recall(context);
+  ties_.load_joints(context, nodes_);
+  const int fewest = context.settings[ConstraintType::chain].iterations;
+  for (int iteration = 1; iteration <= std::max(most_iterations_, fewest); ++iteration) {
+    nodes_.begin_system();
+    segments_.add_to(nodes_);
+    ties_.add_to(nodes_);
+    contacts_.add_to(nodes_);
+    nodes_.system.solve();
+    Verdict verdict;
+    segments_.review(nodes_, verdict);
+    ties_.review(nodes_);
+    contacts_.review(nodes_, verdict);
+    const double turn = std::max(std::sqrt(verdict.turn_squared), nodes_.greatest_body_turn());
+    nodes_.advance(turn > widest_turn ? widest_turn / turn : 1);
+    if (iteration >= fewest && !verdict.mistaken && verdict.turn_squared < settled_turn_squared && turn <= widest_turn)
+      break;
+  }
+  nodes_.store(context, island.group.slots);
+  segments_.store(context, strands_);
+  ties_.store(context);
+  contacts_.store(context, strands_, nodes_.origin);
+}
+
+}  // namespace supple

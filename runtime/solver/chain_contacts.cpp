@@ -1,0 +1,86 @@
+#include "chain_contacts.h"
+
+#include <algorithm>
+
+namespace supple {
+namespace {
+
+// Slips in a substep, m: the least that friction is worked out for, and the most that counts as standing.
+constexpr double least_slip = 2e-8;
+constexpr double standing_slip = 2e-6;
+// Friction is right enough within this share.
+constexpr double friction_error = 0.2;
+
+double most_friction(const ChainContacts::Contact& contact) {
+  return contact.load *
+         double{contact.slip < standing_slip ? *contact.material.static_friction : contact.material.friction};
+}
+
+DVec3 across(DVec3 v, DVec3 normal) { return v - normal * dot(v, normal); }
+
+}  // namespace
+
+void ChainContacts::recall(const StepContext& context) {
+  for (Contact& contact : contacts_) {
+    const std::vector<Grip>& grips = contact.actor->strand->grips;
+    const auto grip = std::ranges::lower_bound(grips, contact.key, {}, &Grip::key);
+    const bool known = grip != grips.end() && grip->key == contact.key;
+    contact.pressed = known || contact.first_gap + dot(contact.normal, contact.tie.first) < 0;
+    contact.load = known ? double{grip->load * context.substep * context.substep} : 0;
+    contact.slip = known ? double{grip->slip} : length(across(contact.tie.first, contact.normal));
+  }
+}
+
+void ChainContacts::add_to(ChainNodes& nodes) {
+  for (Contact& contact : contacts_) {
+    if (!contact.pressed) continue;
+    const DVec3 move = nodes.now(contact.tie);
+    contact.drag = std::min(most_friction(contact) / std::max(contact.slip, least_slip), contact.stiffness);
+    const DMat3 stiffness = stiffness_about(contact.normal, contact.stiffness, contact.drag);
+    nodes.add(contact.tie, stiffness, stiffness * move + contact.normal * (contact.stiffness * contact.first_gap));
+  }
+}
+
+void ChainContacts::review(const ChainNodes& nodes, Verdict& verdict) {
+  for (Contact& contact : contacts_) {
+    const DVec3 move = nodes.next(contact.tie);
+    const DVec3 slip = across(move, contact.normal);
+    const double gap = contact.first_gap + dot(contact.normal, move);
+    const double load = contact.pressed ? -gap * contact.stiffness : 0;
+    contact.force = contact.pressed ? contact.normal * load - slip * contact.drag : DVec3{};
+    contact.load = std::max(load, 0.0);
+    contact.slip = length(slip);
+    // An error matters if it would move the particle by more than it slips when standing.
+    const double trifle = contact.stiffness / (rigid_ratio / 100) * standing_slip;
+    const double friction = contact.pressed ? contact.slip * contact.drag : 0;
+    const double most = most_friction(contact);
+    const bool wrong_friction = friction > most * (1 + friction_error) + trifle ||
+                                (contact.slip > standing_slip && friction < most * (1 - friction_error) - trifle);
+    verdict.mistaken =
+        verdict.mistaken || wrong_friction || load < -trifle || (!contact.pressed && gap < -10 * standing_slip);
+    contact.pressed = gap < 0;
+  }
+}
+
+void ChainContacts::store(const StepContext& context, std::span<Actor* const> strands, DVec3 origin) const {
+  const double substep = context.substep;
+  for (Actor* actor : strands) actor->strand->grips.clear();
+  for (const Contact& contact : contacts_) {
+    const double weight = length(contact.force);
+    if (!contact.pressed || !(weight < 1e18)) continue;
+    Actor& actor = *contact.actor;
+    actor.strand->grips.push_back(
+        {contact.key, static_cast<float>(contact.load / (substep * substep)), static_cast<float>(contact.slip)});
+    if (weight == 0 || contact.other_actor == &actor) continue;
+    const DVec3 impulse = contact.force / substep;
+    const DVec3 point = origin + contact.point;
+    if (actor.report_contacts) note_touch(actor.touches, contact.other, impulse, point, weight);
+    if (contact.other_actor != nullptr && contact.other_actor->report_contacts)
+      note_touch(contact.other_actor->touches, {actor.id}, -impulse, point, weight);
+    if (contact.body != nullptr && contact.body->report_contacts)
+      note_touch(contact.body->touches, {actor.id}, -impulse, point, weight / substep);
+  }
+  for (Actor* actor : strands) std::ranges::sort(actor->strand->grips, {}, &Grip::key);
+}
+
+}  // namespace supple

@@ -1,0 +1,63 @@
+// The contacts in a chain: of its strands with colliders and bodies, and with each other where they are under load.
+#pragma once
+
+#include "box_tree.h"
+#include "chain_segments.h"
+
+namespace supple {
+
+/// They hold a strand a little further off than its radius. The usual contact passes, which would undo the chain's
+/// work, then find nothing to do, but still stop whatever the chain has missed.
+class ChainContacts {
+ public:
+  struct Contact {
+    /// How the strand moves over the other in the substep.
+    Tie tie;
+    DVec3 normal;
+    double first_gap;
+    double stiffness;
+    ContactMaterial material;
+    Actor* actor;
+    Grip::Key key;
+    Thing other;
+    Actor* other_actor;
+    Body* body;
+    DVec3 point;  ///< About the chain's origin.
+
+    bool pressed = false;
+    double load = 0;
+    double slip = 0;
+    double drag = 0;  ///< Friction as a stiffness: the most that it can give, over the slip that is expected.
+    DVec3 force;
+  };
+
+  /// In chain_search.cpp.
+  void find(const StepContext& context, std::span<Actor* const> strands, int substep, ChainNodes& nodes);
+  /// Starts each from what it carried in the last substep.
+  void recall(const StepContext& context);
+  void add_to(ChainNodes& nodes);
+  void review(const ChainNodes& nodes, Verdict& verdict);
+  void store(const StepContext& context, std::span<Actor* const> strands, DVec3 origin) const;
+
+ private:
+  struct Segment {
+    Actor* actor;
+    std::array<std::uint32_t, 2> slots;
+    float radius;
+    bool loaded;
+    bool sewn;
+  };
+
+  void list_segments(const StepContext& context, std::span<Actor* const> strands, DVec3 origin);
+  void meet_segments(const StepContext& context, const Segment& a, const Segment& b, ChainNodes& nodes);
+  void find_crossings(const StepContext& context, std::span<Actor* const> strands, ChainNodes& nodes);
+
+  std::vector<Contact> contacts_;
+  std::vector<Segment> segments_;
+  std::vector<std::uint8_t> sewn_;
+  std::vector<Box> boxes_;
+  std::vector<Vec3> centres_;
+  BoxTree tree_;
+};
+
+}  // namespace supple

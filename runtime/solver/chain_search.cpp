@@ -1,0 +1,261 @@
+// Finds a chain's contacts, from where things were at the start of the substep.
+#include <algorithm>
+
+#include "chain_contacts.h"
+#include "part_queries.h"
+#include "pose.h"
+#include "sewing.h"
+
+namespace supple {
+namespace {
+
+using enum ConstraintType;
+using Contact = ChainContacts::Contact;
+
+// Shares of the thickness: how much further off a contact holds, how far beyond a predicted move one is looked for, and
+// the distance under which it is left to the usual passes, which free what is buried.
+constexpr float skin = 0.02F;
+constexpr float search_margin = 0.5F;
+constexpr float sunk = 0.2F;
+// Of an overlap with the skin, the share that is undone in a substep.
+constexpr float easing = 0.2F;
+// A rope is under load when its tension could move a particle by this share of its radius in a substep.
+constexpr float loaded_share = 0.02F;
+// Each couples two parts of the chain, and a tangle of them costs as their cube.
+constexpr std::size_t most_crossings = 2048;
+
+double first_gap(float distance, float thickness, bool can_part) {
+  const float gap = distance - thickness * (1 + skin);
+  return gap > 0 ? gap : can_part ? std::max(gap, -thickness * skin) * easing : 0;
+}
+
+double contact_stiffness(const Actor& actor, std::uint32_t slot) {
+  return rigid_ratio / 100 * double{actor.properties.material.density * actor.data().masses[slot]};
+}
+
+ContactMaterial material_between(const Actor& actor, const ContactMaterial& other, const ConstraintSettings& rubbing) {
+  return rubbing.enabled ? combined(actor.properties.material.contact, other) : ContactMaterial{0, 0.0F};
+}
+
+// One tile of a strand against one part of a collider.
+class PartSearch {
+ public:
+  PartSearch(const StepContext& context, Actor& actor, const NearPart& near, int substep, ChainNodes& nodes,
+             std::vector<Contact>& contacts)
+      : actor_(actor),
+        near_(near),
+        radii_(actor.radii_against(near.collider.thing.collider)),
+        material_(material_between(actor, near.collider.definition->material, context.settings[friction])),
+        nodes_(nodes),
+        contacts_(contacts) {
+    const auto [before, after] = poses_in(context, near.collider, substep);
+    before_ = Placement::of(relative_to(before * near.part().pose, {actor.origin}));
+    after_ = Placement::of(relative_to(after * near.part().pose, {actor.origin}));
+  }
+
+  void run(SlotRange range) {
+    const bool capsules =
+        actor_.properties.material.collision == ContactForm::surface && near_.part().kind != PartKind::plane;
+    End last;
+    for (std::uint32_t slot = range.first; slot < range.end; ++slot) {
+      const End end = end_at(slot);
+      if (end.probe && actor_.positions[slot].w > 0) touch(end, end, 1, *end.probe);
+      const std::uint32_t from = actor_.data().links[slot].from;
+      if (capsules && from != no_index) touch_between(last.slot == from ? last : end_at(from), end);
+      last = end;
+    }
+  }
+
+ private:
+  struct End {
+    std::uint32_t slot = no_index;
+    Vec3 local;
+    DVec3 move;  // Less what the part would carry it by.
+    float reach = 0;
+    std::optional<Probe> probe;
+  };
+
+  End end_at(std::uint32_t slot) const {
+    const DVec3 start = widen(actor_.previous[slot].xyz());
+    const DVec3 local = before_.to_local(start);
+    End end = {slot, narrow(local), widen(actor_.positions[slot].xyz()) - after_.to_world(local)};
+    end.reach = radii_[slot] * (1 + search_margin) + 2 * length(narrow(end.move));
+    const float furthest = end.reach + actor_.data().spacings[slot];
+    if (end.reach > 0 && (near_.part().kind == PartKind::plane ||
+                          squared_distance(near_.part().bounds, end.local) < furthest * furthest))
+      end.probe = probe(near_.part(), end.local, furthest);
+    return end;
+  }
+
+  // Where the distance to the part stops falling along the segment. A mesh can have several such places, so a long
+  // segment looks in stretches.
+  void touch_between(const End& a, const End& b) {
+    if (!a.probe || !b.probe || actor_.positions[a.slot].w + actor_.positions[b.slot].w == 0) return;
+    const Vec3 along = b.local - a.local;
+    const float size = length(along);
+    const float reach = std::max(a.reach, b.reach);
+    if (a.probe->distance + b.probe->distance - size > 2 * reach) return;
+    const auto at = [&](float share) { return *probe(near_.part(), a.local + along * share, 1e18F); };
+    const int stretches = near_.part().is_convex() ? 1 : 4;
+    std::optional<std::pair<float, Probe>> best;
+    float slope = dot(a.probe->normal, along);
+    for (int i = 1; i <= stretches; ++i) {
+      float high = static_cast<float>(i) / static_cast<float>(stretches);
+      float low = high - 1 / static_cast<float>(stretches);
+      float low_slope = std::exchange(slope, dot((i == stretches ? *b.probe : at(high)).normal, along));
+      float high_slope = slope;
+      if (!(low_slope < -1e-3F * size && high_slope > 1e-3F * size)) continue;
+      for (int halving = 0; halving < 6; ++halving) {
+        const float middle = (low + high) / 2;
+        const float here = dot(at(middle).normal, along);
+        (here < 0 ? std::tie(low, low_slope) : std::tie(high, high_slope)) = std::pair(middle, here);
+      }
+      const float share = low + (high - low) * low_slope / (low_slope - high_slope);
+      const Probe nearest = at(share);
+      if (!best || nearest.distance < best->second.distance) best = {share, nearest};
+    }
+    if (!best) return;
+    // At the nearest point the normal is square to the segment, also where the part has a crease under it.
+    Probe& nearest = best->second;
+    nearest.normal = normalized(nearest.normal - along * (dot(nearest.normal, along) / (size * size)), nearest.normal);
+    touch(a, b, best->first, nearest);
+  }
+
+  void touch(const End& a, const End& b, float share, const Probe& nearest) {
+    const float radius = radii_[a.slot] + (radii_[b.slot] - radii_[a.slot]) * share;
+    if (nearest.distance > std::max(a.reach, b.reach) || nearest.distance < radius * sunk) return;
+    const Thing& thing = near_.collider.thing;
+    const DVec3 point = after_.to_world(widen(a.local + (b.local - a.local) * share)) + (actor_.origin - nodes_.origin);
+    Contact& contact = contacts_.emplace_back(
+        Contact{{a.move + (b.move - a.move) * double{share}},
+                after_.axes * widen(nearest.normal),
+                first_gap(nearest.distance, radius, actor_.positions[a.slot].w > 0 && actor_.positions[b.slot].w > 0),
+                contact_stiffness(actor_, b.slot),
+                material_,
+                &actor_,
+                {b.slot, a.slot == b.slot ? 0U : 1U, thing.collider.index, thing.member, near_.index},
+                thing,
+                nullptr,
+                near_.collider.body,
+                point});
+    contact.tie.add(actor_.strand->first_node + a.slot, 1 - share);
+    contact.tie.add(actor_.strand->first_node + b.slot, share);
+    if (contact.body == nullptr) return;
+    nodes_.add_point(contact.tie, contact.body, point, -1);
+    nodes_.join(contact.tie);
+  }
+
+  Actor& actor_;
+  const NearPart& near_;
+  const std::vector<float>& radii_;
+  ContactMaterial material_;
+  ChainNodes& nodes_;
+  std::vector<Contact>& contacts_;
+  Placement before_;
+  Placement after_;
+};
+
+}  // namespace
+
+void ChainContacts::list_segments(const StepContext& context, std::span<Actor* const> strands, DVec3 origin) {
+  segments_.clear();
+  boxes_.clear();
+  for (Actor* actor : strands) {
+    const CookedData& data = actor->data();
+    sewn_.assign(data.size(), 0);
+    for (const Sewing* sewing : actor->sewings) {
+      sewing->for_each_particle([&](const Actor& owner, std::uint32_t slot) {
+        if (&owner == actor) sewn_[slot] = 1;
+      });
+    }
+    const Vec3 shift = narrow(actor->origin - origin);
+    const bool capsules = actor->properties.material.collision == ContactForm::surface;
+    const float least = loaded_share * actor->properties.material.density / (context.substep * context.substep);
+    for (std::uint32_t end = 0; end < data.size(); ++end) {
+      const std::uint32_t from = capsules ? data.links[end].from : end;
+      if (from == no_index) continue;
+      const float radius = std::max(actor->radii[from], actor->radii[end]);
+      const bool loaded = data.is_oriented() || actor->strand->tensions[end] > least * data.masses[end] * radius;
+      segments_.push_back({actor, {from, end}, radius, loaded, sewn_[from] + sewn_[end] != 0});
+      const std::array points = {actor->previous[from].xyz(), actor->previous[end].xyz(), actor->positions[from].xyz(),
+                                 actor->positions[end].xyz()};
+      boxes_.push_back(moved(grown(bounds_of(points), radius * (1 + search_margin)), shift));
+    }
+  }
+}
+
+void ChainContacts::meet_segments(const StepContext& context, const Segment& a, const Segment& b, ChainNodes& nodes) {
+  const bool same = a.actor == b.actor;
+  if ((a.sewn && b.sewn) ||
+      !(same ? a.actor->properties.material.self_collision : a.actor->filter.meets(b.actor->filter)))
+    return;
+  const PairKernels<EdgeEdge>& kernels = context.kernels.pairs<EdgeEdge>();
+  const std::array actors = {a.actor, a.actor, b.actor, b.actor};
+  const std::array slots = {a.slots[0], a.slots[1], b.slots[0], b.slots[1]};
+  const float thickness = a.radius + b.radius;
+  std::array<Vec3, 4> points;
+  if (same) {
+    for (std::size_t i = 0; i < 4; ++i) points[i] = a.actor->data().unrolled[slots[i]];
+    if (kernels.distance(points) * neighbour_clearance < thickness) return;
+  }
+  for (std::size_t i = 0; i < 4; ++i)
+    points[i] = actors[i]->previous[slots[i]].xyz() + narrow(actors[i]->origin - a.actor->origin);
+  const std::array weights = kernels.weights(points);
+  Tie tie;
+  DVec3 apart;
+  bool all_free = true;
+  for (std::size_t i = 0; i < 4; ++i) {
+    const Float4 position = actors[i]->positions[slots[i]];
+    apart += widen(points[i] - points[0]) * double{weights[i]};
+    tie.first += widen((position - actors[i]->previous[slots[i]]).xyz()) * double{weights[i]};
+    tie.add(actors[i]->strand->first_node + slots[i], weights[i]);
+    all_free = all_free && position.w > 0;
+  }
+  const auto distance = static_cast<float>(length(apart));
+  if (distance > thickness * (1 + search_margin) + 2 * static_cast<float>(length(tie.first)) ||
+      distance < thickness * sunk)
+    return;
+  nodes.join(tie);
+  contacts_.push_back(
+      {tie,
+       apart / double{distance},
+       first_gap(distance, thickness, all_free),
+       contact_stiffness(*a.actor, slots[1]),
+       material_between(*a.actor, b.actor->properties.material.contact, context.settings[particle_friction]),
+       a.actor,
+       {slots[1], slots[3], b.actor->id.index, 0, no_index},
+       {b.actor->id},
+       b.actor,
+       nullptr,
+       widen(points[0] * weights[0] + points[1] * weights[1]) + (a.actor->origin - nodes.origin)});
+}
+
+void ChainContacts::find_crossings(const StepContext& context, std::span<Actor* const> strands, ChainNodes& nodes) {
+  list_segments(context, strands, nodes.origin);
+  if (std::ranges::none_of(segments_, &Segment::loaded)) return;
+  if (!std::ranges::all_of(boxes_, [](const Box& box) { return is_finite(extent(box)); })) return;
+  tree_.rebuild(boxes_, centres_);
+  const std::size_t most = contacts_.size() + most_crossings;
+  for (std::uint32_t a = 0; a < segments_.size() && contacts_.size() < most; ++a) {
+    if (!segments_[a].loaded) continue;
+    tree_.for_each_near(boxes_[a], [&](std::uint32_t b) {
+      if ((b > a || !segments_[b].loaded) && overlap(boxes_[a], boxes_[b]))
+        meet_segments(context, segments_[std::min(a, b)], segments_[std::max(a, b)], nodes);
+    });
+  }
+}
+
+void ChainContacts::find(const StepContext& context, std::span<Actor* const> strands, int substep, ChainNodes& nodes) {
+  contacts_.clear();
+  for (Actor* actor : strands) {
+    for (std::uint32_t tile = 0; tile < actor->contacts.size(); ++tile) {
+      for (const NearPart& near : actor->contacts[tile].near)
+        PartSearch(context, *actor, near, substep, nodes, contacts_).run(actor->data().tile(tile));
+    }
+  }
+  if (context.settings[particle_collision].enabled &&
+      (strands.size() > 1 || strands[0]->properties.material.self_collision))
+    find_crossings(context, strands, nodes);
+}
+
+}  // namespace supple

@@ -1,0 +1,73 @@
+// The segments of ropes and rods in a chain.
+#pragma once
+
+#include "chain_nodes.h"
+
+namespace supple {
+
+/// What a Newton step has shown.
+struct Verdict {
+  /// The square of the most that it would turn a segment or a frame, rad².
+  double turn_squared = 0;
+  /// Whether it was solved with a wrong guess at what is slack, touching or sliding.
+  bool mistaken = false;
+};
+
+/// Each is a stiff spring. Its tension also resists its turning, by the geometric stiffness T / l (Tournier et al.
+/// 2015), without which a heavy load shakes light particles apart.
+class ChainSegments {
+ public:
+  void load(const StepContext& context, std::span<Actor* const> strands, ChainNodes& nodes);
+  void add_to(ChainNodes& nodes);
+  void review(ChainNodes& nodes, Verdict& verdict);
+  /// Gives the strands their tensions.
+  void store(const StepContext& context, std::span<Actor* const> strands) const;
+
+ private:
+  struct Bar {
+    std::uint32_t a;
+    std::uint32_t b;
+    float rest;
+    float shortest;
+    double stiffness;
+    double mass;
+    double tension;
+    /// A rope cannot push. Past a small force a segment gives way as a soft spring, until it has buckled.
+    bool crushed;
+    /// The number of bars from here on that eyelets join into one, or zero if an earlier bar has counted this.
+    std::uint32_t run;
+    // In this iteration.
+    DVec3 direction;
+    double per_length;
+    double error;
+  };
+  struct Beam {
+    std::array<std::uint32_t, 2> ends;
+    std::array<std::uint32_t, 2> frames;
+    std::array<Quat, 2> orientations;
+    Vec3 edge;
+    Vec3 turn;
+    double stretch;
+    double shear;
+    double bend;
+    double twist;
+    double tension;
+    double force;
+    // In this iteration.
+    DVec3 apart;
+    DVec3 axis;
+    DVec3 error;
+  };
+
+  void load_rope(const StepContext& context, const Actor& actor, ChainNodes& nodes);
+  void load_rod(const Actor& actor, const ChainNodes& nodes);
+  void join_at_eyelets(const Actor& actor, std::size_t first_bar, ChainNodes& nodes);
+  static void add_run(std::span<const Bar> run, ChainNodes& nodes);
+  static void add_beam(Beam& beam, ChainNodes& nodes);
+
+  std::vector<Bar> bars_;
+  std::vector<Beam> beams_;
+  bool first_iteration_ = true;
+};
+
+}  // namespace supple

@@ -1,0 +1,147 @@
+#include "chain_ties.h"
+
+#include "attachment.h"
+#include "island.h"
+#include "joint.h"
+#include "pose.h"
+
+namespace supple {
+namespace {
+
+DMat3 evenly(double compliance, double inertia) {
+  return DMat3::diagonal(DVec3{1, 1, 1} / (compliance + 1 / (rigid_ratio * inertia)));
+}
+
+double own_mass(const Actor& actor, std::uint32_t slot) {
+  return actor.properties.material.density * actor.data().masses[slot];
+}
+
+}  // namespace
+
+void ChainTies::add(const Spring& spring, ChainNodes& nodes) {
+  springs_.push_back(spring);
+  nodes.join(spring.tie);
+}
+
+void ChainTies::load_pins(const StepContext& context, Attachment& attachment, int substep, ChainNodes& nodes) {
+  const Actor& actor = *attachment.actor;
+  const Strand& strand = *actor.strand;
+  const Pose frame = attachment.frame_after(context, substep);
+  const double compliance = context.per_substep(attachment.compliance);
+  for (std::size_t i = 0; i < attachment.slots.size(); ++i) {
+    const std::uint32_t slot = attachment.slots[i];
+    const DVec3 target = widen(attachment.place(i, frame));
+    const float tension =
+        std::max(strand.tensions[slot], slot + 1 < strand.tensions.size() ? strand.tensions[slot + 1] : 0);
+    Spring pin = {{widen(actor.positions[slot].xyz()) - target},
+                  evenly(compliance, own_mass(actor, slot)),
+                  double{std::max(tension, 0.0F) * context.substep * context.substep},
+                  &attachment};
+    pin.tie.add(strand.first_node + slot, 1);
+    nodes.add_point(pin.tie, attachment.body, target + (actor.origin - nodes.origin), -1);
+    add(pin, nodes);
+    if (strand.orientations.empty()) continue;
+    const double per_area = actor.data().inverse_gyrations[slot];
+    Spring clamp = {{widen(attachment.twist_of(i, frame))},
+                    evenly(compliance * per_area, own_mass(actor, slot) / per_area)};
+    clamp.tie.add(ChainNodes::of_frame(actor, slot), 1);
+    if (attachment.body != nullptr) clamp.tie.add(nodes.of_body(*attachment.body) + 1, -1);
+    add(clamp, nodes);
+  }
+}
+
+void ChainTies::load_stitches(const StepContext& context, const Sewing& sewing, int substep, ChainNodes& nodes) {
+  const Actor& first = *sewing.actors[0];
+  const Actor& second = *sewing.actors[1];
+  sewing.for_each_stitch(context, substep, [&](std::uint32_t a, std::uint32_t b, float slack) {
+    const DVec3 apart = first.world_position(a) - second.world_position(b);
+    const double excess = slack > 0 ? 1 - double{slack} / (length(apart) + 1e-20) : 1;
+    if (!(excess > 0)) return;
+    Spring stitch = {{apart * excess},
+                     evenly(context.per_substep(sewing.compliance), std::min(own_mass(first, a), own_mass(second, b)))};
+    stitch.tie.add(nodes.of_particle(first, a), 1);
+    stitch.tie.add(nodes.of_particle(second, b), -1);
+    add(stitch, nodes);
+  });
+}
+
+void ChainTies::load(const StepContext& context, const Island& island, int substep, ChainNodes& nodes) {
+  springs_.clear();
+  for (const Actor* actor : island.actors) {
+    if (!actor->is_chained() || !context.settings[ConstraintType::pin].enabled) continue;
+    for (Attachment* attachment : actor->attachments) {
+      if (!attachment->exact && !attachment->state.broken) load_pins(context, *attachment, substep, nodes);
+    }
+  }
+  for (const Sewing* sewing : island.sewings) {
+    if (sewing->is_chained() && context.settings[ConstraintType::stitch].enabled)
+      load_stitches(context, *sewing, substep, nodes);
+  }
+}
+
+void ChainTies::load_joint(const StepContext& context, Joint& joint, ChainNodes& nodes) {
+  const auto [a, b] = joint.bodies;
+  const std::array frames = {(a != nullptr ? a->next : joint.fixed_pose) * joint.frames[0],
+                             (b != nullptr ? b->next : joint.fixed_pose) * joint.frames[1]};
+  const Body& lighter = *(b == nullptr || (a != nullptr && a->inverse_mass > b->inverse_mass) ? a : b);
+  const double rigid = rigid_ratio / double{lighter.inverse_mass};
+  const DVec3 axis =
+      joint.is_distance() ? normalized(frames[0].position - frames[1].position) : frames[1].rotation * DVec3{1, 0, 0};
+  if (joint.settings.compliance == 0) {
+    Spring anchor = {
+        {},
+        stiffness_about(axis, joint.type == JointType::slider ? 0 : rigid, joint.is_distance() ? 0 : rigid),
+        double{length(joint.state.force) * context.substep * context.substep},
+        nullptr,
+        &joint.chain_impulse.linear};
+    nodes.add_point(anchor.tie, a, frames[0].position - nodes.origin, 1);
+    nodes.add_point(anchor.tie, b, frames[joint.is_distance() ? 1 : 0].position - nodes.origin, -1);
+    add(anchor, nodes);
+  }
+  if (joint.is_distance() || joint.type == JointType::ball || joint.settings.angular_compliance != 0) return;
+  const double firm = rigid_ratio / double{lighter.inverse_moments.y};
+  Spring turn = {{},
+                 stiffness_about(axis, joint.type == JointType::hinge ? 0 : firm, firm),
+                 0,
+                 nullptr,
+                 &joint.chain_impulse.angular};
+  if (a != nullptr) turn.tie.add(nodes.of_body(*a) + 1, 1);
+  if (b != nullptr) turn.tie.add(nodes.of_body(*b) + 1, -1);
+  add(turn, nodes);
+}
+
+void ChainTies::load_joints(const StepContext& context, ChainNodes& nodes) {
+  if (!context.settings[ConstraintType::joint].enabled) return;
+  // The list grows as joints bring in bodies. Each joint is taken from the earlier of its two.
+  for (std::size_t i = 0; i < nodes.bodies().size(); ++i) {
+    Body& body = *nodes.bodies()[i];
+    for (Joint* joint : body.joints) {
+      if (joint->state.broken || joint->type == JointType::distance_range) continue;
+      Body* const other = joint->bodies[joint->bodies[0] == &body ? 1 : 0];
+      if (other == nullptr || nodes.of_body(*other) > nodes.of_body(body)) load_joint(context, *joint, nodes);
+    }
+  }
+}
+
+void ChainTies::add_to(ChainNodes& nodes) const {
+  for (const Spring& spring : springs_) {
+    nodes.add(spring.tie, spring.stiffness, spring.stiffness * nodes.now(spring.tie));
+    nodes.steady(spring.tie, spring.load);
+  }
+}
+
+void ChainTies::review(const ChainNodes& nodes) {
+  for (Spring& spring : springs_) {
+    spring.force = spring.stiffness * nodes.next(spring.tie);
+    spring.load = length(spring.force);
+  }
+}
+
+void ChainTies::store(const StepContext& context) const {
+  for (const Spring& spring : springs_) {
+    if (spring.attachment != nullptr) spring.attachment->add_pull(spring.force);
+    if (spring.impulse != nullptr) *spring.impulse -= narrow(spring.force) / context.substep;
+  }
+}
+
+}  // namespace supple

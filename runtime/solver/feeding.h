@@ -1,0 +1,18 @@
+// Changes a strand's rest shape smoothly through a step: for winches, eyelets, steering and posing.
+#pragma once
+
+#include "actor.h"
+#include "step_context.h"
+
+namespace supple {
+
+bool is_fed(const Actor& actor);
+/// Once the particles have been predicted.
+void feed(const StepContext& context, Actor& actor, int substep);
+/// Between steps: adds and removes particles where winches are, so that segments stay near their spacing through the
+/// next, and retires those that have stopped.
+void prepare_winches(const StepContext& context, Actor& actor);
+/// After a step: that, and the same for eyelets.
+void finish_feeding(const StepContext& context, Actor& actor);
+
+}  // namespace supple
