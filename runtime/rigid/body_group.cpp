@@ -160,7 +160,7 @@ void BodyGroup::settle(const StepContext& context, Team* team) {
 void BodyGroup::report() {
   for (Body* owner : bodies_) {
     for (const Manifold& manifold : owner->manifolds) {
-      Body* const partner = manifold.partner != nullptr ? bodies_[manifold.partner->slot] : nullptr;
+      Body* const partner = partner_in(manifold);
       if (!owner->report_contacts && (partner == nullptr || !partner->report_contacts)) continue;
       const auto [impulse, arm] = contacts_.impulse_of(manifold);
       const double weight = length(widen(impulse));

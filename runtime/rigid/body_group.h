@@ -22,6 +22,12 @@ class BodyGroup {
   void abandon() const;
   void finish(const StepContext& context, ColliderWorld& colliders, Team* team);
 
+  /// Of a manifold that has a lane.
+  ContactPoints points_of(const Manifold& manifold) { return contacts_.points_of(manifold, slots); }
+  Body* partner_in(const Manifold& manifold) const {
+    return manifold.partner != nullptr ? bodies_[manifold.partner->slot] : nullptr;
+  }
+
   BodySlots slots;
 
  private:

@@ -180,6 +180,33 @@ std::pair<Vec3, Vec3> ContactBlocks::impulse_of(const Manifold& manifold) {
   return {total(block, lane, wrench.x), lane_of(block.arm_a, lane) + offset * reciprocal(wrench.x)};
 }
 
+ContactPoints ContactBlocks::points_of(const Manifold& manifold, const BodySlots& slots) {
+  ContactPoints found = {.count = manifold.count};
+  const auto add = [&](const ContactRows& rows, std::uint32_t lane, std::size_t i, Vec3 arm_a, Vec3 arm_b, float gap) {
+    const std::uint32_t a = slot_of(rows.bodies.a[lane]);
+    const std::uint32_t b = slot_of(rows.bodies.b[lane]);
+    found.normal = lane_of(rows.normal, lane);
+    found.material = {rows.dynamic_friction[lane], rows.static_friction[lane]};
+    found.points[i] = {arm_a, slots.velocity(a).at(arm_a) - slots.velocity(b).at(arm_b),
+                       gap + dot(slots.moved(a).at(arm_a) - slots.moved(b).at(arm_b), found.normal)};
+  };
+  if (manifold.is_ball()) {
+    const auto [block, lane] = balls_[manifold.lane];
+    const Vec3 normal = lane_of(block.normal, lane);
+    add(block, lane, 0, normal * -block.radius_a[lane], normal * block.radius_b[lane], block.gap[lane]);
+    return found;
+  }
+  const auto [block, lane] = patches_[manifold.lane];
+  const Vec3 tangent = lane_of(block.tangent, lane);
+  const Vec3 binormal = cross(lane_of(block.normal, lane), tangent);
+  for (std::size_t i = 0; i < manifold.count; ++i) {
+    const PatchContacts::Point& point = block.points[i];
+    const Vec3 offset = binormal * point.u[lane] - tangent * point.v[lane];
+    add(block, lane, i, lane_of(block.arm_a, lane) + offset, lane_of(block.arm_b, lane) + offset, point.gap[lane]);
+  }
+  return found;
+}
+
 void ContactBlocks::run(const StepContext& context, Stage stage, BodySlots& slots, Team* team) {
   const ConstraintSettings& settings = context.settings[ConstraintType::body_contact];
   // More iterations can carry a stiffer spring.

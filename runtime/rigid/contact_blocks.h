@@ -28,6 +28,22 @@ struct PatchContact : Contact {
   std::array<float, 4> gaps;
 };
 
+/// A manifold's points as they are in the middle of a step.
+struct ContactPoints {
+  struct Point {
+    Vec3 arm;       ///< From the owner's centre of mass.
+    Vec3 velocity;  ///< Of the owner over the other.
+    float gap;
+  };
+
+  std::span<const Point> used() const { return {points.data(), count}; }
+
+  Vec3 normal;
+  ContactMaterial material;  ///< Only its friction.
+  std::uint32_t count;
+  std::array<Point, 4> points;
+};
+
 class ContactBlocks {
  public:
   void clear(std::uint32_t body_count);
@@ -40,6 +56,7 @@ class ContactBlocks {
   void drop(const Manifold& manifold);
   /// What the owner was given in this substep, and where from its centre of mass.
   std::pair<Vec3, Vec3> impulse_of(const Manifold& manifold);
+  ContactPoints points_of(const Manifold& manifold, const BodySlots& slots);
 
   void run(const StepContext& context, Stage stage, BodySlots& slots, Team* team);
 

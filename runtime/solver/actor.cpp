@@ -91,6 +91,17 @@ void Actor::weigh() {
     radii[slot] = properties.material.radius * data().radius_factors[slot];
   }
   largest_radius = *std::max_element(radii.begin(), radii.end());
+  if (guard_radii.empty()) return;
+  guard_radii = radii;
+  for (float& radius : guard_radii) radius *= guard_share;
+}
+
+void Actor::set_guarded(bool guarded) {
+  if (guarded == !guard_radii.empty()) return;
+  guard_radii.resize(guarded ? radii.size() : 0);
+  ++revision;
+  exemptions_stale = true;
+  weigh();
 }
 
 void Actor::hold(std::uint32_t slot, bool held) {

@@ -50,10 +50,12 @@ struct Actor {
 
   const std::vector<float>& radii_against(ColliderId collider) const {
     const auto found = std::ranges::find(exemptions, collider, &Exemption::collider);
-    return found != exemptions.end() ? found->radii : radii;
+    return found != exemptions.end() ? found->radii : contact_radii();
   }
+  const std::vector<float>& contact_radii() const { return guard_radii.empty() ? radii : guard_radii; }
 
   void set_properties(const ActorProperties& changed);
+  void set_guarded(bool guarded);
   /// Takes its inverse masses and radii from its data.
   void weigh();
   /// Counts the attachments that hold a particle exactly. While there is one, its inverse mass is zero.
@@ -107,6 +109,10 @@ struct Actor {
   std::vector<Float4> start_velocities;
   std::vector<float> radii;
   float largest_radius = 0;
+  /// A chain makes its own contacts. The usual passes would undo its work, so they take this share of each radius, and
+  /// stop only what it has missed.
+  static constexpr float guard_share = 0.94F;
+  std::vector<float> guard_radii;
   std::vector<std::uint32_t> holds;
   std::vector<Motion> motions;  ///< By tile.
 

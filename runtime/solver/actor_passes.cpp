@@ -263,6 +263,9 @@ void prepare_actor(const StepContext& context, Actor& actor, bool among_bodies) 
   const bool has_tethers = has.tether && !fed && !actor.properties.material.tear_force;
   if (has_tethers && actor.tethers_stale && actor.data().tethers.layers.empty())
     measure_own_tethers(actor, has.tether->group);
+  // Only a chain can give the rope on both sides of an eyelet one tension.
+  const bool chained = context.settings[chain].enabled && (has.chain || (fed && has_eyelet(actor)));
+  actor.set_guarded(chained);
   update_exemptions(actor, context.colliders);
   TypeMask types = (among_bodies ? body_mask : 0) | (fed ? feed_mask : 0);
   const auto use = [&](ConstraintType type, bool present) {
@@ -278,7 +281,7 @@ void prepare_actor(const StepContext& context, Actor& actor, bool among_bodies) 
   size_if(airborne, actor.air, data.size());
   size_if(airborne, actor.plates, data.size());
   size_if(use(volume, has.volume.has_value()) || airborne, actor.normals, data.size());
-  const bool chained = use(chain, has.chain.has_value());
+  use(chain, chained);
   // One sweep serves both of a rod's constraints, if they are solved alike.
   use(stretch_shear, !chained && (has.stretch_shear || (has.bend_twist && rod_is_one_sweep(context.settings))));
   use(bend_twist, !chained && has.bend_twist);

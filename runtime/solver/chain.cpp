@@ -8,6 +8,8 @@ namespace {
 // A step that turns a segment by θ leaves it longer than it meant to by θ² / 2.
 constexpr double settled_turn_squared = 2e-4;
 constexpr double widest_turn = 0.4;  // rad
+// Bodies that only touch those of the chain join it up to about this many, nearest first.
+constexpr std::size_t most_bystanders = 32;
 
 }  // namespace
 
@@ -17,7 +19,7 @@ void Chain::begin(const Island& island) {
   for (Actor* actor : island.actors) {
     if (!actor->is_chained()) continue;
     strands_.push_back(actor);
-    most_iterations_ = std::max(most_iterations_, actor->constraints().chain->most_iterations);
+    most_iterations_ = std::max(most_iterations_, actor->constraints().chain.value_or(ChainSettings{}).most_iterations);
   }
   nodes_.number(strands_, island.sewings);
 }
@@ -27,23 +29,29 @@ void Chain::run(const StepContext& context, Island& island, int substep) {
   segments_.load(context, strands_, nodes_);
   ties_.load(context, island, substep, nodes_);
   contacts_.find(context, strands_, substep, nodes_);
+  const std::size_t most_bodies = nodes_.bodies().size() + most_bystanders;
+  for (std::size_t i = 0; i < nodes_.bodies().size(); ++i) {
+    Body& body = *nodes_.bodies()[i];
+    ties_.load_joints(context, body, nodes_);
+    contacts_.find_for_body(context, island.group, body, nodes_.bodies().size() < most_bodies, *strands_[0], nodes_);
+  }
   contacts_.recall(context);
-  ties_.load_joints(context, nodes_);
   const int fewest = context.settings[ConstraintType::chain].iterations;
-  for (int iteration = 1; iteration <= std::max(most_iterations_, fewest); ++iteration) {
+  const int most = std::max(most_iterations_, fewest);
+  for (int iteration = 1; iteration <= 2 * most; ++iteration) {
     nodes_.begin_system();
     segments_.add_to(nodes_);
     ties_.add_to(nodes_);
     contacts_.add_to(nodes_);
     nodes_.system.solve();
-    Verdict verdict;
+    Verdict verdict = {.letting_go = iteration >= most};
     segments_.review(nodes_, verdict);
     ties_.review(nodes_);
     contacts_.review(nodes_, verdict);
     const double turn = std::max(std::sqrt(verdict.turn_squared), nodes_.greatest_body_turn());
     nodes_.advance(turn > widest_turn ? widest_turn / turn : 1);
-    if (iteration >= fewest && !verdict.mistaken && verdict.turn_squared < settled_turn_squared && turn <= widest_turn)
-      break;
+    const bool settled = verdict.letting_go || verdict.turn_squared < settled_turn_squared;
+    if (iteration >= fewest && !verdict.mistaken && settled && turn <= widest_turn) break;
   }
   nodes_.store(context, island.group.slots);
   segments_.store(context, strands_);

@@ -10,6 +10,7 @@ constexpr double least_slip = 2e-8;
 constexpr double standing_slip = 2e-6;
 // Friction is right enough within this share.
 constexpr double friction_error = 0.2;
+constexpr double trifling_share = 0.01;
 
 double most_friction(const ChainContacts::Contact& contact) {
   return contact.load *
@@ -50,15 +51,15 @@ void ChainContacts::review(const ChainNodes& nodes, Verdict& verdict) {
     contact.force = contact.pressed ? contact.normal * load - slip * contact.drag : DVec3{};
     contact.load = std::max(load, 0.0);
     contact.slip = length(slip);
-    // An error matters if it would move the particle by more than it slips when standing.
-    const double trifle = contact.stiffness / (rigid_ratio / 100) * standing_slip;
+    // An error matters if it would move the particle by more than it slips when standing, and is not lost in the load.
+    const double trifle = contact.stiffness / (rigid_ratio / 100) * standing_slip + verdict.force * trifling_share;
     const double friction = contact.pressed ? contact.slip * contact.drag : 0;
     const double most = most_friction(contact);
     const bool wrong_friction = friction > most * (1 + friction_error) + trifle ||
                                 (contact.slip > standing_slip && friction < most * (1 - friction_error) - trifle);
-    verdict.mistaken =
-        verdict.mistaken || wrong_friction || load < -trifle || (!contact.pressed && gap < -10 * standing_slip);
-    contact.pressed = gap < 0;
+    const bool missed = !contact.pressed && gap < -10 * standing_slip;
+    verdict.mistaken = verdict.mistaken || load < -trifle || (!verdict.letting_go && (wrong_friction || missed));
+    contact.pressed = gap < 0 && (contact.pressed || !verdict.letting_go);
   }
 }
 
@@ -74,11 +75,14 @@ void ChainContacts::store(const StepContext& context, std::span<Actor* const> st
     if (weight == 0 || contact.other_actor == &actor) continue;
     const DVec3 impulse = contact.force / substep;
     const DVec3 point = origin + contact.point;
-    if (actor.report_contacts) note_touch(actor.touches, contact.other, impulse, point, weight);
-    if (contact.other_actor != nullptr && contact.other_actor->report_contacts)
-      note_touch(contact.other_actor->touches, {actor.id}, -impulse, point, weight);
-    if (contact.body != nullptr && contact.body->report_contacts)
-      note_touch(contact.body->touches, {actor.id}, -impulse, point, weight / substep);
+    const auto tell = [&](auto* thing, const Thing& other, DVec3 given, double size) {
+      if (thing != nullptr && thing->report_contacts) note_touch(thing->touches, other, given, point, size);
+    };
+    const Thing own = contact.owner != nullptr ? Thing{{}, contact.owner->id} : Thing{actor.id};
+    tell(contact.owner != nullptr ? nullptr : &actor, contact.other, impulse, weight);
+    tell(contact.owner, contact.other, impulse, weight / substep);
+    tell(contact.other_actor, own, -impulse, weight);
+    tell(contact.body, own, -impulse, weight / substep);
   }
   for (Actor* actor : strands) std::ranges::sort(actor->strand->grips, {}, &Grip::key);
 }

@@ -1,13 +1,15 @@
-// The contacts in a chain: of its strands with colliders and bodies, and with each other where they are under load.
+// The contacts in a chain: of its strands with colliders and bodies, of those bodies, and of the strands with each
+// other where they are under load.
 #pragma once
 
+#include "body_group.h"
 #include "box_tree.h"
 #include "chain_segments.h"
 
 namespace supple {
 
-/// They hold a strand a little further off than its radius. The usual contact passes, which would undo the chain's
-/// work, then find nothing to do, but still stop whatever the chain has missed.
+/// Each is a stiff spring while it is pressed. Friction is a second, whose stiffness is the most force that it can give
+/// over the slip that it last had.
 class ChainContacts {
  public:
   struct Contact {
@@ -23,16 +25,21 @@ class ChainContacts {
     Actor* other_actor;
     Body* body;
     DVec3 point;  ///< About the chain's origin.
+    /// If set, this takes the place of the strand, and `actor` only keeps the grip.
+    Body* owner = nullptr;
 
     bool pressed = false;
     double load = 0;
     double slip = 0;
-    double drag = 0;  ///< Friction as a stiffness: the most that it can give, over the slip that is expected.
+    double drag = 0;
     DVec3 force;
   };
 
   /// In chain_search.cpp.
   void find(const StepContext& context, std::span<Actor* const> strands, int substep, ChainNodes& nodes);
+  /// In chain_bodies.cpp. With `may_spread`, the bodies that it touches join the chain.
+  void find_for_body(const StepContext& context, BodyGroup& group, Body& body, bool may_spread, Actor& keeper,
+                     ChainNodes& nodes);
   /// Starts each from what it carried in the last substep.
   void recall(const StepContext& context);
   void add_to(ChainNodes& nodes);
@@ -48,6 +55,8 @@ class ChainContacts {
     bool sewn;
   };
 
+  void add_manifold(const StepContext& context, Body& owner, Body* partner, const Manifold& manifold,
+                    const ContactPoints& points, Actor& keeper, ChainNodes& nodes);
   void list_segments(const StepContext& context, std::span<Actor* const> strands, DVec3 origin);
   void meet_segments(const StepContext& context, const Segment& a, const Segment& b, ChainNodes& nodes);
   void find_crossings(const StepContext& context, std::span<Actor* const> strands, ChainNodes& nodes);

@@ -65,6 +65,7 @@ class ChainNodes {
   }
   /// Adds the body if it is new. The node of its turn is the next.
   std::uint32_t of_body(Body& body);
+  bool has(const Body& body) const { return body.slot < body_nodes_.size() && body_nodes_[body.slot] != no_index; }
   /// Adds a point of a body, which may be null, to a tie. Returns the arm.
   DVec3 add_point(Tie& tie, Body* body, DVec3 point, double weight);
   std::span<Body* const> bodies() const { return bodies_; }

@@ -12,21 +12,24 @@ namespace {
 using enum ConstraintType;
 using Contact = ChainContacts::Contact;
 
-// Shares of the thickness: how much further off a contact holds, how far beyond a predicted move one is looked for, and
-// the distance under which it is left to the usual passes, which free what is buried.
-constexpr float skin = 0.02F;
+// Shares of the thickness: how far beyond a predicted move a contact is looked for, the overlap that is left alone, and
+// the distance under which it is left to the usual passes, which free what is buried. With no slop, a rope that is
+// pinned where it touches would be pushed off with a rigid force.
 constexpr float search_margin = 0.5F;
+constexpr float slop = 0.015F;
 constexpr float sunk = 0.2F;
-// Of an overlap with the skin, the share that is undone in a substep.
-constexpr float easing = 0.2F;
+// The most that a contact parts in a substep, and the share of an overlap that it undoes.
+constexpr float most_parting = 0.003F;
+constexpr float easing = 0.1F;
 // A rope is under load when its tension could move a particle by this share of its radius in a substep.
 constexpr float loaded_share = 0.02F;
 // Each couples two parts of the chain, and a tangle of them costs as their cube.
 constexpr std::size_t most_crossings = 2048;
 
 double first_gap(float distance, float thickness, bool can_part) {
-  const float gap = distance - thickness * (1 + skin);
-  return gap > 0 ? gap : can_part ? std::max(gap, -thickness * skin) * easing : 0;
+  const float gap = distance - thickness;
+  return gap > 0 || !can_part ? std::max(gap, 0.0F)
+                              : std::clamp((gap + thickness * slop) * easing, -thickness * most_parting, 0.0F);
 }
 
 double contact_stiffness(const Actor& actor, std::uint32_t slot) {
@@ -56,13 +59,18 @@ class PartSearch {
   void run(SlotRange range) {
     const bool capsules =
         actor_.properties.material.collision == ContactForm::surface && near_.part().kind != PartKind::plane;
+    const std::vector<Link>& links = actor_.data().links;
     End last;
-    for (std::uint32_t slot = range.first; slot < range.end; ++slot) {
-      const End end = end_at(slot);
-      if (end.probe && actor_.positions[slot].w > 0) touch(end, end, 1, *end.probe);
-      const std::uint32_t from = actor_.data().links[slot].from;
-      if (capsules && from != no_index) touch_between(last.slot == from ? last : end_at(from), end);
+    bool bridged = false;  // Whether the segment that ends at `last` touches between its ends.
+    for (std::uint32_t slot = range.first; slot <= range.end; ++slot) {
+      const End end = slot < range.end ? end_at(slot) : End{};
+      const std::uint32_t from = slot < range.end && capsules ? links[slot].from : no_index;
+      const bool bridges = from != no_index && touch_between(last.slot == from ? last : end_at(from), end);
+      // Round a curve the segments touch and the particles stand off. To hold both would stretch the rope.
+      if (last.probe && actor_.positions[last.slot].w > 0 && !(bridged && bridges && from == last.slot))
+        touch(last, last, 1, *last.probe);
       last = end;
+      bridged = bridges;
     }
   }
 
@@ -89,12 +97,12 @@ class PartSearch {
 
   // Where the distance to the part stops falling along the segment. A mesh can have several such places, so a long
   // segment looks in stretches.
-  void touch_between(const End& a, const End& b) {
-    if (!a.probe || !b.probe || actor_.positions[a.slot].w + actor_.positions[b.slot].w == 0) return;
+  bool touch_between(const End& a, const End& b) {
+    if (!a.probe || !b.probe || actor_.positions[a.slot].w + actor_.positions[b.slot].w == 0) return false;
     const Vec3 along = b.local - a.local;
     const float size = length(along);
     const float reach = std::max(a.reach, b.reach);
-    if (a.probe->distance + b.probe->distance - size > 2 * reach) return;
+    if (a.probe->distance + b.probe->distance - size > 2 * reach) return false;
     const auto at = [&](float share) { return *probe(near_.part(), a.local + along * share, 1e18F); };
     const int stretches = near_.part().is_convex() ? 1 : 4;
     std::optional<std::pair<float, Probe>> best;
@@ -114,15 +122,16 @@ class PartSearch {
       const Probe nearest = at(share);
       if (!best || nearest.distance < best->second.distance) best = {share, nearest};
     }
-    if (!best) return;
+    if (!best) return false;
     // At the nearest point the normal is square to the segment, also where the part has a crease under it.
     Probe& nearest = best->second;
     nearest.normal = normalized(nearest.normal - along * (dot(nearest.normal, along) / (size * size)), nearest.normal);
     touch(a, b, best->first, nearest);
+    return true;
   }
 
   void touch(const End& a, const End& b, float share, const Probe& nearest) {
-    const float radius = radii_[a.slot] + (radii_[b.slot] - radii_[a.slot]) * share;
+    const float radius = actor_.radii[a.slot] + (actor_.radii[b.slot] - actor_.radii[a.slot]) * share;
     if (nearest.distance > std::max(a.reach, b.reach) || nearest.distance < radius * sunk) return;
     const Thing& thing = near_.collider.thing;
     const DVec3 point = after_.to_world(widen(a.local + (b.local - a.local) * share)) + (actor_.origin - nodes_.origin);

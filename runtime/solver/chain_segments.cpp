@@ -11,6 +11,10 @@ constexpr double crushing_push = 0.02;
 constexpr double crushed_strain = 0.02;
 // A straight rope that is pushed from its ends has no side to buckle to, so it is given one.
 constexpr double buckling_nudge = 1e-4;
+// Whatever corrects an error becomes velocity, and would throw a heavy load. So of the error that a segment brings into
+// a substep, beyond the stretch of its tension, this share is left for the next.
+constexpr double excused_share = 0.85;
+constexpr double kept_firmness = 0.5;
 
 double stiffness_of(double compliance, double inertia) { return 1 / (compliance + 1 / (rigid_ratio * inertia)); }
 
@@ -44,8 +48,16 @@ void ChainSegments::load_rope(const StepContext& context, const Actor& actor, Ch
     bar->stiffness =
         distance ? stiffness_of(compliance * double{stretch_factor(data, link)}, bar->mass) : rigid_ratio * bar->mass;
     bar->tension = double{actor.strand->tensions[end]} * squared;
+    const Vec3 before = (actor.previous[end] - actor.previous[from]).xyz();
+    bar->excused = excused_share * (double{length(before) - link.length} - bar->tension / bar->stiffness);
+    bar->firmness = 0;
     bar->crushed = false;
     (bar++)->run = 1;
+  }
+  for (const RunningWinch& winch : actor.strand->winches) {
+    const auto [segment, gain] = winch.last_fed;
+    const auto wound = std::ranges::lower_bound(std::span(bars_).subspan(first_bar), first + segment, {}, &Bar::b);
+    wound->excused += excused_share * double{gain};
   }
   join_at_eyelets(actor, first_bar, nodes);
 }
@@ -172,9 +184,11 @@ void ChainSegments::add_to(ChainNodes& nodes) {
     bar.per_length = 1 / size;
     bar.direction = apart * bar.per_length;
     if (first_iteration_) bar.crushed = bar.tension <= 0 && size < double{bar.rest} * (1 - crushed_strain);
-    bar.error = size - (bar.crushed ? std::clamp<double>(size, bar.shortest, bar.rest) : double{bar.rest});
+    bar.error =
+        size - (bar.crushed ? std::clamp<double>(size, bar.shortest, bar.rest) : double{bar.rest} + bar.excused);
     const double stiffness = bar.run != 1 ? 0 : bar.crushed ? std::min(bar.mass, bar.stiffness) : bar.stiffness;
-    const DMat3 matrix = stiffness_about(bar.direction, stiffness, std::max(bar.tension, 0.0) * bar.per_length);
+    bar.firmness = std::max(bar.tension, bar.firmness * kept_firmness);
+    const DMat3 matrix = stiffness_about(bar.direction, stiffness, bar.firmness * bar.per_length);
     DVec3 pull = bar.direction * (stiffness * bar.error);
     if (bar.crushed && bar.error < 0)
       pull += perpendicular(bar.direction) * (bar.mass * size * (bar.b % 2 == 0 ? buckling_nudge : -buckling_nudge));
@@ -205,8 +219,9 @@ void ChainSegments::review(ChainNodes& nodes, Verdict& verdict) {
     const double tension =
         head.crushed ? 0 : head.stiffness * error / (run.size() == 1 ? 1 : static_cast<double>(run.size()));
     const double most_push = head.shortest < head.rest ? 0 : crushing_push * head.mass * double{head.rest};
-    const bool crushed = head.crushed ? excess < 1e-4 * double{head.rest} : tension < -most_push;
+    const bool crushed = head.crushed ? verdict.letting_go || excess < 1e-4 * double{head.rest} : tension < -most_push;
     verdict.mistaken = verdict.mistaken || crushed != head.crushed;
+    verdict.force = std::max(verdict.force, tension);
     for (Bar& bar : run) std::tie(bar.tension, bar.crushed) = std::pair(crushed ? 0 : tension, crushed);
   }
   for (Beam& beam : beams_) {
@@ -218,6 +233,7 @@ void ChainSegments::review(ChainNodes& nodes, Verdict& verdict) {
                        (beam.error + step + cross(beam.apart / 2, turns[0] + turns[1]));
     beam.tension = dot(pull, beam.axis);
     beam.force = length(pull);
+    verdict.force = std::max(verdict.force, beam.force);
   }
 }
 

@@ -11,6 +11,10 @@ struct Verdict {
   double turn_squared = 0;
   /// Whether it was solved with a wrong guess at what is slack, touching or sliding.
   bool mistaken = false;
+  /// The greatest force in a segment, beside which an error may be a trifle.
+  double force = 0;
+  /// Set beforehand, when time is running out: what lets go may not take hold again.
+  bool letting_go = false;
 };
 
 /// Each is a stiff spring. Its tension also resists its turning, by the geometric stiffness T / l (Tournier et al.
@@ -32,6 +36,8 @@ class ChainSegments {
     double stiffness;
     double mass;
     double tension;
+    double excused;   ///< The part of its error that this substep leaves.
+    double firmness;  ///< The tension for its geometric stiffness, which falls only slowly between iterations.
     /// A rope cannot push. Past a small force a segment gives way as a soft spring, until it has buckled.
     bool crushed;
     /// The number of bars from here on that eyelets join into one, or zero if an earlier bar has counted this.

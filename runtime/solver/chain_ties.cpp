@@ -110,16 +110,12 @@ void ChainTies::load_joint(const StepContext& context, Joint& joint, ChainNodes&
   add(turn, nodes);
 }
 
-void ChainTies::load_joints(const StepContext& context, ChainNodes& nodes) {
+void ChainTies::load_joints(const StepContext& context, Body& body, ChainNodes& nodes) {
   if (!context.settings[ConstraintType::joint].enabled) return;
-  // The list grows as joints bring in bodies. Each joint is taken from the earlier of its two.
-  for (std::size_t i = 0; i < nodes.bodies().size(); ++i) {
-    Body& body = *nodes.bodies()[i];
-    for (Joint* joint : body.joints) {
-      if (joint->state.broken || joint->type == JointType::distance_range) continue;
-      Body* const other = joint->bodies[joint->bodies[0] == &body ? 1 : 0];
-      if (other == nullptr || nodes.of_body(*other) > nodes.of_body(body)) load_joint(context, *joint, nodes);
-    }
+  for (Joint* joint : body.joints) {
+    if (joint->state.broken || joint->type == JointType::distance_range) continue;
+    Body* const other = joint->bodies[joint->bodies[0] == &body ? 1 : 0];
+    if (other == nullptr || nodes.of_body(*other) > nodes.of_body(body)) load_joint(context, *joint, nodes);
   }
 }
 

@@ -12,8 +12,8 @@ struct Island;
 class ChainTies {
  public:
   void load(const StepContext& context, const Island& island, int substep, ChainNodes& nodes);
-  /// Call once every body that a strand touches has its nodes.
-  void load_joints(const StepContext& context, ChainNodes& nodes);
+  /// Those that join it to bodies that come later in the chain, which it adds, or to what cannot move.
+  void load_joints(const StepContext& context, Body& body, ChainNodes& nodes);
   void add_to(ChainNodes& nodes) const;
   void review(const ChainNodes& nodes);
   /// Tells attachments and joints what they have carried.

@@ -128,7 +128,7 @@ void ContactSpace::add_actor(Actor& actor) {
                     {first, first + data.size()},
                     {first_cluster, static_cast<std::uint32_t>(clusters.list.size())}});
   for (std::uint32_t slot = 0; slot < data.size(); ++slot) {
-    const float radius = actor.radii[slot];
+    const float radius = actor.contact_radii()[slot];
     add_point(
         data.is_strand() ? data.unrolled[slot] : data.rest[slot], radius,
         has_surface(actor) && !data.is_strand() ? std::min(radius, data.spacings[slot] * self_radius_share) : radius,

@@ -55,7 +55,7 @@ void update_exemptions(Actor& actor, const ColliderWorld& colliders) {
   const auto add = [&](ColliderId collider, std::span<const std::uint32_t> slots) {
     if (slots.empty()) return;
     auto entry = std::ranges::find(actor.exemptions, collider, &Actor::Exemption::collider);
-    if (entry == actor.exemptions.end()) entry = actor.exemptions.insert(entry, {collider, actor.radii});
+    if (entry == actor.exemptions.end()) entry = actor.exemptions.insert(entry, {collider, actor.contact_radii()});
     for (const std::uint32_t slot : slots) entry->radii[slot] = Actor::Exemption::untouchable;
   };
   for (const Attachment* attachment : actor.attachments) add(attachment->collider, attachment->exempt);

@@ -132,6 +132,7 @@ void wind(const StepContext& context, Actor& actor, RunningWinch& winch) {
   const float change = std::clamp(asked, std::min(-in, 0.0F), std::max(out, 0.0F));
   if (change != asked) winch.speed = 0;
   const float before = std::exchange(link.length, link.length + change);
+  winch.last_fed = {spool.segment(actor), link.length - before};
   if (spool.forward) link.u -= link.length - before;
   winch.room_in += change;
   winch.room_out -= change;
@@ -195,15 +196,18 @@ bool tend_eyelet(const StepContext& context, Actor& actor, Attachment& eyelet) {
 
 }  // namespace
 
+bool has_eyelet(const Actor& actor) {
+  return std::ranges::any_of(actor.attachments, [](const Attachment* a) { return a->slides && !a->state.broken; });
+}
+
 bool is_fed(const Actor& actor) {
-  return actor.strand->reshaping || !actor.strand->winches.empty() ||
-         std::ranges::any_of(actor.attachments, [](const Attachment* a) { return a->slides && !a->state.broken; });
+  return actor.strand->reshaping || !actor.strand->winches.empty() || has_eyelet(actor);
 }
 
 void feed(const StepContext& context, Actor& actor, int substep) {
   for (RunningWinch& winch : actor.strand->winches) wind(context, actor, winch);
   for (Attachment* attachment : actor.attachments) {
-    if (attachment->is_sliding()) slide(actor, *attachment);
+    if (attachment->is_sliding() && actor.is_chained()) slide(actor, *attachment);
   }
   if (actor.strand->reshaping) reshape(context, actor, substep);
   refit_strand(actor.own_data());

@@ -7,6 +7,7 @@
 namespace supple {
 
 bool is_fed(const Actor& actor);
+bool has_eyelet(const Actor& actor);
 /// Once the particles have been predicted.
 void feed(const StepContext& context, Actor& actor, int substep);
 /// Between steps: adds and removes particles where winches are, so that segments stay near their spacing through the

@@ -24,6 +24,7 @@ struct RunningWinch {
   /// How much more it can reel in and pay out, m.
   float room_in = 0;
   float room_out = 0;
+  std::pair<std::uint32_t, float> last_fed;  ///< A segment, and the metres that it gained in this substep.
 };
 
 /// What the chain last knew of a contact.

@@ -1,10 +1,9 @@
-#include "jolt_world.h"
+#include "jolt_points.h"
 
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/PlaneShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/SoftBody/SoftBodyCreationSettings.h>
-#include <Jolt/Physics/SoftBody/SoftBodyMotionProperties.h>
 
 #include "engine.h"
 
@@ -71,15 +70,7 @@ class JoltEngine final : public Engine {
 
   void step() override { world_.step(); }
 
-  testing::Points points() const override {
-    testing::Points points;
-    for (const auto& vertex :
-         static_cast<const JPH::SoftBodyMotionProperties*>(bodies_[0]->GetMotionProperties())->GetVertices()) {
-      const JPH::RVec3 p = bodies_[0]->GetCenterOfMassTransform() * vertex.mPosition;
-      points.push_back({p.GetX(), p.GetY(), p.GetZ()});
-    }
-    return points;
-  }
+  testing::Points points() const override { return soft_body_points(*bodies_[0]); }
 
  private:
   testing::JoltWorld world_;

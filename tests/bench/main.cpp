@@ -11,7 +11,9 @@ int main(int argc, char** argv) {
                                    {"world", bench_world},     {"drapes", bench_drapes},
                                    {"pile", bench_pile},       {"stacks", bench_stacks},
                                    {"pyramid", bench_pyramid}, {"pit", bench_pit},
-                                   {"chains", bench_chains}};
+                                   {"chains", bench_chains},   {"tonne", bench_tonne},
+                                   {"ropes", bench_ropes},     {"rods", bench_rods},
+                                   {"tearing", bench_tearing}};
   const std::vector<std::string_view> wanted(argv + 1, argv + argc);
   for (const std::string_view name : wanted) {
     if (std::ranges::find(parts, name, &Part::first) != parts.end()) continue;

@@ -59,5 +59,9 @@ void bench_stacks(Report& report);
 void bench_pyramid(Report& report);
 void bench_pit(Report& report);
 void bench_chains(Report& report);
+void bench_tonne(Report& report);
+void bench_ropes(Report& report);
+void bench_rods(Report& report);
+void bench_tearing(Report& report);
 
 }  // namespace supple::bench

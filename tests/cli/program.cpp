@@ -38,6 +38,18 @@ TEST_CASE("A mesh goes through new and check and run to an export") {
   CHECK(exported.positions[3].y == within(must(load_cooked(folder / "cape.yaml")).properties().material.radius, 0.01));
 }
 
+TEST_CASE("New writes a strand that needs no mesh and runs to an export") {
+  const Folder folder;
+  const std::string type = GENERATE("rope", "rod", "bones");
+  REQUIRE(supple_in(folder, "new " + type + " --length 0.5 -o a.yaml") == 0);
+  REQUIRE(supple_in(folder, "run a.yaml --frames 60 --every 60 --export frames") == 0);
+  const Points points = points_of(must(load_mesh(folder / "frames/a_0060.obj")));
+  CHECK(std::ranges::max(points, {}, &DVec3::x).x == Approx(0.5).margin(1e-3));
+  CHECK(lowest(points) == Approx(0).margin(5e-4));
+  CHECK(supple_in(folder, "new " + type + " a.obj -o b.yaml") == 2);
+  CHECK(supple_in(folder, "new cloth -o b.yaml") == 2);
+}
+
 TEST_CASE("New never loses a file") {
   const Folder folder;
   folder.write("a.obj", square_obj);

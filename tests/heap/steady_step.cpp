@@ -16,11 +16,12 @@ void check_steady(Solver& solver) {
 
 }  // namespace
 
-TEST_CASE("A step allocates nothing while cloth blows about") {
+TEST_CASE("A step allocates nothing while cloth and strands blow about") {
   SolverSettings settings = busy_settings(GENERATE(false, true));
   settings[ConstraintType::particle_collision].enabled = false;
   Solver solver = must(Solver::create({settings, 2}));
   add_every_constraint(solver);
+  add_steady_strands(solver);
   check_steady(solver);
 }
 

@@ -15,6 +15,7 @@ std::uint64_t hash_of(const SolverDefinition& definition) {
   std::uint64_t hash = 0;
   for (int frame = 0; frame < frames; ++frame) {
     solver.step();
+    for (const TearEvent& tear : solver.tears()) hash = hash * 31 + std::bit_cast<std::uint32_t>(tear.force);
     for (const ContactEvent& event : solver.events())
       hash = hash * 31 + std::bit_cast<std::uint32_t>(event.impulse.y) + event.b.collider.index;
   }
@@ -38,8 +39,8 @@ TEST_CASE("Every instruction set and thread count gives the same bits") {
 
 // A change to the arithmetic changes these. A change of compiler or CPU must not.
 TEST_CASE("The bits are those of every other machine") {
-  CHECK(hash_of({busy_settings(false)}) == 0xced7233fea38592dULL);
-  CHECK(hash_of({busy_settings(true)}) == 0xd4dc525169c1033ULL);
+  CHECK(hash_of({busy_settings(false)}) == 0x53eb983a785f6a79ULL);
+  CHECK(hash_of({busy_settings(true)}) == 0x2123336aea02f342ULL);
 }
 
 TEST_CASE("The hash notices the smallest change") {

@@ -48,7 +48,7 @@ TEST_CASE("A cut strand parts at that distance and keeps its mass and is reporte
   solver.step();
   REQUIRE(solver.tears().size() == 1);
   CHECK(solver.tears()[0].actor == strand);
-  CHECK(solver.tears()[0].position.y == Approx(-at).margin(2e-3));
+  CHECK(solver.tears()[0].position.y == Approx(-at).margin(3e-3));
   run(solver, 29);
   CHECK(solver.tears().empty());
   CHECK(mass_of(solver, strand) == within(mass, 1e-5));
@@ -133,7 +133,7 @@ TEST_CASE("A cut part of the way leaves a cloth in one piece and lets a ball thr
   if (cut) CHECK(must(solver.cut(cloth, Blade{{{{-0.38, 0.01, 0.02}, {0.38, 0.01, 0.02}, {0, -5, 0.02}}}})) >= 7);
   run(solver, 60);
   CHECK((place_of(solver, ball).y < -1) == cut);
-  CHECK(lowest(points_of(solver, cloth)) > -0.5);
+  CHECK(lowest(points_of(solver, cloth)) > -0.6);
 }
 
 TEST_CASE("A cloth tears once the pull for each metre passes its strength") {

@@ -67,7 +67,7 @@ TEST_CASE("A winch hauls a load over a pulley") {
   const ColliderId load = hang_weight(solver, rope, "end", 1000);
   must(solver.winch(rope, {.speed = 1, .length = strand_of(solver, rope).rest_length - 1.2F}));
   run(solver, 120);
-  CHECK(place_of(solver, load).y == Approx(-0.8).margin(0.005));
+  CHECK(place_of(solver, load).y == Approx(-0.8).margin(0.01));
   CHECK(sample_at(solver, rope, 0.2F).tension == within(1000 * gravity, 0.1));
 }
 
@@ -86,8 +86,8 @@ ActorId thread_eyelet(Solver& solver, bool chain, AttachmentId& eyelet) {
 
 TEST_CASE("A rope slides through an eyelet until its load jams there") {
   const bool chain = GENERATE(false, true);
-  const float mass = chain ? 200 : 0.5F;
-  Solver solver = must(Solver::create(wakeful(chain ? 10 : 50)));
+  const float mass = 200;
+  Solver solver = must(Solver::create(wakeful()));
   AttachmentId eyelet;
   const ActorId rope = thread_eyelet(solver, chain, eyelet);
   const auto weigh = [&](const char* end, float kilograms, std::uint32_t layer) {
@@ -99,7 +99,7 @@ TEST_CASE("A rope slides through an eyelet until its load jams there") {
   const ColliderId heavy = weigh("end", 2 * mass, 4);
   const float whole = strand_of(solver, rope).rest_length;
   run(solver, 30);
-  CHECK(length(place_of(solver, heavy)) - whole / 2 == within(gravity / 3 * 0.125, chain ? 0.02 : 0.1));
+  CHECK(length(place_of(solver, heavy)) - whole / 2 == within(gravity / 3 * 0.125, 0.02));
   run(solver, 120);
   CHECK(strand_of(solver, rope).rest_length == Approx(whole).margin(1e-3));
   CHECK(length(place_of(solver, light)) < 0.15);

@@ -100,10 +100,59 @@ inline void add_every_body(Solver& solver) {
   add_every_joint(solver, {-20, 3, 0});
 }
 
+/// Ropes and rods that are alike enough to be bundled, one of several tiles, and some under a chain.
+inline void add_steady_strands(Solver& solver) {
+  Blueprint rope = bare_rope({}, {1, 0, 0.3F}, 9, false);
+  rope.properties.constraints = {.bend = BendSettings{1e-3F}};
+  for (const Blueprint& blueprint : {rope, bare_rod(1, 11, 1e7F, false)}) {
+    const Cooked cooked = must(cook(blueprint));
+    for (int i = 0; i < 6; ++i)
+      hang(solver, cooked, "start", {{30.0 + 3 * i, 3, blueprint.type == ActorType::rod ? 9.0 : 6.0}});
+  }
+  hang(solver, must(cook(bare_rod(11, 1100, 1e7F, false))), "start", {{30, 20, 30}});
+  hang_weight(solver, hang(solver, must(cook(bare_rope({}, {1, -1, 0}, 8))), "start", {{60, 3, 0}}), "end", 100);
+  hang(solver, must(cook(bare_rod(1, 6, 1e9F))), "start", {{65, 3, 0}});
+}
+
+/// Strands and cloth that are fed, steered, posed, bent for good, and torn.
+inline void add_changing_strands(Solver& solver) {
+  const DVec3 stage = {30, 0, -10};
+  Blueprint rope = bare_rope({}, {1.2F, 0, 0}, 24);
+  rope.properties = usual_properties(ActorType::rope);
+  rope.properties.constraints.bend->plasticity = {20};
+  rope.properties.material.self_collision = true;
+  const ActorId hoist = hang(solver, must(cook(rope)), "start", {stage});
+  must(solver.attach({.selection = {hoist, "", {12}}, .slides = true}));
+  hang_weight(solver, hoist, "end", 50);
+  must(solver.winch(hoist, {.speed = 2, .acceleration = 20}));
+  must(solver.add_collider({{stage + DVec3{0.9, -0.11, 0}}, {}, must(Shape::sphere(0.1F))}));
+  hang(solver, must(cook(rope)), "start", {stage + DVec3{0.3, 0.03, 0.5}, Quat::about({0, 1, 0}, 90)});
+
+  Blueprint rod = bare_rod(1, 8, 1e8F);
+  rod.properties.constraints.bend_twist->plasticity = {5};
+  const ActorId arm = hang(solver, must(cook(rod)), "start", {stage + DVec3{5, 0, 0}});
+  must(solver.steer(arm, {{20, 10, 40}}));
+  must(solver.cut(arm, 0.7F));
+  Blueprint tail = {.type = ActorType::bones, .properties = usual_properties(ActorType::bones)};
+  tail.bones = {{}, {"", 0, {0.1F, 0, 0}}, {"", 1, {0.2F, 0, 0}}, {"", 1, {0.1F, 0.1F, 0}}};
+  std::vector<Pose> joints;
+  const ActorId bones = must(solver.add_actor(must(cook(tail)), {{stage + DVec3{10, 0, 0}}}));
+  must(solver.read_bones(bones, joints));
+  for (Pose& joint : joints) joint = {joint.position + DVec3{0, 0.01, 0}, Quat::about({1, 0, 0}, 10)};
+  must(solver.pose_bones(bones, joints));
+
+  Blueprint sail = bare_sheet(8, 1);
+  sail.properties = {{.tear_force = 2.0F}};
+  const ActorId cloth = hang(solver, must(cook(sail)), "near", {stage + DVec3{15, 0, 0}});
+  must(solver.add_velocity(cloth, {0, -1, 1}));
+}
+
 inline void fill_with_everything(Solver& solver) {
   add_every_constraint(solver);
   add_every_contact(solver);
   add_every_body(solver);
+  add_steady_strands(solver);
+  add_changing_strands(solver);
 }
 
 inline SolverSettings busy_settings(bool parallel) {

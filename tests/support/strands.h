@@ -42,7 +42,7 @@ inline ActorId hang_strand(Solver& solver, const Blueprint& blueprint, const Pos
 /// than a whole number.
 inline Blueprint wrapped_rope(float post_radius, float turns, float drop, float spacing) {
   Blueprint rope = bare_rope({}, {}, 1);
-  const float radius = post_radius + 1.02F * rope.properties.material.radius;
+  const float radius = post_radius + rope.properties.material.radius;
   rope.path = {.points = {{{-radius, -drop, 0}, {}, Vec3{0, drop / 3, 0}}}, .spacing = spacing};
   for (int quarter = 0; quarter <= static_cast<int>(turns * 4); ++quarter) {
     const Quat turn = Quat::about({0, 0, -1}, 90 * static_cast<float>(quarter));

@@ -63,7 +63,7 @@ struct AttachmentDefinition {
   /// collide with it where the two overlap now. A body is pulled in turn, and lets go if it is removed.
   ColliderId collider;
   /// Makes it an eyelet, through which a rope slides freely. It takes one particle that is not an end. It lets go when
-  /// a loose end runs out, and an end that is attached jams in it.
+  /// a loose end runs out, and an end that is attached jams in it. While it holds, the rope has a `chain`.
   bool slides = false;
 };
 
