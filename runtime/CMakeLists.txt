@@ -33,7 +33,7 @@ supple_layer(cooking constraints)
 supple_layer(surfaces constraints)
 
 # GCC packs two parts of a three-part vector into one register, and then stalls on reading them back from memory.
-foreach(layer collision rigid)
+foreach(layer collision rigid solver surfaces)
   target_compile_options(supple_${layer} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 endforeach()
 

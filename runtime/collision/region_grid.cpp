@@ -11,12 +11,23 @@ constexpr double smallest_region = 64;  // m; each tier's are sixteen times the 
 // Fewer changes than this are quicker on one thread.
 constexpr std::size_t least_shared_changes = 2000;
 
-double region_size(std::size_t tier) { return smallest_region * static_cast<double>(std::uint64_t{1} << (4 * tier)); }
+constexpr double region_size(std::size_t tier) {
+  return smallest_region * static_cast<double>(std::uint64_t{1} << (4 * tier));
+}
+
+constexpr auto per_region_size = [] {
+  std::array<double, 16> table{};
+  for (std::size_t tier = 0; tier < table.size(); ++tier) table[tier] = 1 / region_size(tier);
+  return table;
+}();
 
 // The world's centre is the middle of a region, so a small scene needs only one.
-Vector3<std::int32_t> cell_at(DVec3 point, double size) {
-  const auto along = [&](double x) {
-    return static_cast<std::int32_t>(std::clamp(std::floor(x / size + 0.5), -1e9, 1e9));
+inline Vector3<std::int32_t> cell_at(DVec3 point, std::size_t tier) {
+  const double per_size = per_region_size[tier];
+  const auto along = [=](double x) {
+    const double cells = std::clamp(x * per_size + 0.5, -1e9, 1e9);
+    const auto whole = static_cast<std::int32_t>(cells);
+    return cells < whole ? whole - 1 : whole;
   };
   return {along(point.x), along(point.y), along(point.z)};
 }
@@ -34,14 +45,19 @@ std::pair<std::size_t, RegionGrid::Cell> RegionGrid::home_of(const WorldBox& box
   const DVec3 size = box.max - box.min;
   std::size_t tier = 0;
   while (tier + 1 < tier_count && std::max({size.x, size.y, size.z}) > region_size(tier)) ++tier;
-  return {tier, cell_at((box.min + box.max) / 2, region_size(tier))};
+  return {tier, cell_at((box.min + box.max) / 2, tier)};
 }
 
-// An item reaches at most half a region out of its own.
-std::pair<RegionGrid::Cell, RegionGrid::Cell> RegionGrid::cells_near(const WorldBox& box, std::size_t tier) {
-  const double size = region_size(tier);
-  const DVec3 half = DVec3{size, size, size} / 2;
-  return {cell_at(box.min - half, size), cell_at(box.max + half, size)};
+// With a little to spare, since a region keeps its boxes as floats.
+void RegionGrid::note_size(std::size_t tier, const WorldBox& box) {
+  const DVec3 size = box.max - box.min;
+  const double half = std::max({size.x, size.y, size.z}) / 2 + region_size(tier) * 1e-5;
+  overhangs_[tier] = std::max(overhangs_[tier], std::min(half, region_size(tier) / 2));
+}
+
+std::pair<RegionGrid::Cell, RegionGrid::Cell> RegionGrid::cells_near(const WorldBox& box, std::size_t tier) const {
+  const DVec3 overhang = DVec3{1, 1, 1} * overhangs_[tier];
+  return {cell_at(box.min - overhang, tier), cell_at(box.max + overhang, tier)};
 }
 
 void RegionGrid::step(Cell& cell, Cell low, Cell high) {
@@ -74,6 +90,7 @@ void RegionGrid::list_for_update(std::uint32_t region) {
 void RegionGrid::insert(std::uint32_t item, const WorldBox& box, bool moving) {
   const std::uint32_t home = region_for(box);
   Region& region = regions_[home];
+  note_size(region.tier, box);
   std::vector<Entry>& list = moving ? region.movers : region.statics;
   if (item >= places_.size()) places_.resize(item + 1);
   places_[item] = {home, static_cast<std::uint32_t>(list.size()), moving};
@@ -103,8 +120,10 @@ void RegionGrid::move(std::uint32_t item, const WorldBox& box, bool now) {
   Region& region = regions_[place.region];
   if (!place.moving || home_of(box) != std::pair(region.tier, region.cell)) {
     remove(item);
-    insert(item, box, true);
-  } else if (now) {
+    return insert(item, box, true);
+  }
+  note_size(region.tier, box);
+  if (now) {
     resort(region, place.index, box.about(region.centre));
   } else {
     region.moves.push_back({box.about(region.centre), item});
@@ -159,6 +178,7 @@ void RegionGrid::update(Team* team) {
     region.listed = false;
     if (!region.statics.empty() || !region.movers.empty()) continue;
     tiers_[region.tier].erase(region.cell);
+    if (tiers_[region.tier].empty()) overhangs_[region.tier] = 0;
     free_regions_.push_back(index);
   }
   changed_.clear();

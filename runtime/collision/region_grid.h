@@ -81,7 +81,8 @@ class RegionGrid {
   };
 
   static std::pair<std::size_t, Cell> home_of(const WorldBox& box);
-  static std::pair<Cell, Cell> cells_near(const WorldBox& box, std::size_t tier);
+  std::pair<Cell, Cell> cells_near(const WorldBox& box, std::size_t tier) const;
+  void note_size(std::size_t tier, const WorldBox& box);
   static void step(Cell& cell, Cell low, Cell high);
   std::uint32_t region_for(const WorldBox& box);
   void list_for_update(std::uint32_t region);
@@ -102,6 +103,8 @@ class RegionGrid {
   }
 
   std::array<std::unordered_map<Cell, std::uint32_t, CellHash>, tier_count> tiers_;
+  // Half the size of the largest item that each tier has had since it was last empty.
+  std::array<double, tier_count> overhangs_{};
   std::vector<Region> regions_;
   std::vector<std::uint32_t> free_regions_;
   std::vector<std::uint32_t> changed_;

@@ -9,6 +9,7 @@
 #include "aerodynamic.h"
 #include "bend.h"
 #include "distance.h"
+#include "integration.h"
 #include "kink.h"
 #include "rod.h"
 #include "tether.h"
@@ -34,8 +35,8 @@ struct alignas(64) BundleCell {
 
 /// For one sequential iteration of each type, with no relaxation.
 struct Bundle {
-  /// Five arrays of particles, one of anchors, and three of a rod's frames.
-  static constexpr std::size_t cells_for_each_particle = 9;
+  /// Six arrays of particles, one of anchors, and three of a rod's frames.
+  static constexpr std::size_t cells_for_each_particle = 10;
 
   /// One for each lane. Spare lanes repeat an instance.
   std::array<Float4*, block_lanes> positions;
@@ -47,6 +48,7 @@ struct Bundle {
   std::array<Float4*, block_lanes> spins;
   /// Receives the lowest and the highest position of each instance at the end of any substep. Null if not wanted.
   std::array<std::array<Float4, block_lanes>, 2>* extremes;
+  std::array<Motion*, block_lanes> motions;  ///< Each receives what `measure_motion` would give.
   std::uint32_t particle_count;
   BundleCell* scratch;
 
@@ -71,49 +73,75 @@ namespace supple::HWY_NAMESPACE {
 template <class R>
 struct BundleArrays {
   V4<R>* positions;
-  V3<R>* previous;
+  V3<R>* predicted;
   V3<R>* velocities;
   V4<R>* plates;
   V3<R>* air;
   V4<R>* anchors;
+  V3<R>* starts;
 };
 
-template <class Type, class R, std::size_t... Slot>
-void project_bundled(std::span<const Block<Type>> blocks, const typename Type::Uniforms uniforms, V4<R>* positions,
-                     std::index_sequence<Slot...> /*slots*/) {
-  for (const Block<Type>& block : blocks) {
-    for (std::uint32_t lane = 0; lane < block_lanes && !block.is_spare(lane); ++lane) {
-      V4<R>* const particles[] = {positions + slot_at(block.offsets[Slot][lane])...};
-      const V4<R> seen[] = {*particles[Slot]...};
-      R fields[Type::field_count];
-      for (std::size_t i = 0; i < Type::field_count; ++i) fields[i] = R(block.fields[i][lane]);
-      Multipliers<R, Type::multiplier_count, false> multipliers{};
-      multipliers.relaxation = R(1);
-      Impulse<R> impulses[Type::arity];
-      Kernel<Type>::project(seen, fields, uniforms, multipliers, impulses);
-      ((particles[Slot]->xyz = seen[Slot].xyz + impulses[Slot].direction * (impulses[Slot].size * seen[Slot].w)), ...);
+template <class Type, class R>
+HWY_INLINE void spread_fields(const Block<Type>& block, std::uint32_t lane, R* fields) {
+  HWY_UNROLL(16)
+  for (std::size_t i = 0; i < Type::field_count; ++i) fields[i] = R(block.fields[i][lane]);
+}
+
+// Takes `Count` constraints of a block together. Their chains of roots and divisions then overlap.
+template <class Type, class R, std::uint32_t Count>
+HWY_INLINE void project_some(const Block<Type>& block, std::uint32_t lane, const typename Type::Uniforms& uniforms,
+                             V4<R>* positions) {
+  Impulse<R> impulses[Count][Type::arity];
+  HWY_UNROLL(4)
+  for (std::uint32_t k = 0; k < Count; ++k) {
+    V4<R> seen[Type::arity];
+    HWY_UNROLL(4)
+    for (std::size_t i = 0; i < Type::arity; ++i) seen[i] = positions[slot_at(block.offsets[i][lane + k])];
+    R fields[Type::field_count];
+    spread_fields(block, lane + k, fields);
+    Multipliers<R, Type::multiplier_count, false> multipliers{};
+    multipliers.relaxation = R(1);
+    Kernel<Type>::project(seen, fields, uniforms, multipliers, impulses[k]);
+  }
+  HWY_UNROLL(4)
+  for (std::uint32_t k = 0; k < Count; ++k) {
+    HWY_UNROLL(4)
+    for (std::size_t i = 0; i < Type::arity; ++i) {
+      V4<R>& particle = positions[slot_at(block.offsets[i][lane + k])];
+      particle.xyz = particle.xyz + impulses[k][i].direction * (impulses[k][i].size * particle.w);
     }
   }
 }
 
-template <class R>
-void integrate_bundled(const Bundle& bundle, const BundleArrays<R> arrays, bool correct) {
+template <class Type, class R>
+void project_bundled(std::span<const Block<Type>> blocks, const typename Type::Uniforms uniforms, V4<R>* positions) {
+  constexpr std::uint32_t together = Type::arity == 2 ? 2 : 1;
+  for (const Block<Type>& block : blocks) {
+    std::uint32_t lane = 0;
+    for (; lane < block_lanes && !block.is_spare(lane + together - 1); lane += together)
+      project_some<Type, R, together>(block, lane, uniforms, positions);
+    for (; together > 1 && lane < block_lanes && !block.is_spare(lane); ++lane)
+      project_some<Type, R, 1>(block, lane, uniforms, positions);
+  }
+}
+
+template <class R, bool Correct, bool Air>
+void integrate_bundled(const Bundle& bundle, const BundleArrays<R> arrays) {
   const R step(bundle.substep);
   const R per_step(1 / bundle.substep);
   const R decay(bundle.uniforms.decay);
   const V3<R> fall = splat<R>(bundle.gravity * bundle.substep);
-  for (std::uint32_t slot = 0; slot < bundle.particle_count; ++slot) {
+  const Aerodynamic::Uniforms air = bundle.uniforms.aerodynamic.value_or(Aerodynamic::Uniforms{});
+  for (std::size_t slot = 0, count = bundle.particle_count; slot < count; ++slot) {
     const V4<R> position = arrays.positions[slot];
     V3<R> velocity = arrays.velocities[slot];
-    if (correct) velocity = corrected(position.xyz, arrays.previous[slot], velocity, step, per_step);
-    if (bundle.uniforms.aerodynamic) {
-      velocity =
-          Kernel<Aerodynamic>::slowed(velocity, arrays.plates[slot], arrays.air[slot], *bundle.uniforms.aerodynamic);
-    }
+    if constexpr (Correct) velocity = velocity + (position.xyz - arrays.predicted[slot]) * per_step;
+    if constexpr (Air) velocity = Kernel<Aerodynamic>::slowed(velocity, arrays.plates[slot], arrays.air[slot], air);
     velocity = select(position.w > R(0), velocity * decay + fall, velocity);
-    arrays.previous[slot] = position.xyz;
     arrays.velocities[slot] = velocity;
-    arrays.positions[slot].xyz = position.xyz + velocity * step;
+    const V3<R> predicted = position.xyz + velocity * step;
+    arrays.predicted[slot] = predicted;
+    arrays.positions[slot].xyz = predicted;
   }
 }
 
@@ -144,15 +172,22 @@ struct BundleFrames {
   V3<R>* spins;
 };
 
-template <class R>
-void spin_bundled(const Bundle& bundle, const V4<R>* positions, const BundleFrames<R> frames, bool correct) {
-  for (std::uint32_t slot = 0; slot < bundle.particle_count; ++slot) {
-    V4<R> orientation = frames.orientations[slot];
+template <class R, bool Correct>
+void spin_bundled(const Bundle& bundle, const V4<R>* positions, const BundleFrames<R> frames) {
+  const float substep = bundle.substep;
+  const float decay = bundle.uniforms.decay;
+  const std::size_t count = bundle.particle_count;
+  for (std::size_t slot = 0; slot < count; ++slot) {
+    const V4<R> orientation = frames.orientations[slot];
     V3<R> spin = frames.spins[slot];
-    if (correct) spin = corrected_spin(orientation, frames.predicted[slot], spin, bundle.substep);
-    predict_turn(orientation, spin, positions[slot].w, bundle.uniforms.decay, bundle.substep);
-    frames.orientations[slot] = frames.predicted[slot] = orientation;
+    if constexpr (Correct) spin = corrected_spin(orientation, frames.predicted[slot], spin, substep);
+    frames.predicted[slot] = predict_turn(orientation, spin, positions[slot].w, decay, substep);
     frames.spins[slot] = spin;
+  }
+  for (std::size_t slot = 0; slot < count; ++slot) {
+    const V4<R> orientation = unit(frames.predicted[slot]);
+    frames.predicted[slot] = orientation;
+    frames.orientations[slot] = orientation;
   }
 }
 
@@ -160,14 +195,22 @@ template <class R>
 void rod_bundled(std::span<const Block<RodElement>> blocks, const RodElement::Uniforms uniforms, V4<R>* positions,
                  V4<R>* orientations) {
   for (const Block<RodElement>& block : blocks) {
-    for (std::uint32_t lane = 0; lane < block_lanes && !block.is_spare(lane); ++lane) {
+    // In two short loops, the work of several elements overlaps.
+    RodRest<R> rests[block_lanes];
+    R fields[RodElement::field_count];
+    std::uint32_t count = 0;
+    for (; count < block_lanes && !block.is_spare(count); ++count) {
+      spread_fields(block, count, fields);
+      rests[count] = rest_of(orientations[slot_at(block.offsets[0][count])],
+                             orientations[slot_at(block.offsets[1][count])], fields, uniforms.turned);
+    }
+    for (std::uint32_t lane = 0; lane < count; ++lane) {
       const std::uint32_t a = slot_at(block.offsets[0][lane]);
       const std::uint32_t b = slot_at(block.offsets[1][lane]);
       RodEnds<R> ends = {{positions[a], positions[b]}, {orientations[a], orientations[b]}};
-      R fields[RodElement::field_count];
-      for (std::size_t i = 0; i < RodElement::field_count; ++i) fields[i] = R(block.fields[i][lane]);
       Multipliers<R, RodElement::multiplier_count, false> multipliers{};
-      apply(solve_element(ends, fields, uniforms, multipliers), fields, ends);
+      spread_fields(block, lane, fields);
+      apply(solve_element(ends, rests[lane], fields, uniforms, multipliers), fields, ends);
       positions[a].xyz = ends.particles[0].xyz;
       positions[b].xyz = ends.particles[1].xyz;
       orientations[a] = ends.orientations[0];
@@ -183,11 +226,33 @@ void widen_extremes(const Bundle& bundle, const V4<R>* positions, bool first) {
   V3<R> high = first ? positions[0].xyz : Lanes<R>::load(highs.data()).xyz;
   for (std::uint32_t slot = 0; slot < bundle.particle_count; ++slot) {
     const V3<R>& p = positions[slot].xyz;
-    low = {min(low.x, p.x), min(low.y, p.y), min(low.z, p.z)};
-    high = {max(high.x, p.x), max(high.y, p.y), max(high.z, p.z)};
+    low = min(low, p);
+    high = max(high, p);
   }
   Lanes<R>::store({low, R(0)}, lows.data());
   Lanes<R>::store({high, R(0)}, highs.data());
+}
+
+template <class R>
+void measure_bundled(const Bundle& bundle, const BundleArrays<R> arrays) {
+  V3<R> low = arrays.positions[0].xyz;
+  V3<R> high = low;
+  V3<R> farthest = splat<R>({});
+  R poison(0);
+  for (std::size_t slot = 0, count = bundle.particle_count; slot < count; ++slot) {
+    const V3<R> p = arrays.positions[slot].xyz;
+    const V3<R> move = p - arrays.starts[slot];
+    low = min(low, p);
+    high = max(high, p);
+    farthest = max(farthest, V3<R>{abs(move.x), abs(move.y), abs(move.z)});
+    poison = poison + dot(p, splat<R>({}));
+  }
+  Float4 parts[3][block_lanes];
+  Lanes<R>::store({low, poison}, parts[0]);
+  Lanes<R>::store({high, R(0)}, parts[1]);
+  Lanes<R>::store({farthest, R(0)}, parts[2]);
+  for (std::uint32_t lane = 0; lane < Lanes<R>::count; ++lane)
+    *bundle.motions[lane] = {parts[0][lane], parts[1][lane], parts[2][lane], parts[0][lane].w == 0};
 }
 
 template <class T>
@@ -199,16 +264,19 @@ template <class R>
 void run_bundled_substep(const Bundle& bundle, const BundleArrays<R>& arrays, const BundleFrames<R>& frames,
                          bool first) {
   const ActorUniforms& uniforms = bundle.uniforms;
-  integrate_bundled(bundle, arrays, !first);
-  if (bundle.spins[0] != nullptr) spin_bundled(bundle, arrays.positions, frames, !first);
+  if (uniforms.aerodynamic) {
+    (first ? integrate_bundled<R, false, true> : integrate_bundled<R, true, true>)(bundle, arrays);
+  } else {
+    (first ? integrate_bundled<R, false, false> : integrate_bundled<R, true, false>)(bundle, arrays);
+  }
+  if (bundle.spins[0] != nullptr)
+    (first ? spin_bundled<R, false> : spin_bundled<R, true>)(bundle, arrays.positions, frames);
   if (uniforms.tether) tether_bundled(bundle, arrays);
   if (uniforms.bend) {
-    project_bundled(bundle.bends, *uniforms.bend, arrays.positions, std::make_index_sequence<Bend::arity>());
-    project_bundled(bundle.kinks, *uniforms.bend, arrays.positions, std::make_index_sequence<Kink::arity>());
+    project_bundled(bundle.bends, *uniforms.bend, arrays.positions);
+    project_bundled(bundle.kinks, *uniforms.bend, arrays.positions);
   }
-  if (uniforms.distance)
-    project_bundled(bundle.distances, *uniforms.distance, arrays.positions,
-                    std::make_index_sequence<Distance::arity>());
+  if (uniforms.distance) project_bundled(bundle.distances, *uniforms.distance, arrays.positions);
   if (uniforms.rod) rod_bundled(bundle.rod, *uniforms.rod, arrays.positions, frames.orientations);
   if (bundle.extremes != nullptr) widen_extremes(bundle, arrays.positions, first);
 }
@@ -218,12 +286,15 @@ void step_bundle(const Bundle& bundle) {
   using L = Lanes<R>;
   const BundleArrays<R> arrays = {scratch_array<V4<R>>(bundle, 0), scratch_array<V3<R>>(bundle, 1),
                                   scratch_array<V3<R>>(bundle, 2), scratch_array<V4<R>>(bundle, 3),
-                                  scratch_array<V3<R>>(bundle, 4), scratch_array<V4<R>>(bundle, 5)};
+                                  scratch_array<V3<R>>(bundle, 4), scratch_array<V4<R>>(bundle, 5),
+                                  scratch_array<V3<R>>(bundle, 9)};
   const BundleFrames<R> frames = {scratch_array<V4<R>>(bundle, 6), scratch_array<V4<R>>(bundle, 7),
                                   scratch_array<V3<R>>(bundle, 8)};
   const std::uint32_t frame_count = bundle.spins[0] != nullptr ? bundle.particle_count : 0;
   for (std::uint32_t slot = 0; slot < bundle.particle_count; ++slot) {
-    arrays.positions[slot] = L::gather(bundle.positions.data(), slot);
+    const V4<R> position = L::gather(bundle.positions.data(), slot);
+    arrays.positions[slot] = position;
+    arrays.starts[slot] = position.xyz;
     arrays.velocities[slot] = L::gather(bundle.velocities.data(), slot).xyz;
     if (!bundle.uniforms.aerodynamic) continue;
     arrays.plates[slot] = L::gather(bundle.plates.data(), slot);
@@ -235,8 +306,8 @@ void step_bundle(const Bundle& bundle) {
   }
   for (int substep = 0; substep < bundle.substeps; ++substep) run_bundled_substep(bundle, arrays, frames, substep == 0);
   for (std::uint32_t slot = 0; slot < bundle.particle_count; ++slot) {
-    const V3<R> velocity = corrected(arrays.positions[slot].xyz, arrays.previous[slot], arrays.velocities[slot],
-                                     R(bundle.substep), R(1 / bundle.substep));
+    const V3<R> velocity =
+        arrays.velocities[slot] + (arrays.positions[slot].xyz - arrays.predicted[slot]) * R(1 / bundle.substep);
     L::scatter(arrays.positions[slot], bundle.positions.data(), slot);
     L::scatter({velocity, R(0)}, bundle.velocities.data(), slot);
   }
@@ -246,6 +317,7 @@ void step_bundle(const Bundle& bundle) {
     L::scatter(unit(frames.orientations[slot]), bundle.orientations.data(), slot);
     L::scatter({spin, R(0)}, bundle.spins.data(), slot);
   }
+  measure_bundled(bundle, arrays);
 }
 
 }  // namespace supple::HWY_NAMESPACE

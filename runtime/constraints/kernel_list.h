@@ -2,6 +2,7 @@
 // which kernels.cpp compiles once for each instruction set by including this list again with SUPPLE_KERNELS defined.
 #include "aerodynamic.h"
 #include "bend.h"
+#include "cholesky.h"
 #include "distance.h"
 #include "face.h"
 #include "forces.h"

@@ -50,6 +50,7 @@ void fill_table(Kernels& kernels) {
   kernels.measure_motion = measure_motion<R>;
   kernels.sum_normals = sum_normals<R>;
   kernels.project_rod = project_rod<R>;
+  kernels.solve_blocks = solve_blocks<R>;
   kernels.step_bundle = step_bundle<R>;
   kernels.lanes = Lanes<R>::count;
 }

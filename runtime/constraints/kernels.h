@@ -36,6 +36,7 @@ struct Kernels {
   Motion (*measure_motion)(const Float4* positions, const Float4* starts, SlotRange) = nullptr;
   void (*sum_normals)(std::span<const Block<Face>>, const Float4* positions, Float4* normals) = nullptr;
   void (*project_rod)(std::span<const Block<RodElement>>, const RodSweep&, const RodElement::Uniforms&) = nullptr;
+  void (*solve_blocks)(const SparseBlocks&) = nullptr;
 
   std::tuple<PairKernels<PointTriangle>, PairKernels<EdgeEdge>, PairKernels<PointPoint>> pair_kernels;
   BoxKernels boxes{};

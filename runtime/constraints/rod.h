@@ -32,6 +32,7 @@ struct RodElement {
     /// The relaxation of each of the two constraints; zero leaves it out.
     float stretch_share;
     float bend_share;
+    bool turned;  ///< Whether any rest turn may be other than zero. As cooked, none is.
     bool operator==(const Uniforms&) const = default;
   };
 };
@@ -78,9 +79,9 @@ HWY_INLINE V3<R> corrected_spin(const V4<R>& orientation, const V4<R>& predicted
 
 // The inertia is the same about every axis, so there is no gyroscopic term.
 template <class R>
-HWY_INLINE void predict_turn(V4<R>& orientation, V3<R>& spin, R inverse_mass, float decay, float substep) {
+HWY_INLINE V4<R> predict_turn(const V4<R>& orientation, V3<R>& spin, R inverse_mass, float decay, float substep) {
   spin = spin * select(inverse_mass > R(0), R(decay), R(1));
-  orientation = unit(nudged(orientation, spin * R(substep / 2)));
+  return nudged(orientation, spin * R(substep / 2));
 }
 
 template <bool Correct, bool Predict>
@@ -92,7 +93,7 @@ struct Kernel<Spin<Correct, Predict>> {
     V3<R> spin = L::load(job.spins + slot).xyz;
     if constexpr (Correct) spin = corrected_spin(orientation, L::load(job.predicted + slot), spin, job.substep);
     if constexpr (Predict) {
-      predict_turn(orientation, spin, L::load(job.positions + slot).w, job.decay, job.substep);
+      orientation = unit(predict_turn(orientation, spin, L::load(job.positions + slot).w, job.decay, job.substep));
       L::store(orientation, job.predicted + slot);
     } else {
       orientation = unit(orientation);
@@ -141,22 +142,39 @@ HWY_INLINE V3<R> resist(V3<R> error, const V3<R>& axis, R per_axis_squared, cons
   return impulse;
 }
 
-// With R the mean of the two frames: C = (b − a) − R edge, and then C = 2 vec(q_b q_a⁻¹) − R turn.
+/// An element's rest shape in the world, and its ends' turn less that at rest.
+template <class R>
+struct RodRest {
+  V3<R> edge;
+  V3<R> misturn;
+};
+
+// By a quaternion whose squared length is 2 / scale.
+template <class R>
+HWY_INLINE V3<R> turned_field(const V4<R>& q, R scale, const R* field) {
+  const V3<R> v = {field[0], field[1], field[2]};
+  const V3<R> swing = cross(q.xyz, v);
+  return v + (swing * q.w + cross(q.xyz, swing)) * scale;
+}
+
+// With R the mean of the two frames: R edge, and 2 vec(q_b q_a⁻¹) − R turn.
+template <class R>
+HWY_INLINE RodRest<R> rest_of(const V4<R>& a, const V4<R>& b, const R* fields, bool turned) {
+  const V4<R> sum = {a.xyz + b.xyz, a.w + b.w};
+  const R scale = R(2) / (dot(sum.xyz, sum.xyz) + sum.w * sum.w + R(1e-6F));
+  const V3<R> half = half_turn_between(a, b);
+  RodRest<R> rest = {turned_field(sum, scale, fields + RodElement::edge), half + half};
+  if (turned) rest.misturn = rest.misturn - turned_field(sum, scale, fields + RodElement::turn);
+  return rest;
+}
+
+// C = (b − a) − edge, and then C = misturn.
 template <class R, class M>
-HWY_INLINE RodImpulse<R> solve_element(const RodEnds<R>& ends, const R* fields, const RodElement::Uniforms& u,
-                                       M& multipliers) {
+HWY_INLINE RodImpulse<R> solve_element(const RodEnds<R>& ends, const RodRest<R>& rest, const R* fields,
+                                       const RodElement::Uniforms& u, M& multipliers) {
   using E = RodElement;
   const V4<R>* p = ends.particles;
-  const V4<R>* q = ends.orientations;
-  const V4<R> sum = {q[0].xyz + q[1].xyz, q[0].w + q[1].w};
-  const V3<R> scaled = sum.xyz * (R(2) / (dot(sum.xyz, sum.xyz) + sum.w * sum.w + R(1e-6F)));
-  const V3<R> rest_edge = {fields[E::edge], fields[E::edge + 1], fields[E::edge + 2]};
-  const V3<R> rest_turn = {fields[E::turn], fields[E::turn + 1], fields[E::turn + 2]};
-  const V3<R> edge_swing = cross(scaled, rest_edge);
-  const V3<R> turn_swing = cross(scaled, rest_turn);
-  const V3<R> edge = rest_edge + edge_swing * sum.w + cross(sum.xyz, edge_swing);
-  const V3<R> turn = rest_turn + turn_swing * sum.w + cross(sum.xyz, turn_swing);
-
+  const V3<R>& edge = rest.edge;
   const R weight = p[0].w + p[1].w;
   const R first = p[0].w * fields[E::inverse_gyration];
   const R second = p[1].w * fields[E::inverse_gyration + 1];
@@ -168,10 +186,9 @@ HWY_INLINE RodImpulse<R> solve_element(const RodEnds<R>& ends, const R* fields, 
                             {weight, weight + turning * dot(arm, arm), stretch * R(u.stretch), stretch * R(u.shear)},
                             u.stretch_share, multipliers, 0);
   const V3<R> leverage = cross(arm, pull);
-  const V3<R> half = half_turn_between(q[0], q[1]);
   const R bend = fields[E::bend_factor];
   return {pull, leverage,
-          resist(half + half - turn + leverage * (second - first), edge, fields[E::per_length_squared],
+          resist(rest.misturn + leverage * (second - first), edge, fields[E::per_length_squared],
                  {turning, turning, bend * R(u.twist), bend * R(u.bend)}, u.bend_share, multipliers, 3)};
 }
 
@@ -208,7 +225,9 @@ HWY_INLINE void project_elements(const Block<RodElement>& block, std::uint32_t l
   Multipliers<R, RodElement::multiplier_count, Kept> multipliers{};
   for (std::size_t i = 0; Kept && i < RodElement::multiplier_count; ++i)
     multipliers.values[i] = sweep.first_iteration ? R(0) : L::load(stored + i * block_lanes + lane);
-  const RodImpulse<R> impulse = solve_element(ends, fields, uniforms, multipliers);
+  const RodImpulse<R> impulse =
+      solve_element(ends, rest_of(ends.orientations[0], ends.orientations[1], fields, uniforms.turned), fields,
+                    uniforms, multipliers);
   for (std::size_t i = 0; Kept && i < RodElement::multiplier_count; ++i)
     L::store(multipliers.values[i], stored + i * block_lanes + lane);
   if (parallel) ends = gather_ends<R>(sweep.positions[0], rod.orientations, block, lane);

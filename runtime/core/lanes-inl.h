@@ -267,6 +267,14 @@ HWY_INLINE V3<R> select(Mask mask, const V3<R>& yes, const V3<R>& no) {
   return {select(mask, yes.x, no.x), select(mask, yes.y, no.y), select(mask, yes.z, no.z)};
 }
 template <class R>
+HWY_INLINE V3<R> min(const V3<R>& a, const V3<R>& b) {
+  return {min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)};
+}
+template <class R>
+HWY_INLINE V3<R> max(const V3<R>& a, const V3<R>& b) {
+  return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)};
+}
+template <class R>
 HWY_INLINE R clamp(R value, R low, R high) {
   return min(max(value, low), high);
 }

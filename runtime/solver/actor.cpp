@@ -143,7 +143,8 @@ void Actor::carry(const Pose& from, const Pose& to) {
 
 std::optional<Motion> Actor::motion() const {
   Motion all = motions[0];
-  for (const Motion& tile : motions) {
+  if (!all.finite) return std::nullopt;
+  for (const Motion& tile : std::span(motions).subspan(1)) {
     if (!tile.finite) return std::nullopt;
     all.low.set_xyz(lower(all.low.xyz(), tile.low.xyz()));
     all.high.set_xyz(upper(all.high.xyz(), tile.high.xyz()));

@@ -40,13 +40,14 @@ void measure_own_tethers(Actor& actor, const std::string& group) {
   actor.tethers_stale = false;
 }
 
-ActorUniforms uniforms_of(const StepContext& context, const Actor& actor) {
+void set_uniforms(const StepContext& context, Actor& actor) {
   const auto uses = [&](ConstraintType type) { return (actor.types & mask_of(type)) != 0; };
   const auto compliance = [&](const auto& settings) {
     return context.per_substep(settings.compliance.value_or(1 / settings.stiffness));
   };
   const Constraints& has = actor.constraints();
-  ActorUniforms uniforms = {decay(actor.properties.material.damping * context.substep)};
+  ActorUniforms& uniforms = actor.uniforms = {};
+  uniforms.decay = decay(actor.properties.material.damping * context.substep);
   if (uses(ConstraintType::aerodynamic)) {
     const ConstraintSettings& solve = context.settings[ConstraintType::aerodynamic];
     const float scale =
@@ -60,7 +61,6 @@ ActorUniforms uniforms_of(const StepContext& context, const Actor& actor) {
   if (uses(ConstraintType::bend)) uniforms.bend = Bend::Uniforms{compliance(*has.bend)};
   if (uses(ConstraintType::distance)) uniforms.distance = {compliance(*has.distance), 1 - has.distance->compression};
   if (actor.data().is_oriented()) uniforms.rod = rod_uniforms(context, actor);
-  return uniforms;
 }
 
 class PassRunner {
@@ -319,7 +319,7 @@ void prepare_actor(const StepContext& context, Actor& actor, bool among_bodies) 
   use(particle_collision, material.self_collision);
   if (collides && material.collision == ContactForm::surface) types |= surface_mask;
   actor.types = types;
-  actor.uniforms = uniforms_of(context, actor);
+  set_uniforms(context, actor);
   if (actor.strand) prepare_strand(context, actor, types);
 }
 

@@ -109,9 +109,11 @@ float Attachment::travel() const {
 }
 
 void Attachment::begin_step(const StepContext& context) {
+  flow = 0;
+  if (stands_still()) return;
+  still_at_.reset();
   next_ = blend(pose, target, collider ? 1 : context.progress);
   pull_ = {};
-  flow = 0;
   const Vec3 centre = place_centre(next_);
   for (std::size_t i = 0; exact && i < slots.size(); ++i) {
     actor->velocities[slots[i]].set_xyz((centre + next_.rotation * offsets_[i] - actor->positions[slots[i]].xyz()) /
@@ -182,6 +184,10 @@ void Attachment::clamp_rod(const StepContext& context, const Pose& frame) {
 }
 
 void Attachment::finish_step(const StepContext& context) {
+  if (stands_still()) return;
+  const auto is_still = [&](std::uint32_t slot) { return actor->velocities[slot].xyz() == Vec3{}; };
+  if (exact && turns_.empty() && pose == next_ && std::ranges::all_of(slots, is_still))
+    still_at_ = {actor->origin, actor->revision};
   pose = next_;
   if (body != nullptr) target = pose = body->collider->pose;
   const Vec3 centre = place_centre(pose);

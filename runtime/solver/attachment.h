@@ -60,12 +60,15 @@ struct Attachment {
   Pose target;  ///< The last that the game gave.
 
  private:
+  bool stands_still() const { return pose == target && still_at_ == std::pair(actor->origin, actor->revision); }
   void pack_pins();
   Vec3 place_centre(const Pose& frame) const;
   void clamp_rod(const StepContext& context, const Pose& frame);
   Vec3 multiplier(std::size_t index) const;
   void project(const StepContext& context, const Pose& frame, Iteration iteration);
 
+  /// The actor's origin and revision when it last held its particles still. While they hold, there is nothing to do.
+  std::optional<std::pair<DVec3, std::uint32_t>> still_at_;
   bool gripping_ = false;
   std::optional<float> breaking_force_;
   /// In the frame. Offsets are from the centre, so that a distant frame costs no precision.

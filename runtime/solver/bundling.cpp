@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "actor_passes.h"
 #include "collider_passes.h"
 #include "island_step.h"
 
@@ -55,21 +56,26 @@ void run_bundle(const StepContext& context, std::span<const Pass> program, std::
     bundle.velocities[lane] = actor.velocities.data();
     bundle.plates[lane] = actor.plates.data();
     bundle.air[lane] = actor.air.data();
+    bundle.motions[lane] = actor.motions.data();
     if (!first.data().is_oriented()) continue;
     bundle.orientations[lane] = actor.strand->orientations.data();
     bundle.spins[lane] = actor.strand->spins.data();
   }
-  // The bundle stands in for the passes from the first `integrate` to `correct`.
+  // The bundle stands in for the passes from the first `integrate` on.
   const std::span<const Pass> before(program.begin(),
                                      std::ranges::find(program, Operation::integrate, &Pass::operation));
-  for (Island* island : islands) run_program(context, before, *island, nullptr);
+  for (const Pass& pass : before) {
+    if (pass.scope == Scope::seams || !applies(pass, first.types)) continue;
+    for (Island* island : islands) run_pass(context, pass, *island->actors[0], 0);
+  }
   context.kernels.step_bundle(bundle);
   for (std::size_t lane = 0; lane < islands.size(); ++lane) {
     Actor& actor = *islands[lane]->actors[0];
     const bool outran = collides && !contains(actor.contacts[0].searched,
                                               contact_reach(actor, {extremes[0][lane].xyz(), extremes[1][lane].xyz()}));
-    if (outran) actor.rewind();
-    run_program(context, outran ? program : program.last(1), *islands[lane], nullptr);
+    if (!outran) continue;
+    actor.rewind();
+    run_program(context, program, *islands[lane], nullptr);
   }
 }
 

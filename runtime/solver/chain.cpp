@@ -43,7 +43,7 @@ void Chain::run(const StepContext& context, Island& island, int substep) {
     segments_.add_to(nodes_);
     ties_.add_to(nodes_);
     contacts_.add_to(nodes_);
-    nodes_.system.solve();
+    nodes_.system.solve(context.kernels);
     Verdict verdict = {.letting_go = iteration >= most};
     segments_.review(nodes_, verdict);
     ties_.review(nodes_);

@@ -57,6 +57,7 @@ void ChainNodes::number(std::span<Actor* const> strands, std::span<Sewing* const
     add_pairs(*actor);
   }
   lasting_pairs_ = pairs_.size();
+  last_node_count_ = 0;
   guests_.clear();
   for (const Sewing* sewing : sewings) {
     if (!sewing->is_chained()) continue;
@@ -87,7 +88,6 @@ void ChainNodes::load(const BodySlots& slots) {
   inertias_.clear();
   body_nodes_.clear();
   pairs_.resize(lasting_pairs_);
-  pattern_known_ = false;
 }
 
 void ChainNodes::store(const StepContext& context, BodySlots& slots) {
@@ -147,7 +147,12 @@ void ChainNodes::join(const Tie& tie) {
 }
 
 void ChainNodes::begin_system() {
-  if (!std::exchange(pattern_known_, true)) system.set_pattern(nodes.size(), pairs_);
+  const auto passing = std::span(pairs_).subspan(lasting_pairs_);
+  if (nodes.size() != last_node_count_ || !std::ranges::equal(passing, last_passing_)) {
+    system.set_pattern(nodes.size(), pairs_);
+    last_node_count_ = nodes.size();
+    last_passing_.assign(passing.begin(), passing.end());
+  }
   system.clear_couplings();
   for (std::uint32_t node = 0; node < nodes.size(); ++node)
     system.reset(node, nodes[node].mass, nodes[node].move * -nodes[node].mass);

@@ -43,8 +43,8 @@ ContactMaterial material_between(const Actor& actor, const ContactMaterial& othe
 // One tile of a strand against one part of a collider.
 class PartSearch {
  public:
-  PartSearch(const StepContext& context, Actor& actor, const NearPart& near, int substep, ChainNodes& nodes,
-             std::vector<Contact>& contacts)
+  PartSearch(const StepContext& context, Actor& actor, const NearPart& near, int substep, float longest_move,
+             ChainNodes& nodes, std::vector<Contact>& contacts)
       : actor_(actor),
         near_(near),
         radii_(actor.radii_against(near.collider.thing.collider)),
@@ -54,6 +54,14 @@ class PartSearch {
     const auto [before, after] = poses_in(context, near.collider, substep);
     before_ = Placement::of(relative_to(before * near.part().pose, {actor.origin}));
     after_ = Placement::of(relative_to(after * near.part().pose, {actor.origin}));
+    if (near.part().kind == PartKind::plane) return;
+    const Box& bounds = near.part().bounds;
+    const float radius = length(extent(bounds)) / 2;
+    centre_ = narrow(before_.to_world(widen(centre(bounds))));
+    const float travel = length(narrow(after_.to_world(widen(centre(bounds)))) - centre_) +
+                         radius * length(turn_between(before.rotation, after.rotation));
+    range_ =
+        radius + actor.largest_radius * (1 + search_margin) + actor.data().longest_edge + 2 * (travel + longest_move);
   }
 
   void run(SlotRange range) {
@@ -63,6 +71,7 @@ class PartSearch {
     End last;
     bool bridged = false;  // Whether the segment that ends at `last` touches between its ends.
     for (std::uint32_t slot = range.first; slot <= range.end; ++slot) {
+      if (!last.probe && slot < range.end && is_out_of_range(slot)) continue;
       const End end = slot < range.end ? end_at(slot) : End{};
       const std::uint32_t from = slot < range.end && capsules ? links[slot].from : no_index;
       const bool bridges = from != no_index && touch_between(last.slot == from ? last : end_at(from), end);
@@ -82,6 +91,11 @@ class PartSearch {
     float reach = 0;
     std::optional<Probe> probe;
   };
+
+  bool is_out_of_range(std::uint32_t slot) const {
+    const Vec3 away = actor_.previous[slot].xyz() - centre_;
+    return dot(away, away) > range_ * range_;
+  }
 
   End end_at(std::uint32_t slot) const {
     const DVec3 start = widen(actor_.previous[slot].xyz());
@@ -162,6 +176,9 @@ class PartSearch {
   std::vector<Contact>& contacts_;
   Placement before_;
   Placement after_;
+  // No particle that starts outside this ball can touch.
+  Vec3 centre_;
+  float range_ = 1e18F;
 };
 
 }  // namespace
@@ -258,8 +275,12 @@ void ChainContacts::find(const StepContext& context, std::span<Actor* const> str
   contacts_.clear();
   for (Actor* actor : strands) {
     for (std::uint32_t tile = 0; tile < actor->contacts.size(); ++tile) {
+      if (actor->contacts[tile].near.empty()) continue;
+      const SlotRange range = actor->data().tile(tile);
+      const float move = length(
+          context.kernels.measure_motion(actor->positions.data(), actor->previous.data(), range).farthest_move.xyz());
       for (const NearPart& near : actor->contacts[tile].near)
-        PartSearch(context, *actor, near, substep, nodes, contacts_).run(actor->data().tile(tile));
+        PartSearch(context, *actor, near, substep, move, nodes, contacts_).run(range);
     }
   }
   if (context.settings[particle_collision].enabled &&

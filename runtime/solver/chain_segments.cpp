@@ -76,6 +76,7 @@ void ChainSegments::join_at_eyelets(const Actor& actor, std::size_t first_bar, C
     if (bars[i].run != 0) head = i;
     if (head == i) continue;
     ++bars[head].run;
+    bars[head].stiffness = 1 / (1 / bars[head].stiffness + 1 / bars[i].stiffness);
     for (std::size_t earlier = head; earlier < i; ++earlier) {
       Tie tie;
       tie.add(bars[earlier].a, 1);
@@ -126,7 +127,7 @@ void ChainSegments::load(const StepContext& context, std::span<Actor* const> str
 void ChainSegments::add_run(std::span<const Bar> run, ChainNodes& nodes) {
   double error = 0;
   for (const Bar& bar : run) error += bar.error;
-  const double stiffness = run[0].crushed ? run[0].mass : run[0].stiffness / static_cast<double>(run.size());
+  const double stiffness = run[0].crushed ? run[0].mass : run[0].stiffness;
   const auto node = [&](std::size_t i) { return i < run.size() ? run[i].a : run.back().b; };
   const auto slope = [&](std::size_t i) {
     return (i > 0 ? run[i - 1].direction : DVec3{}) - (i < run.size() ? run[i].direction : DVec3{});
@@ -142,7 +143,8 @@ void ChainSegments::add_run(std::span<const Bar> run, ChainNodes& nodes) {
 // The errors are those of the iterative kernel.
 void ChainSegments::add_beam(Beam& beam, ChainNodes& nodes) {
   const auto turned = [&](std::size_t end) {
-    return turned_by(beam.orientations[end], narrow(nodes.nodes[beam.frames[end]].move));
+    const DVec3 turn = nodes.nodes[beam.frames[end]].move;
+    return turn == DVec3{} ? beam.orientations[end] : turned_by(beam.orientations[end], narrow(turn));
   };
   const Quat first = turned(0);
   const Quat second = turned(1);
@@ -178,23 +180,26 @@ void ChainSegments::add_beam(Beam& beam, ChainNodes& nodes) {
 }
 
 void ChainSegments::add_to(ChainNodes& nodes) {
+  // A loop of its own is short enough for several of these roots to be under way at once.
   for (Bar& bar : bars_) {
     const DVec3 apart = place_of(nodes, bar.b) - place_of(nodes, bar.a);
-    const double size = std::sqrt(dot(apart, apart) + 1e-30);
-    bar.per_length = 1 / size;
+    const double squared = dot(apart, apart) + 1e-30;
+    bar.length = std::sqrt(squared);
+    bar.per_length = bar.length * (1 / squared);
     bar.direction = apart * bar.per_length;
+  }
+  for (Bar& bar : bars_) {
+    const double size = bar.length;
     if (first_iteration_) bar.crushed = bar.tension <= 0 && size < double{bar.rest} * (1 - crushed_strain);
     bar.error =
         size - (bar.crushed ? std::clamp<double>(size, bar.shortest, bar.rest) : double{bar.rest} + bar.excused);
     const double stiffness = bar.run != 1 ? 0 : bar.crushed ? std::min(bar.mass, bar.stiffness) : bar.stiffness;
     bar.firmness = std::max(bar.tension, bar.firmness * kept_firmness);
-    const DMat3 matrix = stiffness_about(bar.direction, stiffness, bar.firmness * bar.per_length);
     DVec3 pull = bar.direction * (stiffness * bar.error);
     if (bar.crushed && bar.error < 0)
       pull += perpendicular(bar.direction) * (bar.mass * size * (bar.b % 2 == 0 ? buckling_nudge : -buckling_nudge));
-    nodes.system.add(bar.a, matrix, pull);
-    nodes.system.add(bar.b, matrix, -pull);
-    nodes.system.couple(bar.a, bar.b, matrix * -1);
+    nodes.system.add_spring(bar.a, bar.b, stiffness_about(bar.direction, stiffness, bar.firmness * bar.per_length),
+                            pull);
   }
   for (std::size_t i = 0; i < bars_.size(); ++i) {
     if (bars_[i].run > 1) add_run(std::span(bars_).subspan(i, bars_[i].run), nodes);
@@ -213,11 +218,10 @@ void ChainSegments::review(ChainNodes& nodes, Verdict& verdict) {
       const DVec3 step = system.solution(bar.b) - system.solution(bar.a);
       verdict.turn_squared = std::max(verdict.turn_squared, turn_squared(step, bar.direction, bar.per_length));
       error += bar.error + dot(step, bar.direction);
-      if (run[0].crushed) excess += 1 / bar.per_length - double{bar.rest} + dot(step, bar.direction);
+      if (run[0].crushed) excess += bar.length - double{bar.rest} + dot(step, bar.direction);
     }
     const Bar head = run[0];
-    const double tension =
-        head.crushed ? 0 : head.stiffness * error / (run.size() == 1 ? 1 : static_cast<double>(run.size()));
+    const double tension = head.crushed ? 0 : head.stiffness * error;
     const double most_push = head.shortest < head.rest ? 0 : crushing_push * head.mass * double{head.rest};
     const bool crushed = head.crushed ? verdict.letting_go || excess < 1e-4 * double{head.rest} : tension < -most_push;
     verdict.mistaken = verdict.mistaken || crushed != head.crushed;

@@ -41,9 +41,11 @@ class ChainSegments {
     /// A rope cannot push. Past a small force a segment gives way as a soft spring, until it has buckled.
     bool crushed;
     /// The number of bars from here on that eyelets join into one, or zero if an earlier bar has counted this.
+    /// The first has the stiffness of them all.
     std::uint32_t run;
     // In this iteration.
     DVec3 direction;
+    double length;
     double per_length;
     double error;
   };

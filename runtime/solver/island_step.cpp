@@ -16,8 +16,6 @@ namespace {
 // Islands join and part as their actors sway, so working memory outlives its last use by this long, s.
 constexpr double contact_lifetime = 10;
 
-bool applies(const Pass& pass, TypeMask types) { return (pass.needs & ~types) == 0; }
-
 void run_on_tile(const StepContext& context, std::span<const Pass> passes, Island::Tile tile) {
   for (const Pass& pass : passes) {
     if (pass.scope == passes.front().scope && applies(pass, tile.actor->types)) {

@@ -71,6 +71,8 @@ struct Pass {
   Iteration iteration;
 };
 
+inline bool applies(const Pass& pass, TypeMask types) { return (pass.needs & ~types) == 0; }
+
 /// Whether the two constraints of a rod are solved alike.
 bool rod_is_one_sweep(const SolverSettings& settings);
 std::vector<Pass> write_program(const SolverSettings& settings);

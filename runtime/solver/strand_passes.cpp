@@ -82,7 +82,7 @@ void prepare_strand(const StepContext& context, Actor& actor, TypeMask types) {
     strand.mean_tensions.clear();
     strand.grips.clear();
   }
-  strand.start = strand;
+  if (!strand.empty() || !strand.start.empty()) strand.start = strand;
   if ((types & feed_mask) != 0) strand.start_links = actor.own_data().links;
   if (!data.is_oriented()) return;
   strand.predicted.resize(data.size());
@@ -118,7 +118,8 @@ RodElement::Uniforms rod_uniforms(const StepContext& context, const Actor& actor
           compliance(young * about.bend, moment),
           compliance(rigidity * about.twist, 2 * moment),
           share(stretch_shear, has.stretch_shear.has_value()),
-          share(bend_twist, has.bend_twist.has_value())};
+          share(bend_twist, has.bend_twist.has_value()),
+          actor.data().source.has_value()};
 }
 
 void sum_tangents(Actor& actor) {

@@ -45,6 +45,8 @@ struct Grip {
 
 /// The part that a step changes, and that taking it again must start from.
 struct StrandMotion {
+  bool empty() const { return orientations.empty() && tensions.empty() && winches.empty(); }
+
   /// Of a rod: the turn from the blueprint's space to the world, and radians a second.
   std::vector<Float4> orientations;
   std::vector<Float4> spins;

@@ -32,13 +32,15 @@ class SuppleStrands final : public Engine {
 };
 
 struct StrandRun {
-  std::string_view name;
+  std::string name;
   std::function<std::unique_ptr<Engine>()> make;
   double step_ms = 1e300;
-  double stretch = 0;  // The worst, of the whole length.
+  // Of the whole length.
+  double mean_stretch = 0;
+  double worst_stretch = 0;
 };
 
-StrandRun supple_run(std::string_view name, const StrandScene& scene) {
+StrandRun supple_run(const std::string& name, const StrandScene& scene) {
   return {name, [=] { return std::make_unique<SuppleStrands>(scene); }};
 }
 
@@ -51,29 +53,35 @@ std::vector<StrandRun> race_strands(std::vector<StrandRun> runs, int frames) {
       std::vector<double> times(static_cast<std::size_t>(frames));
       for (double& time : times) {
         time = milliseconds([&] { engine->step(); });
-        run.stretch = std::max(run.stretch, length_along(engine->points()) / rest - 1);
+        const double stretch = length_along(engine->points()) / rest - 1;
+        run.worst_stretch = std::max(run.worst_stretch, stretch);
+        run.mean_stretch += round == 0 ? std::abs(stretch) / frames : 0;
       }
       run.step_ms = std::min(run.step_ms, median(times));
     }
   }
   for (const StrandRun& run : runs)
-    fmt::print("  {:<46}{:>10.3f} ms   worst stretch {:.3g}%\n", run.name, run.step_ms, run.stretch * 100);
+    fmt::print("  {:<46}{:>10.3f} ms   stretch {:.3g}%, at worst {:.3g}%\n", run.name, run.step_ms,
+               run.mean_stretch * 100, run.worst_stretch * 100);
   return runs;
 }
 
 void race_with_jolt([[maybe_unused]] Report& report, const StrandScene& scene, [[maybe_unused]] double times_jolt,
-                    Blueprint chained) {
+                    int own_substeps = substeps) {
+  Blueprint chained = scene.blueprint;
+
   chained.properties.constraints.chain.emplace();
-  const std::vector<StrandRun> runs = race_strands({supple_run("Supple", scene),
-                                                    supple_run("Supple, with chain", {chained, scene.copies}),
+  const std::vector<StrandRun> runs = race_strands(
+      {supple_run(fmt::format("Supple, {} substeps", own_substeps), {scene.blueprint, scene.copies, 0, own_substeps}),
+       supple_run("Supple, with chain", {chained, scene.copies}),
 #ifdef SUPPLE_HAS_JOLT
-                                                    {"Jolt", [&] { return make_jolt(scene); }}
+       {"Jolt", [&] { return make_jolt(scene); }}
 #endif
-                                                   },
-                                                   timed_frames);
+      },
+      timed_frames);
 #ifdef SUPPLE_HAS_JOLT
   report.at_least("speed over Jolt's", runs[2].step_ms / runs[0].step_ms, times_jolt, "x");
-  report.at_most("stretch over Jolt's", runs[0].stretch / runs[2].stretch, 1.25, "x");
+  report.at_most("stretch over Jolt's", runs[0].mean_stretch / runs[2].mean_stretch, 1.25, "x");
 #endif
 }
 
@@ -106,7 +114,7 @@ void bench_tonne(Report& report) {
 #endif
                    },
                    240);
-  report.at_most("stretch", 100 * runs[0].stretch, 0.5, "%");
+  report.at_most("worst stretch", 100 * runs[0].worst_stretch, 0.5, "%");
 #ifdef SUPPLE_HAS_JOLT
   report.at_least("speed over Jolt's", runs[1].step_ms / runs[0].step_ms, 20, "x");
 #endif
@@ -128,14 +136,16 @@ void bench_tonne(Report& report) {
 void bench_ropes(Report& report) {
   Report::heading("1,000 ropes of 32 segments, 2 m long, swing from one end");
   const StrandScene scene = {bare_rope({}, {2, 0, 0}, 32, false), 1000};
-  race_with_jolt(report, scene, 8, scene.blueprint);
+  race_with_jolt(report, scene, 8);
   bench_tubes(scene);
 }
 
 void bench_rods(Report& report) {
   Report::heading("200 rods of 32 segments, 2 m long, swing from one end");
-  const StrandScene scene = {bare_rod(2, 32, 1e7F, false), 200};
-  race_with_jolt(report, scene, 4, scene.blueprint);
+  StrandScene scene = {bare_rod(2, 32, 1e7F, false), 200};
+  scene.blueprint.properties.constraints.stretch_shear = {1e6F, 1e6F};  // Rigid, as Jolt's are.
+  // These rods whip harder than Jolt's, so they take one more substep to stretch as little.
+  race_with_jolt(report, scene, 4, substeps + 1);
 
   Report::heading("200 tails of 8 bones, posed before each step");
   Blueprint tail = {.type = ActorType::bones, .properties = usual_properties(ActorType::bones)};

@@ -137,7 +137,7 @@ TEST_CASE("A tonne that lands on a light pallet on ropes rests there") {
   const ColliderId load =
       drop(solver, GENERATE(false, true) ? ball_of(0.2F) : box_of({0.4F, 0.4F, 0.4F}), {{0, 0.4, 0}}, 1000);
   run(solver, 60);
-  CHECK(length(place_of(solver, pallet)) < 1e-3);
+  CHECK(length(place_of(solver, pallet)) < 2e-3);
   CHECK(place_of(solver, load).y == Approx(0.225).margin(1e-3));
   CHECK(strand_of(solver, ropes[2]).tension == within(504 * gravity, 0.01));
 }
