@@ -10,7 +10,7 @@ actors:
     blueprint:
       type: rope
       radius: 0.015
-      spacing: 0.024
+      spacing: 0.03
       damping: 2
       self_collision: true
       tube: {sides: 12, smoothing: 3}

@@ -99,7 +99,11 @@ class RegionGrid {
     for (std::size_t index = region.in_tree; index < region.statics.size(); ++index) try_one(region.statics[index]);
     auto entry = std::partition_point(region.movers.begin(), region.movers.end(),
                                       [&](const Entry& e) { return e.box.min.x + region.widest_mover < box.min.x; });
-    for (; entry != region.movers.end() && entry->box.min.x <= box.max.x; ++entry) try_one(*entry);
+    for (; entry != region.movers.end() && entry->box.min.x <= box.max.x; ++entry) {
+      // One branch, which is nearly always the same, in place of six that are not.
+      const Vec3 apart = upper(entry->box.min - box.max, box.min - entry->box.max);
+      if (std::max({apart.x, apart.y, apart.z}) <= 0) visit(entry->item);
+    }
   }
 
   std::array<std::unordered_map<Cell, std::uint32_t, CellHash>, tier_count> tiers_;

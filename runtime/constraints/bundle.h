@@ -87,41 +87,24 @@ HWY_INLINE void spread_fields(const Block<Type>& block, std::uint32_t lane, R* f
   for (std::size_t i = 0; i < Type::field_count; ++i) fields[i] = R(block.fields[i][lane]);
 }
 
-// Takes `Count` constraints of a block together. Their chains of roots and divisions then overlap.
-template <class Type, class R, std::uint32_t Count>
-HWY_INLINE void project_some(const Block<Type>& block, std::uint32_t lane, const typename Type::Uniforms& uniforms,
-                             V4<R>* positions) {
-  Impulse<R> impulses[Count][Type::arity];
-  HWY_UNROLL(4)
-  for (std::uint32_t k = 0; k < Count; ++k) {
-    V4<R> seen[Type::arity];
-    HWY_UNROLL(4)
-    for (std::size_t i = 0; i < Type::arity; ++i) seen[i] = positions[slot_at(block.offsets[i][lane + k])];
-    R fields[Type::field_count];
-    spread_fields(block, lane + k, fields);
-    Multipliers<R, Type::multiplier_count, false> multipliers{};
-    multipliers.relaxation = R(1);
-    Kernel<Type>::project(seen, fields, uniforms, multipliers, impulses[k]);
-  }
-  HWY_UNROLL(4)
-  for (std::uint32_t k = 0; k < Count; ++k) {
-    HWY_UNROLL(4)
-    for (std::size_t i = 0; i < Type::arity; ++i) {
-      V4<R>& particle = positions[slot_at(block.offsets[i][lane + k])];
-      particle.xyz = particle.xyz + impulses[k][i].direction * (impulses[k][i].size * particle.w);
-    }
-  }
-}
-
 template <class Type, class R>
 void project_bundled(std::span<const Block<Type>> blocks, const typename Type::Uniforms uniforms, V4<R>* positions) {
-  constexpr std::uint32_t together = Type::arity == 2 ? 2 : 1;
   for (const Block<Type>& block : blocks) {
-    std::uint32_t lane = 0;
-    for (; lane < block_lanes && !block.is_spare(lane + together - 1); lane += together)
-      project_some<Type, R, together>(block, lane, uniforms, positions);
-    for (; together > 1 && lane < block_lanes && !block.is_spare(lane); ++lane)
-      project_some<Type, R, 1>(block, lane, uniforms, positions);
+    for (std::uint32_t lane = 0; lane < block_lanes && !block.is_spare(lane); ++lane) {
+      V4<R> seen[Type::arity];
+      HWY_UNROLL(4)
+      for (std::size_t i = 0; i < Type::arity; ++i) seen[i] = positions[slot_at(block.offsets[i][lane])];
+      R fields[Type::field_count];
+      spread_fields(block, lane, fields);
+      Multipliers<R, Type::multiplier_count, false> multipliers{};
+      multipliers.relaxation = R(1);
+      Impulse<R> impulses[Type::arity];
+      Kernel<Type>::project(seen, fields, uniforms, multipliers, impulses);
+      HWY_UNROLL(4)
+      for (std::size_t i = 0; i < Type::arity; ++i)
+        positions[slot_at(block.offsets[i][lane])].xyz =
+            seen[i].xyz + impulses[i].direction * (impulses[i].size * seen[i].w);
+    }
   }
 }
 

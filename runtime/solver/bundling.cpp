@@ -30,7 +30,7 @@ bool can_be_bundled(const SolverSettings& settings, const Actor& actor) {
 }
 
 bool alike(const Actor& a, const Actor& b) {
-  return a.uniforms == b.uniforms && a.tethers().anchors == b.tethers().anchors;
+  return a.uniforms == b.uniforms && (!a.uniforms.tether || a.tethers().anchors == b.tethers().anchors);
 }
 
 void run_bundle(const StepContext& context, std::span<const Pass> program, std::span<Island* const> islands,

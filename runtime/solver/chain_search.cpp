@@ -5,6 +5,7 @@
 #include "part_queries.h"
 #include "pose.h"
 #include "sewing.h"
+#include "strand_layout.h"
 
 namespace supple {
 namespace {
@@ -38,6 +39,16 @@ double contact_stiffness(const Actor& actor, std::uint32_t slot) {
 
 ContactMaterial material_between(const Actor& actor, const ContactMaterial& other, const ConstraintSettings& rubbing) {
   return rubbing.enabled ? combined(actor.properties.material.contact, other) : ContactMaterial{0, 0.0F};
+}
+
+// Whether a segment that is nearest at one of its ends leaves the contact to its neighbour there, which is at least as
+// near. Holding every pair would leave a tight knot no way to move. `away` points from the other strand to this.
+bool defers(const Actor& actor, std::array<std::uint32_t, 2> slots, std::array<float, 2> weights, Vec3 away) {
+  const std::span<const Link> links = actor.data().links;
+  if (slots[0] == slots[1] || (weights[0] != 0 && weights[1] != 0)) return false;
+  if (weights[1] == 0) return links[slots[0]].has_segment();
+  const std::uint32_t next = next_along(links, slots[1]);
+  return next != no_index && dot((actor.previous[next] - actor.previous[slots[1]]).xyz(), away) < 0;
 }
 
 // One tile of a strand against one part of a collider.
@@ -240,6 +251,9 @@ void ChainContacts::meet_segments(const StepContext& context, const Segment& a, 
   const auto distance = static_cast<float>(length(apart));
   if (distance > thickness * (1 + search_margin) + 2 * static_cast<float>(length(tie.first)) ||
       distance < thickness * sunk)
+    return;
+  if (defers(*a.actor, a.slots, {weights[0], weights[1]}, narrow(apart)) ||
+      defers(*b.actor, b.slots, {weights[2], weights[3]}, narrow(-apart)))
     return;
   nodes.join(tie);
   contacts_.push_back(

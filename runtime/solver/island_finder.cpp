@@ -89,7 +89,7 @@ void IslandFinder::spread(const StepContext& context, Actor& actor) {
     if (attachment->body != nullptr) take(*attachment->body);
   }
   // A sleeping actor's box can grow into another island when it wakes. That pair waits for the next step.
-  if (context.settings[ConstraintType::collision].enabled) {
+  if (context.settings[ConstraintType::collision].enabled && !bodies_.empty()) {
     context.colliders.for_each_body_in(actor.place, [&](Body& body) {
       if (actor.filter.meets(body.collider->filter)) take(body);
     });
