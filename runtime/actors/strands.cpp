@@ -47,7 +47,7 @@ Status Solver::winch(ActorId actor, const Winch& winch) {
   std::vector<RunningWinch>& winches = found->strand->winches;
   auto running = std::ranges::find(winches, *slot, &RunningWinch::slot);
   if (running == winches.end()) running = winches.insert(running, {*slot});
-  *running = {*slot, winch.speed, winch.length, winch.acceleration, running->speed};
+  *running = {*slot, winch.speed, winch.length, winch.acceleration, winch.max_force, running->speed};
   prepare_winches(state_->context(), *found);
   return {};
 }

@@ -55,6 +55,11 @@ struct alignas(32) Block {
     return lane > 0 && offsets.front()[lane] == offsets.front()[lane - 1] &&
            offsets.back()[lane] == offsets.back()[lane - 1];
   }
+  std::uint32_t used_lanes() const {
+    std::uint32_t count = block_lanes;
+    while (is_spare(count - 1)) --count;
+    return count;
+  }
 };
 
 /// An actor's constraints of one type, in patches. With `T` tiles, patch `t` lies inside tile `t`, patch `T + t` is

@@ -81,8 +81,13 @@ struct BundleArrays {
   V3<R>* starts;
 };
 
+template <class R>
+HWY_INLINE V4<R>* cell_at_offset(V4<R>* cells, std::size_t offset) {
+  return reinterpret_cast<V4<R>*>(reinterpret_cast<char*>(cells) + offset * Lanes<R>::count);
+}
+
 template <class Type, class R>
-HWY_INLINE void spread_fields(const Block<Type>& block, std::uint32_t lane, R* fields) {
+HWY_INLINE void spread_fields(const Block<Type>& block, std::size_t lane, R* fields) {
   HWY_UNROLL(16)
   for (std::size_t i = 0; i < Type::field_count; ++i) fields[i] = R(block.fields[i][lane]);
 }
@@ -90,10 +95,12 @@ HWY_INLINE void spread_fields(const Block<Type>& block, std::uint32_t lane, R* f
 template <class Type, class R>
 void project_bundled(std::span<const Block<Type>> blocks, const typename Type::Uniforms uniforms, V4<R>* positions) {
   for (const Block<Type>& block : blocks) {
-    for (std::uint32_t lane = 0; lane < block_lanes && !block.is_spare(lane); ++lane) {
+    for (std::size_t lane = 0, count = block.used_lanes(); lane < count; ++lane) {
+      V4<R>* particles[Type::arity];
       V4<R> seen[Type::arity];
       HWY_UNROLL(4)
-      for (std::size_t i = 0; i < Type::arity; ++i) seen[i] = positions[slot_at(block.offsets[i][lane])];
+      for (std::size_t i = 0; i < Type::arity; ++i)
+        seen[i] = *(particles[i] = cell_at_offset(positions, block.offsets[i][lane]));
       R fields[Type::field_count];
       spread_fields(block, lane, fields);
       Multipliers<R, Type::multiplier_count, false> multipliers{};
@@ -102,8 +109,7 @@ void project_bundled(std::span<const Block<Type>> blocks, const typename Type::U
       Kernel<Type>::project(seen, fields, uniforms, multipliers, impulses);
       HWY_UNROLL(4)
       for (std::size_t i = 0; i < Type::arity; ++i)
-        positions[slot_at(block.offsets[i][lane])].xyz =
-            seen[i].xyz + impulses[i].direction * (impulses[i].size * seen[i].w);
+        particles[i]->xyz = seen[i].xyz + impulses[i].direction * (impulses[i].size * seen[i].w);
     }
   }
 }

@@ -74,7 +74,10 @@ HWY_INLINE V3<R> half_turn_between(const V4<R>& from, const V4<R>& to) {
 
 template <class R>
 HWY_INLINE V3<R> corrected_spin(const V4<R>& orientation, const V4<R>& predicted, const V3<R>& spin, float substep) {
-  return spin + half_turn_between(predicted, orientation) * R(2 / substep);
+  // Past a radian in a substep, a turn no longer follows its spin, which could then grow without bound.
+  const R most(1 / substep);
+  return max(min(spin + half_turn_between(predicted, orientation) * R(2 / substep), V3<R>{most, most, most}),
+             V3<R>{-most, -most, -most});
 }
 
 // The inertia is the same about every axis, so there is no gyroscopic term.
@@ -179,10 +182,9 @@ HWY_INLINE RodImpulse<R> solve_element(const RodEnds<R>& ends, const RodRest<R>&
   const R first = p[0].w * fields[E::inverse_gyration];
   const R second = p[1].w * fields[E::inverse_gyration + 1];
   const R turning = first + second;
-  const V3<R> apart = p[1].xyz - p[0].xyz;
-  const V3<R> arm = apart * R(0.5F);
+  const V3<R> arm = edge * R(0.5F);
   const R stretch = fields[E::stretch_factor];
-  const V3<R> pull = resist(apart - edge, edge, fields[E::per_length_squared],
+  const V3<R> pull = resist(p[1].xyz - p[0].xyz - edge, edge, fields[E::per_length_squared],
                             {weight, weight + turning * dot(arm, arm), stretch * R(u.stretch), stretch * R(u.shear)},
                             u.stretch_share, multipliers, 0);
   const V3<R> leverage = cross(arm, pull);

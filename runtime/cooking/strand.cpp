@@ -83,8 +83,9 @@ class PathCook {
     for (std::size_t stop = 0; stop < stops.size(); ++stop) {
       const double to = spline_.distance_to(stops[stop]);
       const std::size_t first = data_.links.size() - 1;
-      const std::size_t last = std::clamp(static_cast<std::size_t>(to / whole * static_cast<double>(*segments) + 0.5),
-                                          first + 1, *segments - (stops.size() - 1 - stop));
+      const std::size_t last =
+          std::clamp(static_cast<std::size_t>(std::llround(to / whole * static_cast<double>(*segments))), first + 1,
+                     *segments - (stops.size() - 1 - stop));
       for (std::size_t i = first + 1; i <= last; ++i)
         add_particle(
             i == last ? to : from + (to - from) * static_cast<double>(i - first) / static_cast<double>(last - first));

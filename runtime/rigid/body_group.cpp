@@ -63,7 +63,7 @@ void BodyGroup::for_each_body(void (*kernel)(const Job&, SlotRange), const Job& 
 }
 
 // The earlier of two bodies owns their contacts, so a stray's earlier neighbours search too.
-void BodyGroup::find_contacts(const StepContext& context, int substep, Team* team) {
+void BodyGroup::choose_owners(const StepContext& context) {
   wanted_ = strays_;
   const bool all = std::ranges::find(strays_, 0) == strays_.end();
   for (std::uint32_t slot = 0; slot < slots.body_count; ++slot) {
@@ -82,7 +82,10 @@ void BodyGroup::find_contacts(const StepContext& context, int substep, Team* tea
   for (std::uint32_t slot = 0; slot < slots.body_count; ++slot) {
     if (wanted_[slot] != 0) owners_.push_back(bodies_[slot]);
   }
+}
 
+void BodyGroup::find_contacts(const StepContext& context, int substep, Team* team) {
+  choose_owners(context);
   const NarrowPhase::Moment moment = {context, slots, contacts_, substep, strays_};
   const bool shared = team != nullptr && team->size() > 1;
   const auto search = [&](std::size_t run, NarrowPhase& phase) {

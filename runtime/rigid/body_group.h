@@ -35,6 +35,7 @@ class BodyGroup {
   void for_each_body(void (*kernel)(const Job&, SlotRange), const Job& job, SlotRange range, Team* team);
   /// Finds the contacts of the bodies that have this mark. Returns whether there was any.
   bool follow_strays(const StepContext& context, int substep, std::uint8_t when, Team* team);
+  void choose_owners(const StepContext& context);
   void find_contacts(const StepContext& context, int substep, Team* team);
   void solve(const StepContext& context, Stage stage, Team* team);
   void report();

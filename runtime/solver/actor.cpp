@@ -18,6 +18,12 @@ Box bounds_of(std::span<const Float4> positions) {
   return box;
 }
 
+bool are_finite(std::span<const Float4> orientations) {
+  Float4 sum{};
+  for (const Float4& orientation : orientations) sum = sum + orientation;
+  return std::isfinite(sum.x + sum.y + sum.z + sum.w);
+}
+
 }  // namespace
 
 Actor::Actor(const Cooked& source, const ActorDefinition& definition)
@@ -168,7 +174,7 @@ void Actor::rewind() {
 float Actor::finish_step() {
   for (Piece& piece : pieces) piece.start_target = piece.target;
   const std::optional<Motion> moved_by = motion();
-  if (!moved_by) {
+  if (!moved_by || (strand && !are_finite(strand->orientations))) {
     if (strand) {
       rewind();
       std::ranges::fill(strand->spins, Float4{});

@@ -40,6 +40,33 @@ void measure_own_tethers(Actor& actor, const std::string& group) {
   actor.tethers_stale = false;
 }
 
+// Returns whether it has any in this step.
+bool prepare_tethers(const StepContext& context, Actor& actor, bool fed) {
+  const std::optional<TetherSettings>& settings = actor.constraints().tether;
+  if (!settings || fed || actor.properties.material.tear_force) return false;
+  if (actor.tethers_stale && actor.data().tethers.layers.empty()) measure_own_tethers(actor, settings->group);
+  const TetherSet& tethers = actor.tethers();
+  const bool repeats = context.settings[ConstraintType::tether].iterations > 1;
+  actor.anchors.resize(tethers.anchors.size());
+  for (std::size_t layer = 0; layer < actor.tether_multipliers.size(); ++layer)
+    size_if(repeats && layer < tethers.layers.size(), actor.tether_multipliers[layer], actor.data().size());
+  return !tethers.layers.empty();
+}
+
+void prepare_contacts(const StepContext& context, Actor& actor, bool collides, bool among_bodies) {
+  // With nothing to collide with, nothing was near either, unless the last step had kicks.
+  if (!collides && actor.kicks.empty()) return;
+  size_if(collides, actor.kicks, actor.data().size());
+  size_if(collides && among_bodies, actor.supports, actor.data().size());
+  for (std::uint32_t tile = 0; tile < actor.data().tile_count(); ++tile) {
+    if (collides) {
+      find_colliders(context, actor, tile);
+    } else {
+      actor.contacts[tile].near.clear();
+    }
+  }
+}
+
 void set_uniforms(const StepContext& context, Actor& actor) {
   const auto uses = [&](ConstraintType type) { return (actor.types & mask_of(type)) != 0; };
   const auto compliance = [&](const auto& settings) {
@@ -260,9 +287,6 @@ void prepare_actor(const StepContext& context, Actor& actor, bool among_bodies) 
   const Constraints& has = actor.constraints();
   const bool fed = actor.strand && is_fed(actor);
   if (fed) actor.own_data();
-  const bool has_tethers = has.tether && !fed && !actor.properties.material.tear_force;
-  if (has_tethers && actor.tethers_stale && actor.data().tethers.layers.empty())
-    measure_own_tethers(actor, has.tether->group);
   // Only a chain can give the rope on both sides of an eyelet one tension.
   const bool chained = context.settings[chain].enabled && (has.chain || (fed && has_eyelet(actor)));
   actor.set_guarded(chained);
@@ -291,12 +315,7 @@ void prepare_actor(const StepContext& context, Actor& actor, bool among_bodies) 
           (data.bend.blocks.size() + data.kinks.blocks.size()) * block_lanes);
   if (parallel(distance) || parallel(bend) || parallel(collision)) actor.frozen.resize(data.size());
 
-  const TetherSet& tethers = actor.tethers();
-  const bool tethered = use(tether, has_tethers && !tethers.layers.empty());
-  actor.anchors.resize(tethers.anchors.size());
-  for (std::size_t layer = 0; layer < actor.tether_multipliers.size(); ++layer) {
-    size_if(tethered && repeats(tether) && layer < tethers.layers.size(), actor.tether_multipliers[layer], data.size());
-  }
+  use(tether, prepare_tethers(context, actor, fed));
 
   const auto pushes = [&](const ForceZone& zone) {
     return zone.effect == ZoneEffect::acceleration && reaches(zone, actor);
@@ -305,15 +324,7 @@ void prepare_actor(const StepContext& context, Actor& actor, bool among_bodies) 
   use(pin, !chained && std::any_of(actor.attachments.begin(), actor.attachments.end(),
                                    [](const Attachment* a) { return !a->exact; }));
   const bool collides = use(collision, !context.colliders.empty());
-  size_if(collides, actor.kicks, data.size());
-  size_if(collides && among_bodies, actor.supports, data.size());
-  for (std::uint32_t tile = 0; tile < data.tile_count(); ++tile) {
-    if (collides) {
-      find_colliders(context, actor, tile);
-    } else {
-      actor.contacts[tile].near.clear();
-    }
-  }
+  prepare_contacts(context, actor, collides, among_bodies);
   actor.touches.clear();
   const Material& material = actor.properties.material;
   use(particle_collision, material.self_collision);

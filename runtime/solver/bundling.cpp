@@ -26,7 +26,7 @@ bool can_be_bundled(const SolverSettings& settings, const Actor& actor) {
     if (solve.iterations == 1 && solve.mode == SolveMode::sequential && solve.relaxation == 1) others &= ~mask_of(type);
   }
   return others == 0 && (!actor.uniforms.rod || rod_is_one_sweep(settings)) && actor.accelerations.empty() &&
-         actor.contacts[0].near.empty();
+         ((actor.types & mask_of(collision)) == 0 || actor.contacts[0].near.empty());
 }
 
 bool alike(const Actor& a, const Actor& b) {

@@ -14,6 +14,8 @@ constexpr double buckling_nudge = 1e-4;
 // Whatever corrects an error becomes velocity, and would throw a heavy load. So of the error that a segment brings into
 // a substep, beyond the stretch of its tension, this share is left for the next.
 constexpr double excused_share = 0.85;
+// No more than this strain is undone in one, so a rope that has been dragged past its length does not snap back.
+constexpr double most_undone = 0.005;
 constexpr double kept_firmness = 0.5;
 
 double stiffness_of(double compliance, double inertia) { return 1 / (compliance + 1 / (rigid_ratio * inertia)); }
@@ -45,21 +47,30 @@ void ChainSegments::load_rope(const StepContext& context, const Actor& actor, Ch
     bar->rest = link.length;
     bar->shortest = link.length * shortest;
     bar->mass = mass * link.density;
-    bar->stiffness =
-        distance ? stiffness_of(compliance * double{stretch_factor(data, link)}, bar->mass) : rigid_ratio * bar->mass;
+    const double give = distance ? compliance * double{stretch_factor(data, link)} : 0;
+    bar->stiffness = distance ? stiffness_of(give, bar->mass) : rigid_ratio * bar->mass;
     bar->tension = double{actor.strand->tensions[end]} * squared;
-    const Vec3 before = (actor.previous[end] - actor.previous[from]).xyz();
-    bar->excused = excused_share * (double{length(before) - link.length} - bar->tension / bar->stiffness);
+    const double size = length((actor.previous[end] - actor.previous[from]).xyz());
+    // The error that it came with, from a length that a winch may have changed since.
+    double error = size - double{link.length} - bar->tension * give;
+    for (const RunningWinch& winch : actor.strand->winches)
+      error += winch.last_fed.first == end ? double{winch.last_fed.second} : 0;
+    bar->excused = error;
+    bar->length = size;
     bar->firmness = 0;
     bar->crushed = false;
     (bar++)->run = 1;
   }
-  for (const RunningWinch& winch : actor.strand->winches) {
-    const auto [segment, gain] = winch.last_fed;
-    const auto wound = std::ranges::lower_bound(std::span(bars_).subspan(first_bar), first + segment, {}, &Bar::b);
-    wound->excused += excused_share * double{gain};
-  }
   join_at_eyelets(actor, first_bar, nodes);
+  for (std::size_t i = first_bar; i < bars_.size(); i += bars_[i].run) {
+    double error = 0;
+    double size = 0;
+    for (const Bar& part : std::span(bars_).subspan(i, bars_[i].run)) {
+      error += part.excused;
+      size += part.length;
+    }
+    bars_[i].excused -= std::min((1 - excused_share) * error, most_undone * size);
+  }
 }
 
 // The rope on both sides of an eyelet has one length, and so one tension.
@@ -190,7 +201,7 @@ void ChainSegments::add_to(ChainNodes& nodes) {
   }
   for (Bar& bar : bars_) {
     const double size = bar.length;
-    if (first_iteration_) bar.crushed = bar.tension <= 0 && size < double{bar.rest} * (1 - crushed_strain);
+    if (first_iteration_) bar.crushed = bar.run == 1 && bar.tension <= 0 && size < double{bar.rest} * (1 - crushed_strain);
     bar.error =
         size - (bar.crushed ? std::clamp<double>(size, bar.shortest, bar.rest) : double{bar.rest} + bar.excused);
     const double stiffness = bar.run != 1 ? 0 : bar.crushed ? std::min(bar.mass, bar.stiffness) : bar.stiffness;

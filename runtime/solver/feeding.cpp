@@ -15,7 +15,8 @@ constexpr float shortest_spool = 0.5F;
 constexpr float longest_spool = 1.6F;
 // A winch brakes a little early, so that it arrives slowly.
 constexpr float braking_share = 0.95F;
-constexpr float arrived = 1e-5F;  // m
+constexpr float arrived = 1e-5F;    // m
+constexpr float fastest_flow = 20;  // m/s, as it is given to a new particle.
 
 // The segment on one side of a particle, through which rope comes and goes.
 struct Spool {
@@ -128,6 +129,7 @@ void wind(const StepContext& context, Actor& actor, RunningWinch& winch) {
   const Spool spool = spool_of(actor, winch);
   Link& link = links[spool.segment(actor)];
   in = std::min(in, link.length - least_length(actor) / 2);
+  if (actor.is_chained() && actor.strand->tensions[spool.segment(actor)] > winch.max_force) in = 0;
   const float asked = winch.speed * context.substep;
   const float change = std::clamp(asked, std::min(-in, 0.0F), std::max(out, 0.0F));
   if (change != asked) winch.speed = 0;
@@ -174,7 +176,7 @@ void reshape(const StepContext& context, Actor& actor, int substep) {
 
 // Returns false if a loose end has run out.
 bool tend_eyelet(const StepContext& context, Actor& actor, Attachment& eyelet) {
-  const float speed = eyelet.flow / context.step;
+  const float speed = std::clamp(eyelet.flow / context.step, -fastest_flow, fastest_flow);
   const float margin = 1.5F * std::abs(eyelet.flow) + length(context.settings.gravity) * context.step * context.step;
   const bool was_jammed = std::exchange(eyelet.jammed, false);
   for (const bool forward : {false, true}) {

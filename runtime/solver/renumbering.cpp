@@ -77,6 +77,7 @@ void renumber(Actor& actor, std::span<const Source> sources) {
   for (auto* array : {&actor.previous, &actor.start_velocities}) array->resize(sources.size());
   actor.radii.resize(sources.size());
   actor.kicks.clear();
+  actor.supports.clear();
   actor.motions.resize(actor.data().tile_count());
   actor.contacts.assign(actor.data().tile_count(), {});
   actor.holds.assign(sources.size(), 0);

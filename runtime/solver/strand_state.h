@@ -20,6 +20,7 @@ struct RunningWinch {
   float wanted_speed = 0;
   std::optional<float> length;
   float acceleration = 0;
+  float max_force = 0;
   float speed = 0;
   /// How much more it can reel in and pay out, m.
   float room_in = 0;

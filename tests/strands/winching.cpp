@@ -59,6 +59,18 @@ TEST_CASE("A winch stops short of an attachment and groups follow their particle
   CHECK(tip_of(solver, rope).y == Approx(-1.02).margin(3e-3));
 }
 
+TEST_CASE("A winch stalls at its greatest force") {
+  Solver solver = must(Solver::create(wakeful()));
+  Blueprint blueprint = bare_rope({}, {0, -2, 0}, 20);
+  blueprint.properties.constraints.distance = {.stiffness = 1e4F};
+  const ActorId rope = hang_strand(solver, blueprint);
+  must(solver.attach({{rope, "end"}}));
+  must(solver.winch(rope, {.speed = -0.5F, .max_force = 500}));
+  run(solver, 60);
+  CHECK(strand_of(solver, rope).tension == within(500, 0.02));
+  CHECK(strand_of(solver, rope).rest_length == within(2 / 1.05, 0.002));
+}
+
 TEST_CASE("A winch hauls a load over a pulley") {
   Solver solver = must(Solver::create(wakeful()));
   must(solver.add_joint(

@@ -202,6 +202,7 @@ void describe(Is<Winch> auto& s, auto&& visit) {
   visit(Field{"speed", -100, 100, "m/s; positive pays out"}, s.speed);
   visit(Field{"length", 0, size_limit, "the whole length at which it stops, m"}, s.length);
   visit(Field{"acceleration", 1e-3, 1e6, "m/s²"}, s.acceleration);
+  visit(Field{"max_force", 0, 1e15, "the tension at which it stalls, N"}, s.max_force);
 }
 
 void describe(Is<Steering> auto& s, auto&& visit) {

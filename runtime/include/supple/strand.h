@@ -21,6 +21,7 @@ struct Winch {
   /// If set, it runs whichever way brings the whole strand to this length, m, and stops there.
   std::optional<float> length;
   float acceleration = 2;  ///< m/s². A load feels this as it does gravity.
+  float max_force = 1e6F;  ///< With a chain, it stalls at this tension, N.
 };
 
 /// Bends a rod's rest shape away from that of its path.
