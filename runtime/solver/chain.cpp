@@ -38,6 +38,7 @@ void Chain::run(const StepContext& context, Island& island, int substep) {
   contacts_.recall(context);
   const int fewest = context.settings[ConstraintType::chain].iterations;
   const int most = std::max(most_iterations_, fewest);
+  double turn = 0;
   for (int iteration = 1; iteration <= 2 * most; ++iteration) {
     nodes_.begin_system();
     segments_.add_to(nodes_);
@@ -48,11 +49,12 @@ void Chain::run(const StepContext& context, Island& island, int substep) {
     segments_.review(nodes_, verdict);
     ties_.review(nodes_);
     contacts_.review(nodes_, verdict);
-    const double turn = std::max(std::sqrt(verdict.turn_squared), nodes_.greatest_body_turn());
+    turn = std::max(std::sqrt(verdict.turn_squared), nodes_.greatest_body_turn());
     nodes_.advance(turn > widest_turn ? widest_turn / turn : 1);
     const bool settled = verdict.letting_go || verdict.turn_squared < settled_turn_squared;
     if (iteration >= fewest && !verdict.mistaken && settled && turn <= widest_turn) break;
   }
+  if (turn > widest_turn) nodes_.hold_back(context.substep);
   nodes_.store(context, island.group.slots);
   segments_.store(context, strands_);
   ties_.store(context);

@@ -204,4 +204,19 @@ void ChainNodes::advance(double share) {
   for (std::uint32_t node = 0; node < nodes.size(); ++node) nodes[node].move += system.solution(node) * share;
 }
 
+void ChainNodes::hold_back(float substep) {
+  float fastest = 0;
+  for (const Actor* actor : strands_) {
+    for (std::size_t slot = 0; slot < actor->positions.size(); ++slot)
+      fastest = std::max(fastest, length(actor->velocities[slot].xyz()));
+  }
+  for (const Actor* actor : strands_) {
+    for (std::uint32_t slot = 0; slot < actor->positions.size(); ++slot) {
+      DVec3& move = nodes[actor->strand->first_node + slot].move;
+      const DVec3 whole = widen((actor->positions[slot] - actor->previous[slot]).xyz()) + move;
+      move -= whole * std::max(1 - double{fastest * substep} / (length(whole) + 1e-30), 0.0);
+    }
+  }
+}
+
 }  // namespace supple

@@ -84,6 +84,8 @@ class ChainNodes {
   /// The largest turn of a body in that step, rad.
   double greatest_body_turn() const;
   void advance(double share);
+  /// For a substep that has found no answer: no particle may end it faster than the fastest began it.
+  void hold_back(float substep);
 
   DVec3 origin;
   std::vector<Node> nodes;

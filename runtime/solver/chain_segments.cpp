@@ -34,6 +34,7 @@ void ChainSegments::load_rope(const StepContext& context, const Actor& actor, Ch
   const std::optional<DistanceSettings>& distance = actor.constraints().distance;
   const double compliance = distance ? context.per_substep(distance->compliance.value_or(1 / distance->stiffness)) : 0;
   const float shortest = distance ? 1 - distance->compression : 1;
+  const double per_spacing = 2 / data.spacing;
   const double squared = double{context.substep} * double{context.substep};
   const float mass = actor.properties.material.density * data.spacing;
   const std::uint32_t first = actor.strand->first_node;
@@ -57,6 +58,7 @@ void ChainSegments::load_rope(const StepContext& context, const Actor& actor, Ch
       error += winch.last_fed.first == end ? double{winch.last_fed.second} : 0;
     bar->excused = error;
     bar->length = size;
+    bar->per_spacing = per_spacing;
     bar->firmness = 0;
     bar->crushed = false;
     (bar++)->run = 1;
@@ -179,11 +181,14 @@ void ChainSegments::add_beam(Beam& beam, ChainNodes& nodes) {
   const Quat between = second * first.inverse();
   const DMat3 about = stiffness_about(beam.axis, beam.twist, beam.bend);
   const DVec3 bending = about * (DVec3{between.x, between.y, between.z} * 2 - mean * widen(beam.turn));
+  // Its force resists the turning of its frames too. That counts only once it is sheared or stretched out of shape.
+  const double misshape = std::min(length(beam.error) / length(edge), 1.0);
+  const DMat3 steadying = DMat3::diagonal(DVec3{1, 1, 1} * (length(pull) * length(beam.apart) * misshape));
   BlockSystem& system = nodes.system;
   for (std::size_t end = 0; end < 2; ++end) {
     const double side = end == 0 ? 1 : -1;
     system.add(beam.ends[end], pulled, pull * side);
-    system.add(beam.frames[end], levered + about, cross(arm, pull) + bending * side);
+    system.add(beam.frames[end], levered + about + steadying, cross(arm, pull) + bending * side);
     for (const std::uint32_t frame : beam.frames) system.couple(beam.ends[end], frame, lever * -side);
   }
   system.couple(beam.ends[0], beam.ends[1], pulled * -1);
@@ -201,7 +206,8 @@ void ChainSegments::add_to(ChainNodes& nodes) {
   }
   for (Bar& bar : bars_) {
     const double size = bar.length;
-    if (first_iteration_) bar.crushed = bar.run == 1 && bar.tension <= 0 && size < double{bar.rest} * (1 - crushed_strain);
+    if (first_iteration_)
+      bar.crushed = bar.run == 1 && bar.tension <= 0 && size < double{bar.rest} * (1 - crushed_strain);
     bar.error =
         size - (bar.crushed ? std::clamp<double>(size, bar.shortest, bar.rest) : double{bar.rest} + bar.excused);
     const double stiffness = bar.run != 1 ? 0 : bar.crushed ? std::min(bar.mass, bar.stiffness) : bar.stiffness;
@@ -227,7 +233,8 @@ void ChainSegments::review(ChainNodes& nodes, Verdict& verdict) {
     double excess = 0;  // Over the whole rest length, where `error` allows for compression.
     for (const Bar& bar : run) {
       const DVec3 step = system.solution(bar.b) - system.solution(bar.a);
-      verdict.turn_squared = std::max(verdict.turn_squared, turn_squared(step, bar.direction, bar.per_length));
+      verdict.turn_squared =
+          std::max(verdict.turn_squared, turn_squared(step, bar.direction, std::min(bar.per_length, bar.per_spacing)));
       error += bar.error + dot(step, bar.direction);
       if (run[0].crushed) excess += bar.length - double{bar.rest} + dot(step, bar.direction);
     }

@@ -35,6 +35,7 @@ class ChainSegments {
     float shortest;
     double stiffness;
     double mass;
+    double per_spacing;  ///< A very short bar counts as this long when its turn is judged, or it would stall the rest.
     double tension;
     double excused;   ///< The part of its error that this substep leaves.
     double firmness;  ///< The tension for its geometric stiffness, which falls only slowly between iterations.
