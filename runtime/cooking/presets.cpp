@@ -27,7 +27,7 @@ Figures figures_for(Fabric fabric) {
 
 ActorProperties usual_properties(ActorType type) {
   if (type == ActorType::cloth) return {};
-  ActorProperties properties = {{.radius = 0.01F}, Constraints::none()};
+  ActorProperties properties = {{.density = 0.1F, .radius = 0.01F}, Constraints::none()};
   Constraints& has = properties.constraints;
   has.chain.emplace();
   if (type == ActorType::rope) {
