@@ -73,6 +73,20 @@ TEST_CASE("A Jolt crate lands in a hammock and both worlds fall asleep until it 
   CHECK(worlds.place(crate).y < -1);
 }
 
+TEST_CASE("A rope winches a Jolt crate of a tonne off Jolt's floor") {
+  Worlds worlds;
+  must(worlds.link.add(worlds.jolt.add_static(new JPH::PlaneShape(JPH::Plane(JPH::Vec3::sAxisY(), 0)), 0.5F)));
+  const JPH::BodyID crate = worlds.add(new JPH::BoxShape({0.5F, 0.5F, 0.5F}), {0, 0.5F, 0}, 1000);
+  const ActorId rope = hang(worlds.solver, must(cook(bare_rope({0, 5, 0}, {0, 1, 0}, 40))), "start");
+  must(worlds.solver.attach({{rope, "end"}, {}, 0, {}, worlds.last}));
+  worlds.run(20);
+  must(worlds.solver.winch(rope, {.speed = 1, .length = 2.0F}));
+  worlds.run(90);
+  CHECK(must(worlds.solver.strand_state(rope)).tension == within(1000 * gravity, 0.02));
+  worlds.run(120);
+  CHECK(worlds.place(crate).y == Approx(2.5).margin(0.005));
+}
+
 TEST_CASE("A blow between a Jolt body and a Supple body keeps their momentum") {
   Worlds worlds;
   worlds.jolt.system.SetGravity(JPH::Vec3::sZero());

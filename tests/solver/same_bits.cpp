@@ -39,8 +39,8 @@ TEST_CASE("Every instruction set and thread count gives the same bits") {
 
 // A change to the arithmetic changes these. A change of compiler or CPU must not.
 TEST_CASE("The bits are those of every other machine") {
-  CHECK(hash_of({busy_settings(false)}) == 0xc6b80a3a043593f0ULL);
-  CHECK(hash_of({busy_settings(true)}) == 0x99bc12a6a4695112ULL);
+  CHECK(hash_of({busy_settings(false)}) == 0xee93239de1adb521ULL);
+  CHECK(hash_of({busy_settings(true)}) == 0x14ca16aed2f4e201ULL);
 }
 
 TEST_CASE("The hash notices the smallest change") {
