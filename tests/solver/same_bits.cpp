@@ -7,13 +7,13 @@
 
 namespace {
 
-constexpr int frames = 12;
+constexpr int busy_frames = 12;
 
 std::uint64_t hash_of(const SolverDefinition& definition) {
   Solver solver = must(Solver::create(definition));
   fill_with_everything(solver);
   std::uint64_t hash = 0;
-  for (int frame = 0; frame < frames; ++frame) {
+  for (int frame = 0; frame < busy_frames; ++frame) {
     solver.step();
     for (const TearEvent& tear : solver.tears()) hash = hash * 31 + std::bit_cast<std::uint32_t>(tear.force);
     for (const ContactEvent& event : solver.events())
@@ -69,7 +69,7 @@ TEST_CASE("A host's job system gives the same bits however it runs the jobs") {
     jobs.wait = [](void* /*ticket*/, void* /*user*/) {};
   }
   CHECK(hash_of({busy_settings(false), 3, jobs}) == hash_of({busy_settings(false), 1}));
-  CHECK(started == 2 * frames);
+  CHECK(started == 2 * busy_frames);
 }
 
 TEST_CASE("A step ignores the host's rounding mode and restores it") {
@@ -77,9 +77,9 @@ TEST_CASE("A step ignores the host's rounding mode and restores it") {
   Solver plain = must(Solver::create({busy_settings(false), 2}));
   fill_with_everything(solver);
   fill_with_everything(plain);
-  run(plain, frames);
+  run(plain, busy_frames);
   std::fesetround(FE_UPWARD);
-  run(solver, frames);
+  run(solver, busy_frames);
   volatile float small = 1e-20F;
   const float sum = 1 + small;
   const bool still_upward = sum > 1;
