@@ -101,7 +101,10 @@ struct Actor {
   float travel = 0;  ///< The furthest that a particle moved along an axis in the last step.
   float speed_given = 0;
   Box reach;       ///< Where its particles are expected to stay in this step.
-  WorldBox place;  ///< Its box in the broad phase.
+  WorldBox place;  ///< That in the world, with its thickness.
+  /// Its box in the broad phase, with room to spare, and whether that is known to meet no other actor's.
+  WorldBox berth;
+  bool alone = false;
   std::vector<Float4> positions;
   std::vector<Float4> previous;
   std::vector<Float4> velocities;

@@ -12,6 +12,8 @@ namespace {
 // An actor is given room to go this much faster than in the last step.
 constexpr float speed_up = 1.5F;
 constexpr float speed_gain = 1;  // m/s
+// An actor that keeps within this share of its size of where it was costs the broad phase nothing.
+constexpr double berth_room = 0.25;
 // Clumps of bodies share an island until it has this many.
 constexpr std::size_t full_island = 128;
 
@@ -22,7 +24,8 @@ WorldBox place_of(const Actor& actor) { return WorldBox::of(grown(actor.reach, a
 void IslandFinder::add(Actor& actor) {
   actor.reach = actor.bounds;
   actor.place = place_of(actor);
-  grid_.insert(actor.id.index, actor.place, true);
+  grid_.insert(actor.id.index, actor.berth = actor.place, true);
+  look_round(actor);
   order_.push_back(&actor);
   sorted_ = false;
 }
@@ -36,7 +39,23 @@ void IslandFinder::remove(Actor& actor) {
 void IslandFinder::set_reach(Actor& actor, const Box& reach) {
   actor.reach = reach;
   actor.place = place_of(actor);
-  grid_.move(actor.id.index, actor.place, true);
+  const DVec3 size = actor.place.max - actor.place.min;
+  const double room = berth_room * std::max({size.x, size.y, size.z});
+  const DVec3 below = actor.place.min - actor.berth.min;
+  const DVec3 above = actor.berth.max - actor.place.max;
+  const DVec3 least = lower(below, above);
+  const DVec3 most = upper(below, above);
+  if (std::min({least.x, least.y, least.z}) >= 0 && std::max({most.x, most.y, most.z}) <= 6 * room) return;
+  actor.berth = {actor.place.min - DVec3{room, room, room}, actor.place.max + DVec3{room, room, room}};
+  grid_.move(actor.id.index, actor.berth, true);
+  look_round(actor);
+}
+
+void IslandFinder::look_round(Actor& actor) {
+  actor.alone = true;
+  grid_.for_each_in(actor.berth, [&](std::uint32_t index) {
+    if (index != actor.id.index) actor.alone = actors_.at(index).alone = false;
+  });
 }
 
 void IslandFinder::relocate(Actor& actor) {
@@ -94,7 +113,7 @@ void IslandFinder::spread(const StepContext& context, Actor& actor) {
       if (actor.filter.meets(body.collider->filter)) take(body);
     });
   }
-  if (!context.settings[ConstraintType::particle_collision].enabled) return;
+  if (actor.alone || !context.settings[ConstraintType::particle_collision].enabled) return;
   for_each_in(actor.place, [&](Actor& other) {
     if (!other.state.paused && actor.filter.meets(other.filter)) take(other);
   });

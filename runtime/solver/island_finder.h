@@ -23,7 +23,9 @@ class IslandFinder {
   void wake_in(const WorldBox& box, Filter filter, float travel = 0) const;
   template <class Visit>
   void for_each_in(const WorldBox& box, Visit&& visit) const {
-    grid_.for_each_in(box, [&](std::uint32_t index) { visit(actors_.at(index)); });
+    grid_.for_each_in(box, [&](std::uint32_t index) {
+      if (Actor& actor = actors_.at(index); overlap(actor.place, box)) visit(actor);
+    });
   }
 
   /// The islands to step. Each is something that is awake, with all that it is joined to or may touch, which wake too.
@@ -37,6 +39,7 @@ class IslandFinder {
 
  private:
   void set_reach(Actor& actor, const Box& reach);
+  void look_round(Actor& actor);
   void plan(const StepContext& context, Actor& actor);
   void take(Actor& actor);
   void take(Body& body);
