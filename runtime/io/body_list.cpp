@@ -19,9 +19,7 @@ std::optional<std::size_t> BodyList::find(const YamlValue& value) const {
         fmt::format("{} repeats; name one of its copies, such as {}", in_quotes(*name), in_quotes(*name + "_1")));
     return std::nullopt;
   }
-  std::vector<std::string_view> names;
-  for (const Scene::Body& body : bodies_) names.emplace_back(body.name);
-  value.report(fmt::format("the scene has no body {}; {}", in_quotes(*name), suggest(*name, names)));
+  value.report(fmt::format("the scene has no body {}; {}", in_quotes(*name), suggest_name(*name, bodies_)));
   return std::nullopt;
 }
 

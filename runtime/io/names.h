@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <unordered_map>
+#include <vector>
 
 #include "spelling.h"
 #include "yaml_value.h"
@@ -21,6 +22,15 @@ inline std::string read_name(YamlMap& map, std::string_view kind, Names& taken, 
     value.value_or(map.value()).report(fmt::format("another {} is called {}; rename one", kind, in_quotes(name)));
   }
   return name;
+}
+
+/// What `suggest` says of the names of these actors, bodies or bones.
+template <class Range>
+std::string suggest_name(std::string_view name, const Range& named) {
+  std::vector<std::string_view> names;
+  names.reserve(named.size());
+  for (const auto& item : named) names.emplace_back(item.name);
+  return suggest(name, names);
 }
 
 }  // namespace supple

@@ -56,11 +56,8 @@ void read_bones(YamlMap& map, std::vector<Bone>& bones) {
       if (const auto found = names.find(name.value_or("")); found != names.end()) {
         bone.parent = static_cast<std::uint32_t>(found->second);
       } else if (name) {
-        std::vector<std::string_view> known;
-        known.reserve(bones.size());
-        for (const Bone& earlier : bones) known.emplace_back(earlier.name);
         parent->report(
-            fmt::format("no joint before this one is called {}; {}", in_quotes(*name), suggest(*name, known)));
+            fmt::format("no joint before this one is called {}; {}", in_quotes(*name), suggest_name(*name, bones)));
       }
     }
     bone.name = read_name(keys, "joint", names, bones.size());

@@ -160,10 +160,8 @@ class SceneReader {
     if (end) {
       check_group(scene_.actors[end->actor].cooked, end->group, *value);
     } else {
-      std::vector<std::string_view> names;
-      for (const Scene::Actor& actor : scene_.actors) names.emplace_back(actor.name);
       value->report(fmt::format("{} must be ACTOR.GROUP, and names no actor; {}", in_quotes(*text),
-                                suggest(text->substr(0, text->find('.')), names)));
+                                suggest_name(text->substr(0, text->find('.')), scene_.actors)));
     }
     return std::nullopt;
   }

@@ -10,10 +10,7 @@ std::size_t read_cue_actor(YamlMap& map, std::span<const Scene::Actor> actors, c
   const std::optional<std::string> name = value ? value->word("actor") : std::nullopt;
   if (!name) return no_index;
   if (const auto found = names.find(*name); found != names.end()) return found->second;
-  std::vector<std::string_view> known;
-  known.reserve(actors.size());
-  for (const Scene::Actor& actor : actors) known.emplace_back(actor.name);
-  value->report(fmt::format("no actor is called {}; {}", in_quotes(*name), suggest(*name, known)));
+  value->report(fmt::format("no actor is called {}; {}", in_quotes(*name), suggest_name(*name, actors)));
   return no_index;
 }
 

@@ -131,13 +131,12 @@ std::uint32_t ChainNodes::of_body(Body& body) {
   return node;
 }
 
-DVec3 ChainNodes::add_point(Tie& tie, Body* body, DVec3 point, double weight) {
-  if (body == nullptr) return {};
+void ChainNodes::add_point(Tie& tie, Body* body, DVec3 point, double weight) {
+  if (body == nullptr) return;
   const std::uint32_t node = of_body(*body);
   const DVec3 arm = point - nodes[node].place;
   tie.add(node, weight);
   tie.add(node + 1, 0, arm * weight);
-  return arm;
 }
 
 void ChainNodes::join(const Tie& tie) {

@@ -15,6 +15,9 @@ namespace supple {
 /// What is rigid is this many times stiffer than the inertia of what it joins, which leaves eight digits of a double.
 inline constexpr double rigid_ratio = 1e8;
 
+/// One over the compliance, but never more than what counts as rigid.
+inline double stiffness_of(double compliance, double inertia) { return 1 / (compliance + 1 / (rigid_ratio * inertia)); }
+
 /// A vector that is linear in the moves of up to four nodes.
 struct Tie {
   /// Adds `weight × move + move × arm`.
@@ -66,8 +69,8 @@ class ChainNodes {
   /// Adds the body if it is new. The node of its turn is the next.
   std::uint32_t of_body(Body& body);
   bool has(const Body& body) const { return body.slot < body_nodes_.size() && body_nodes_[body.slot] != no_index; }
-  /// Adds a point of a body, which may be null, to a tie. Returns the arm.
-  DVec3 add_point(Tie& tie, Body* body, DVec3 point, double weight);
+  /// Adds a point of a body, which may be null, to a tie.
+  void add_point(Tie& tie, Body* body, DVec3 point, double weight);
   std::span<Body* const> bodies() const { return bodies_; }
   /// Says that a tie will couple its nodes.
   void join(const Tie& tie);

@@ -18,8 +18,6 @@ constexpr double excused_share = 0.85;
 constexpr double most_undone = 0.005;
 constexpr double kept_firmness = 0.5;
 
-double stiffness_of(double compliance, double inertia) { return 1 / (compliance + 1 / (rigid_ratio * inertia)); }
-
 DVec3 place_of(const ChainNodes& nodes, std::uint32_t node) { return nodes.nodes[node].place + nodes.nodes[node].move; }
 
 double turn_squared(DVec3 step, DVec3 direction, double per_length) {

@@ -9,7 +9,7 @@ namespace supple {
 namespace {
 
 DMat3 evenly(double compliance, double inertia) {
-  return DMat3::diagonal(DVec3{1, 1, 1} / (compliance + 1 / (rigid_ratio * inertia)));
+  return DMat3::diagonal(DVec3{1, 1, 1} * stiffness_of(compliance, inertia));
 }
 
 double own_mass(const Actor& actor, std::uint32_t slot) {
