@@ -11,4 +11,5 @@ dependencies:
   - glm
   - jolt-physics
   - libhwy
+  - nlohmann_json
   - yaml-cpp

@@ -9,17 +9,16 @@ namespace {
 
 // A mesh is checked by cooking it, at a size that cannot be at fault.
 Status check_mesh(const std::string& file, std::vector<std::string>& notes) {
-  Result<Mesh> mesh = load_mesh(file);
-  if (!mesh) return mesh.error();
-  const Result<Cooked> cooked = cook({.mesh = *std::move(mesh), .fit = 1.0F});
+  Result<Character> model = load_character(file);
+  if (!model) return model.error();
+  const Result<Cooked> cooked = cook({.mesh = std::move(model->mesh), .fit = 1.0F});
   if (!cooked) return Error{ErrorCode::bad_file, fmt::format("{}:1:1: {}", file, cooked.error().message), {}};
   for (const std::string& repair : cooked->repairs()) notes.push_back(fmt::format("{}:1:1: note: {}", file, repair));
   return {};
 }
 
 Status check_file(const std::string& file, std::vector<std::string>& notes) {
-  const std::filesystem::path extension = std::filesystem::path(file).extension();
-  if (extension == ".obj" || extension == ".OBJ") return check_mesh(file, notes);
+  if (is_mesh_file(file)) return check_mesh(file, notes);
   const Result<Scene> scene = load_scene(file, &notes);
   return scene ? Status() : scene.error();
 }

@@ -69,12 +69,15 @@ CLI::App& add_new(CLI::App& app, NewOptions& options) {
   };
   CLI::App& command = *app.add_subcommand("new", "Write a starting blueprint; for a mesh, with defaults that suit it");
   command.add_option("TYPE", options.type, "What to make")->transform(one_of(names_of(ActorType{})))->required();
-  command.add_option("MESH", options.mesh, "A Wavefront OBJ file, for cloth");
+  command.add_option("MESH", options.mesh, "An OBJ, glTF or GLB file, for cloth or a softbody");
   command.add_option("-o,--output", options.output, "The blueprint to write; an old one is kept as FILE.bak")
       ->type_name("FILE")
       ->required();
-  command.add_option("--preset", options.preset, "The fabric; the default is cotton")
-      ->transform(one_of(names_of(Fabric{})));
+  std::vector<std::string_view> presets;
+  std::ranges::copy(names_of(Fabric{}), std::back_inserter(presets));
+  std::ranges::copy(names_of(Substance{}), std::back_inserter(presets));
+  command.add_option("--preset", options.preset, "The material; the default is cotton, or for a softbody jelly")
+      ->transform(one_of(presets));
   command
       .add_option_function<float>(
           "--length", [&](float value) { options.length = value; }, "Of a rope, a rod or bones, in metres")

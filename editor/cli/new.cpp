@@ -1,5 +1,6 @@
 // supple new
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -12,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Cloth outside this range, in metres, was surely modelled in some other unit.
+// A mesh outside this range, in metres, was surely modelled in some other unit.
 constexpr float smallest_cloth = 0.05F;
 constexpr float largest_cloth = 20;
 
@@ -27,10 +28,32 @@ class Designer {
   Blueprint blueprint;
   std::vector<std::string> choices;
 
-  void choose_fabric(const std::string& name) {
-    constexpr auto names = names_of(Fabric{});
-    blueprint.properties = preset(static_cast<Fabric>(std::find(names.begin(), names.end(), name) - names.begin()));
-    choices.push_back(fmt::format("The fabric is {}, at {} kg/m².", name, blueprint.properties.material.density));
+  template <class Preset>
+  Status choose_preset(const std::string& name, std::string_view unit) {
+    constexpr auto names = names_of(Preset{});
+    const auto index =
+        static_cast<std::size_t>(name.empty() ? 0 : std::find(names.begin(), names.end(), name) - names.begin());
+    if (index == names.size())
+      return Error{ErrorCode::invalid_value,
+                   fmt::format("{} is not for this type; choose from {}", name, fmt::join(names, ", ")),
+                   {}};
+    blueprint.properties = preset(static_cast<Preset>(index));
+    choices.push_back(
+        fmt::format("It is made of {}, at {} {}.", names[index], blueprint.properties.material.density, unit));
+    return {};
+  }
+
+  // A body sags by ρ g L / E, so jelly that holds up a metre is too firm to wobble at ten centimetres.
+  void choose_softness(const Cooked& cooked, bool keep_stiffness) {
+    const float size = longest_side(cooked.bounds());
+    blueprint.spacing = rounded(cooked.spacing(), 2);
+    blueprint.properties.material.radius = rounded(cooked.spacing() / 4, 1);
+    choices.push_back(fmt::format("Particles are {} m apart. A smaller `spacing` shows finer bends, and costs more.",
+                                  *blueprint.spacing));
+    if (keep_stiffness) return;
+    float& stiffness = blueprint.properties.constraints.shape_matching->stiffness;
+    stiffness = rounded(stiffness * size * 2.5F, 2);
+    choices.push_back(fmt::format("Its `stiffness` is {} Pa, to wobble and still stand at this size.", stiffness));
   }
 
   void choose_unit(float size) {
@@ -156,7 +179,7 @@ Status write_blueprint(const NewOptions& options, const Designer& designer, cons
 Status make_strand(const NewOptions& options, ActorType type) {
   if (!options.mesh.empty() || !options.preset.empty() || options.fit || options.scale)
     return Error{ErrorCode::invalid_value,
-                 "a mesh, --preset, --fit and --scale are for cloth; use --length, and edit the file",
+                 "a mesh, --preset, --fit and --scale are for cloth and softbodies; use --length, and edit the file",
                  {}};
   Designer designer = {{.type = type, .properties = usual_properties(type)}};
   designer.choose_line(options.length.value_or(type == ActorType::rope ? 3 : 1));
@@ -164,8 +187,9 @@ Status make_strand(const NewOptions& options, ActorType type) {
   return cooked ? write_blueprint(options, designer, *cooked) : cooked.error();
 }
 
-Status make_cloth(const NewOptions& options) {
-  if (options.mesh.empty()) return Error{ErrorCode::invalid_value, "cloth needs a MESH; name an OBJ file", {}};
+Status make_from_mesh(const NewOptions& options, ActorType type) {
+  if (options.mesh.empty())
+    return Error{ErrorCode::invalid_value, options.type + " needs a MESH; name an OBJ, glTF or GLB file", {}};
   if (options.length) return Error{ErrorCode::invalid_value, "--length is for ropes, rods and bones; use --fit", {}};
   const auto mesh_fault = [&](const Error& error) {
     return error.key == "mesh" ? Error{ErrorCode::bad_file, fmt::format("{}:1:1: {}", options.mesh, error.message), {}}
@@ -180,14 +204,22 @@ Status make_cloth(const NewOptions& options) {
   const Result<Cooked> unit_sized = cook({.mesh = *mesh, .fit = 1.0F, .properties = {{}, Constraints::none()}});
   if (!unit_sized) return mesh_fault(unit_sized.error());
 
-  Designer designer = {{.mesh = *std::move(mesh), .scale = options.scale.value_or(1), .fit = options.fit}};
+  Designer designer = {
+      {.type = type, .mesh = *std::move(mesh), .scale = options.scale.value_or(1), .fit = options.fit}};
   if (!options.fit && !options.scale) designer.choose_unit(1 / unit_sized->scale());
-  designer.choose_fabric(options.preset.empty() ? "cotton" : options.preset);
-  const Result<Cooked> cooked = cook(designer.blueprint);
+  const bool is_cloth = type == ActorType::cloth;
+  Status chosen = is_cloth ? designer.choose_preset<Fabric>(options.preset.empty() ? "cotton" : options.preset, "kg/m²")
+                           : designer.choose_preset<Substance>(options.preset, "kg/m³");
+  if (!chosen) return chosen;
+  Result<Cooked> cooked = cook(designer.blueprint);
+  if (cooked && !is_cloth) {
+    designer.choose_softness(*cooked, !options.preset.empty() && options.preset != "jelly");
+    cooked = cook(designer.blueprint);
+  }
   if (!cooked) return mesh_fault(cooked.error());
-  designer.choose_radius(cooked->scale());
+  if (is_cloth) designer.choose_radius(cooked->scale());
   designer.choose_group(cooked->bounds());
-  designer.inflate_if_closed();
+  if (is_cloth) designer.inflate_if_closed();
   return write_blueprint(options, designer, *cooked);
 }
 
@@ -196,7 +228,8 @@ Status make_cloth(const NewOptions& options) {
 Status make_new(const NewOptions& options) {
   constexpr auto names = names_of(ActorType{});
   const auto type = static_cast<ActorType>(std::find(names.begin(), names.end(), options.type) - names.begin());
-  return type == ActorType::cloth ? make_cloth(options) : make_strand(options, type);
+  return type == ActorType::cloth || type == ActorType::softbody ? make_from_mesh(options, type)
+                                                                 : make_strand(options, type);
 }
 
 }  // namespace supple::cli

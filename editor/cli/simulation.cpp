@@ -64,6 +64,7 @@ Status Simulation::run(int frames, const std::function<Status(int)>& at_frame) {
       // Each cue comes before the step that starts nearest to its time.
       const double rate = scene.settings.rate;
       status = play_script(solver, scene, handles, (frame - 1.5) / rate, (frame - 0.5) / rate);
+      if (status) status = pose_characters(solver, scene, handles, frame / rate);
       if (!status) break;
       const Clock::time_point start = Clock::now();
       solver.step();

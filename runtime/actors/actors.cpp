@@ -3,6 +3,7 @@
 #include "pose.h"
 #include "solver_state.h"
 #include "strand_edits.h"
+#include "strand_frames.h"
 
 namespace supple {
 namespace {
@@ -23,11 +24,15 @@ Status check_against_cooked(const Constraints& wanted, const Constraints& cooked
   check("aerodynamic", wanted.aerodynamic, cooked.aerodynamic, always);
   check("stretch_shear", wanted.stretch_shear, cooked.stretch_shear, always);
   check("bend_twist", wanted.bend_twist, cooked.bend_twist, always);
+  check("shape_matching", wanted.shape_matching, cooked.shape_matching, always);
+  check("skin", wanted.skin, cooked.skin, [](const auto& a, const auto& b) { return a.group == b.group; });
   if (fault.empty()) return {};
   return invalid(
       "the actor was not cooked with " + std::string(fault) + " in this form; change the blueprint and cook it again",
       "constraints." + std::string(fault));
 }
+
+bool is_paused_by_game(const Actor& actor) { return actor.skin ? actor.skin->paused_by_game : actor.state.paused; }
 
 Result<std::uint32_t> slot_of(const Actor* actor, std::uint32_t particle) {
   if (actor == nullptr) return stale("actor");
@@ -51,6 +56,7 @@ Result<ActorId> Solver::add_actor(const Cooked& cooked, const ActorDefinition& d
   const ActorId id = state_->actors.add(Actor(cooked, definition));
   state_->actors.find(id)->id = id;
   state_->finder.add(*state_->actors.find(id));
+  if (state_->actors.find(id)->skin) state_->skinned.push_back(state_->actors.find(id));
   return id;
 }
 
@@ -62,6 +68,7 @@ Status Solver::remove_actor(ActorId actor) {
     if (attachment.actor == found) static_cast<void>(detach(id));
   });
   state_->finder.remove(*found);
+  if (found->skin) std::erase(state_->skinned, found);
   state_->actors.remove(actor);
   return {};
 }
@@ -69,8 +76,9 @@ Status Solver::remove_actor(ActorId actor) {
 Status Solver::set_paused(ActorId actor, bool paused) {
   Actor* found = state_->actors.find(actor);
   if (found == nullptr) return stale("actor");
-  if (found->state.paused == paused) return {};
+  if (is_paused_by_game(*found) == paused) return {};
   found->state.paused = paused;
+  if (found->skin) pause_skinned(*found, paused);
   found->starts = found->positions;
   disturb(*found, *state_);
   return {};
@@ -95,6 +103,7 @@ Status Solver::set_properties(ActorId actor, const ActorProperties& properties) 
   if (found == nullptr) return stale("actor");
   SUPPLE_TRY(validate_properties(found->data().type, properties));
   SUPPLE_TRY(check_against_cooked(properties.constraints, found->data().properties.constraints));
+  if (properties.material.tear_force) SUPPLE_TRY(check_tearable(found->data().has_proxy()));
   found->set_properties(properties);
   disturb(*found, *state_);
   return {};
@@ -118,7 +127,9 @@ Result<ActorProperties> Solver::properties(ActorId actor) const {
 Result<ActorState> Solver::actor_state(ActorId actor) const {
   const Actor* found = state_->actors.find(actor);
   if (found == nullptr) return stale("actor");
-  return found->state;
+  ActorState state = found->state;
+  state.paused = is_paused_by_game(*found);
+  return state;
 }
 
 Status Solver::add_velocity(ActorId actor, Vec3 change) {
@@ -169,7 +180,18 @@ Status Solver::read_positions(ActorId actor, ParticlePositions& out, Moment mome
   out.type = data.type;
   out.strand.resize(data.links.size());
   out.torn = data.source && !data.is_strand() ? std::optional(found->cooked) : std::nullopt;
-  for (std::uint32_t particle = 0; particle < data.size(); ++particle) {
+  out.orientations.resize(found->softbody ? data.size() : 0);
+  for (std::size_t particle = 0; particle < out.orientations.size(); ++particle) {
+    const std::uint32_t slot = data.slot_of_particle[particle];
+    out.orientations[particle] = as_quat(found->softbody->orientations[slot]);
+    if (back > 0)
+      out.orientations[particle] =
+          blend(as_quat(found->softbody->start_orientations[slot]), out.orientations[particle], 1 - back);
+  }
+  const bool on_skin = found->skin && found->skin->posed && !found->skin->paused_by_game &&
+                       (moment == Moment::drawn || found->state.paused);
+  if (on_skin) draw_on_skin(*found, moment == Moment::drawn ? state_->drawn_share : 1, 1 / settings().rate, out);
+  for (std::uint32_t particle = 0; !on_skin && particle < data.size(); ++particle) {
     const std::uint32_t slot = data.slot_of_particle[particle];
     const Vec3 end = found->positions[slot].xyz();
     out.offsets[particle] = end + (found->starts[slot].xyz() - end) * back;
@@ -180,7 +202,8 @@ Status Solver::read_positions(ActorId actor, ParticlePositions& out, Moment mome
       if (const Result<Pose> carrier = collider_pose(attachment->collider)) frame = *carrier;
     }
     for (std::size_t i = 0; drawn && attachment->exact && i < attachment->slots.size(); ++i) {
-      out.offsets[data.particle_in_slot[attachment->slots[i]]] = attachment->place(i, frame);
+      out.offsets[data.particle_in_slot[attachment->slots[i]]] =
+          attachment->place(i, frame) + narrow(found->origin - out.origin);
     }
   }
   if (found->strand) read_strand(*found, back, out);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "pose.h"
 #include "validation.h"
 
 namespace supple {
@@ -32,11 +33,31 @@ Status add_bodies(Solver& solver, const Scene& scene, SceneHandles& handles) {
   return {};
 }
 
+Status pose_character(Solver& solver, const Scene::Performer& performer, Figure& figure, double time,
+                      std::vector<Transform>& joints) {
+  SUPPLE_TRY(performer.joints_at(time, joints));
+  return figure.pose(solver, performer.root_at(time), joints);
+}
+
+Status add_actor(Solver& solver, const Scene& scene, const Scene::Actor& actor, SceneHandles& handles) {
+  SUPPLE_TRY(keep(solver.add_actor(actor.cooked, actor.definition), handles.actors));
+  SUPPLE_TRY(solver.set_detail(handles.actors.back(), actor.detail));
+  if (!actor.character) return {};
+  if (*actor.character >= scene.characters.size())
+    return invalid("an actor names a character past the last", "character");
+  handles.characters[*actor.character].wear(handles.actors.back());
+  std::vector<Transform> joints;
+  return pose_character(solver, scene.characters[*actor.character], handles.characters[*actor.character], 0, joints);
+}
+
 Status add_parts(Solver& solver, const Scene& scene, SceneHandles& handles) {
   SUPPLE_TRY(add_bodies(solver, scene, handles));
   for (const ForceZone& zone : scene.zones) SUPPLE_TRY(keep(solver.add_zone(zone), handles.zones));
+  for (const Scene::Performer& performer : scene.characters)
+    SUPPLE_TRY(keep(Figure::add(solver, performer.capsules, performer.collider), handles.characters));
+  SUPPLE_TRY(pose_characters(solver, scene, handles, 0));
   for (const Scene::Actor& actor : scene.actors) {
-    SUPPLE_TRY(keep(solver.add_actor(actor.cooked, actor.definition), handles.actors));
+    SUPPLE_TRY(add_actor(solver, scene, actor, handles));
     for (const auto& [group, compliance, breaking_force, body, slides] : actor.attachments) {
       if (body && *body >= scene.bodies.size())
         return invalid("an attachment names a body past the last", "attachments");
@@ -71,6 +92,33 @@ Status play(Solver& solver, ActorId actor, const Scene::Cue& cue) {
 
 }  // namespace
 
+// Along a circle, the way from the start is the first velocity's turned by half, and as long as the chord.
+Pose Scene::Performer::root_at(double time) const {
+  const double half = double{turn} * time / 2;
+  const Quat turned = Quat::about({0, 1, 0}, static_cast<float>(std::fmod(2 * half, 720.0)));
+  const double chord =
+      std::abs(half) < 1e-3 ? time : double{turned.y} * 2 / (double{turn} * double{radians_per_degree});
+  const DVec3 way =
+      Quat::about({0, 1, 0}, static_cast<float>(std::fmod(half, 360.0))) * DVec3{velocity.x, 0, velocity.z};
+  return {collider.pose.position + way * chord + DVec3{0, double{velocity.y} * time, 0},
+          normalized(turned * collider.pose.rotation)};
+}
+
+Status Scene::Performer::joints_at(double time, std::vector<Transform>& joints) const {
+  if (!character || (animation && *animation >= character->animations.size()))
+    return invalid("a character needs a mesh, and may name only its own animations", "characters");
+  const Animation* played = animation ? &character->animations[*animation] : nullptr;
+  const double start = played != nullptr ? phase * (played->end - played->start) : 0;
+  return animate(character->skeleton, played, start + time * double{speed}, joints);
+}
+
+Status pose_characters(Solver& solver, const Scene& scene, SceneHandles& handles, double time) {
+  std::vector<Transform> joints;
+  for (std::size_t i = 0; i < std::min(scene.characters.size(), handles.characters.size()); ++i)
+    SUPPLE_TRY(pose_character(solver, scene.characters[i], handles.characters[i], time, joints));
+  return {};
+}
+
 Result<SceneHandles> add_scene(Solver& solver, const Scene& scene) {
   SceneHandles handles;
   const Status status = add_parts(solver, scene, handles);
@@ -97,6 +145,7 @@ Status play_script(Solver& solver, const Scene& scene, const SceneHandles& handl
 void remove_scene(Solver& solver, const SceneHandles& handles) {
   for (const ActorId actor : handles.actors) static_cast<void>(solver.remove_actor(actor));
   for (const ColliderId body : handles.bodies) static_cast<void>(solver.remove_collider(body));
+  for (const Figure& figure : handles.characters) figure.remove(solver);
   for (const ZoneId zone : handles.zones) static_cast<void>(solver.remove_zone(zone));
 }
 

@@ -120,6 +120,7 @@ Result<std::uint32_t> Solver::cut(ActorId actor, const Blade& blade) {
   Actor* found = state_->actors.find(actor);
   if (found == nullptr) return stale("actor");
   SUPPLE_TRY(check_blade(found->data().type, blade));
+  SUPPLE_TRY(check_tearable(found->data().has_proxy()));
   supple::cut(*found, blade);
   return finish_cutting(*found, *state_);
 }

@@ -12,6 +12,7 @@
 #include "integration.h"
 #include "kink.h"
 #include "rod.h"
+#include "shape_matching.h"
 #include "tether.h"
 
 namespace supple {
@@ -24,6 +25,7 @@ struct ActorUniforms {
   std::optional<Bend::Uniforms> bend;
   std::optional<Distance::Uniforms> distance;
   std::optional<RodElement::Uniforms> rod;
+  std::optional<ShapeCluster::Uniforms> shape;
 
   bool operator==(const ActorUniforms&) const = default;
 };

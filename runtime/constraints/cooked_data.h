@@ -8,10 +8,13 @@
 #include "bend.h"
 #include "clusters.h"
 #include "distance.h"
+#include "drive.h"
 #include "face.h"
 #include "kink.h"
 #include "link.h"
 #include "rod.h"
+#include "shape_matching.h"
+#include "skin_layout.h"
 #include "supple/cooking.h"
 #include "surface_layout.h"
 #include "tether.h"
@@ -45,16 +48,19 @@ struct CookedData {
   std::vector<std::string> repairs;
 
   std::vector<std::uint32_t> particle_at_vertex;
+  std::vector<std::uint32_t> vertex_at_particle;  ///< The nearest. Only with a `drive`.
   std::vector<std::uint32_t> slot_of_particle;
   std::vector<std::uint32_t> particle_in_slot;
   std::vector<NamedGroup> groups;  ///< Sorted by name.
 
   std::vector<Vec3> rest;
+  std::vector<Vec3> start_pose;  ///< Empty if it starts at rest.
   std::vector<float> areas;
   std::vector<float> masses;  ///< At a density of one.
   std::vector<float> radius_factors;
   std::vector<float> tear_factors;
-  /// Wound consistently. A strand has one for each segment, whose last two corners are the same.
+  /// Wound consistently. A strand has one for each segment, whose last two corners are the same. A softbody's
+  /// join its outer particles.
   std::vector<Triangle> triangles;
 
   /// A tile is a run of slots that fits in the fastest cache. This ends with the particle count.
@@ -70,6 +76,9 @@ struct CookedData {
   float longest_edge = 0;
 
   SurfaceLayout surface;
+  Drive drive;  ///< Unless it is empty, the surface's particles are the mesh's own distinct points.
+  SkinLayout skin;
+  Batch<ShapeCluster> shapes;
 
   // Of a strand, whose slots are its particles.
   std::vector<Link> links;
@@ -77,11 +86,12 @@ struct CookedData {
   Batch<RodElement> rod;
   std::vector<float> inverse_gyrations;  ///< A particle's mass over its moment of inertia.
   std::vector<Vec3> unrolled;            ///< Its particles, laid out so that only neighbours are close.
-  float spacing = 0;                     ///< The mean length of a segment when it was cooked.
+  float spacing = 0;                     ///< The mean length of a segment when it was cooked. A softbody has one too.
   bool has_colors = false;
   TubeSettings tube;
 
   bool is_strand() const { return !links.empty(); }
+  bool has_proxy() const { return type == ActorType::cloth && !drive.empty(); }
   bool is_oriented() const { return type == ActorType::rod || type == ActorType::bones; }
   const CookedData& first_form() const { return source ? source->data() : *this; }
   std::uint32_t size() const { return tile_starts.back(); }

@@ -69,6 +69,7 @@ std::vector<Kernels> supported_kernels() {
     Kernels& kernels = all.emplace_back(table_for<Kernels>(isa));
     kernels.isa = isa;
     kernels.bodies = body_kernels(isa);
+    kernels.soft = soft_kernels(isa);
   };
   const auto targets = HWY_SUPPORTED_TARGETS & HWY_TARGETS;
   add_if((targets & HWY_AVX2) != 0, "avx2");

@@ -8,6 +8,7 @@
 
 #include "body_kernels.h"
 #include "kernel_list.h"
+#include "soft_kernels.h"
 
 namespace supple {
 
@@ -41,6 +42,7 @@ struct Kernels {
   std::tuple<PairKernels<PointTriangle>, PairKernels<EdgeEdge>, PairKernels<PointPoint>> pair_kernels;
   BoxKernels boxes{};
   BodyKernels bodies{};
+  SoftKernels soft{};
   void (*step_bundle)(const Bundle&) = nullptr;
   std::uint32_t lanes = 1;
 

@@ -33,8 +33,22 @@ class BlockPacker {
   /// Appends `items`, which have `slots` and `fields`, colour by colour.
   template <class Type, class Item>
   void pack(std::span<const Item> items, std::vector<Block<Type>>& blocks) {
+    // Large constraints need so many colours that the last blocks of each would waste a fifth of the lanes. Each block
+    // is then a colour of its own, and a run of items takes no more than there are.
+    constexpr bool by_block = Type::arity > 4;
+    constexpr std::size_t longest_run = 896;
+    for (; by_block && items.size() > longest_run; items = items.subspan(longest_run))
+      pack<Type, Item>(items.first(longest_run), blocks);
     colours_.resize(items.size());
-    for (std::size_t i = 0; i < items.size(); ++i) colours_[i] = take(items[i].slots);
+    std::array<std::uint64_t, 2> full{};
+    std::array<std::uint8_t, by_block ? 128 : 0> counts{};
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      const std::uint32_t colour = colours_[i] = take(items[i].slots, full);
+      if constexpr (by_block) {
+        if (colour < counts.size() && ++counts[colour] == block_lanes)
+          full[colour / 64] |= std::uint64_t{1} << colour % 64;
+      }
+    }
     if (items.size() > used_.size()) {
       std::fill(used_.begin(), used_.end(), Colours{});
     } else {
@@ -61,10 +75,9 @@ class BlockPacker {
   };
 
   template <std::size_t Arity>
-  std::uint32_t take(const std::array<std::uint32_t, Arity>& slots) {
+  std::uint32_t take(const std::array<std::uint32_t, Arity>& slots, std::array<std::uint64_t, 2> taken) {
     std::array<Colours*, Arity> entries;
     Colours shared;
-    std::array<std::uint64_t, 2> taken{};
     for (std::size_t i = 0; i < Arity; ++i) {
       entries[i] = slots[i] < used_.size() ? &used_[slots[i]] : &shared;
       taken = {taken[0] | entries[i]->taken[0], taken[1] | entries[i]->taken[1]};

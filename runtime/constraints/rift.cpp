@@ -38,6 +38,16 @@ void count_degrees(Batch<Type>& batch, std::size_t slots) {
   }
 }
 
+void mend_skin(std::span<const std::uint32_t> sources, SkinLayout& skin) {
+  if (skin.vertices.empty()) return;
+  skin.vertices = picked(skin.vertices, sources);
+  skin.particles = picked(skin.particles, sources);
+  if (!skin.influences.empty()) skin.influences = picked(skin.influences, sources);
+  for (auto* array : {&skin.distance_factors, &skin.backstop_factors, &skin.compliance_factors})
+    *array = picked(*array, sources);
+  skin.pack();
+}
+
 }  // namespace
 
 Rift::Rift(const CookedData& data)
@@ -281,7 +291,9 @@ std::vector<std::uint32_t> Rift::apply(CookedData& torn) {
   torn.rest = picked(torn.rest, sources);
   for (auto* array : {&torn.areas, &torn.masses, &torn.radius_factors, &torn.tear_factors, &torn.spacings})
     *array = picked(*array, sources);
+  torn.start_pose.clear();
   share_mass(sources, torn);
+  mend_skin(sources, torn.skin);
   mend_batches(torn);
   mend_clusters(sources, torn);
   mend_surface(torn);

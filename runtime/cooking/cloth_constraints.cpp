@@ -20,14 +20,14 @@ class ClothCook {
   ClothCook(const SlotFactors& factors, CookedData& data)
       : factors_(factors), data_(data), table_(data.triangles, data.size()), packer_(data.tile_starts) {
     areas_.reserve(data.triangles.size());
-    for (const Triangle& triangle : data.triangles) areas_.push_back(length(area_normal(triangle, data.rest)) / 2);
+    data.areas.assign(data.size(), 0);
+    for (const Triangle& triangle : data.triangles) {
+      areas_.push_back(length(area_normal(triangle, data.rest)) / 2);
+      for (const std::uint32_t slot : triangle) data.areas[slot] += areas_.back() / 3;
+    }
   }
 
   Status share_out_mass() {
-    data_.areas.assign(data_.size(), 0);
-    for (std::size_t i = 0; i < areas_.size(); ++i) {
-      for (const std::uint32_t slot : data_.triangles[i]) data_.areas[slot] += areas_[i] / 3;
-    }
     const auto mean = static_cast<float>(std::accumulate(areas_.begin(), areas_.end(), 0.0) / data_.size());
     if (!(mean > 1e-14F)) return invalid("the mesh's faces have no area, or almost none; check its scale", "mesh");
     // A light particle between heavy ones passes on little force in a substep, so the finest parts of an uneven mesh
@@ -141,6 +141,15 @@ class ClothCook {
 };
 
 }  // namespace
+
+Status cook_hull_constraints(std::span<const std::uint32_t> part_starts, CookedData& data) {
+  const Constraints& wanted = data.properties.constraints;
+  const SlotFactors none;
+  ClothCook cook(none, data);
+  cook.add_contact_elements();
+  if (wanted.volume || wanted.aerodynamic) cook.add_faces();
+  return wanted.volume ? cook.add_volumes(part_starts) : Status();
+}
 
 Status cook_cloth_constraints(const SlotFactors& factors, std::span<const std::uint32_t> part_starts,
                               CookedData& data) {

@@ -5,12 +5,18 @@
 #include "bounds.h"
 #include "cloth_constraints.h"
 #include "drawn_mesh.h"
+#include "driving.h"
 #include "float_mode.h"
 #include "particle_sets.h"
+#include "point_tree.h"
+#include "proxy.h"
+#include "shape_clusters.h"
+#include "skin_binding.h"
 #include "spelling.h"
 #include "strand.h"
 #include "strand_layout.h"
 #include "supple/cooking.h"
+#include "surface_cells.h"
 #include "tether_set.h"
 #include "tiling.h"
 #include "validation.h"
@@ -34,23 +40,33 @@ Status scale_to_metres(const Blueprint& blueprint, std::vector<Vec3>& points, Co
   return {};
 }
 
+Result<WeldedMesh> weld_in_metres(const Blueprint& blueprint, CookedData& data) {
+  Result<WeldedMesh> welded = weld(blueprint.mesh);
+  SUPPLE_TRY(welded);
+  data.repairs = welded->repairs;
+  SUPPLE_TRY(scale_to_metres(blueprint, welded->points, data));
+  return welded;
+}
+
 // Returns the first tile of each piece if the pieces need tiles of their own.
-std::vector<std::uint32_t> assign_slots(const WeldedMesh& welded, CookedData& data) {
-  std::vector<std::uint32_t> pieces = find_pieces(welded.triangles, welded.points.size());
+std::vector<std::uint32_t> assign_slots(std::span<const Vec3> points, std::span<const Triangle> triangles,
+                                        CookedData& data) {
+  std::vector<std::uint32_t> pieces =
+      data.type == ActorType::cloth ? find_pieces(triangles, points.size()) : std::vector<std::uint32_t>(points.size());
   if (const std::uint32_t count = *std::max_element(pieces.begin(), pieces.end()) + 1; count > 1) {
     data.repairs.push_back("found " + std::to_string(count) + " separate pieces, which move apart unless stitched");
   }
   if (!data.properties.constraints.volume) std::fill(pieces.begin(), pieces.end(), 0U);
-  Tiling tiling = make_tiling(welded.points, pieces);
+  Tiling tiling = make_tiling(points, pieces);
   data.tile_starts = std::move(tiling.tile_starts);
   data.particle_in_slot = std::move(tiling.particle_in_slot);
-  data.slot_of_particle.resize(welded.points.size());
-  data.rest.reserve(welded.points.size());
-  for (std::uint32_t slot = 0; slot < welded.points.size(); ++slot) {
+  data.slot_of_particle.resize(points.size());
+  data.rest.reserve(points.size());
+  for (std::uint32_t slot = 0; slot < points.size(); ++slot) {
     data.slot_of_particle[data.particle_in_slot[slot]] = slot;
-    data.rest.push_back(welded.points[data.particle_in_slot[slot]]);
+    data.rest.push_back(points[data.particle_in_slot[slot]]);
   }
-  data.triangles = welded.triangles;
+  data.triangles.assign(triangles.begin(), triangles.end());
   for (Triangle& triangle : data.triangles) {
     for (std::uint32_t& index : triangle) index = data.slot_of_particle[index];
     std::rotate(triangle.begin(), std::min_element(triangle.begin(), triangle.end()), triangle.end());
@@ -66,30 +82,121 @@ struct CookedMaps {
   std::vector<float> distance_compliance;
   std::vector<float> bend_compliance;
   std::vector<float> tear_force;
+  std::vector<float> shape_compliance;
 };
 
-Result<CookedMaps> cook_maps(const ParticleMaps& wanted, const CookedData& data) {
+// Those of a skin go straight to it.
+Result<CookedMaps> cook_maps(const ParticleMaps& wanted, CookedData& data) {
   std::vector<Result<std::vector<float>>> maps;
   describe(wanted, [&](const Field& field, const ParticleMap& map) { maps.push_back(cook_map(field, map, data)); });
   for (const auto& map : maps) SUPPLE_TRY(map);
-  return CookedMaps{*maps[0], *maps[1], *maps[2], *maps[3], *maps[4]};
+  if (data.properties.constraints.skin) {
+    data.skin.distance_factors = *maps[6];
+    data.skin.backstop_factors = *maps[7];
+    data.skin.compliance_factors = *maps[8];
+  }
+  return CookedMaps{*maps[0], *maps[1], *maps[2], *maps[3], *maps[4], *maps[5]};
 }
 
 Status cook_cloth(const Blueprint& blueprint, CookedData& data) {
-  Result<WeldedMesh> welded = weld(blueprint.mesh);
+  Result<WeldedMesh> welded = weld_in_metres(blueprint, data);
   SUPPLE_TRY(welded);
-  data.repairs = welded->repairs;
-  data.particle_at_vertex = welded->point_at_vertex;
-  SUPPLE_TRY(scale_to_metres(blueprint, welded->points, data));
-  SUPPLE_TRY(cook_groups(blueprint.groups, welded->points, data));
-  const std::vector<std::uint32_t> part_starts = assign_slots(*welded, data);
+  if (blueprint.proxy) {
+    Result<WeldedMesh> coarse = cook_proxy(*blueprint.proxy, *welded, data.scale);
+    SUPPLE_TRY(coarse);
+    cook_drive(blueprint.mesh, *welded,
+               {coarse->points, coarse->points, neighbours_along(sides_of(coarse->triangles), coarse->points.size()),
+                nearest_corners(*coarse, welded->points)},
+               data);
+    data.repairs = coarse->repairs;
+    welded = std::move(coarse);
+  } else {
+    data.particle_at_vertex = welded->point_at_vertex;
+    data.surface = cook_surface(blueprint.mesh, *welded);
+  }
+  SUPPLE_TRY(cook_groups(blueprint.groups, welded->points, blueprint.mesh.positions, data));
+  const std::vector<std::uint32_t> part_starts = assign_slots(welded->points, welded->triangles, data);
 
   const Result<CookedMaps> maps = cook_maps(blueprint.maps, data);
   SUPPLE_TRY(maps);
   data.radius_factors = maps->radius;
   data.tear_factors = maps->tear_force;
-  SUPPLE_TRY(cook_cloth_constraints({maps->mass, maps->distance_compliance, maps->bend_compliance}, part_starts, data));
-  data.surface = cook_surface(blueprint.mesh, *welded);
+  return cook_cloth_constraints({maps->mass, maps->distance_compliance, maps->bend_compliance}, part_starts, data);
+}
+
+Status cook_softbody(const Blueprint& blueprint, CookedData& data) {
+  const Result<WeldedMesh> welded = weld_in_metres(blueprint, data);
+  SUPPLE_TRY(welded);
+  const Result<SolidSamples> samples = sample_solid(blueprint, *welded);
+  SUPPLE_TRY(samples);
+  data.spacing = samples->spacing;
+  cook_drive(blueprint.mesh, *welded,
+             {samples->particles, samples->sites, samples->on_surface, samples->particle_at_point}, data);
+  SUPPLE_TRY(cook_groups(blueprint.groups, samples->sites, blueprint.mesh.positions, data));
+  const std::vector<std::uint32_t> part_starts = assign_slots(samples->particles, samples->triangles, data);
+
+  const Result<CookedMaps> maps = cook_maps(blueprint.maps, data);
+  SUPPLE_TRY(maps);
+  SUPPLE_TRY(cook_hull_constraints(part_starts, data));
+  for (std::uint32_t slot = 0; slot < data.size(); ++slot) {
+    const std::uint32_t particle = data.particle_in_slot[slot];
+    data.masses.push_back(samples->volumes[particle] * maps->mass[slot]);
+    data.radius_factors.push_back(samples->radii[particle] / data.properties.material.radius * maps->radius[slot]);
+    if (data.spacings[slot] == 0) data.spacings[slot] = data.spacing;
+  }
+  if (data.properties.constraints.shape_matching) cook_shape_clusters(*samples, maps->shape_compliance, data);
+  return {};
+}
+
+// Groups and maps go on counting particles, not the mesh's vertices.
+Status drive_by_strand(const Blueprint& blueprint, CookedData& data) {
+  const Box own = data.bounds;
+  const Result<WeldedMesh> welded = weld_in_metres(blueprint, data);
+  SUPPLE_TRY(welded);
+  data.bounds = merged(data.bounds, own);
+  const PointTree tree(data.rest);
+  std::vector<std::uint32_t> nearest;
+  for (const Vec3 point : welded->points) nearest.push_back(tree.nearest(point));
+  cook_drive(blueprint.mesh, *welded,
+             {data.rest, data.rest, neighbours_along(sides_of(data.triangles), data.size()), nearest}, data);
+  return {};
+}
+
+Mesh stood_up(Mesh mesh) {
+  for (auto* array : {&mesh.positions, &mesh.normals}) {
+    for (Vec3& v : *array) v = {v.x, v.z, 0 - v.y};
+  }
+  return mesh;
+}
+
+Blueprint stood_up(Blueprint blueprint) {
+  blueprint.up = UpAxis::y;
+  blueprint.mesh = stood_up(std::move(blueprint.mesh));
+  if (blueprint.proxy && blueprint.proxy->mesh)
+    blueprint.proxy->mesh = std::make_shared<const Mesh>(stood_up(*blueprint.proxy->mesh));
+  return blueprint;
+}
+
+Status cook_start_pose(std::span<const Vec3> pose, CookedData& data) {
+  if (data.is_oriented()) return invalid("a rod starts in its rest shape; leave start_pose out", "start_pose");
+  if (pose.size() != data.size()) {
+    return invalid("start_pose has " + counted(pose.size(), "position", "positions") + ", but there are " +
+                       std::to_string(data.size()) + " particles; keep a new pose, or leave it out",
+                   "start_pose");
+  }
+  for (const std::uint32_t particle : data.particle_in_slot) {
+    SUPPLE_TRY(validate(start_pose_field, pose[particle]));
+    data.start_pose.push_back(pose[particle]);
+  }
+  return {};
+}
+
+Status check_parts(const Blueprint& blueprint) {
+  if (blueprint.proxy && blueprint.type != ActorType::cloth)
+    return invalid("only cloth has a proxy; leave it out", "proxy");
+  if (blueprint.proxy && blueprint.properties.material.tear_force) return check_tearable(true);
+  if (blueprint.wearer && !blueprint.properties.constraints.skin)
+    return invalid("a wearer has no use without a skin constraint; list skin under constraints", "wearer");
   return {};
 }
 
@@ -104,7 +211,7 @@ Status cook_strand(const Blueprint& blueprint, CookedData& data) {
   std::iota(data.slot_of_particle.begin(), data.slot_of_particle.end(), 0U);
   data.particle_at_vertex = data.slot_of_particle;
   groups->insert(groups->end(), blueprint.groups.begin(), blueprint.groups.end());
-  SUPPLE_TRY(cook_groups(*groups, data.rest, data));
+  SUPPLE_TRY(cook_groups(*groups, data.rest, {}, data));
   const Result<CookedMaps> maps = cook_maps(blueprint.maps, data);
   SUPPLE_TRY(maps);
   for (std::size_t slot = 0; slot < data.links.size(); ++slot) {
@@ -119,7 +226,7 @@ Status cook_strand(const Blueprint& blueprint, CookedData& data) {
   }
   lay_out_strand(data);
   data.spacing = static_cast<float>(rest_length_of(data.links) / static_cast<double>(data.triangles.size()));
-  return {};
+  return blueprint.mesh.face_sizes.empty() ? Status() : drive_by_strand(blueprint, data);
 }
 
 Status cook_tethers(const std::string& group, CookedData& data) {
@@ -137,10 +244,18 @@ Result<Cooked> cook(const Blueprint& blueprint) {
   const FloatMode mode;
   SUPPLE_TRY(validate_member({"type"}, blueprint.type));
   SUPPLE_TRY(validate_properties(blueprint.type, blueprint.properties));
+  SUPPLE_TRY(check_parts(blueprint));
+  SUPPLE_TRY(validate_member(up_field, blueprint.up));
+  if (blueprint.up == UpAxis::z) return cook(stood_up(blueprint));
   auto data = std::make_shared<CookedData>();
   data->type = blueprint.type;
   data->properties = blueprint.properties;
-  SUPPLE_TRY((blueprint.type == ActorType::cloth ? cook_cloth : cook_strand)(blueprint, *data));
+  const auto cook_type = blueprint.type == ActorType::cloth      ? cook_cloth
+                         : blueprint.type == ActorType::softbody ? cook_softbody
+                                                                 : cook_strand;
+  SUPPLE_TRY(cook_type(blueprint, *data));
+  if (blueprint.properties.constraints.skin) SUPPLE_TRY(cook_skin(blueprint, *data));
+  if (!blueprint.start_pose.empty()) SUPPLE_TRY(cook_start_pose(blueprint.start_pose, *data));
   const std::optional<TetherSettings>& tether = blueprint.properties.constraints.tether;
   if (tether && !tether->group.empty()) SUPPLE_TRY(cook_tethers(tether->group, *data));
   return Cooked(std::move(data));
@@ -152,7 +267,10 @@ std::uint32_t Cooked::triangle_count() const {
   return data_->is_strand() ? 0 : static_cast<std::uint32_t>(data_->triangles.size());
 }
 Vec3 Cooked::rest_position(std::uint32_t particle) const { return data_->rest[data_->slot_of_particle[particle]]; }
+bool Cooked::drives_mesh() const { return !data_->drive.empty(); }
+const std::vector<std::string>& Cooked::joints() const { return data_->skin.joints; }
 float Cooked::scale() const { return data_->scale; }
+float Cooked::spacing() const { return data_->spacing; }
 Box Cooked::bounds() const { return data_->bounds; }
 const ActorProperties& Cooked::properties() const { return data_->properties; }
 const std::vector<std::string>& Cooked::repairs() const { return data_->repairs; }

@@ -14,7 +14,7 @@ std::string vector_text(Vec3 v) {
 }
 
 Result<std::vector<std::uint32_t>> members_of(const Group& group, std::span<const Vec3> points,
-                                              const CookedData& data) {
+                                              std::span<const Vec3> vertices, const CookedData& data) {
   const std::string subject = "group " + in_quotes(group.name);
   std::vector<std::uint32_t> particles;
   if (group.box) {
@@ -23,6 +23,10 @@ Result<std::vector<std::uint32_t>> members_of(const Group& group, std::span<cons
     const Box box = grown(*group.box, longest_side(data.bounds) * 1e-6F);
     for (std::uint32_t particle = 0; particle < points.size(); ++particle) {
       if (overlap(box, {points[particle], points[particle]})) particles.push_back(particle);
+    }
+    for (std::size_t vertex = 0, count = particles.empty() ? vertices.size() : 0; vertex < count; ++vertex) {
+      if (data.particle_at_vertex[vertex] != no_index && squared_distance(box, vertices[vertex] * data.scale) == 0)
+        particles.push_back(data.particle_at_vertex[vertex]);
     }
   }
   for (const std::uint32_t vertex : group.vertices) {
@@ -56,6 +60,8 @@ Status apply_vertices(const Field& field, const std::vector<float>& values, cons
     const std::uint32_t particle = data.particle_at_vertex[vertex];
     if (particle != no_index) factors[data.slot_of_particle[particle]] = values[vertex];
   }
+  for (std::size_t particle = 0; particle < data.vertex_at_particle.size(); ++particle)
+    factors[data.slot_of_particle[particle]] = values[data.vertex_at_particle[particle]];
   return {};
 }
 
@@ -84,9 +90,10 @@ Status apply_map(const Field& field, const ParticleMap& map, const CookedData& d
 
 }  // namespace
 
-Status cook_groups(std::span<const Group> groups, std::span<const Vec3> points, CookedData& data) {
+Status cook_groups(std::span<const Group> groups, std::span<const Vec3> points, std::span<const Vec3> vertices,
+                   CookedData& data) {
   for (const Group& group : groups) {
-    auto particles = members_of(group, points, data);
+    auto particles = members_of(group, points, vertices, data);
     if (!particles) return invalid(particles.error().message, "groups." + group.name);
     data.groups.push_back({group.name, *std::move(particles)});
   }

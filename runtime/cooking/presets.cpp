@@ -1,4 +1,5 @@
-// What each type of actor starts from, and round figures for common fabrics, within the ranges that testing gives.
+// What each type of actor starts from, and round figures for common fabrics and solids, within the ranges that testing
+// gives.
 #include "supple/blueprint.h"
 
 namespace supple {
@@ -27,6 +28,7 @@ Figures figures_for(Fabric fabric) {
 
 ActorProperties usual_properties(ActorType type) {
   if (type == ActorType::cloth) return {};
+  if (type == ActorType::softbody) return preset(Substance::jelly);
   ActorProperties properties = {{.density = 0.1F, .radius = 0.01F}, Constraints::none()};
   Constraints& has = properties.constraints;
   has.chain.emplace();
@@ -40,6 +42,24 @@ ActorProperties usual_properties(ActorType type) {
     has.bend_twist.emplace();
   }
   return properties;
+}
+
+ActorProperties preset(Substance substance) {
+  const auto made_of = [](float density, float friction, const ShapeMatchingSettings& shape) {
+    ActorProperties properties = {{.density = density, .radius = 0.02F, .damping = 0, .contact = {friction}},
+                                  Constraints::none()};
+    properties.constraints.shape_matching = shape;
+    return properties;
+  };
+  switch (substance) {
+    case Substance::jelly: break;
+    case Substance::rubber: return made_of(1100, 1, {.stiffness = 1e6F, .poisson_ratio = 0.49F, .damping = 2});
+    case Substance::foam: return made_of(30, 0.9F, {.stiffness = 1e4F, .poisson_ratio = 0.1F, .damping = 15});
+    case Substance::clay:
+      return made_of(1700, 0.9F,
+                     {.stiffness = 1e6F, .poisson_ratio = 0.45F, .damping = 30, .plasticity = Denting{0.02F, 200}});
+  }
+  return made_of(1000, 0.5F, {});
 }
 
 ActorProperties preset(Fabric fabric) {

@@ -19,5 +19,7 @@ struct alignas(16) Float4 {
 };
 
 constexpr Float4 with_w(Vec3 v, float w) { return {v.x, v.y, v.z, w}; }
+constexpr Quat as_quat(Float4 v) { return {v.x, v.y, v.z, v.w}; }
+constexpr Float4 as_float4(Quat q) { return {q.x, q.y, q.z, q.w}; }
 
 }  // namespace supple

@@ -69,6 +69,14 @@ Pose carried(const Pose& pose, const Pose& from, const Pose& to) {
   return {to.position + turn * (pose.position - from.position), normalized(turn * pose.rotation)};
 }
 
+std::optional<Pose> teleported_from(const Pose& before, const Pose& last, const Pose& next, float distance,
+                                    float degrees) {
+  if (length(next.position - last.position) <= double{distance} &&
+      length(turn_between(last.rotation, next.rotation)) <= degrees * radians_per_degree)
+    return std::nullopt;
+  return carried(last, before, last);
+}
+
 Pose blend(const Pose& from, const Pose& to, float share) {
   if (share >= 1 || from == to) return to;
   const Quat& a = from.rotation;

@@ -1,6 +1,8 @@
 // Operations on poses that the runtime keeps to itself.
 #pragma once
 
+#include <optional>
+
 #include "supple/math.h"
 
 namespace supple {
@@ -32,5 +34,10 @@ Pose carried(const Pose& pose, const Pose& from, const Pose& to);
 
 /// The pose `share` of the way from one to the other, by the shorter turn. Exactly `to` at 1.
 Pose blend(const Pose& from, const Pose& to, float share);
+
+/// If the move from `last` to `next` is longer or turns more than is allowed, where something that came from `before`
+/// would have been instead. Carrying it from there leaves its own motion unbroken.
+std::optional<Pose> teleported_from(const Pose& before, const Pose& last, const Pose& next, float distance,
+                                    float degrees);
 
 }  // namespace supple

@@ -29,20 +29,28 @@ Status validate_properties(ActorType type, const ActorProperties& properties) {
     bool broken;
     std::string_view instead;
   };
-  const std::array<Rule, 10> rules = {{
+  const bool is_soft = type == ActorType::softbody;
+  const auto rules = std::to_array<Rule>({
+      {"constraints.shape_matching", has.shape_matching && !is_soft, "only a softbody has clusters"},
+      {"constraints.skin", has.skin && !is_soft && type != ActorType::cloth, "only cloth and softbodies have one"},
+      {"constraints.distance", has.distance && is_soft, "use shape_matching"},
+      {"constraints.bend", has.bend && is_soft, "use shape_matching"},
+      {"constraints.tether", has.tether && is_soft, "use shape_matching"},
+      {"constraints.chain", has.chain && is_soft, "use shape_matching"},
+      {"tear_force", properties.material.tear_force && is_soft, "a softbody cannot tear"},
       {"material", properties.elasticity && !is_rod, "only rods and bones have one"},
       {"tear_force", properties.material.tear_force && type == ActorType::bones, "a skeleton cannot tear"},
       {"constraints.distance", has.distance && is_rod, "use stretch_shear"},
       {"constraints.bend", has.bend && is_rod, "use bend_twist"},
       {"constraints.bend.plasticity", has.bend && has.bend->plasticity && type != ActorType::rope,
        "only ropes and rods yield"},
-      {"constraints.volume", has.volume && type != ActorType::cloth, "it needs a closed cloth"},
+      {"constraints.volume", has.volume && type != ActorType::cloth && !is_soft, "it needs a closed cloth"},
       {"constraints.stretch_shear", has.stretch_shear && !is_rod, "use distance"},
       {"constraints.bend_twist", has.bend_twist && !is_rod, "use bend"},
       {"constraints.chain", has.chain && type == ActorType::cloth, "use distance and tether"},
       {"constraints.chain", has.chain && is_rod && !has.stretch_shear,
        "it solves stretch_shear and bend_twist, so list them too"},
-  }};
+  });
   for (const auto& [key, broken, instead] : rules) {
     if (!broken) continue;
     return invalid(std::string(key.substr(key.rfind('.') + 1)) + " has no use here for type " +
@@ -71,8 +79,22 @@ Status check_steering(ActorType type, const Steering& steering) {
 
 Status check_blade(ActorType type, const Blade& blade) {
   if (type == ActorType::bones) return invalid("a skeleton cannot be cut", "actor");
+  if (type == ActorType::softbody) return invalid("a softbody cannot be cut", "actor");
   for (const DVec3 corner : blade.corners) SUPPLE_TRY(validate({"blade", -world_limit, world_limit, "m"}, corner));
   return {};
+}
+
+Status check_detail(const Detail& detail, bool has_skin) {
+  SUPPLE_TRY(validate(detail));
+  if (has_skin || (detail.interval == 1 && detail.simulated)) return {};
+  return invalid("only an actor with a skin can skip steps; give it fewer substeps, or pause it",
+                 detail.simulated ? "interval" : "simulated");
+}
+
+Status check_tearable(bool has_proxy) {
+  return has_proxy ? invalid("a cloth with a proxy cannot tear or be cut, since its drawn mesh could not follow",
+                             "tear_force")
+                   : Status();
 }
 
 Status check_eyelet(ActorType type, bool inner) {

@@ -27,6 +27,8 @@ Status check_has_path(ActorType type, std::string_view action);
 Status validate_winch(const Winch& winch);
 Status check_steering(ActorType type, const Steering& steering);
 Status check_blade(ActorType type, const Blade& blade);
+Status check_detail(const Detail& detail, bool has_skin);
+Status check_tearable(bool has_proxy);
 /// `inner` is whether the selection is one particle that is not an end.
 Status check_eyelet(ActorType type, bool inner);
 /// Fails too for a setting that this type of joint has no use for.

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "supple/math.h"
+#include "supple/surface.h"
 
 namespace supple {
 
@@ -25,5 +25,11 @@ struct SurfaceLayout {
   std::vector<std::uint32_t> corner_at_index;
   std::uint32_t smooth_group_count = 0;
 };
+
+/// With only their UVs and handedness.
+std::vector<Surface::Vertex> blank_vertices(const SurfaceLayout& layout);
+/// Gives the vertices their positions, normals and tangents. `sums` is working memory.
+void shade(const SurfaceLayout& layout, std::span<const Vec3> particles, std::vector<Vec3>& sums,
+           std::span<Surface::Vertex> vertices);
 
 }  // namespace supple

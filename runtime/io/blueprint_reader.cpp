@@ -92,25 +92,90 @@ struct ReadBlueprint {
   std::shared_ptr<const Mesh> mesh;
 };
 
-std::shared_ptr<const Mesh> read_cloth(YamlMap& map, Library& library, Blueprint& blueprint) {
-  const std::optional<YamlValue> mesh_path = map.require("mesh", "FILE.obj");
+std::shared_ptr<const Mesh> read_mesh(YamlMap& map, Library& library, Blueprint& blueprint, bool required) {
+  const std::optional<YamlValue> mesh_path = required ? map.require("mesh", "FILE.obj") : map.find("mesh");
+  if (!mesh_path && !required) return nullptr;
   std::shared_ptr<const Mesh> mesh = mesh_path ? library.mesh(*mesh_path) : nullptr;
   map.read(scale_field, blueprint.scale);
   map.read(fit_field, blueprint.fit);
   map.exclude("scale", "fit");
-  std::optional<Fabric> fabric;
-  map.read({"preset"}, fabric);
-  if (fabric) blueprint.properties = preset(*fabric);
+  map.read(up_field, blueprint.up);
   return mesh;
 }
 
-std::optional<ReadBlueprint> read_blueprint(const YamlValue& value, Library& library) {
+template <class Preset>
+void read_preset(YamlMap& map, Blueprint& blueprint) {
+  std::optional<Preset> chosen;
+  map.read({"preset"}, chosen);
+  if (chosen) blueprint.properties = preset(*chosen);
+}
+
+// A path alone, or a map with the path as `mesh`. Returns the path.
+template <class T>
+std::optional<YamlValue> read_with_mesh(const YamlValue& value, std::string_view name, T& out) {
+  std::optional<YamlValue> path = value;
+  if (!value.is(YamlNode::Kind::scalar)) {
+    YamlMap map(value, name);
+    path = map.find("mesh");
+    map.read_fields(out);
+    map.finish();
+  }
+  if (path) out.file = path->node().text;
+  return path;
+}
+
+void read_proxy(YamlMap& map, Library& library, Blueprint& blueprint) {
+  const std::optional<YamlValue> value = map.find("proxy");
+  if (!value) return;
+  if (const auto path = read_with_mesh(*value, "proxy", blueprint.proxy.emplace()))
+    blueprint.proxy->mesh = library.mesh(*path);
+}
+
+// Returns false if it names a mesh that could not be read.
+bool read_wearer(YamlMap& map, Library& library, const Wearer* worn_by, Blueprint& blueprint) {
+  const std::optional<YamlValue> value = map.find("wearer");
+  if (!value && worn_by == nullptr) return true;
+  Wearer& wearer = blueprint.wearer.emplace();
+  const std::optional<YamlValue> path = value ? read_with_mesh(*value, "wearer", wearer) : std::nullopt;
+  if (!map.find("constraints")) blueprint.properties.constraints.skin.emplace();
+  if (worn_by != nullptr) {
+    std::tie(wearer.body, wearer.scale) = std::tie(worn_by->body, worn_by->scale);
+  } else if (const std::shared_ptr<const Character> character = path ? library.character(*path) : nullptr) {
+    wearer.body = {character, &character->mesh};
+  }
+  return wearer.body || !path;
+}
+
+// Returns false if a mesh that it names could not be read.
+bool read_shape(YamlMap& map, Library& library, const Wearer* worn_by, ReadBlueprint& read) {
+  Blueprint& blueprint = read.blueprint;
+  const bool is_strand = blueprint.type != ActorType::cloth && blueprint.type != ActorType::softbody;
+  read.mesh = read_mesh(map, library, blueprint, !is_strand);
+  if (blueprint.type == ActorType::cloth) {
+    read_preset<Fabric>(map, blueprint);
+    read_proxy(map, library, blueprint);
+  } else if (blueprint.type == ActorType::softbody) {
+    read_preset<Substance>(map, blueprint);
+    map.read(spacing_field, blueprint.spacing);
+    map.read(sampling_field, blueprint.sampling);
+  } else if (blueprint.type == ActorType::bones) {
+    read_bones(map, blueprint.bones);
+  } else {
+    read_path(map, blueprint.path);
+  }
+  if (!is_strand) return read_wearer(map, library, worn_by, blueprint) && read.mesh;
+  read_tube(map, blueprint.tube);
+  return true;
+}
+
+std::optional<ReadBlueprint> read_blueprint(const YamlValue& value, Library& library, const Wearer* worn_by = nullptr) {
   const std::size_t problems_before = library.problems.count();
   if (is_scene(value)) {
     value.report("this is a scene, where a blueprint is needed");
     return std::nullopt;
   }
-  Blueprint blueprint;
+  ReadBlueprint read;
+  Blueprint& blueprint = read.blueprint;
   YamlMap map(value, "blueprint");
   map.find("format");
   // Which keys are right depends on the type.
@@ -122,29 +187,22 @@ std::optional<ReadBlueprint> read_blueprint(const YamlValue& value, Library& lib
   if (!choice || *choice >= actor_types.size()) return std::nullopt;
   blueprint.type = static_cast<ActorType>(*choice);
   blueprint.properties = usual_properties(blueprint.type);
-  const bool is_cloth = blueprint.type == ActorType::cloth;
-  const std::shared_ptr<const Mesh> mesh = is_cloth ? read_cloth(map, library, blueprint) : nullptr;
-  if (blueprint.type == ActorType::bones) {
-    read_bones(map, blueprint.bones);
-  } else if (!is_cloth) {
-    read_path(map, blueprint.path);
-  }
-  if (!is_cloth) read_tube(map, blueprint.tube);
+  const bool whole = read_shape(map, library, worn_by, read);
   map.read_fields(blueprint.properties);
   if (const std::optional<YamlValue> groups = map.find("groups")) read_groups(*groups, blueprint.groups);
   map.read({"maps"}, blueprint.maps);
+  map.read(start_pose_field, blueprint.start_pose);
   map.finish();
-  if ((is_cloth && !mesh) || library.problems.count() != problems_before || library.problems.full())
-    return std::nullopt;
-  if (mesh) blueprint.mesh = *mesh;
-  return ReadBlueprint{std::move(blueprint), mesh};
+  if (!whole || library.problems.count() != problems_before || library.problems.full()) return std::nullopt;
+  if (read.mesh) blueprint.mesh = *read.mesh;
+  return read;
 }
 
 }  // namespace
 
-std::optional<LoadedBlueprint> read_cooked(const YamlValue& value, Library& library) {
-  const std::optional<ReadBlueprint> read = read_blueprint(value, library);
-  if (!read) return std::nullopt;
+std::optional<LoadedBlueprint> read_cooked(const YamlValue& value, Library& library, const Wearer* worn_by) {
+  const std::optional<ReadBlueprint> read = read_blueprint(value, library, worn_by);
+  if (!read || !library.may_go_on("Cooking", value.file())) return std::nullopt;
   const Result<Cooked> cooked = cook(read->blueprint);
   if (cooked) return LoadedBlueprint{*cooked, read->mesh};
   value.report(cooked.error());

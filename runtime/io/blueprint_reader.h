@@ -8,10 +8,11 @@ namespace supple {
 
 struct LoadedBlueprint {
   Cooked cooked;
-  std::shared_ptr<const Mesh> mesh;  ///< Null for a strand.
+  std::shared_ptr<const Mesh> mesh;  ///< Null for a tube.
 };
 
-/// Reads and cooks the blueprint whose keys are `value`.
-std::optional<LoadedBlueprint> read_cooked(const YamlValue& value, Library& library);
+/// Reads and cooks the blueprint whose keys are `value`. `worn_by`, if not null, has the body and the scale that it is
+/// for.
+std::optional<LoadedBlueprint> read_cooked(const YamlValue& value, Library& library, const Wearer* worn_by = nullptr);
 
 }  // namespace supple

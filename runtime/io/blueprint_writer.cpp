@@ -163,6 +163,14 @@ class Writer {
     });
   }
 
+  template <class T>
+  void write_with_mesh(std::string_view key, std::string_view comment, const T& value) {
+    block(key, comment, [&] {
+      write({"mesh", 0, 0, "relative to this file"}, value.file);
+      fields(value);
+    });
+  }
+
   void write(const Group& group) {
     block(text_of(group.name), "", [&] {
       if (group.box) line("box", fmt::format("{{min: {}, max: {}}}", text_of(group.box->min), text_of(group.box->max)));
@@ -180,16 +188,24 @@ std::string blueprint_yaml(const Blueprint& blueprint, const std::filesystem::pa
   Writer writer;
   writer.line("format", "1");
   writer.line("type", names_of(blueprint.type)[static_cast<std::size_t>(blueprint.type)]);
-  if (blueprint.type == ActorType::cloth) {
+  const bool is_strand = blueprint.type != ActorType::cloth && blueprint.type != ActorType::softbody;
+  if (!is_strand || (!mesh_path.empty() && !blueprint.mesh.face_sizes.empty())) {
     writer.line("mesh", text_of(path_text(mesh_path)), "relative to this file");
     writer.write(blueprint.fit ? fit_field : scale_field, blueprint.fit.value_or(blueprint.scale));
+    if (blueprint.up != UpAxis::y) writer.write(up_field, blueprint.up);
+  }
+  if (blueprint.type == ActorType::softbody) {
+    writer.write(spacing_field, blueprint.spacing);
+    writer.write(sampling_field, blueprint.sampling);
   } else if (blueprint.type == ActorType::bones) {
     writer.write(blueprint.bones);
-  } else {
+  } else if (is_strand) {
     writer.write(blueprint.path);
   }
+  if (blueprint.proxy) writer.write_with_mesh("proxy", "simulated in place of the mesh", *blueprint.proxy);
+  if (blueprint.wearer) writer.write_with_mesh("wearer", "the character that it is for", *blueprint.wearer);
   writer.fields(blueprint.properties);
-  if (blueprint.type != ActorType::cloth) writer.write({"tube", 0, 0, "how it is drawn"}, blueprint.tube);
+  if (is_strand) writer.write({"tube", 0, 0, "how it is drawn"}, blueprint.tube);
   if (!blueprint.groups.empty()) {
     writer.block("groups", "named particles, for a scene to attach or stitch", [&] {
       for (const Group& group : blueprint.groups) writer.write(group);
@@ -198,6 +214,7 @@ std::string blueprint_yaml(const Blueprint& blueprint, const std::filesystem::pa
   Writer maps;
   maps.fields(blueprint.maps);
   if (!maps.text.empty()) writer.write({"maps", 0, 0, "factors that vary by particle"}, blueprint.maps);
+  if (!blueprint.start_pose.empty()) writer.line(start_pose_field.name, text_of(blueprint.start_pose));
   return std::move(writer.text);
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "gltf_reader.h"
 #include "obj_reader.h"
 #include "spelling.h"
 #include "text_file.h"
@@ -15,6 +16,30 @@ std::filesystem::path identity(const std::filesystem::path& file) {
   std::error_code failure;
   std::filesystem::path canonical = std::filesystem::weakly_canonical(file, failure);
   return failure ? file : canonical;
+}
+
+// FILE#NAME, unless a file is called just that.
+std::pair<std::filesystem::path, std::string> split_part(const std::filesystem::path& path) {
+  const std::string name = path_text(path.filename());
+  for (std::size_t mark = name.find('#'); mark != std::string::npos; mark = name.find('#', mark + 1)) {
+    const std::string stem = lower_case(name.substr(0, mark));
+    std::error_code failure;
+    if ((stem.ends_with(".gltf") || stem.ends_with(".glb")) && !std::filesystem::exists(path, failure))
+      return {resolve_path(path, name.substr(0, mark)), name.substr(mark + 1)};
+  }
+  return {path, ""};
+}
+
+bool is_gltf(const std::filesystem::path& file) {
+  const std::string extension = lower_case(path_text(file.extension()));
+  return extension == ".gltf" || extension == ".glb";
+}
+
+// A statue, which follows its one joint.
+Character with_one_joint(Mesh mesh) {
+  mesh.influences.assign(mesh.positions.size(), {{}, {1, 0, 0, 0}});
+  mesh.joints = {"root"};
+  return {std::move(mesh), {{{}}, {{}}}};
 }
 
 // A newer file would be full of keys that this release does not know, so nothing more is said about it.
@@ -34,8 +59,14 @@ bool check_format(const YamlValue& root) {
 }  // namespace
 
 std::optional<std::string> Library::read(const std::filesystem::path& file, std::uintmax_t most_megabytes,
-                                         const YamlValue* named_at) {
-  Result<std::string> text = read_text(file, most_megabytes);
+                                         const YamlValue* named_at, bool as_text) {
+  if (!may_go_on("Reading " + path_text(file.filename()), file)) return std::nullopt;
+  if (workspace_ != nullptr) {
+    workspace_->files.insert(identity(file));
+    if (const auto found = workspace_->texts.find(identity(file)); found != workspace_->texts.end())
+      return found->second;
+  }
+  Result<std::string> text = (as_text ? read_text : read_bytes)(file, most_megabytes);
   if (text) return *std::move(text);
   if (named_at == nullptr) {
     problems.add(file, {}, "cannot read this file: " + text.error().message);
@@ -51,7 +82,7 @@ std::optional<YamlValue> Library::document(const std::filesystem::path& file, co
   Document& document = entry->second;
   if (!is_new) return document.root;
   document.file = file;
-  if (lower_case(path_text(file.extension())) == ".obj") {
+  if (is_mesh_file(file)) {
     problems.add(file, {}, "this is a mesh, not a blueprint; make one for it with `supple new cloth`");
   } else if (const std::optional<std::string> text = read(file, most_yaml_megabytes, named_at)) {
     const YamlNode* root = document.tree.emplace(*text, file, problems).root();
@@ -61,17 +92,79 @@ std::optional<YamlValue> Library::document(const std::filesystem::path& file, co
   return document.root;
 }
 
+bool Library::may_go_on(std::string_view doing, const std::filesystem::path& file) {
+  if (stopped_ || workspace_ == nullptr || !workspace_->progress || workspace_->progress(doing)) return !stopped_;
+  problems.add(file, {}, "loading was cancelled");
+  stopped_ = true;
+  return false;
+}
+
+std::shared_ptr<const Character> Library::read_model(const std::filesystem::path& path, const YamlValue* named_at,
+                                                     bool for_character) {
+  const auto [file, part] = split_part(path);
+  std::optional<std::string> content =
+      read(file, is_gltf(file) ? GltfFile::most_megabytes : most_obj_megabytes, named_at, !is_gltf(file));
+  if (!content) return nullptr;
+  if (!is_gltf(file)) {
+    std::optional<Mesh> mesh = parse_obj(*content, file, problems);
+    if (!mesh) return nullptr;
+    return std::make_shared<const Character>(for_character ? with_one_joint(*std::move(mesh))
+                                                           : Character{*std::move(mesh)});
+  }
+  std::optional<GltfFile> gltf;
+  std::shared_ptr<const Character> character;
+  try {
+    character =
+        std::make_shared<const Character>(read_gltf(gltf.emplace(file, *std::move(content)), part, for_character));
+  } catch (const GltfFault& fault) {
+    problems.add(file, fault.place, fault.message);
+  }
+  for (std::size_t i = 0; gltf && workspace_ != nullptr && i < gltf->files.size(); ++i)
+    workspace_->files.insert(identity(gltf->files[i]));
+  return character;
+}
+
 std::shared_ptr<const Mesh> Library::mesh(const YamlValue& named_at) {
   const std::optional<std::string> typed = named_at.word("mesh");
   if (!typed) return nullptr;
   const std::filesystem::path file = resolve_path(named_at.file(), *typed);
   const auto [entry, is_new] = meshes_.try_emplace(identity(file));
   if (!is_new) return entry->second;
-  const std::optional<std::string> text = read(file, most_obj_megabytes, &named_at);
-  if (std::optional<Mesh> mesh = text ? parse_obj(*text, file, problems) : std::nullopt) {
-    entry->second = std::make_shared<const Mesh>(*std::move(mesh));
+  if (workspace_ != nullptr) {
+    workspace_->files.insert(identity(split_part(file).first));
+    if (const auto known = workspace_->meshes.find(entry->first); known != workspace_->meshes.end())
+      return entry->second = known->second;
   }
+  const std::shared_ptr<const Character> model = read_model(file, &named_at, false);
+  if (!model) return nullptr;
+  entry->second = {model, &model->mesh};
+  if (workspace_ != nullptr) workspace_->meshes.insert(*entry);
   return entry->second;
+}
+
+std::shared_ptr<const Character> Library::character(const YamlValue& named_at) {
+  const std::optional<std::string> typed = named_at.word("mesh");
+  if (!typed) return nullptr;
+  const std::filesystem::path file = resolve_path(named_at.file(), *typed);
+  const auto [entry, is_new] = characters_.try_emplace(identity(file));
+  if (is_new) entry->second = read_model(file, &named_at, true);
+  return entry->second;
+}
+
+bool is_mesh_file(const std::filesystem::path& file) {
+  return is_gltf(split_part(file).first) || lower_case(path_text(file.extension())) == ".obj";
+}
+
+Result<Mesh> load_mesh(const std::filesystem::path& file) {
+  Library library;
+  const std::shared_ptr<const Character> model = library.read_model(file, nullptr, false);
+  return model ? Result<Mesh>(model->mesh) : library.problems.error();
+}
+
+Result<Character> load_character(const std::filesystem::path& file) {
+  Library library;
+  const std::shared_ptr<const Character> model = library.read_model(file, nullptr, true);
+  return model ? Result<Character>(*model) : library.problems.error();
 }
 
 bool is_scene(const YamlValue& value) {

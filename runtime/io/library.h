@@ -5,7 +5,7 @@
 #include <memory>
 #include <optional>
 
-#include "supple/mesh.h"
+#include "supple/io.h"
 #include "yaml_value.h"
 
 namespace supple {
@@ -15,11 +15,19 @@ class Library {
   /// The newest `format` that this release reads.
   static constexpr int format = 1;
 
+  explicit Library(Workspace* workspace = nullptr) : workspace_(workspace) {}
+
   /// The top of a YAML file, whose format has been checked. If the file cannot be read, that is reported at
   /// `named_at`, or without one at the file itself.
   std::optional<YamlValue> document(const std::filesystem::path& file, const YamlValue* named_at);
   /// The mesh whose path is `named_at`, or null.
   std::shared_ptr<const Mesh> mesh(const YamlValue& named_at);
+  std::shared_ptr<const Character> character(const YamlValue& named_at);
+  /// Null on failure, which is reported as for `document`.
+  std::shared_ptr<const Character> read_model(const std::filesystem::path& path, const YamlValue* named_at,
+                                              bool for_character);
+  /// Tells the workspace. If that says to stop, reports it and returns false.
+  bool may_go_on(std::string_view doing, const std::filesystem::path& file);
 
   Problems problems;
 
@@ -31,9 +39,12 @@ class Library {
   };
 
   std::optional<std::string> read(const std::filesystem::path& file, std::uintmax_t most_megabytes,
-                                  const YamlValue* named_at);
+                                  const YamlValue* named_at, bool as_text = true);
 
+  Workspace* workspace_;
+  bool stopped_ = false;
   std::map<std::filesystem::path, Document> documents_;
+  std::map<std::filesystem::path, std::shared_ptr<const Character>> characters_;
   std::map<std::filesystem::path, std::shared_ptr<const Mesh>> meshes_;
 };
 

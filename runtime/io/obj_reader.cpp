@@ -183,15 +183,4 @@ std::optional<Mesh> parse_obj(std::string_view text, const std::filesystem::path
   return ObjReader(file, problems).read(text);
 }
 
-Result<Mesh> load_mesh(const std::filesystem::path& file) {
-  Problems problems;
-  const Result<std::string> text = read_text(file, most_obj_megabytes);
-  if (!text) {
-    problems.add(file, {}, "cannot read this file: " + text.error().message);
-  } else if (std::optional<Mesh> mesh = parse_obj(*text, file, problems)) {
-    return *std::move(mesh);
-  }
-  return problems.error();
-}
-
 }  // namespace supple

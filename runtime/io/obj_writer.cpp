@@ -23,7 +23,7 @@ void write_faces(const Mesh& mesh, const Cooked& cooked, const Surface& surface,
   const auto corner_text = [&](std::uint32_t corner, std::uint32_t vertex) {
     const Mesh::Corner& source = mesh.corners[corner];
     const std::uint32_t particle = surface.particle_at_vertex(vertex);
-    const std::size_t position = particle < cooked.particle_count()
+    const std::size_t position = particle < cooked.particle_count() || cooked.drives_mesh()
                                      ? source.position
                                      : mesh.positions.size() + particle - cooked.particle_count();
     return fmt::format(" {}/{}/{}", position + 1, source.uv == no_index ? "" : std::to_string(source.uv + 1),
@@ -49,16 +49,14 @@ void write_faces(const Mesh& mesh, const Cooked& cooked, const Surface& surface,
   }
 }
 
-}  // namespace
-
-std::string surface_obj(const Mesh& mesh, const Cooked& cooked, const Surface& surface, const Pose& start) {
+void write_particles(const Mesh& mesh, const Cooked& cooked, const Surface& surface, const Pose& start,
+                     std::string& text) {
   std::vector<Vec3> particles(cooked.particle_count());
   for (std::uint32_t vertex = 0; surface.particle_at_vertex(vertex) != no_index; ++vertex) {
     const std::size_t particle = surface.particle_at_vertex(vertex);
     particles.resize(std::max(particles.size(), particle + 1));
     particles[particle] = surface.vertices()[vertex].position;
   }
-  std::string text;
   for (std::uint32_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
     const std::uint32_t particle = cooked.particle_at_vertex(vertex);
     write_position(particle == no_index ? start.to_world(mesh.positions[vertex] * cooked.scale())
@@ -67,6 +65,26 @@ std::string surface_obj(const Mesh& mesh, const Cooked& cooked, const Surface& s
   }
   for (const Vec3 added : std::span(particles).subspan(cooked.particle_count()))
     write_position(surface.origin() + widen(added), text);
+}
+
+void write_driven(const Mesh& mesh, const Cooked& cooked, const Surface& surface, const Pose& start,
+                  std::string& text) {
+  std::vector<DVec3> positions;
+  positions.reserve(mesh.positions.size());
+  for (const Vec3 position : mesh.positions) positions.push_back(start.to_world(position * cooked.scale()));
+  for (std::uint32_t corner = 0; corner < mesh.corners.size(); ++corner) {
+    if (const std::uint32_t vertex = surface.vertex_at_corner(corner); vertex != no_index)
+      positions[mesh.corners[corner].position] = surface.origin() + widen(surface.vertices()[vertex].position);
+  }
+  for (const DVec3 position : positions) write_position(position, text);
+}
+
+}  // namespace
+
+std::string surface_obj(const Mesh& mesh, const Cooked& cooked, const Surface& surface, const Pose& start) {
+  if (surface.corner_at_index(0) == no_index) return surface_obj(surface);  // It has become a tube.
+  std::string text;
+  (cooked.drives_mesh() ? write_driven : write_particles)(mesh, cooked, surface, start, text);
   for (const Vec2 uv : mesh.uvs) fmt::format_to(std::back_inserter(text), "vt {} {}\n", uv.x, uv.y);
   write_normals(surface, text);
   write_faces(mesh, cooked, surface, text);

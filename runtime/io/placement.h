@@ -10,7 +10,7 @@ inline Pose read_pose(YamlMap& map) {
   DVec3 position;
   Vec3 degrees;
   map.read(position_field, position);
-  map.read({"rotation", -1e6, 1e6, "degrees about X, then Y, then Z"}, degrees);
+  map.read(rotation_field, degrees);
   return {position, Quat::from_degrees(degrees)};
 }
 

@@ -1,10 +1,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <unordered_map>
+#include <map>
 
 #include "blueprint_reader.h"
 #include "body_list.h"
+#include "character_list.h"
 #include "joint_reader.h"
 #include "names.h"
 #include "placement.h"
@@ -42,6 +43,7 @@ class SceneReader {
     map.read({"solver"}, scene_.settings);
     read_list(map, "bodies", &SceneReader::add_body);
     read_list(map, "joints", &SceneReader::add_joint);
+    read_list(map, "characters", &SceneReader::add_character);
     read_list(map, "actors", &SceneReader::add_actor);
     read_list(map, "stitches", &SceneReader::add_stitch);
     read_list(map, "zones", &SceneReader::add_zone);
@@ -74,10 +76,10 @@ class SceneReader {
     }
   }
 
-  // Cooked once, whether it is named by path or by alias.
-  std::optional<LoadedBlueprint> blueprint(const YamlValue& keys) {
-    const auto [entry, is_new] = blueprints_.try_emplace(&keys.node());
-    if (is_new) entry->second = read_cooked(keys, library_);
+  // Cooked once, whether it is named by path or by alias, for each character that wears it.
+  std::optional<LoadedBlueprint> blueprint(const YamlValue& keys, const Wearer& wearer = {}) {
+    const auto [entry, is_new] = blueprints_.try_emplace({&keys.node(), wearer.body.get()});
+    if (is_new) entry->second = read_cooked(keys, library_, wearer.body ? &wearer : nullptr);
     if (is_new && entry->second && notes_ != nullptr) {
       for (const std::string& repair : entry->second->cooked.repairs()) {
         notes_->push_back(
@@ -87,14 +89,14 @@ class SceneReader {
     return entry->second;
   }
 
-  std::optional<LoadedBlueprint> blueprint_of(YamlMap& actor) {
+  std::optional<LoadedBlueprint> blueprint_of(YamlMap& actor, const Wearer& wearer) {
     const std::optional<YamlValue> value = actor.require("blueprint", "FILE.yaml");
     if (!value || particles_ > most_particles) return std::nullopt;
-    if (value->is(YamlNode::Kind::map)) return blueprint(*value);
+    if (value->is(YamlNode::Kind::map)) return blueprint(*value, wearer);
     const std::optional<std::string> path = value->word("blueprint");
     const auto root = path ? library_.document(resolve_path(value->file(), *path), &*value) : std::nullopt;
     if (!root) return std::nullopt;
-    if (!is_scene(*root)) return blueprint(*root);
+    if (!is_scene(*root)) return blueprint(*root, wearer);
     value->report(in_quotes(*path) + " is a scene; name a blueprint");
     return std::nullopt;
   }
@@ -125,8 +127,24 @@ class SceneReader {
     return attachment;
   }
 
+  std::optional<std::size_t> read_character(YamlMap& map, Wearer& wearer) const {
+    const std::optional<YamlValue> value = map.find("character");
+    const std::optional<std::size_t> index = value ? characters_.find(*value) : std::nullopt;
+    if (!index) return std::nullopt;
+    for (const std::string_view key : {"position", "rotation"}) {
+      if (const std::optional<YamlValue> given = map.find(key))
+        given->report(fmt::format(
+            "it goes where its character is; to fit it, give its blueprint wearer: {{{}: [x, y, z]}}", key));
+    }
+    if (const std::shared_ptr<const Character>& character = scene_.characters[*index].character)
+      wearer.body = {character, &character->mesh};
+    return index;
+  }
+
   void add_actor(YamlMap& map) {
-    const std::optional<LoadedBlueprint> loaded = blueprint_of(map);
+    Wearer wearer;
+    const std::optional<std::size_t> character = read_character(map, wearer);
+    const std::optional<LoadedBlueprint> loaded = blueprint_of(map, wearer);
     const std::string name = read_name(map, "actor", actor_names_, loaded ? scene_.actors.size() : no_index);
     ActorDefinition definition = {read_pose(map)};
     map.read(velocity_field, definition.velocity);
@@ -137,8 +155,16 @@ class SceneReader {
     if (const std::optional<YamlValue> list = map.find("attachments")) {
       for (const YamlValue& item : list->items("attachments")) attachments.push_back(read_attachment(item, loaded));
     }
+    Detail detail;
+    map.read({"detail"}, detail);
     if (!loaded) return;
-    scene_.actors.push_back({name, loaded->cooked, definition, std::move(attachments), color, loaded->mesh});
+    const bool has_skin = loaded->cooked.properties().constraints.skin.has_value();
+    if (character && !has_skin)
+      map.find("character")->report("only cloth and softbodies with a skin constraint can be worn");
+    if (const Status status = check_detail(detail, has_skin); !status) map.find("detail")->report(status.error());
+    if (character) definition.pose = scene_.characters[*character].collider.pose;
+    scene_.actors.push_back(
+        {name, loaded->cooked, definition, std::move(attachments), color, loaded->mesh, character, detail});
     particles_ += loaded->cooked.particle_count();
     if (particles_ > most_particles)
       map.value().report(fmt::format("the scene has more than the limit of {} particles", most_particles));
@@ -182,6 +208,7 @@ class SceneReader {
   }
 
   void add_body(YamlMap& map) { bodies_.add(map); }
+  void add_character(YamlMap& map) { characters_.add(map); }
   void add_joint(YamlMap& map) { scene_.joints.push_back(read_joint(map, bodies_)); }
 
   void add_cue(YamlMap& map) {
@@ -199,15 +226,16 @@ class SceneReader {
   std::vector<std::string>* notes_;
   Scene scene_;
   BodyList bodies_{library_, scene_.bodies};
-  std::unordered_map<const YamlNode*, std::optional<LoadedBlueprint>> blueprints_;
+  CharacterList characters_{library_, scene_.characters};
+  std::map<std::pair<const YamlNode*, const Mesh*>, std::optional<LoadedBlueprint>> blueprints_;
   Names actor_names_;
   std::size_t particles_ = 0;
 };
 
 }  // namespace
 
-Result<Scene> load_scene(const std::filesystem::path& file, std::vector<std::string>* notes) {
-  Library library;
+Result<Scene> load_scene(const std::filesystem::path& file, std::vector<std::string>* notes, Workspace* workspace) {
+  Library library(workspace);
   const std::optional<YamlValue> root = library.document(file, nullptr);
   if (!root) return library.problems.error();
   SceneReader reader(library, notes);

@@ -108,7 +108,7 @@ fs::path ignoring_case(const fs::path& folder, const fs::path& name) {
 
 }  // namespace
 
-Result<std::string> read_text(const fs::path& file, std::uintmax_t most_megabytes) {
+Result<std::string> read_bytes(const fs::path& file, std::uintmax_t most_megabytes) {
   std::error_code failure;
   const fs::file_status status = fs::status(file, failure);
   if (status.type() == fs::file_type::not_found) return invalid("there is no such file");
@@ -122,6 +122,15 @@ Result<std::string> read_text(const fs::path& file, std::uintmax_t most_megabyte
     return invalid("it cannot be opened; check its permissions");
   }
   if (bytes.starts_with("version https://git-lfs")) return invalid("it is a Git LFS pointer; run `git lfs pull`");
+  return bytes;
+}
+
+Result<std::string> read_text(const fs::path& file, std::uintmax_t most_megabytes) {
+  const Result<std::string> bytes = read_bytes(file, most_megabytes);
+  return bytes ? decode_text(*bytes) : bytes;
+}
+
+Result<std::string> decode_text(std::string_view bytes) {
   std::string text = decode(bytes);
   while (text.ends_with('\0') || text.ends_with('\x1a')) text.pop_back();  // Padding, and DOS's end-of-file mark.
   if (text.find('\0') != std::string::npos) return invalid("it is binary or compressed, not text");

@@ -10,9 +10,12 @@
 
 namespace supple {
 
+/// An error's message completes "cannot read FILE: ", here and below.
+Result<std::string> read_bytes(const std::filesystem::path& file, std::uintmax_t most_megabytes);
+
 /// The file as UTF-8 with `\n` line ends and no byte order mark. It may be UTF-8, UTF-16, UTF-32 or Windows-1252.
-/// An error's message completes "cannot read FILE: ".
 Result<std::string> read_text(const std::filesystem::path& file, std::uintmax_t most_megabytes);
+Result<std::string> decode_text(std::string_view bytes);
 
 /// A path typed in `holder`, with either kind of slash. As on Windows, case is ignored if nothing matches exactly.
 std::filesystem::path resolve_path(const std::filesystem::path& holder, std::string typed);

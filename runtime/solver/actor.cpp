@@ -40,10 +40,11 @@ Actor::Actor(const Cooked& source, const ActorDefinition& definition)
       contacts(data().tile_count()) {
   expect_speed(definition.velocity);
   const Pose pose = normalized(definition.pose);
-  const Vec3 middle = centre(data().bounds);
+  const std::vector<Vec3>& first = data().start_pose.empty() ? data().rest : data().start_pose;
+  const Vec3 middle = centre(data().start_pose.empty() ? data().bounds : supple::bounds_of(std::span(first)));
   origin = pose.to_world(middle);
   for (std::uint32_t slot = 0; slot < data().size(); ++slot) {
-    positions[slot] = with_w(pose.rotation * (data().rest[slot] - middle), 0);
+    positions[slot] = with_w(pose.rotation * (first[slot] - middle), 0);
   }
   set_properties(data().properties);
   starts = positions;
@@ -53,6 +54,11 @@ Actor::Actor(const Cooked& source, const ActorDefinition& definition)
     volume_sums.resize(data().tile_count());
     inflations.resize(data().tile_count());
   }
+  if (data().type == ActorType::softbody) {
+    const std::vector<Float4> turns(data().size(), as_float4(pose.rotation));
+    softbody = std::make_unique<Softbody>(Softbody{turns, turns, data().start_pose.empty()});
+  }
+  if (!data().skin.vertices.empty()) start_skin(*this, pose);
   if (!data().is_strand()) return;
   strand = std::make_unique<Strand>();
   if (data().is_oriented()) {
@@ -123,6 +129,7 @@ void Actor::wake() {
 
 void Actor::fall_asleep() {
   state.asleep = true;
+  if (softbody) softbody->start_orientations = softbody->orientations;
   starts = positions;
   std::fill(velocities.begin(), velocities.end(), Float4{});
   if (!strand) return;
@@ -139,6 +146,11 @@ void Actor::carry(const Pose& from, const Pose& to) {
   }
   bounds = bounds_of(positions);
   wake();
+  if (skin) carry_skin(*skin, from, to);
+  for (std::size_t slot = 0; softbody && slot < positions.size(); ++slot) {
+    for (Float4* item : {&softbody->orientations[slot], &softbody->start_orientations[slot]})
+      *item = as_float4(turn * as_quat(*item));
+  }
   if (!strand) return;
   for (auto* array : {&strand->orientations, &strand->start.orientations}) {
     for (Float4& item : *array) item = as_float4(turn * as_quat(item));
@@ -162,6 +174,7 @@ std::optional<Motion> Actor::motion() const {
 void Actor::rewind() {
   positions = starts;
   velocities = start_velocities;
+  if (softbody) softbody->orientations = softbody->start_orientations;
   for (Piece& piece : pieces) piece.target = piece.start_target;
   if (!strand) return;
   static_cast<StrandMotion&>(*strand) = strand->start;
@@ -182,6 +195,7 @@ float Actor::finish_step() {
     }
     positions = starts;
     std::fill(velocities.begin(), velocities.end(), Float4{});
+    if (softbody) softbody->orientations = softbody->start_orientations;
     ++state.recoveries;
     ++revision;
     std::fill(kicks.begin(), kicks.end(), Float4{});
@@ -211,6 +225,13 @@ void Actor::add_to(Hasher& hasher) const {
   for (const Float4& position : positions) hasher.add(position);
   for (const Float4& velocity : velocities) hasher.add(velocity);
   for (const Piece& piece : pieces) hasher.add(piece.target);
+  if (skin) skin->add_to(hasher);
+  if (softbody) {
+    for (const Float4& orientation : softbody->orientations) hasher.add(orientation);
+    for (const Block<ShapeCluster>& block : softbody->dented) {
+      for (const Row& row : block.fields) std::ranges::for_each(row, [&](float value) { hasher.add(value); });
+    }
+  }
   if (!strand) return;
   strand->add_to(hasher);
   for (std::size_t slot = 0; own_data_ && slot < data().size(); ++slot) {

@@ -10,6 +10,8 @@
 #include "hasher.h"
 #include "integration.h"
 #include "program.h"
+#include "skinning.h"
+#include "softbody.h"
 #include "strand_state.h"
 #include "supple/solver.h"
 #include "tile_contacts.h"
@@ -91,8 +93,12 @@ struct Actor {
   std::vector<Sewing*> sewings;
   TypeMask types = 0;  ///< The constraint types that it takes part in during this step.
   ActorUniforms uniforms;
-  std::unique_ptr<Strand> strand;  ///< Null for cloth.
-  std::vector<TearEvent> tears;    ///< Those that have yet to be reported.
+  // Each is null for an actor that is not one, or has none.
+  std::unique_ptr<Strand> strand;
+  std::unique_ptr<Softbody> softbody;
+  std::unique_ptr<Skin> skin;
+  Detail detail;
+  std::vector<TearEvent> tears;  ///< Those that have yet to be reported.
   std::unique_ptr<TensionScratch> tension_scratch;
 
   /// Particles are floats about this point, which follows them. In world space, a particle 1 km out would not fall.

@@ -88,6 +88,7 @@ void set_uniforms(const StepContext& context, Actor& actor) {
   if (uses(ConstraintType::bend)) uniforms.bend = Bend::Uniforms{compliance(*has.bend)};
   if (uses(ConstraintType::distance)) uniforms.distance = {compliance(*has.distance), 1 - has.distance->compression};
   if (actor.data().is_oriented()) uniforms.rod = rod_uniforms(context, actor);
+  if (uses(ConstraintType::shape_matching)) uniforms.shape = prepare_softbody(context, actor);
 }
 
 class PassRunner {
@@ -127,6 +128,9 @@ class PassRunner {
       case Operation::stretch_shear:
       case Operation::bend_twist:
       case Operation::rod: return project_rod(context_, pass_, actor_, patch_);
+      case Operation::freeze_for_shapes: return kernels_.copy(positions(), actor_.frozen.data(), range_);
+      case Operation::shape_matching: return match_shapes(context_, actor_, patch_);
+      case Operation::skin: return limit_to_skin(context_, actor_, range_, pass_.substep);
       case Operation::sum_volume: return sum_tile_volume();
       case Operation::solve_volume: return solve_volume();
       case Operation::inflate:
@@ -152,6 +156,9 @@ class PassRunner {
     kernels_.copy(positions(), actor_.starts.data(), range_);
     kernels_.copy(actor_.velocities.data(), actor_.start_velocities.data(), range_);
     sample_weather(context_, actor_, range_);
+    if (actor_.softbody)
+      kernels_.copy(actor_.softbody->orientations.data(), actor_.softbody->start_orientations.data(), range_);
+    if ((actor_.types & mask_of(ConstraintType::skin)) != 0) apply_drift(context_, actor_, range_);
   }
 
   void clear_normals() { std::fill_n(&actor_.normals[range_.first], count(), Float4{}); }
@@ -313,8 +320,11 @@ void prepare_actor(const StepContext& context, Actor& actor, bool among_bodies) 
           data.distance.blocks.size() * block_lanes);
   size_if(use(bend, has.bend.has_value()) && repeats(bend), actor.bend_multipliers,
           (data.bend.blocks.size() + data.kinks.blocks.size()) * block_lanes);
-  if (parallel(distance) || parallel(bend) || parallel(collision)) actor.frozen.resize(data.size());
+  use(shape_matching, has.shape_matching.has_value());
+  if (parallel(distance) || parallel(bend) || parallel(shape_matching) || parallel(collision))
+    actor.frozen.resize(data.size());
 
+  if (actor.skin) prepare_skin(context, actor, use(skin, has.skin.has_value()));
   use(tether, prepare_tethers(context, actor, fed));
 
   const auto pushes = [&](const ForceZone& zone) {

@@ -84,7 +84,7 @@ void run_bundle(const StepContext& context, std::span<const Pass> program, std::
 std::size_t count_alike(const StepContext& context, std::span<Island* const> islands) {
   const std::size_t most = std::min<std::size_t>(islands.size(), context.kernels.lanes);
   std::size_t count = 0;
-  while (count < most && is_one_small_actor(*islands[count]) &&
+  while (count < most && is_one_small_actor(*islands[count]) && islands[count]->pace == islands[0]->pace &&
          &islands[count]->actors[0]->data() == &islands[0]->actors[0]->data()) {
     ++count;
   }

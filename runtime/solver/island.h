@@ -10,6 +10,8 @@
 
 namespace supple {
 
+struct Pace;
+
 struct Island {
   struct Tile {
     Actor* actor;
@@ -24,6 +26,7 @@ struct Island {
   std::vector<Sewing*> sewings;
   std::vector<Tile> tiles;
   std::size_t particle_count = 0;
+  const Pace* pace = nullptr;
 
   std::vector<Body*> bodies;
   /// An island sleeps and wakes as one, but one with no actors may hold several clumps of bodies, to fill its vectors.

@@ -81,6 +81,7 @@ void IslandFinder::plan(const StepContext& context, Actor& actor) {
     const float speed = std::abs(zone.strength) * (zone.effect == ZoneEffect::wind ? 1 : context.step);
     if (reaches(zone, actor)) travel += speed * context.step / speed_up;
   }
+  if (actor.skin) travel = std::max(travel, actor.skin->travel);
   for (const Attachment* attachment : actor.attachments) travel = std::max(travel, attachment->travel());
   set_reach(actor,
             grown(actor.bounds,

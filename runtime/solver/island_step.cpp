@@ -121,7 +121,11 @@ void finish_island(const StepContext& context, Island& island, ColliderWorld& co
     if (actor->report_contacts) collect_touches(context, *actor);
     const bool slow = actor->finish_step() < settings.sleep_speed * context.step;
     const bool gusty = settings.wind.gust > 0 && !actor->air.empty();
-    actor->calm_time = settings.sleep && slow && !gusty ? actor->calm_time + context.step : 0;
+    if (actor->softbody) finish_softbody(context, *actor);
+    if (actor->skin) finish_skin(*actor);
+    const bool restless =
+        gusty || (actor->softbody && actor->softbody->healing) || (actor->skin && actor->skin->moving);
+    actor->calm_time = settings.sleep && slow && !restless ? actor->calm_time + context.step : 0;
     for (Attachment* attachment : actor->attachments) {
       if (attachment->body == nullptr) attachment->finish_step(context);
     }

@@ -18,7 +18,8 @@ class Writer {
     always(Operation::begin);
     normals(aerodynamic);
     add(Scope::tiles, Operation::prepare_plates, aerodynamic);
-    for (const ConstraintType type : {tether, bend, distance, stretch_shear, bend_twist, volume, stitch, pin}) {
+    for (const ConstraintType type :
+         {tether, bend, distance, stretch_shear, bend_twist, shape_matching, volume, stitch, pin}) {
       if (settings_[type].enabled) rounds_ = std::max(rounds_, settings_[type].iterations);
     }
     for (substep_ = 0; substep_ < settings_.substeps; ++substep_) {
@@ -34,6 +35,7 @@ class Writer {
       add(Scope::tiles, Operation::contact_again, collision, body_mask);
       passes_.push_back({Scope::island, Operation::surface_contact, surface_mask, substep_, {}});
       with_bodies(Scope::island, Operation::settle_bodies);
+      add(Scope::tiles, Operation::skin, skin);  // Last, so that nothing can push a particle past its limits.
       add(Scope::tiles, Operation::kick, collision);
     }
     always(Operation::correct);
@@ -60,6 +62,7 @@ class Writer {
       batch(Operation::freeze_for_rod, Operation::stretch_shear, stretch_shear);
       batch(Operation::freeze_for_rod, Operation::bend_twist, bend_twist);
     }
+    batch(Operation::freeze_for_shapes, Operation::shape_matching, shape_matching);
     normals(volume);
     add(Scope::tiles, Operation::sum_volume, volume);
     add(Scope::island, Operation::solve_volume, volume);

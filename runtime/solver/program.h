@@ -34,6 +34,8 @@ enum class Operation : std::uint8_t {
   stretch_shear,
   bend_twist,
   rod,  ///< Both, in one sweep.
+  freeze_for_shapes,
+  shape_matching,
   sum_volume,
   solve_volume,
   inflate,
@@ -45,6 +47,7 @@ enum class Operation : std::uint8_t {
   push_bodies,
   contact_again,
   surface_contact,
+  skin,
   settle_bodies,
   kick,
   correct,

@@ -61,6 +61,15 @@ void renumber_strand(const Actor& actor, std::span<const Source> sources, const 
   std::ranges::sort(strand.grips, {}, &Grip::key);
 }
 
+void renumber_skin(Skin& skin, std::span<const Source> sources) {
+  for (SkinPose* pose : {&skin.from, &skin.to, &skin.wanted}) {
+    for (auto* array : {&pose->points, &pose->normals}) resample(*array, sources, between);
+  }
+  resample(skin.leftovers, sources, [](Vec3 own, Vec3 /*other*/, float /*share*/) { return own; });
+  skin.held.clear();
+  skin.held_for.reset();
+}
+
 }  // namespace
 
 Buckets<> heirs_of(std::span<const Source> sources, std::size_t old_count) {
@@ -88,6 +97,7 @@ void renumber(Actor& actor, std::span<const Source> sources) {
   for (Sewing* sewing : actor.sewings) sewing->renumber(actor, heirs);
   renumber_exemptions(actor, sources);
   if (actor.strand) renumber_strand(actor, sources, heirs);
+  if (actor.skin) renumber_skin(*actor.skin, sources);
   actor.own_tethers = {};
   actor.tethers_stale = true;
   ++actor.revision;

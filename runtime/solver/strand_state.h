@@ -12,9 +12,6 @@
 
 namespace supple {
 
-constexpr Quat as_quat(Float4 v) { return {v.x, v.y, v.z, v.w}; }
-constexpr Float4 as_float4(Quat q) { return {q.x, q.y, q.z, q.w}; }
-
 struct RunningWinch {
   std::uint32_t slot = 0;
   float wanted_speed = 0;

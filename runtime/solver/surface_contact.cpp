@@ -257,6 +257,10 @@ void SurfaceContact::run(const StepContext& context, Island& island, int substep
   among_bodies_ = !island.bodies.empty();
   // Anything may have happened in steps that it sat out.
   if (context.time - std::exchange(last_used_, context.time) > 1.5 * double{context.step}) may_be_tangled_ = true;
+  // A skin has the last word, and may have drawn cloth through cloth.
+  if (substep == 0 &&
+      std::ranges::any_of(island.actors, [](const Actor* actor) { return actor->skin && actor->skin->moving; }))
+    may_be_tangled_ = true;
   const ContactSpace::Readiness readiness = space_.prepare(context, island, substep);
   if (readiness == ContactSpace::Readiness::nothing_to_do) return;
   const bool fresh = readiness == ContactSpace::Readiness::rebuilt;

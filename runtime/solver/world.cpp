@@ -20,7 +20,7 @@ void World::set_settings(const SolverSettings& settings) {
   const bool contacts_differ =
       settings[ConstraintType::particle_collision].enabled != settings_[ConstraintType::particle_collision].enabled;
   settings_ = settings;
-  program_ = write_program(settings);
+  paces_.reset(settings);
   actors.for_each([&](ActorId /*id*/, Actor& actor) {
     actor.wake();
     actor.revision += contacts_differ ? 1 : 0;
@@ -39,10 +39,49 @@ void World::move_colliders(const StepContext& context) {
   });
 }
 
-StepContext World::context(float progress) const {
-  const float step = 1 / settings_.rate;
-  return {kernels, settings_, zone_list_, colliders, time_, step, step / static_cast<float>(settings_.substeps),
+StepContext World::context_at(const Pace& pace, float progress) const {
+  const float step = 1 / pace.settings.rate;
+  return {kernels, pace.settings, zone_list_, colliders, time_, step, step / static_cast<float>(pace.settings.substeps),
           progress};
+}
+
+void World::step_skins(const StepContext& context) {
+  std::size_t count = 0;
+  for (Actor* actor : skinned) {
+    const SkinTurn turn = begin_skin_turn(*actor, context.progress, context.step);
+    if (turn.jumped) finder.relocate(*actor);
+    if (turn.steps == 0) continue;
+    if (count == lone_.size()) lone_.emplace_back();
+    Island& island = lone_[count++];
+    island.pace = &paces_.find(turn.steps, actor->detail.substeps);
+    island.actors.assign(1, actor);
+    island.particle_count = actor->data().size();
+    island.tiles.clear();
+    for (std::uint32_t tile = 0; tile < actor->data().tile_count(); ++tile) island.tiles.push_back({actor, tile});
+  }
+  if (count == 0) return;
+  run_islands(context, std::span(lone_).first(count));
+  finish_islands(context);
+  for (const Island& island : std::span(lone_).first(count)) {
+    end_skin_turn(*island.actors[0]);
+    finder.relocate(*island.actors[0]);
+  }
+}
+
+void World::choose_pace(Island& island) {
+  int substeps = island.bodies.empty() ? 1 : settings_.substeps;
+  for (const Actor* actor : island.actors) substeps = std::max(substeps, actor->detail.substeps);
+  island.pace = substeps >= settings_.substeps ? &paces_.usual() : &paces_.find(0, substeps);
+}
+
+void World::finish_islands(const StepContext& context) {
+  const auto finish = [&](Island& island, Team* helpers) {
+    finish_island(context_at(*island.pace, context.progress), island, colliders, helpers);
+  };
+  for (Island* island : large_) finish(*island, &team);
+  team.for_each(
+      static_cast<std::uint32_t>(small_.size()),
+      [&](std::uint32_t i, std::size_t /*member*/) { finish(*small_[i], nullptr); }, team.is_assembled());
 }
 
 void World::step(float progress) {
@@ -53,18 +92,16 @@ void World::step(float progress) {
   }
   const StepContext context = this->context(progress);
   move_colliders(context);
+  step_skins(context);
   std::span<Island> islands;
   for (int attempt = 1;; ++attempt) {
     islands = finder.find(context);
+    for (Island& island : islands) choose_pace(island);
     run_islands(context, islands);
     if (!finder.catch_up(context, islands) || attempt == most_attempts) break;
     for (const Island& island : islands) rewind_island(island);
   }
-  for (Island* island : large_) finish_island(context, *island, colliders, &team);
-  team.for_each(
-      static_cast<std::uint32_t>(small_.size()),
-      [&](std::uint32_t i, std::size_t /*member*/) { finish_island(context, *small_[i], colliders, nullptr); },
-      team.is_assembled());
+  finish_islands(context);
   team.dismiss();
   log.record(islands);
   colliders.finish_step();
@@ -87,8 +124,9 @@ void World::run_islands(const StepContext& context, std::span<Island> islands) {
     const bool divisible = island->tiles.size() > 1 || island->bodies.size() >= least_shared_bodies;
     if (!threaded || !divisible || island->work() * 4 * threads <= total) return false;
     large_.push_back(island);
-    begin_island(context, *island);
-    run_program(context, program_, *island, &team);
+    const StepContext own = context_at(*island->pace, context.progress);
+    begin_island(own, *island);
+    run_program(own, island->pace->program, *island, &team);
     return true;
   });
 
@@ -99,7 +137,8 @@ void World::run_islands(const StepContext& context, std::span<Island> islands) {
   scratch_.resize(threads);
   for (const auto& group : groups_) reserve_scratch(group, scratch_);
   const auto step = [&](std::uint32_t group, std::size_t member) {
-    step_group(context, program_, groups_[group], scratch_[member]);
+    const Pace& pace = *groups_[group][0]->pace;
+    step_group(context_at(pace, context.progress), pace.program, groups_[group], scratch_[member]);
   };
   team.for_each(static_cast<std::uint32_t>(groups_.size()), step, threaded);
 }

@@ -6,6 +6,7 @@
 #include "attachment.h"
 #include "bundling.h"
 #include "collider_world.h"
+#include "detail.h"
 #include "event_log.h"
 #include "island_finder.h"
 #include "program.h"
@@ -25,7 +26,7 @@ class World {
   /// Moving frames go `progress` of the way to their targets.
   void step(float progress);
   std::uint64_t hash() const;
-  StepContext context(float progress = 1) const;
+  StepContext context(float progress = 1) const { return context_at(paces_.usual(), progress); }
 
   /// Call after a zone comes, goes or changes.
   void relist_zones() { zones_stale_ = true; }
@@ -33,6 +34,7 @@ class World {
   Kernels kernels;
   Team team;
   SlotMap<ActorId, Actor> actors;
+  std::vector<Actor*> skinned;  ///< Those of them that have a skin.
   SlotMap<AttachmentId, Attachment> attachments;
   SlotMap<StitchId, Sewing> sewings;
   SlotMap<ZoneId, ForceZone> zones;
@@ -43,10 +45,15 @@ class World {
 
  private:
   void move_colliders(const StepContext& context);
+  StepContext context_at(const Pace& pace, float progress) const;
+  void step_skins(const StepContext& context);
+  void choose_pace(Island& island);
   void run_islands(const StepContext& context, std::span<Island> islands);
+  void finish_islands(const StepContext& context);
 
   SolverSettings settings_;
-  std::vector<Pass> program_;
+  Paces paces_;
+  std::vector<Island> lone_;  // For actors that take steps of their own.
   double time_ = 0;
   bool zones_stale_ = false;
   std::vector<ForceZone> zone_list_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,9 +15,10 @@ namespace supple {
 
 enum class ActorType {
   cloth,
-  rope,   ///< Particles on a path. It tries to be straight, and does not resist twisting.
-  rod,    ///< Oriented particles on a path, whose shape it keeps.
-  bones,  ///< A tree of rods, with a particle at each joint of a skeleton.
+  rope,      ///< Particles on a path. It tries to be straight, and does not resist twisting.
+  rod,       ///< Oriented particles on a path, whose shape it keeps.
+  bones,     ///< A tree of rods, with a particle at each joint of a skeleton.
+  softbody,  ///< Oriented particles on and in a mesh, in overlapping clusters that keep their shape.
 };
 
 /// How a surface behaves in contact. Two surfaces' friction and restitution combine by the geometric mean.
@@ -37,8 +39,8 @@ enum class ContactForm {
 };
 
 struct Material {
-  float density = 0.2F;   ///< kg/m² for cloth, and kg/m for the rest.
-  float radius = 0.005F;  ///< Half the thickness, m.
+  float density = 0.2F;   ///< kg/m² for cloth, kg/m³ for a softbody, and kg/m for the rest.
+  float radius = 0.005F;  ///< Half the thickness, m. For a softbody, how deep its outer particles lie.
   float damping = 0.1F;   ///< Velocity decays at this rate, 1/s.
   ContactMaterial contact;
   bool self_collision = false;
@@ -120,6 +122,39 @@ struct ChainSettings {
   int most_iterations = 12;  ///< In a substep. One is usual; it takes more when it is jerked or its contacts change.
 };
 
+/// Lets a softbody keep a dent. Strains are shares of a cluster's size.
+struct Denting {
+  float yield = 0.05F;  ///< The strain from which it springs back.
+  float creep = 30;     ///< The rate at which the rest shape takes up the excess, 1/s.
+  float recovery = 0;   ///< The rate at which it returns to the first one, 1/s.
+  float limit = 0.5F;   ///< The most strain that it keeps.
+};
+
+/// Draws each of a softbody's clusters to its rest shape, however that is turned, and to its rest volume.
+struct ShapeMatchingSettings {
+  float stiffness = 6e4F;           ///< Young's modulus, Pa. It means the same at any spacing.
+  std::optional<float> compliance;  ///< If set, takes the place of `stiffness`: its inverse, 1/Pa.
+  float poisson_ratio = 0.47F;      ///< Near a half it keeps its volume, and at zero it squashes like foam.
+  float damping = 4;                ///< Wobbling decays at this rate, 1/s. Flight and spin do not.
+  std::optional<Denting> plasticity;
+};
+
+/// Keeps each particle near where an animation puts it. The first three numbers are scaled by maps.
+struct SkinSettings {
+  float max_distance = 0.5F;  ///< m. Where this and the compliance are zero, a particle follows exactly.
+  /// How far a particle may go behind its animated place, against the normal, m. Unset, any distance.
+  std::optional<float> backstop;
+  float compliance = 0;          ///< Of both limits, m/N.
+  float backstop_radius = 0.5F;  ///< The backstop is a ball of this radius, m.
+  std::string group;             ///< Particles with no distance at all, such as a collar.
+  /// The share of the character's own movement, and of its turning, that the actor feels.
+  float linear_inertia = 1;
+  float angular_inertia = 1;
+  /// A character that moves further than this from one pose to the next, m, or turns more, degrees, has teleported.
+  float teleport_distance = 3;
+  float teleport_angle = 90;
+};
+
 /// The constraints of an actor. The default is the usual set for cloth.
 struct Constraints {
   std::optional<DistanceSettings> distance = DistanceSettings{};
@@ -130,6 +165,8 @@ struct Constraints {
   std::optional<StretchShearSettings> stretch_shear;
   std::optional<BendTwistSettings> bend_twist;
   std::optional<ChainSettings> chain;
+  std::optional<ShapeMatchingSettings> shape_matching;
+  std::optional<SkinSettings> skin;
 
   static Constraints none() { return {{}, {}, {}, {}, {}}; }
 };
@@ -177,7 +214,40 @@ struct ParticleMaps {
   ParticleMap distance_compliance;
   ParticleMap bend_compliance;
   ParticleMap tear_force;
+  ParticleMap shape_compliance;
+  ParticleMap max_distance;
+  ParticleMap backstop;
+  ParticleMap skin_compliance;
 };
+
+/// Where a softbody's particles go.
+enum class Sampling {
+  both,
+  surface,  ///< A hollow shell, such as a barrel, whose wall is twice the radius thick.
+  volume,   ///< A lattice alone: fewer particles, and a rougher outline in contact.
+};
+
+/// A coarse cloth that is simulated in place of the blueprint's mesh, which follows it.
+struct Proxy {
+  /// In the unit and the space of the blueprint's mesh. Null has cooking make one.
+  std::shared_ptr<const Mesh> mesh;
+  std::optional<float> spacing;    ///< Of one that cooking makes, m. Unset gives about 400 particles.
+  std::optional<float> thickness;  ///< Layers closer than this become one, m. Unset, a third of the spacing.
+  std::string file;                ///< Where `mesh` came from, for saving.
+};
+
+/// The character that a skinned actor is cooked for.
+struct Wearer {
+  /// A skinned mesh. The actor takes its joints, and its weights unless the blueprint's mesh has some. May be null.
+  std::shared_ptr<const Mesh> body;
+  float scale = 1;   ///< Metres for each unit of `body`.
+  Vec3 position;     ///< Where the blueprint's origin is in the character's space, m.
+  Vec3 rotation;     ///< Degrees about X, then Y, then Z.
+  std::string file;  ///< Where `body` came from, for saving.
+};
+
+/// The axis that is up in a mesh. With `z`, each (x, y, z) becomes (x, z, −y) before anything else.
+enum class UpAxis { y, z };
 
 struct Blueprint {
   ActorType type = ActorType::cloth;
@@ -188,16 +258,30 @@ struct Blueprint {
   ActorProperties properties;
   std::vector<Group> groups;
   ParticleMaps maps;
-  /// These take the place of the mesh and its scale: a path for a rope or a rod, and joints for bones.
+  /// A path for a rope or a rod, and joints for bones. They need no mesh; given one, it is drawn in place of the tube.
   Path path;
   std::vector<Bone> bones;
   TubeSettings tube;
+  /// Between a softbody's particles, m. Unset gives about 500.
+  std::optional<float> spacing;
+  Sampling sampling = Sampling::both;
+  std::optional<Proxy> proxy;  ///< For cloth.
+  std::optional<Wearer> wearer;
+  UpAxis up = UpAxis::y;
+  /// Empty, or where each particle of a new actor starts, in the blueprint's space. The rest shape is unchanged. Not
+  /// for rods or bones.
+  std::vector<Vec3> start_pose;
 };
 
 enum class Fabric { silk, cotton, denim, leather, rubber };
 
 /// The material and the usual constraints of a real fabric.
 ActorProperties preset(Fabric fabric);
+
+enum class Substance { jelly, rubber, foam, clay };
+
+/// The material and the usual constraints of a softbody.
+ActorProperties preset(Substance substance);
 /// What a file of this type gets if it says nothing. `ActorProperties{}` is that of cloth.
 ActorProperties usual_properties(ActorType type);
 

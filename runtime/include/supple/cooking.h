@@ -18,7 +18,7 @@ struct CookedData;
 /// Immutable, cheap to copy and safe to share between threads and solvers. Actors and surfaces keep it alive.
 ///
 /// A cloth's particles are numbered by the first use of each position in the mesh's vertex list, a path's from start to
-/// end, and bones' as they are listed.
+/// end, and bones' as they are listed. A softbody's outer particles come before its inner ones.
 class Cooked {
  public:
   explicit Cooked(std::shared_ptr<const CookedData> data) : data_(std::move(data)) {}
@@ -28,10 +28,16 @@ class Cooked {
   std::uint32_t triangle_count() const;
   /// In the blueprint's space. `particle` must be below `particle_count()`.
   Vec3 rest_position(std::uint32_t particle) const;
-  /// The particle at one of the mesh's vertices, or `no_index` if no face uses it.
+  /// The particle at one of the mesh's vertices, or `no_index` if no face uses it. If `drives_mesh`, the nearest.
   std::uint32_t particle_at_vertex(std::uint32_t vertex) const;
+  /// Whether the mesh follows particles that are not its vertices, as a softbody's or a proxy's does.
+  bool drives_mesh() const;
+  /// The joints that `Solver::pose_skin` takes, in order. Empty if it has no weights.
+  const std::vector<std::string>& joints() const;
   /// The metres for each unit of the mesh that `fit` or `scale` gave.
   float scale() const;
+  /// Between the particles of a softbody or a strand, m. Zero for cloth.
+  float spacing() const;
   Box bounds() const;
   const ActorProperties& properties() const;
   /// A group's particles, in rising order. The error for an unknown name gives the nearest known one.

@@ -41,16 +41,25 @@ inline constexpr Field axis_field = {"axis", -size_limit, size_limit, "a directi
 inline constexpr Field compliance_field = {"compliance", 0, 1e9, "m/N"};
 inline constexpr Field breaking_force_field = {"breaking_force", 0, 1e15, "N"};
 inline constexpr Field closing_speed_field = {"closing_speed", 1e-6, size_limit, "m/s"};
-inline constexpr Field density_field = {"density", 1e-6, 1e6, "kg/m² for cloth, kg/m for a rope or a rod"};
+inline constexpr Field density_field = {"density", 1e-6, 1e6, "kg/m² for cloth, kg/m for a strand, otherwise kg/m³"};
 inline constexpr Field radius_field = {"radius", 1e-6, 1e3, "half the thickness, m"};
 inline constexpr Field color_field = {"color", 0, 1, "red, green and blue"};
 inline constexpr Field segments_field = {"segments", 1, Path::max_segments, "along the whole path"};
 inline constexpr Field spacing_field = {"spacing", 1e-5, size_limit, "between particles, m"};
+inline constexpr Field up_field = {"up", 0, 0, "the axis that is up in the mesh"};
+inline constexpr Field start_pose_field = {"start_pose", -size_limit, size_limit, "where each particle starts, m"};
+inline constexpr Field sampling_field = {"sampling", 0, 0, "where the particles go: both, surface or volume"};
+inline constexpr Field rotation_field = {"rotation", -1e6, 1e6, "degrees about X, then Y, then Z"};
 inline constexpr Field closed_field = {"closed", 0, 0, "whether the path is a loop"};
 inline constexpr Field at_field = {"at", 0, world_limit, "metres from the start"};
 
 /// The names of an enumeration's values in files.
-constexpr std::array<std::string_view, 4> names_of(ActorType /*tag*/) { return {"cloth", "rope", "rod", "bones"}; }
+constexpr std::array<std::string_view, 5> names_of(ActorType /*tag*/) {
+  return {"cloth", "rope", "rod", "bones", "softbody"};
+}
+constexpr std::array<std::string_view, 4> names_of(Substance /*tag*/) { return {"jelly", "rubber", "foam", "clay"}; }
+constexpr std::array<std::string_view, 2> names_of(UpAxis /*tag*/) { return {"y", "z"}; }
+constexpr std::array<std::string_view, 3> names_of(Sampling /*tag*/) { return {"both", "surface", "volume"}; }
 constexpr std::array<std::string_view, 5> names_of(Fabric /*tag*/) {
   return {"silk", "cotton", "denim", "leather", "rubber"};
 }
@@ -140,6 +149,51 @@ void describe(Is<ChainSettings> auto& s, auto&& visit) {
   visit(Field{"most_iterations", 1, 100, "in a substep in which it is jerked"}, s.most_iterations);
 }
 
+void describe(Is<Denting> auto& s, auto&& visit) {
+  visit(Field{"yield", 0, 10, "the strain from which it springs back"}, s.yield);
+  visit(Field{"creep", 0, 1e6, "how fast it takes up the excess, 1/s"}, s.creep);
+  visit(Field{"recovery", 0, 1e6, "how fast it returns to its first shape, 1/s"}, s.recovery);
+  visit(Field{"limit", 0, 0.8, "the most strain that it keeps"}, s.limit);
+}
+
+void describe(Is<ShapeMatchingSettings> auto& s, auto&& visit) {
+  visit(Field{"stiffness", 1e-3, 1e13, "Young's modulus, Pa"}, s.stiffness);
+  visit(Field{"compliance", 0, 1e3, "1/Pa"}, s.compliance);
+  visit(Field{"poisson_ratio", 0, 0.5, "near 0.5 it keeps its volume"}, s.poisson_ratio);
+  visit(Field{"damping", 0, 1e4, "wobbling decays at this rate, 1/s"}, s.damping);
+  visit(Field{"plasticity", 0, 0, "lets it keep a dent"}, s.plasticity);
+}
+
+void describe(Is<SkinSettings> auto& s, auto&& visit) {
+  visit(Field{"max_distance", 0, 1e3, "from its animated place, m"}, s.max_distance);
+  visit(Field{"backstop", 0, 1e3, "how far it may go behind that place, m"}, s.backstop);
+  visit(compliance_field, s.compliance);
+  visit(Field{"backstop_radius", 1e-3, 100, "the backstop is a ball, m"}, s.backstop_radius);
+  visit(Field{"group", 0, 0, "particles that follow exactly"}, s.group);
+  visit(Field{"linear_inertia", 0, 1, "the share of the character's movement that it feels"}, s.linear_inertia);
+  visit(Field{"angular_inertia", 0, 1, "the share of the character's turning that it feels"}, s.angular_inertia);
+  visit(Field{"teleport_distance", 1e-3, 1e3, "a longer move in one frame is a teleport, m"}, s.teleport_distance);
+  visit(Field{"teleport_angle", 1, 180, "and so is a greater turn, degrees"}, s.teleport_angle);
+}
+
+void describe(Is<Proxy> auto& s, auto&& visit) {
+  visit(spacing_field, s.spacing);
+  visit(Field{"thickness", 0, size_limit, "closer layers become one, m"}, s.thickness);
+}
+
+void describe(Is<Wearer> auto& s, auto&& visit) {
+  visit(scale_field, s.scale);
+  visit(Field{"position", -size_limit, size_limit, "of the blueprint on the character, m"}, s.position);
+  visit(rotation_field, s.rotation);
+}
+
+void describe(Is<Detail> auto& s, auto&& visit) {
+  visit(Field{"substeps", 1, 1000, "the most in each of its steps"}, s.substeps);
+  visit(Field{"interval", 1, 16, "it takes one step in this many"}, s.interval);
+  visit(Field{"simulated", 0, 0, "false is plain skinning"}, s.simulated);
+  visit(Field{"fade", 0, 100, "seconds to blend to this level"}, s.fade);
+}
+
 void describe(Is<Constraints> auto& s, auto&& visit) {
   visit(Field{"distance", 0, 0, "resists stretching"}, s.distance);
   visit(Field{"bend", 0, 0, "resists folding"}, s.bend);
@@ -149,6 +203,8 @@ void describe(Is<Constraints> auto& s, auto&& visit) {
   visit(Field{"stretch_shear", 0, 0, "resists stretching a rod"}, s.stretch_shear);
   visit(Field{"bend_twist", 0, 0, "resists bending and twisting a rod"}, s.bend_twist);
   visit(Field{"chain", 0, 0, "solves it as a whole, so that it holds any load"}, s.chain);
+  visit(Field{"shape_matching", 0, 0, "keeps a softbody's shape and volume"}, s.shape_matching);
+  visit(Field{"skin", 0, 0, "keeps it near its animated shape"}, s.skin);
 }
 
 void describe(Is<ActorProperties> auto& s, auto&& visit) {
@@ -175,6 +231,10 @@ void describe(Is<ParticleMaps> auto& s, auto&& visit) {
   visit(Field{"distance_compliance", 0, 1e6, "scales each edge's compliance"}, s.distance_compliance);
   visit(Field{"bend_compliance", 0, 1e6, "scales each hinge's compliance"}, s.bend_compliance);
   visit(Field{"tear_force", 1e-6, 1e6, "scales the force at which it tears"}, s.tear_force);
+  visit(Field{"shape_compliance", 0, 1e6, "scales a softbody's compliance; 0 is rigid"}, s.shape_compliance);
+  visit(Field{"max_distance", 0, 1e3, "scales the skin's max_distance; 0 follows exactly"}, s.max_distance);
+  visit(Field{"backstop", 0, 1e3, "scales the skin's backstop"}, s.backstop);
+  visit(Field{"skin_compliance", 0, 1e6, "scales the skin's compliance"}, s.skin_compliance);
 }
 
 void describe(Is<PathPoint> auto& s, auto&& visit) {

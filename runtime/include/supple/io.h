@@ -5,6 +5,9 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,8 +17,14 @@
 
 namespace supple {
 
-/// Reads a Wavefront OBJ file.
+/// Reads an OBJ, glTF or GLB file. A glTF scene becomes one mesh, or with `FILE#NAME` only the part of that name.
 Result<Mesh> load_mesh(const std::filesystem::path& file);
+
+/// Whether its extension is one that `load_mesh` reads.
+bool is_mesh_file(const std::filesystem::path& file);
+
+/// Reads the same with its skeleton and animations. A mesh with no skin gets one joint.
+Result<Character> load_character(const std::filesystem::path& file);
 
 /// Reads a blueprint and its mesh, for changing before it is cooked.
 Result<Blueprint> load_blueprint(const std::filesystem::path& file);
@@ -23,17 +32,29 @@ Result<Blueprint> load_blueprint(const std::filesystem::path& file);
 /// Reads a blueprint and cooks it.
 Result<Cooked> load_cooked(const std::filesystem::path& file);
 
+/// For an editor, which loads the same files again and again, and some that it has not saved. Paths are weakly
+/// canonical.
+struct Workspace {
+  std::map<std::filesystem::path, std::string> texts;  ///< These stand in for the files.
+  /// These are not read again. A load adds those that it reads.
+  std::map<std::filesystem::path, std::shared_ptr<const Mesh>> meshes;
+  std::set<std::filesystem::path> files;  ///< Gains each file that a load asks for, found or not.
+  /// If set, called before each file is read and each blueprint is cooked. False makes the load fail.
+  std::function<bool(std::string_view doing)> progress;
+};
+
 /// Reads a scene and cooks its blueprints, each once. Given a blueprint, it makes a scene that drops it onto a floor.
 /// `notes`, if not null, gains a line for each repair that cooking made.
-Result<Scene> load_scene(const std::filesystem::path& file, std::vector<std::string>* notes = nullptr);
+Result<Scene> load_scene(const std::filesystem::path& file, std::vector<std::string>* notes = nullptr,
+                         Workspace* workspace = nullptr);
 
-/// A blueprint as commented YAML. A cloth's `mesh_path` is written as given, and is read relative to the saved file.
+/// A blueprint as commented YAML. `mesh_path` is written as given, and is read relative to the saved file.
 std::string blueprint_yaml(const Blueprint& blueprint, const std::filesystem::path& mesh_path = {});
 
 /// A surface as OBJ, in world space, with the vertices, faces and UVs of the mesh that `cooked` was made from, in
 /// their order. Vertices that no face uses stay where `start` put them, and those that tearing has made come last.
 std::string surface_obj(const Mesh& mesh, const Cooked& cooked, const Surface& surface, const Pose& start);
-/// Its own vertices and triangles, as for a strand, which has no mesh.
+/// Its own vertices and triangles, as for a tube, which has no mesh.
 std::string surface_obj(const Surface& surface);
 
 /// Writes a new file and renames it over `file`, so a failure leaves the old one whole.

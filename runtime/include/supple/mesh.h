@@ -3,9 +3,11 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <string>
 #include <vector>
 
 #include "supple/math.h"
+#include "supple/transform.h"
 
 namespace supple {
 
@@ -14,6 +16,7 @@ inline constexpr std::uint32_t no_index = 0xffffffff;
 struct Mesh {
   static constexpr std::uint32_t max_vertices = 1U << 24;
   static constexpr std::uint32_t max_face_corners = 1024;
+  static constexpr std::uint32_t max_joints = 1U << 16;
 
   /// One corner of a face: indices into `positions`, `uvs` and `normals`.
   struct Corner {
@@ -31,6 +34,9 @@ struct Mesh {
   std::vector<Corner> corners;
   /// The number of corners in each face.
   std::vector<std::uint32_t> face_sizes;
+  /// Of a skinned mesh: the joints that move each of `positions`, and the names of all joints. Otherwise empty.
+  std::vector<Influences> influences;
+  std::vector<std::string> joints;
 
   /// Adds a face with no UVs or normals.
   void add_face(std::initializer_list<std::uint32_t> vertices) {

@@ -32,6 +32,8 @@ struct ParticlePositions {
   std::vector<StrandPoint> strand;
   /// Set once a cloth has torn: the cloth as it is now. The new particles follow those that were cooked.
   std::optional<Cooked> torn;
+  /// One for each particle of a softbody: how its cluster has turned from the blueprint's space.
+  std::vector<Quat> orientations;
 
   DVec3 operator[](std::size_t particle) const { return origin + widen(offsets[particle]); }
   std::size_t size() const { return offsets.size(); }

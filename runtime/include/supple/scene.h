@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "supple/figure.h"
 #include "supple/solver.h"
 
 namespace supple {
@@ -28,7 +29,10 @@ struct Scene {
     std::vector<Attachment> attachments;
     /// For tools that draw or export the scene. The solver uses neither.
     std::optional<Vec3> color;
-    std::shared_ptr<const Mesh> mesh;  ///< Null for a strand.
+    std::shared_ptr<const Mesh> mesh;  ///< Null for a tube.
+    /// An index into `characters`: the one that wears it, and whose place it takes.
+    std::optional<std::size_t> character;
+    Detail detail;
   };
 
   struct StitchEnd {
@@ -61,6 +65,23 @@ struct Scene {
     JointDefinition definition;
   };
 
+  /// A character that plays one animation as it walks along a line or a circle.
+  struct Performer {
+    std::string name;
+    std::shared_ptr<const Character> character;
+    std::optional<std::size_t> animation;  ///< An index into the character's.
+    float speed = 1;                       ///< Of the animation.
+    float phase = 0;                       ///< The share of it that is over at the start.
+    ColliderDefinition collider;           ///< Where it starts, and its capsules' material and filter.
+    Vec3 velocity;                         ///< At the start. It turns with the character.
+    float turn = 0;                        ///< About Y, degrees a second.
+    std::vector<JointCapsule> capsules;
+    std::optional<Vec3> color;
+
+    Pose root_at(double time) const;
+    Status joints_at(double time, std::vector<Transform>& joints) const;
+  };
+
   /// Something that is done to an actor at a set time.
   struct Cue {
     struct Cut {
@@ -79,6 +100,7 @@ struct Scene {
   std::vector<ForceZone> zones;
   std::vector<Joint> joints;
   std::vector<Cue> script;
+  std::vector<Performer> characters;
 };
 
 /// The handles of a scene's parts, each list in the scene's order.
@@ -89,6 +111,7 @@ struct SceneHandles {
   std::vector<ColliderId> bodies;
   std::vector<ZoneId> zones;
   std::vector<JointId> joints;
+  std::vector<Figure> characters;
 };
 
 /// Adds everything but the settings, or on failure nothing.
@@ -96,6 +119,9 @@ Result<SceneHandles> add_scene(Solver& solver, const Scene& scene);
 /// Does what the script has for times from `from` up to but not at `to`, in the order of time. Call it before each
 /// `step` or `advance`. A cue that fails does not stop the others; the first failure is returned.
 Status play_script(Solver& solver, const Scene& scene, const SceneHandles& handles, double from, double to);
+/// Gives each character the pose that it has at `time`. Before each `step` or `advance`, call it with the time at which
+/// that will end.
+Status pose_characters(Solver& solver, const Scene& scene, SceneHandles& handles, double time);
 /// Removes whatever is still there.
 void remove_scene(Solver& solver, const SceneHandles& handles);
 

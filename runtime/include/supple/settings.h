@@ -26,25 +26,15 @@ enum class ConstraintType {
   stretch_shear,
   bend_twist,
   chain,  ///< It has one mode and no relaxation. Its iterations are the fewest that it takes.
+  shape_matching,
+  skin,  ///< It has one mode.
 };
 
 /// The name of each `ConstraintType` in files.
-inline constexpr std::array<std::string_view, 16> constraint_type_names = {"aerodynamic",
-                                                                           "tether",
-                                                                           "bend",
-                                                                           "distance",
-                                                                           "volume",
-                                                                           "stitch",
-                                                                           "pin",
-                                                                           "collision",
-                                                                           "friction",
-                                                                           "particle_collision",
-                                                                           "particle_friction",
-                                                                           "body_contact",
-                                                                           "joint",
-                                                                           "stretch_shear",
-                                                                           "bend_twist",
-                                                                           "chain"};
+inline constexpr auto constraint_type_names =
+    std::to_array<std::string_view>({"aerodynamic", "tether", "bend", "distance", "volume", "stitch", "pin",
+                                     "collision", "friction", "particle_collision", "particle_friction", "body_contact",
+                                     "joint", "stretch_shear", "bend_twist", "chain", "shape_matching", "skin"});
 
 enum class SolveMode {
   sequential,  ///< Gauss-Seidel: each constraint sees the ones before it. Stiffer for the same cost.
@@ -85,6 +75,20 @@ struct SolverSettings {
   const ConstraintSettings& operator[](ConstraintType type) const {
     return constraints[static_cast<std::size_t>(type)];
   }
+};
+
+/// How much work an actor gets. The default is all of it.
+struct Detail {
+  /// The most that it takes in each of its steps. Actors that touch take the greatest of their numbers, and among
+  /// dynamic bodies they take the solver's.
+  int substeps = 1000;
+  /// It takes one long step in this many, touches nothing, and is drawn in between on its latest pose. Only for an
+  /// actor with a skin, while it has no attachment or stitch.
+  int interval = 1;
+  bool simulated = true;  ///< False is plain skinning, for the same actors.
+  float fade = 0.3F;      ///< Seconds over which what is drawn blends to this level.
+
+  bool operator==(const Detail&) const = default;
 };
 
 enum class ZoneType {

@@ -21,6 +21,8 @@
 
 namespace supple {
 
+struct StepProfile;
+
 /// The instruction sets that this build can use on this CPU, fastest first. The last is "scalar".
 std::vector<std::string_view> supported_isas();
 
@@ -124,6 +126,8 @@ class Solver {
   int advance(double seconds);
   /// Seconds simulated so far.
   double time() const;
+  /// Each step then adds what its parts cost to `profile`. Null stops that.
+  void set_profile(StepProfile* profile);
   /// Covers every bit of the state that a step changes.
   std::uint64_t hash() const;
 
@@ -133,7 +137,7 @@ class Solver {
   /// A paused actor keeps its place and its velocity, collides with nothing, and is immovable for whatever is stitched
   /// to it.
   Status set_paused(ActorId actor, bool paused);
-  /// Carries the actor, its velocities and its attachments by the rigid motion that takes `from` to `to`.
+  /// Carries the actor, its velocities, its attachments and its skin by the rigid motion that takes `from` to `to`.
   Status teleport(ActorId actor, const Pose& from, const Pose& to);
   /// Changes the material and the constraints' numbers, or turns constraints off and on again. A constraint that
   /// was not cooked, another tether group, or a swap between stiffness and compliance needs cooking, and fails.
@@ -169,6 +173,17 @@ class Solver {
   Status pose_bones(ActorId actor, std::span<const Pose> joints);
   /// Gives every joint's pose in the world. A joint with one child points at it as it did at rest.
   Status read_bones(ActorId actor, std::vector<Pose>& joints, Moment moment = Moment::drawn) const;
+
+  // For an actor with a `skin` constraint. `root` is where the character stands, and the rest is in its space. The pose
+  // is reached by the end of the next `step` or `advance`. The first one puts the actor there at once, and so does a
+  // teleport of the root. What `read_positions` gives for drawing is always on the last pose given.
+
+  /// One matrix for each of `Cooked::joints`, from the character's rest pose to this one.
+  Status pose_skin(ActorId actor, const Pose& root, std::span<const Transform> joints);
+  /// For a game that skins on its own: one of each for every particle that was cooked. Only a backstop needs normals.
+  Status pose_skin(ActorId actor, const Pose& root, std::span<const Vec3> positions, std::span<const Vec3> normals);
+
+  Status set_detail(ActorId actor, const Detail& detail);
 
   Result<AttachmentId> attach(const AttachmentDefinition& definition);
   /// The frame arrives at `pose` by the end of the next `step` or `advance`.

@@ -12,6 +12,7 @@
 namespace supple {
 
 class Tube;
+class DrivenMesh;
 
 /// A place on the curve through a strand. The classes below keep these as working memory.
 struct Ring {
@@ -24,8 +25,9 @@ struct Ring {
   bool capped = false;  ///< The end of a piece.
 };
 
-/// Triangles that follow the particles. For cloth they are the blueprint's mesh, with its UV seams and hard edges, and
-/// for a strand the tube that its blueprint describes. It starts in the rest shape.
+/// Triangles that follow the particles. They are the blueprint's mesh, with its UV seams and hard edges, or for a
+/// strand with no mesh its tube. One that has a mesh becomes a tube once it is cut or winched. It starts in the rest
+/// shape.
 class Surface {
  public:
   struct Vertex {
@@ -51,7 +53,17 @@ class Surface {
   /// Rises whenever the indices or the number of vertices change, which takes a tear, a cut, a winch or an eyelet.
   std::uint32_t revision() const { return revision_; }
 
-  // For cloth. Each gives `no_index` for a number that it does not have.
+  // For a host that skins on its own GPU, where `Cooked::drives_mesh`. Upload the vertices of a new surface with their
+  // `influences` once, and then only the `transforms`. Otherwise both are empty.
+
+  /// One for each vertex, into `transforms`.
+  std::span<const Influences> influences() const;
+  /// From the blueprint's space to offsets from `origin()`. They stretch, so normals need the inverse transpose.
+  std::span<const Transform> transforms() const { return transforms_; }
+  /// As `update`, but it leaves the vertices alone.
+  Status update_transforms(const ParticlePositions& particles);
+
+  // For a mesh. Each gives `no_index` for a number that it does not have.
 
   /// The vertex that stands for one of `Mesh::corners`, unless its face was dropped.
   std::uint32_t vertex_at_corner(std::uint32_t corner) const;
@@ -60,7 +72,7 @@ class Surface {
   std::uint32_t particle_at_vertex(std::uint32_t vertex) const;
 
  private:
-  void update_cloth(const ParticlePositions& particles);
+  bool fits(const ParticlePositions& particles) const;
   void update_tube(const ParticlePositions& particles);
   void lay_out();
 
@@ -75,6 +87,13 @@ class Surface {
   std::vector<Ring> last_rings_;
   std::vector<std::uint32_t> indices_;
   std::vector<Vec3> colors_;
+
+  std::shared_ptr<const DrivenMesh> driven_;
+  std::vector<Transform> transforms_;
+  struct alignas(16) MatrixRow {
+    std::array<float, 4> parts;
+  };
+  std::vector<MatrixRow> rows_;
 };
 
 /// A strand as a flat strip that faces the camera: two vertices for each ring of a tube.

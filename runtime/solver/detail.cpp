@@ -1,0 +1,135 @@
+#include "detail.h"
+
+#include "pose.h"
+
+namespace supple {
+namespace {
+
+using SkinLevel = Skin::Level;
+
+SkinLevel wanted_level(const Actor& actor) {
+  if (!actor.attachments.empty() || !actor.sewings.empty()) return SkinLevel::simulated;
+  return !actor.detail.simulated     ? SkinLevel::plain
+         : actor.detail.interval > 1 ? SkinLevel::paced
+                                     : SkinLevel::simulated;
+}
+
+float eased(float share) { return share * share * (3 - 2 * share); }
+
+// From the skin to a particle, along the world's axes.
+Vec3 offset_from(const SkinPose& pose, const Actor& actor, const std::vector<Float4>& positions, std::size_t slot) {
+  return positions[slot].xyz() - pose.points[slot].xyz() - narrow(pose.root.position - actor.origin);
+}
+
+// `change(slot)` is how far what is drawn would jump back.
+template <class Change>
+void leave_over(Actor& actor, Change&& change) {
+  Skin& skin = *actor.skin;
+  const float weight = eased(std::exchange(skin.fade_left, 1.0F));
+  skin.leftovers.resize(actor.positions.size());
+  for (std::size_t slot = 0; slot < skin.leftovers.size(); ++slot)
+    skin.leftovers[slot] = skin.leftovers[slot] * weight + change(slot);
+}
+
+Vec3 end_offset(const Actor& actor, std::size_t slot) {
+  return actor.skin->to.root.rotation.inverse() * offset_from(actor.skin->to, actor, actor.positions, slot);
+}
+
+void take_level(Actor& actor, SkinLevel level) {
+  Skin& skin = *actor.skin;
+  if (level == SkinLevel::plain) leave_over(actor, [&](std::size_t slot) { return end_offset(actor, slot); });
+  skin.level = level;
+  skin.waited = 0;
+  // So that those of a crowd do not all step at once.
+  skin.due = 1 + static_cast<int>(actor.id.index % static_cast<std::uint32_t>(actor.detail.interval));
+  skin.from = skin.to;
+  actor.starts = actor.positions;
+  actor.state.paused = skin.paused_by_game || level != SkinLevel::simulated;
+  ++actor.revision;
+  actor.wake();
+}
+
+}  // namespace
+
+void Paces::reset(const SolverSettings& settings) {
+  paces_.clear();
+  paces_.push_back(std::make_unique<Pace>(Pace{0, settings, write_program(settings)}));
+}
+
+const Pace& Paces::find(int steps, int substeps) {
+  substeps = std::min(substeps, usual().settings.substeps);
+  for (const auto& pace : paces_) {
+    if (pace->steps == steps && pace->settings.substeps == substeps) return *pace;
+  }
+  SolverSettings settings = usual().settings;
+  settings.substeps = substeps;
+  if (steps != 0) {
+    settings.rate /= static_cast<float>(steps);
+    settings[ConstraintType::collision].enabled = settings[ConstraintType::particle_collision].enabled = false;
+  }
+  return *paces_.emplace_back(std::make_unique<Pace>(Pace{steps, settings, write_program(settings)}));
+}
+
+SkinTurn begin_skin_turn(Actor& actor, float progress, float step) {
+  Skin& skin = *actor.skin;
+  skin.fade_left = std::max(skin.fade_left - step / (actor.detail.fade + 1e-9F), 0.0F);
+  const SkinLevel wanted = wanted_level(actor);
+  SkinTurn turn;
+  if (!skin.paused_by_game) {
+    turn.jumped = skin.left_behind && (skin.level != SkinLevel::plain || wanted != SkinLevel::plain);
+    if (turn.jumped) snap_to_skin(actor, step);
+    if (skin.level != wanted && skin.level != SkinLevel::paced) take_level(actor, wanted);
+  }
+  if (skin.paused_by_game || skin.level != SkinLevel::paced) {
+    skin.left_behind = skin.left_behind || skin.level == SkinLevel::plain || (skin.paused_by_game && skin.pending);
+    advance_skin(actor, progress, step);
+  } else if (++skin.waited >= skin.due) {
+    turn.steps = std::exchange(skin.waited, 0);
+    skin.due = actor.detail.interval;
+    const auto steps = static_cast<float>(turn.steps);
+    advance_skin(actor, steps / (steps + 1 / progress - 1), steps * step);
+  }
+  return turn;
+}
+
+void end_skin_turn(Actor& actor) {
+  const SkinLevel wanted = wanted_level(actor);
+  if (wanted == SkinLevel::paced) return;
+  const SkinPose& from = actor.skin->from;
+  leave_over(actor, [&](std::size_t slot) {
+    return from.root.rotation.inverse() * offset_from(from, actor, actor.starts, slot) - end_offset(actor, slot);
+  });
+  take_level(actor, wanted);
+}
+
+void pause_skinned(Actor& actor, bool paused) {
+  Skin& skin = *actor.skin;
+  skin.paused_by_game = paused;
+  skin.from = skin.to;
+  actor.state.paused = paused || skin.level != SkinLevel::simulated;
+}
+
+void draw_on_skin(const Actor& actor, float share, float step, ParticlePositions& out) {
+  const Skin& skin = *actor.skin;
+  const Quat& facing = skin.wanted.root.rotation;
+  const float fade =
+      skin.fade_left > 0 ? eased(std::min(skin.fade_left + (1 - share) * step / (actor.detail.fade + 1e-9F), 1.0F)) : 0;
+  if (skin.level == SkinLevel::paced)
+    share = std::min((static_cast<float>(skin.waited) + share) / static_cast<float>(skin.due), 1.0F);
+  const bool plain = skin.level == SkinLevel::plain || skin.left_behind;
+  const Transform early = Transform::of({}, facing * skin.from.root.rotation.inverse(), Vec3{1, 1, 1} * (1 - share));
+  const Transform late = Transform::of({}, facing * skin.to.root.rotation.inverse(), Vec3{1, 1, 1} * share);
+  const Vec3 early_shift = narrow(skin.from.root.position - actor.origin);
+  const Vec3 late_shift = narrow(skin.to.root.position - actor.origin);
+  out.origin = skin.wanted.root.position;
+  for (std::size_t slot = 0; slot < actor.positions.size(); ++slot) {
+    Vec3 point = skin.wanted.points[slot].xyz();
+    if (!plain) point += late.direction((actor.positions[slot] - skin.to.points[slot]).xyz() - late_shift);
+    if (!plain && share < 1)
+      point += early.direction((actor.starts[slot] - skin.from.points[slot]).xyz() - early_shift);
+    if (fade > 0) point += facing * skin.leftovers[slot] * fade;
+    out.offsets[actor.data().particle_in_slot[slot]] = point;
+  }
+}
+
+}  // namespace supple

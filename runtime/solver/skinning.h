@@ -1,0 +1,78 @@
+// What an actor with a skin has besides its particles, and its parts of a step.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "hasher.h"
+#include "program.h"
+
+namespace supple {
+
+struct Actor;
+
+/// Where an animation puts each slot: offsets from the root's position, along the world's axes.
+struct SkinPose {
+  Pose root;
+  std::vector<Float4> points;
+  std::vector<Float4> normals;
+};
+
+/// The part of the root's motion in a step that the actor is not to feel.
+struct Drift {
+  Vec3 velocity;
+  Quat turn;
+  float seconds = 1;
+
+  bool is_still() const { return velocity == Vec3{} && turn == Quat{}; }
+};
+
+struct Skin {
+  /// At the start and the end of its last step, and the last that the game gave.
+  SkinPose from;
+  SkinPose to;
+  SkinPose wanted;
+  Pose root_before;  ///< The last but one that the game gave.
+  bool posed = false;
+  bool pending = false;      ///< `to` has yet to reach `wanted`.
+  bool moving = false;       ///< `from` is not `to`.
+  bool left_behind = false;  ///< It has moved on while the particles were not simulated.
+  float travel = 0;          ///< The furthest that a point moves in this step, along an axis.
+  Drift drift;
+  Drift last_drift;
+
+  std::vector<std::uint32_t> held;  ///< The slots that follow it exactly.
+  std::optional<std::array<bool, 3>> held_for;
+  std::vector<Float4> rows;  ///< Working memory.
+
+  // Its level of detail. At any but the first, the rest of the world sees it as paused.
+  enum class Level : std::uint8_t { simulated, paced, plain };
+  Level level = Level::simulated;
+  bool paused_by_game = false;
+  int waited = 0;  ///< Steps since its own last one.
+  int due = 1;
+  /// What is drawn is off by these, in the root's space, so that a change of level does not show. They fade.
+  std::vector<Vec3> leftovers;
+  float fade_left = 0;  ///< From 1 to 0.
+
+  void add_to(Hasher& hasher) const;
+};
+
+/// With the pose that the actor has now.
+void start_skin(Actor& actor, const Pose& pose);
+/// `wanted` has just been filled for this root. Moves the actor there if that is its first pose.
+void accept_pose(Actor& actor, const Pose& root);
+void carry_skin(Skin& skin, const Pose& from, const Pose& to);
+/// Puts the particles on the pose that the skin has reached, at its speed over a step of so many seconds.
+void snap_to_skin(Actor& actor, float seconds);
+/// Once before each of its steps: `to` goes `progress` of the way to `wanted`.
+void advance_skin(Actor& actor, float progress, float seconds);
+
+/// Holds the particles that follow exactly, and sets them on their way.
+void prepare_skin(const StepContext& context, Actor& actor, bool used);
+/// After the weather has been sampled.
+void apply_drift(const StepContext& context, Actor& actor, SlotRange range);
+void limit_to_skin(const StepContext& context, Actor& actor, SlotRange range, int substep);
+void finish_skin(Actor& actor);
+
+}  // namespace supple
