@@ -52,7 +52,7 @@ class Designer {
                                   *blueprint.spacing));
     if (keep_stiffness) return;
     float& stiffness = blueprint.properties.constraints.shape_matching->stiffness;
-    stiffness = rounded(stiffness * size * 2.5F, 2);
+    stiffness = rounded(stiffness * size * 3, 2);
     choices.push_back(fmt::format("Its `stiffness` is {} Pa, to wobble and still stand at this size.", stiffness));
   }
 

@@ -7,6 +7,9 @@ namespace supple {
 namespace {
 
 constexpr int aligning_sweeps = 40;
+// Rocking and rolling work the material too, but are nearly rigid. They get this share of the damping while something
+// bears the body's weight.
+constexpr float rocking_share = 0.4F;
 
 std::span<const Block<ShapeCluster>> clusters_of(const Actor& actor) {
   return actor.softbody->dented.empty() ? actor.data().shapes.blocks : actor.softbody->dented;
@@ -17,6 +20,7 @@ struct BulkMotion {
   Vec3 centre;
   Vec3 velocity;
   Vec3 spin;
+  Vec3 gain;       // Of velocity, in this step.
   Vec3 lost_spin;  // In each second, for each second of a substep.
 };
 
@@ -24,6 +28,7 @@ BulkMotion bulk_motion_of(const Actor& actor) {
   double mass = 0;
   DVec3 centre;
   DVec3 velocity;
+  DVec3 start_velocity;
   DVec3 momentum;
   DVec3 squares;
   DVec3 products;
@@ -36,6 +41,7 @@ BulkMotion bulk_motion_of(const Actor& actor) {
     mass += own;
     centre += arm;
     velocity += v * own;
+    start_velocity += widen(actor.start_velocities[slot].xyz()) * own;
     momentum += cross(arm, v);
     squares += {arm.x * x.x, arm.y * x.y, arm.z * x.z};
     products += {arm.y * x.z, arm.z * x.x, arm.x * x.y};
@@ -52,18 +58,22 @@ BulkMotion bulk_motion_of(const Actor& actor) {
   const DVec3 z = {-p.y, -p.x, squares.x + squares.y + extra};
   const DMat3 inverse = DMat3{{cross(y, z), cross(z, x), cross(x, y)}} * (1 / dot(x, cross(y, z)));
   const DVec3 spin = inverse * momentum;
-  return {narrow(c), narrow(velocity / mass), narrow(spin), narrow(inverse * spin * dot(spin, momentum))};
+  return {narrow(c), narrow(velocity / mass), narrow(spin), narrow((velocity - start_velocity) / mass),
+          narrow(inverse * spin * dot(spin, momentum))};
 }
 
 // Constraints pull along where particles are going, not where they are, which takes h (ω · L) ω from the angular
 // momentum in each second. That is given back. The damping is that of Müller et al. 2007, which spares rigid motion.
 void steady_motion(const StepContext& context, Actor& actor, float damping) {
-  const auto [centre, velocity, spin, lost_spin] = bulk_motion_of(actor);
+  const auto [centre, velocity, spin, gain, lost_spin] = bulk_motion_of(actor);
   const float calm = 1 - decay(damping * context.step);
   Vec3 regained = lost_spin * (context.substep * context.step);
   const float share = length(regained) / (length(spin) + 1e-20F);
   if (!(share < 1e6F)) return;
   regained = regained * (std::min(share * (1 + share), 0.2F) / (share + 1e-20F));
+  const Vec3 fall = context.settings.gravity * context.step;
+  const float borne = std::clamp(dot(fall - gain, fall) / (dot(fall, fall) + 1e-12F), 0.0F, 1.0F);
+  regained -= spin * (calm * rocking_share * borne);
   for (std::size_t slot = 0; slot < actor.positions.size(); ++slot) {
     if (actor.positions[slot].w == 0) continue;
     const Vec3 own = actor.velocities[slot].xyz();

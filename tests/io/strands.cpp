@@ -52,7 +52,7 @@ TEST_CASE("A fault in a strand or a script is named with its line") {
   check_fault(rope_yaml + "  - {positon: [1, 1, 1]}\n", 6, "position");
   check_fault(rope_yaml + "segments: 4\nspacing: 0.1\n", 7, "segments");
   check_fault(rope_yaml + "segments: 2.5\n", 6, "whole");
-  check_fault(rope_yaml + "mesh: a.obj\n", 6, "mesh");
+  check_fault(rope_yaml + "preset: silk\n", 6, "preset");
   check_fault(rope_yaml + "material: {youngs_modulus: 1e9}\n", 6, "only rods");
   check_fault(rope_yaml + "constraints:\n  bend: {}\n  volume: {}\n", 8, "closed cloth");
   check_fault(rope_yaml + "tube: {section: [[0, 0], [1, 0, 0], [0, 1]]}\n", 6, "[x, y]");

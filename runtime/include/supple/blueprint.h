@@ -135,7 +135,7 @@ struct ShapeMatchingSettings {
   float stiffness = 6e4F;           ///< Young's modulus, Pa. It means the same at any spacing.
   std::optional<float> compliance;  ///< If set, takes the place of `stiffness`: its inverse, 1/Pa.
   float poisson_ratio = 0.47F;      ///< Near a half it keeps its volume, and at zero it squashes like foam.
-  float damping = 4;                ///< Wobbling decays at this rate, 1/s. Flight and spin do not.
+  float damping = 8;                ///< Wobbling decays at this rate, 1/s. Free flight and spin do not.
   std::optional<Denting> plasticity;
 };
 
