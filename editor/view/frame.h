@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "picture.h"
 #include "supple/surface.h"
 
 namespace supple::view {
@@ -15,6 +17,25 @@ struct Model {
   Pose pose;
   Vec3 color;                   ///< In sRGB. The back is drawn paler.
   std::span<const Vec3> tints;  ///< Empty, or a factor on the colour for each vertex.
+  /// If not null, a factor on the colour by UV. It must not change while it is being drawn from frame to frame.
+  const Picture* texture = nullptr;
+  bool filled = true;
+  bool wired = false;                   ///< Shows the edges of its triangles.
+  std::optional<float> liquid_opacity;  ///< If set, it is the closed surface of a liquid, which is clear at zero.
+};
+
+/// Unlit dots or lines, which solid things hide.
+struct Marks {
+  struct Point {
+    Vec3 position;  ///< From `origin`.
+    Vec3 color;
+  };
+
+  DVec3 origin;
+  std::vector<Point> points;  ///< Two for each line.
+  bool lines = false;
+  float dot_size = 4;  ///< In pixels.
+  float lift = 0;      ///< They are drawn as if this much nearer to the eye, m, to show through what they are inside.
 };
 
 /// A ball round what matters.
@@ -30,12 +51,23 @@ struct Camera {
   float zoom = 1;    ///< At 1 the focus just fills the picture.
 };
 
+/// Takes the place of a camera's zoom, and looks at any point.
+struct Viewpoint {
+  DVec3 target;
+  float range = 1;       ///< From the eye to the target, m.
+  float view_angle = 1;  ///< Across the picture's height, radians.
+};
+
 struct Frame {
   std::vector<Model> models;
   /// Planes through each position, facing along its Y axis, drawn with a grid.
   std::vector<Pose> grounds;
   Focus focus;
   Camera camera;
+  std::optional<Viewpoint> viewpoint;
+  std::vector<Marks> marks;
+  Vec3 sky_color = {0.86F, 0.89F, 0.93F};
+  Vec3 ground_color = {0.80F, 0.80F, 0.79F};
 };
 
 /// The ball about the middle of the models' bounds that holds them all.

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,5 +17,7 @@ struct Picture {
 
 /// The bytes of a PNG file.
 std::string encode_png(const Picture& picture);
+/// Reads a PNG, JPEG, TGA or BMP file of up to 8,192 pixels a side.
+std::optional<Picture> load_picture(const std::filesystem::path& file);
 
 }  // namespace supple::view

@@ -9,18 +9,15 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
+#include <map>
 
 #include "shaders.h"
 
 namespace supple::view {
 namespace {
 
-constexpr int shadow_size = 2048;
-constexpr int samples = 4;
-constexpr GLuint tint_location = 2;
+enum Location : GLuint { position_location, normal_location, tint_location, uv_location };
 constexpr float half_view_angle = 0.28F;  // Radians, across the picture's shorter side.
-constexpr Vec3 sky_color = {0.86F, 0.89F, 0.93F};
-constexpr Vec3 ground_color = {0.80F, 0.80F, 0.79F};
 
 glm::vec3 to_glm(Vec3 v) { return {v.x, v.y, v.z}; }
 
@@ -50,16 +47,27 @@ GLuint link_program(const char* fragment_shader) {
   return program;
 }
 
+void point_at(Location location, GLint parts, std::size_t stride, std::size_t offset) {
+  glEnableVertexAttribArray(location);
+  void* const start = reinterpret_cast<void*>(offset);  // NOLINT(performance-no-int-to-ptr): OpenGL wants it so.
+  glVertexAttribPointer(location, parts, GL_FLOAT, GL_FALSE, static_cast<GLsizei>(stride), start);
+}
+
+template <class T>
+void upload(GLenum target, GLuint buffer, std::span<const T> items) {
+  glBindBuffer(target, buffer);
+  glBufferData(target, static_cast<GLsizeiptr>(items.size_bytes()), items.data(), GL_STREAM_DRAW);
+}
+
 class GlRenderer final : public Renderer {
  public:
-  GlRenderer(int width, int height) : width_(width), height_(height) {
+  GlRenderer(int width, int height, bool draft) : draft_(draft) {
     glGenFramebuffers(static_cast<GLsizei>(framebuffers_.size()), framebuffers_.data());
     glGenRenderbuffers(static_cast<GLsizei>(renderbuffers_.size()), renderbuffers_.data());
-    attach(drawn, renderbuffers_[0], GL_RGBA8, GL_COLOR_ATTACHMENT0, samples);
-    attach(drawn, renderbuffers_[1], GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT, samples);
-    attach(resolved, renderbuffers_[2], GL_RGBA8, GL_COLOR_ATTACHMENT0, 0);
+    glGenVertexArrays(1, &vertex_array_);
+    glGenBuffers(static_cast<GLsizei>(buffers_.size()), buffers_.data());
+    resize(width, height);
     make_shadow_map();
-    make_vertex_array();
   }
 
   GlRenderer(const GlRenderer&) = delete;
@@ -72,7 +80,19 @@ class GlRenderer final : public Renderer {
     glDeleteTextures(1, &shadow_map_);
     glDeleteVertexArrays(1, &vertex_array_);
     glDeleteProgram(depth_program_);
+    glDeleteProgram(unlit_program_);
     glDeleteProgram(lit_program_);
+    for (const auto& [picture, texture] : textures_) glDeleteTextures(1, &texture.name);
+  }
+
+  void resize(int width, int height) override {
+    if (width == width_ && height == height_) return;
+    width_ = width;
+    height_ = height;
+    const int samples = draft_ ? 0 : 4;
+    attach(drawn, renderbuffers_[0], GL_RGBA8, GL_COLOR_ATTACHMENT0, samples);
+    attach(drawn, renderbuffers_[1], GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT, samples);
+    attach(resolved, renderbuffers_[2], GL_RGBA8, GL_COLOR_ATTACHMENT0, 0);
   }
 
   bool works() const {
@@ -81,6 +101,7 @@ class GlRenderer final : public Renderer {
       return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
     };
     glUseProgram(depth_program_);
+    glUseProgram(unlit_program_);
     glUseProgram(lit_program_);
     return std::all_of(framebuffers_.begin(), framebuffers_.end(), complete) && glGetError() == GL_NO_ERROR;
   }
@@ -93,33 +114,54 @@ class GlRenderer final : public Renderer {
     glEnable(GL_DEPTH_TEST);
     glBindVertexArray(vertex_array_);
 
-    start_pass(shadow, depth_program_, shadow_size, shadow_size, sun_camera);
+    glClearColor(frame.sky_color.x, frame.sky_color.y, frame.sky_color.z, 1);
+    start_pass(shadow, shadow_size(), shadow_size());
+    use(depth_program_, sun_camera, {});
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(3, 8);
-    for (const Model& model : frame.models) draw_model(model, frame.focus);
+    for (const Model& model : frame.models) {
+      if (model.filled) draw_model(model, frame.focus);
+    }
     glDisable(GL_POLYGON_OFFSET_FILL);
 
-    const float distance = 1.04F / std::sin(half_view_angle) / frame.camera.zoom;
-    const glm::vec3 eye = direction(frame.camera.yaw, std::clamp(frame.camera.pitch, -89.9F, 89.9F)) * distance;
-    const float aspect = static_cast<float>(width_) / static_cast<float>(height_);
-    const float view_angle = 2 * std::atan(std::tan(half_view_angle) / std::min(aspect, 1.0F));
-    start_pass(drawn, lit_program_, width_, height_,
-               glm::perspective(view_angle, aspect, distance * 0.05F, distance + 30) *
-                   glm::lookAt(eye, glm::vec3(0), {0, 1, 0}));
+    const auto [camera, eye] = look(frame);
+    start_pass(drawn, width_, height_);
+    use(lit_program_, camera, eye);
     glBindTexture(GL_TEXTURE_2D, shadow_map_);
     set("sun_camera", sun_camera);
     set("sun", sun);
-    set("eye", eye);
-    set("sky", to_glm(sky_color));
+    set("sky", to_glm(frame.sky_color));
     set("ground", false);
-    for (const Model& model : frame.models) draw_model(model, frame.focus);
+    for (const Model& model : frame.models) {
+      if (model.filled) draw_model(model, frame.focus);
+    }
     set("ground", true);
     glEnable(GL_CULL_FACE);
-    for (const Pose& ground : frame.grounds) draw_ground(ground, frame.focus);
+    for (const Pose& ground : frame.grounds) draw_ground(ground, frame);
     glDisable(GL_CULL_FACE);
+
+    use(unlit_program_, camera, eye);
+    // Enough to bring a line out of the surface that it lies on, as a share of the focus.
+    const float least_lift = 0.002F * glm::length(eye);
+    set("lift", least_lift);
+    glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+    for (const Model& model : frame.models) {
+      if (model.wired)
+        draw_model({model.vertices, model.indices, model.pose, model.color * (model.filled ? 0.45F : 1), model.tints},
+                   frame.focus);
+    }
+    glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+    for (const Marks& marks : frame.marks) draw_marks(marks, frame.focus, 1.5F * least_lift);
+    drop_unused_textures();
 
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffers_[resolved]);
     glBlitFramebuffer(0, 0, width_, height_, 0, 0, width_, height_, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+  }
+
+  void present(int x, int y) override {
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffers_[resolved]);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+    glBlitFramebuffer(0, 0, width_, height_, x, y, x + width_, y + height_, GL_COLOR_BUFFER_BIT, GL_NEAREST);
   }
 
   Picture read() override {
@@ -147,7 +189,7 @@ class GlRenderer final : public Renderer {
   void make_shadow_map() {
     glGenTextures(1, &shadow_map_);
     glBindTexture(GL_TEXTURE_2D, shadow_map_);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT24, shadow_size, shadow_size, 0, GL_DEPTH_COMPONENT, GL_FLOAT,
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT24, shadow_size(), shadow_size(), 0, GL_DEPTH_COMPONENT, GL_FLOAT,
                  nullptr);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
@@ -157,20 +199,49 @@ class GlRenderer final : public Renderer {
     glReadBuffer(GL_NONE);
   }
 
-  void make_vertex_array() {
-    glGenVertexArrays(1, &vertex_array_);
-    glBindVertexArray(vertex_array_);
-    glGenBuffers(static_cast<GLsizei>(buffers_.size()), buffers_.data());
-    glBindBuffer(GL_ARRAY_BUFFER, buffers_[0]);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffers_[1]);
-    GLuint location = 0;
-    for (const std::size_t offset : {offsetof(Surface::Vertex, position), offsetof(Surface::Vertex, normal)}) {
-      glEnableVertexAttribArray(location);
-      void* const start = reinterpret_cast<void*>(offset);  // NOLINT(performance-no-int-to-ptr): OpenGL wants it so.
-      glVertexAttribPointer(location++, 3, GL_FLOAT, GL_FALSE, sizeof(Surface::Vertex), start);
+  int shadow_size() const { return draft_ ? 1024 : 2048; }
+
+  // The camera's matrix, and its eye.
+  std::pair<glm::mat4, glm::vec3> look(const Frame& frame) const {
+    const float aspect = static_cast<float>(width_) / static_cast<float>(height_);
+    float distance = 1.04F / std::sin(half_view_angle) / frame.camera.zoom;
+    float view_angle = 2 * std::atan(std::tan(half_view_angle) / std::min(aspect, 1.0F));
+    glm::vec3 target(0);
+    if (frame.viewpoint) {
+      distance = frame.viewpoint->range / frame.focus.radius;
+      view_angle = frame.viewpoint->view_angle;
+      target = to_glm(narrow(frame.viewpoint->target - frame.focus.centre)) / frame.focus.radius;
     }
-    glBindBuffer(GL_ARRAY_BUFFER, buffers_[2]);
-    glVertexAttribPointer(tint_location, 3, GL_FLOAT, GL_FALSE, 0, nullptr);
+    const glm::vec3 eye =
+        target + direction(frame.camera.yaw, std::clamp(frame.camera.pitch, -89.9F, 89.9F)) * distance;
+    return {glm::perspective(view_angle, aspect, distance * 0.05F, glm::length(eye) + distance + 30) *
+                glm::lookAt(eye, target, {0, 1, 0}),
+            eye};
+  }
+
+  void bind_texture(const Picture& picture) {
+    Texture& texture = textures_[&picture];
+    texture.used = true;
+    const bool is_new = texture.name == 0;
+    if (is_new) glGenTextures(1, &texture.name);
+    glActiveTexture(GL_TEXTURE1);
+    glBindTexture(GL_TEXTURE_2D, texture.name);
+    if (is_new) {
+      glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+      glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB8, picture.width, picture.height, 0, GL_RGB, GL_UNSIGNED_BYTE,
+                   picture.rgb.data());
+      glGenerateMipmap(GL_TEXTURE_2D);
+      glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    }
+    glActiveTexture(GL_TEXTURE0);
+  }
+
+  void drop_unused_textures() {
+    std::erase_if(textures_, [](const auto& entry) {
+      if (!entry.second.used) glDeleteTextures(1, &entry.second.name);
+      return !entry.second.used;
+    });
+    for (auto& [picture, texture] : textures_) texture.used = false;
   }
 
   GLint uniform(const char* name) const { return glGetUniformLocation(program_, name); }
@@ -179,35 +250,56 @@ class GlRenderer final : public Renderer {
   }
   void set(const char* name, glm::vec3 value) const { glUniform3fv(uniform(name), 1, glm::value_ptr(value)); }
   void set(const char* name, bool value) const { glUniform1i(uniform(name), value ? 1 : 0); }
+  void set(const char* name, float value) const { glUniform1f(uniform(name), value); }
 
-  void start_pass(Target target, GLuint program, int width, int height, const glm::mat4& camera) {
+  void start_pass(Target target, int width, int height) {
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffers_[target]);
     glViewport(0, 0, width, height);
-    glClearColor(sky_color.x, sky_color.y, sky_color.z, 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+  }
+
+  void use(GLuint program, const glm::mat4& camera, glm::vec3 eye) {
     program_ = program;
     glUseProgram(program);
     set("camera", camera);
+    set("eye", eye);
+    glUniform1i(uniform("image"), 1);
   }
 
-  void draw_model(const Model& model, const Focus& focus) const {
+  void draw_model(const Model& model, const Focus& focus) {
+    using Vertex = Surface::Vertex;
     set("model", model_matrix(model.pose, focus));
     set("color", to_glm(model.color));
-    glBindBuffer(GL_ARRAY_BUFFER, buffers_[2]);
-    glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(model.tints.size_bytes()), model.tints.data(),
-                 GL_STREAM_DRAW);
-    (model.tints.empty() ? glDisableVertexAttribArray : glEnableVertexAttribArray)(tint_location);
+    set("textured", model.texture != nullptr);
+    if (model.texture != nullptr) bind_texture(*model.texture);
+    upload(GL_ARRAY_BUFFER, buffers_[2], model.tints);
+    point_at(tint_location, 3, 0, 0);
+    if (model.tints.empty()) glDisableVertexAttribArray(tint_location);
     glVertexAttrib3f(tint_location, 1, 1, 1);
-    glBindBuffer(GL_ARRAY_BUFFER, buffers_[0]);
-    glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(model.vertices.size_bytes()), model.vertices.data(),
-                 GL_STREAM_DRAW);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, static_cast<GLsizeiptr>(model.indices.size_bytes()), model.indices.data(),
-                 GL_STREAM_DRAW);
+    upload(GL_ARRAY_BUFFER, buffers_[0], model.vertices);
+    point_at(position_location, 3, sizeof(Vertex), offsetof(Vertex, position));
+    point_at(normal_location, 3, sizeof(Vertex), offsetof(Vertex, normal));
+    point_at(uv_location, 2, sizeof(Vertex), offsetof(Vertex, uv));
+    upload(GL_ELEMENT_ARRAY_BUFFER, buffers_[1], model.indices);
     glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(model.indices.size()), GL_UNSIGNED_INT, nullptr);
   }
 
+  void draw_marks(const Marks& marks, const Focus& focus, float least_lift) {
+    set("model", model_matrix({marks.origin}, focus));
+    set("color", glm::vec3(1));
+    set("lift", least_lift + marks.lift / focus.radius);
+    upload(GL_ARRAY_BUFFER, buffers_[0], std::span(marks.points));
+    point_at(position_location, 3, sizeof(Marks::Point), offsetof(Marks::Point, position));
+    point_at(tint_location, 3, sizeof(Marks::Point), offsetof(Marks::Point, color));
+    glDisableVertexAttribArray(normal_location);
+    glDisableVertexAttribArray(uv_location);
+    glPointSize(marks.dot_size);
+    glDrawArrays(marks.lines ? GL_LINES : GL_POINTS, 0, static_cast<GLsizei>(marks.points.size()));
+  }
+
   // A square under the focus. Its cells are a power of ten in metres, and stay put in the world.
-  void draw_ground(const Pose& ground, const Focus& focus) const {
+  void draw_ground(const Pose& ground, const Frame& frame) {
+    const Focus& focus = frame.focus;
     const double cell = std::pow(10.0, std::floor(std::log10(double{focus.radius} * 0.7)));
     const DVec3 local = ground.rotation.inverse() * (focus.centre - ground.position);
     const DVec3 corner = DVec3{std::round(local.x / cell / 10), 0, std::round(local.z / cell / 10)} * (cell * 10);
@@ -219,25 +311,34 @@ class GlRenderer final : public Renderer {
     const std::array<Surface::Vertex, 4> vertices = {
         {{{-reach, 0, -reach}, up}, {{-reach, 0, reach}, up}, {{reach, 0, reach}, up}, {{reach, 0, -reach}, up}}};
     constexpr std::array<std::uint32_t, 6> indices = {0, 1, 2, 0, 2, 3};
-    draw_model({vertices, indices, pose, ground_color}, focus);
+    draw_model({vertices, indices, pose, frame.ground_color}, focus);
   }
 
-  int width_;
-  int height_;
+  struct Texture {
+    GLuint name = 0;
+    bool used = false;
+  };
+
+  bool draft_;
+  int width_ = 0;
+  int height_ = 0;
+  std::map<const Picture*, Texture> textures_;
   std::array<GLuint, 3> framebuffers_{};
   std::array<GLuint, 3> renderbuffers_{};
   std::array<GLuint, 3> buffers_{};
   GLuint shadow_map_ = 0;
   GLuint vertex_array_ = 0;
   GLuint depth_program_ = link_program(depth_shader);
-  GLuint lit_program_ = link_program(lit_shader);
+  GLuint unlit_program_ = link_program(unlit_shader);
+  GLuint lit_program_ =
+      link_program((std::string("#version 330 core\n#define TAPS ") + (draft_ ? "1" : "4") + lit_shader).c_str());
   GLuint program_ = 0;
 };
 
 }  // namespace
 
-Result<std::unique_ptr<Renderer>> Renderer::create(int width, int height) {
-  auto renderer = std::make_unique<GlRenderer>(width, height);
+Result<std::unique_ptr<Renderer>> Renderer::create(int width, int height, bool draft) {
+  auto renderer = std::make_unique<GlRenderer>(width, height, draft);
   if (renderer->works()) return std::unique_ptr<Renderer>(std::move(renderer));
   return Error{ErrorCode::unsupported, "this OpenGL driver cannot draw a picture of that size; try a smaller one", {}};
 }

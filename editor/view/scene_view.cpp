@@ -1,30 +1,11 @@
 #include "scene_view.h"
 
-#include <array>
+#include "palette.h"
 
 namespace supple::view {
-namespace {
-
-constexpr std::array<Vec3, 5> palette = {{{0.80F, 0.25F, 0.22F},
-                                          {0.22F, 0.47F, 0.72F},
-                                          {0.93F, 0.69F, 0.20F},
-                                          {0.27F, 0.60F, 0.44F},
-                                          {0.55F, 0.38F, 0.68F}}};
-
-constexpr Vec3 stone = {0.66F, 0.64F, 0.60F};
-
-}  // namespace
 
 SceneView::SceneView(const Scene& scene, const SceneHandles& handles) : scene_(scene), handles_(handles) {
   for (const Scene::Actor& actor : scene.actors) surfaces_.emplace_back(actor.cooked);
-  std::map<const Character*, Result<Cooked>> meshes;
-  for (const Scene::Performer& performer : scene.characters) {
-    const Character* character = performer.character.get();
-    if (!meshes.contains(character))
-      meshes.emplace(character, cook({.mesh = character->mesh, .properties = {{}, Constraints::none()}}));
-    const Result<Cooked>& cooked = meshes.at(character);
-    characters_.push_back(cooked ? std::optional(Body{*cooked, Surface(*cooked)}) : std::nullopt);
-  }
   for (const Scene::Body& body : scene.bodies) {
     const Shape& shape = body.collider.shape;
     if (shape.is_plane() || solids_.contains(&shape.data())) continue;
@@ -42,27 +23,8 @@ void SceneView::add_bodies(const Solver& solver, bool dynamic, Frame& frame) con
     if (body.collider.shape.is_plane()) frame.grounds.push_back(*pose);
     if (const auto solid = solids_.find(&body.collider.shape.data()); solid != solids_.end()) {
       frame.models.push_back({solid->second.vertices(), solid->second.indices(), *pose,
-                              body.color.value_or(dynamic ? palette[(i + 1) % palette.size()] : stone)});
+                              body.color.value_or(dynamic ? palette_color(i + 1) : stone_color)});
     }
-  }
-}
-
-void SceneView::add_characters(double time, Frame& frame) {
-  std::vector<Transform> joints;
-  std::vector<Vec3> points;
-  for (std::size_t i = 0; i < characters_.size(); ++i) {
-    const Scene::Performer& performer = scene_.characters[i];
-    if (!characters_[i] || !performer.joints_at(time, joints) || !skin_mesh(performer.character->mesh, joints, points))
-      continue;
-    auto& [cooked, surface] = *characters_[i];
-    ParticlePositions posed = {{}, std::vector<Vec3>(cooked.particle_count())};
-    for (std::uint32_t vertex = 0; vertex < points.size(); ++vertex) {
-      if (const std::uint32_t particle = cooked.particle_at_vertex(vertex); particle != no_index)
-        posed.offsets[particle] = points[vertex];
-    }
-    if (surface.update(posed))
-      frame.models.push_back(
-          {surface.vertices(), surface.indices(), performer.root_at(time), performer.color.value_or(stone)});
   }
 }
 
@@ -75,10 +37,10 @@ Frame SceneView::frame(const Solver& solver) {
         {surface.vertices(),
          surface.indices(),
          {surface.origin()},
-         scene_.actors[i].color.value_or(surface.colors().empty() ? palette[i % palette.size()] : Vec3{1, 1, 1}),
+         scene_.actors[i].color.value_or(surface.colors().empty() ? palette_color(i) : Vec3{1, 1, 1}),
          surface.colors()});
   }
-  add_characters(solver.time(), frame);
+  cast_.add_models(scene_, solver.time(), frame.models);
   add_bodies(solver, true, frame);
   const std::size_t lively_count = frame.models.size();
   add_bodies(solver, false, frame);

@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "frame.h"
+#include "cast.h"
 #include "supple/scene.h"
 
 namespace supple::view {
@@ -19,18 +19,13 @@ class SceneView {
 
  private:
   void add_bodies(const Solver& solver, bool dynamic, Frame& frame) const;
-  void add_characters(double time, Frame& frame);
 
   const Scene& scene_;
   const SceneHandles& handles_;
   std::vector<Surface> surfaces_;
   /// By shape. Planes have none.
   std::map<const void*, Surface> solids_;
-  struct Body {
-    Cooked cooked;
-    Surface surface;
-  };
-  std::vector<std::optional<Body>> characters_;
+  Cast cast_;
   ParticlePositions positions_;
 };
 

@@ -7,8 +7,12 @@ inline constexpr const char* vertex_shader = R"(#version 330 core
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec3 vertex_tint;
+layout(location = 3) in vec2 vertex_uv;
 uniform mat4 model;
 uniform mat4 camera;
+uniform vec3 eye;
+uniform float lift;
+out vec2 uv;
 out vec3 place;
 out vec3 facing;
 out vec3 tint;
@@ -16,13 +20,25 @@ void main() {
   place = vec3(model * vec4(position, 1.0));
   facing = mat3(model) * normal;
   tint = vertex_tint;
-  gl_Position = camera * vec4(place, 1.0);
+  uv = vec2(vertex_uv.x, 1.0 - vertex_uv.y);
+  gl_Position = camera * vec4(lift > 0.0 ? mix(place, eye, min(lift / distance(place, eye), 0.5)) : place, 1.0);
 })";
 
 inline constexpr const char* depth_shader = R"(#version 330 core
 void main() {})";
 
-inline constexpr const char* lit_shader = R"(#version 330 core
+inline constexpr const char* unlit_shader = R"(#version 330 core
+in vec3 tint;
+uniform vec3 color;
+out vec4 pixel;
+void main() { pixel = vec4(color * tint, 1.0); })";
+
+// This follows a line for the version, and one that defines TAPS as the side of the square of shadow samples.
+
+inline constexpr const char* lit_shader = R"(
+in vec2 uv;
+uniform sampler2D image;
+uniform bool textured;
 in vec3 place;
 in vec3 facing;
 in vec3 tint;
@@ -41,8 +57,9 @@ float sunlight(vec3 normal) {
   if (any(greaterThan(abs(at.xy - 0.5), vec2(0.495)))) return 1.0;
   vec2 texel = 1.25 / vec2(textureSize(shadows, 0));
   float sum = 0.0;
-  for (int i = 0; i < 16; ++i) sum += texture(shadows, vec3(at.xy + (vec2(i % 4, i / 4) - 1.5) * texel, min(at.z, 1.0)));
-  return sum / 16.0;
+  for (int i = 0; i < TAPS * TAPS; ++i)
+    sum += texture(shadows, vec3(at.xy + (vec2(i % TAPS, i / TAPS) - 0.5 * (TAPS - 1)) * texel, min(at.z, 1.0)));
+  return sum / (TAPS * TAPS);
 }
 
 float grid_line(vec2 cells) {
@@ -53,7 +70,9 @@ float grid_line(vec2 cells) {
 
 void main() {
   vec3 normal = normalize(gl_FrontFacing ? facing : -facing);
-  vec3 albedo = pow(gl_FrontFacing ? color * tint : mix(color * tint, vec3(0.9), 0.25), vec3(2.2));
+  vec3 paint = color * tint;
+  if (textured) paint *= texture(image, uv).rgb;
+  vec3 albedo = pow(gl_FrontFacing ? paint : mix(paint, vec3(0.9), 0.25), vec3(2.2));
   vec2 cells = (to_grid * vec4(place, 1.0)).xz;
   if (ground) albedo *= 1.0 - 0.25 * grid_line(cells) - 0.3 * grid_line(cells / 10.0);
 
