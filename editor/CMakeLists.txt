@@ -1,2 +1,3 @@
+add_subdirectory(defaults)
 add_subdirectory(view)
 add_subdirectory(cli)

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "commands.h"
+#include "defaults.h"
 #include "supple/fields.h"
 #include "supple/io.h"
 
@@ -12,16 +13,11 @@ namespace supple::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-// A mesh outside this range, in metres, was surely modelled in some other unit.
-constexpr float smallest_cloth = 0.05F;
-constexpr float largest_cloth = 20;
+using defaults::rounded;
 
 float longest_side(const Box& box) {
   return std::max({box.max.x - box.min.x, box.max.y - box.min.y, box.max.z - box.min.z});
 }
-
-float rounded(float value, int digits) { return std::stof(fmt::format("{:.{}e}", value, digits - 1)); }
 
 class Designer {
  public:
@@ -43,32 +39,27 @@ class Designer {
     return {};
   }
 
-  // A body sags by ρ g L / E, so jelly that holds up a metre is too firm to wobble at ten centimetres.
   void choose_softness(const Cooked& cooked, bool keep_stiffness) {
-    const float size = longest_side(cooked.bounds());
-    blueprint.spacing = rounded(cooked.spacing(), 2);
-    blueprint.properties.material.radius = rounded(cooked.spacing() / 4, 1);
+    const defaults::Softness softness = defaults::softness_for(longest_side(cooked.bounds()), cooked.spacing());
+    blueprint.spacing = softness.spacing;
+    blueprint.properties.material.radius = softness.radius;
     choices.push_back(fmt::format("Particles are {} m apart. A smaller `spacing` shows finer bends, and costs more.",
                                   *blueprint.spacing));
     if (keep_stiffness) return;
     float& stiffness = blueprint.properties.constraints.shape_matching->stiffness;
-    stiffness = rounded(stiffness * size * 3, 2);
+    stiffness = softness.jelly_stiffness;
     choices.push_back(fmt::format("Its `stiffness` is {} Pa, to wobble and still stand at this size.", stiffness));
   }
 
   void choose_unit(float size) {
-    const auto fits = [&](float scale) { return size * scale >= smallest_cloth && size * scale <= largest_cloth; };
-    if (fits(1)) {
+    const std::optional<float> scale = defaults::scale_for(size);
+    if (scale == 1.0F) {
       choices.push_back(fmt::format("The mesh is {:.3g} units across, taken as metres.{}", size,
                                     size > 3 ? " If it is a garment, set `fit` to its real size." : ""));
-      return;
-    }
-    // Nothing in centimetres is likely to be over 5 m.
-    const bool millimetres = size > 500;
-    if (const float scale = millimetres ? 0.001F : 0.01F; fits(scale)) {
-      blueprint.scale = scale;
+    } else if (scale) {
+      blueprint.scale = *scale;
       choices.push_back(fmt::format("The mesh is {:.4g} units across, taken as {}.", size,
-                                    millimetres ? "millimetres" : "centimetres"));
+                                    *scale < 0.01F ? "millimetres" : "centimetres"));
     } else {
       blueprint.fit = 1;
       choices.push_back(
@@ -77,39 +68,14 @@ class Designer {
   }
 
   void choose_radius(float scale) {
-    std::vector<float> edges;
-    const Mesh& mesh = blueprint.mesh;
-    std::size_t first = 0;
-    for (const std::uint32_t size : mesh.face_sizes) {
-      for (std::size_t i = 0; i < size; ++i) {
-        const float edge = length(mesh.positions[mesh.corners[first + i].position] -
-                                  mesh.positions[mesh.corners[first + (i + 1) % size].position]);
-        if (edge > 0) edges.push_back(edge * scale);
-      }
-      first += size;
-    }
-    std::sort(edges.begin(), edges.end());
-    const float typical = edges[edges.size() / 2];
+    const float typical = defaults::typical_edge(blueprint.mesh) * scale;
     float& radius = blueprint.properties.material.radius;
-    radius = rounded(std::clamp(typical * 0.15F, 1e-5F, 0.01F), 1);
+    radius = defaults::radius_for(typical);
     choices.push_back(fmt::format("The radius is {} m, to suit edges of about {:.2g} m.", radius, typical));
   }
 
-  // The highest band of a standing mesh, or the far edge of one that lies flat.
   void choose_group(const Box& bounds) {
-    const float band = longest_side(bounds) * 0.01F;
-    const bool flat = bounds.max.y - bounds.min.y < 2 * band;
-    Box box = {bounds.min - Vec3{band, band, band}, bounds.max + Vec3{band, band, band}};
-    if (flat) {
-      box.max.z = bounds.min.z + band;
-    } else {
-      box.min.y = bounds.max.y - band;
-    }
-    const float unit = std::pow(10.0F, std::floor(std::log10(band)) - 1);
-    for (float* part : {&box.min.x, &box.min.y, &box.min.z, &box.max.x, &box.max.y, &box.max.z}) {
-      *part = rounded(std::round(*part / unit) * unit, 7);
-    }
-    blueprint.groups.push_back({"top", box});
+    blueprint.groups.push_back({"top", defaults::top_of(bounds)});
     choices.emplace_back(
         "The group `top` is there to hang it by: give its actor `attachments: [{group: top}]` in a scene.");
   }
@@ -137,12 +103,9 @@ class Designer {
   }
 
   void inflate_if_closed() {
+    if (!defaults::is_closed(blueprint.mesh)) return;
     blueprint.properties.constraints.volume.emplace();
-    if (cook(blueprint)) {
-      choices.emplace_back("The mesh is closed, so it keeps its air. Remove `volume` to let it collapse.");
-    } else {
-      blueprint.properties.constraints.volume.reset();
-    }
+    choices.emplace_back("The mesh is closed, so it keeps its air. Remove `volume` to let it collapse.");
   }
 };
 
