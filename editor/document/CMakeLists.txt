@@ -1,0 +1,9 @@
+find_package(fmt REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(supple_document STATIC ${sources})
+supple_options(supple_document)
+# It loads and simulates through the public API. It borrows geometry and reads cooked data from inside the runtime.
+target_include_directories(supple_document PUBLIC . ${PROJECT_SOURCE_DIR}/runtime/io
+  $<TARGET_PROPERTY:supple_constraints,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(supple_document PUBLIC supple::io fmt::fmt PRIVATE supple_defaults)

@@ -1,0 +1,82 @@
+#include "catalog.h"
+
+#include "problems.h"
+#include "supple/fields.h"
+#include "values.h"
+#include "yaml_words.h"
+
+namespace supple::editor {
+namespace {
+
+std::string position_at(const Site& site) {
+  return "position: " + yaml_vector(snapped(site.position, std::pow(10.0, std::floor(std::log10(site.size)) - 1)));
+}
+
+std::string sized(const Site& site, double share) { return yaml_number(to_digits(site.size * share, 1)); }
+
+template <class Enum>
+std::string word_for(Enum value) {
+  return std::string(names_of(value)[static_cast<std::size_t>(value)]);
+}
+
+}  // namespace
+
+std::string empty_scene() { return "format: 1\ntype: scene\nbodies:\n  - {name: floor, shape: plane}\n"; }
+
+Part add_body(Document& document, const std::string& shape, bool dynamic, const Site& site) {
+  const std::string name = free_name(shape == "plane" ? "floor" : shape, names_in(document, "bodies"));
+  std::string keys = "name: " + name + ", shape: " + shape;
+  if (shape == "box") keys += ", size: [" + sized(site, 0.4) + ", " + sized(site, 0.4) + ", " + sized(site, 0.4) + "]";
+  if (shape == "sphere") keys += ", radius: " + sized(site, 0.2);
+  if (shape == "capsule" || shape == "cylinder")
+    keys += ", radius: " + sized(site, 0.1) + ", length: " + sized(site, 0.5);
+  if (dynamic) keys += ", density: 100";
+  if (shape != "plane") keys += ", " + position_at(site);
+  return add_part(document, "bodies", "{" + keys + "}");
+}
+
+Result<Part> add_joint(Document& document, JointType type, const Part& body) {
+  const auto has_mass = [&](const Part& part) {
+    const Spot spot = spot_of(document, part);
+    return part.list == "bodies" &&
+           (document.find(spot / "mass") != nullptr || document.find(spot / "density") != nullptr);
+  };
+  Part a = body;
+  for (std::size_t i = count_of(document, "bodies"); i > 0 && !has_mass(a); --i) a = {"bodies", i - 1};
+  if (!has_mass(a)) return Error{ErrorCode::invalid_value, "A joint needs a body with mass. Add one first.", {}};
+  std::string keys = "type: " + word_for(type) + ", a: " + yaml_word(name_of(document, a));
+  if (type <= JointType::ball) keys += ", anchor: " + yaml_vector(pose_of(document, a).position + DVec3{0, 0.5, 0});
+  if (type == JointType::hinge) keys += ", axis: [0, 0, 1]";
+  return add_part(document, "joints", "{" + keys + "}");
+}
+
+Part add_zone(Document& document, ZoneType type, const Site& site) {
+  return add_part(document, "zones",
+                  "{type: " + word_for(type) + ", effect: wind, " + position_at(site) +
+                      ", radius: " + sized(site, 0.6) +
+                      (type == ZoneType::directional ? ", direction: [1, 0, 0]" : "") + ", strength: 5}");
+}
+
+void add_wind(Document& document, Vec3 direction) {
+  const DVec3 velocity = snapped(normalized(widen({direction.x, 0, direction.z}), {1, 0, 0}) * 2.0, 0.1);
+  document.edit("Add wind", [&] {
+    set_value(document, document.scene() / "solver" / "wind" / "velocity", yaml_vector(velocity));
+    set_value(document, document.scene() / "solver" / "wind" / "gust", "1");
+  });
+}
+
+Part add_strand(Document& document, ActorType type, DVec3 from, DVec3 to) {
+  return add_part(document, "actors",
+                  "\nname: " + free_name(word_for(type), names_in(document, "actors")) +
+                      "\nposition: " + yaml_vector(from) + "\nblueprint:\n  type: " + word_for(type) +
+                      "\n  path:\n    - [0, 0, 0]\n    - " + yaml_vector(snapped(to - from, 1e-4)) +
+                      "\nattachments:\n  - {group: start}");
+}
+
+Part add_blueprint(Document& document, const fs::path& file, const Site& site) {
+  return add_part(document, "actors",
+                  "\nname: " + yaml_word(free_name(path_text(file.stem()), names_in(document, "actors"))) +
+                      "\nblueprint: " + yaml_word(path_from(document.scene_file(), file)) + "\n" + position_at(site));
+}
+
+}  // namespace supple::editor

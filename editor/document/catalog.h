@@ -1,0 +1,30 @@
+// The things that can be added to a scene, with sizes that suit what is there.
+#pragma once
+
+#include "parts.h"
+#include "supple/joint.h"
+#include "supple/settings.h"
+
+namespace supple::editor {
+
+/// A scene with a floor and nothing else.
+std::string empty_scene();
+
+/// Where a new thing goes, and about how large it should be, m.
+struct Site {
+  DVec3 position;
+  double size = 1;
+};
+
+/// `shape` is a plane, a box, a sphere, a capsule or a cylinder. Without mass it is a static collider.
+Part add_body(Document& document, const std::string& shape, bool dynamic, const Site& site);
+/// Joins `body` to the world, or if that has no mass the last body that has. Fails if there is none.
+Result<Part> add_joint(Document& document, JointType type, const Part& body);
+Part add_zone(Document& document, ZoneType type, const Site& site);
+/// A gusty breeze that blows the given way.
+void add_wind(Document& document, Vec3 direction);
+/// A rope or a rod between two places, held at the first.
+Part add_strand(Document& document, ActorType type, DVec3 from, DVec3 to);
+Part add_blueprint(Document& document, const fs::path& file, const Site& site);
+
+}  // namespace supple::editor

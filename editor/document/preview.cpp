@@ -1,0 +1,326 @@
+#include "preview.h"
+
+#include <chrono>
+
+#include "bounds.h"
+#include "picking.h"
+#include "strain.h"
+
+namespace supple::editor {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::size_t most_recorded_bytes = 256 << 20;
+// After this long in one frame, the simulation falls behind the clock rather than the window behind the mouse.
+constexpr std::chrono::milliseconds stepping_budget(25);
+
+// An actor's particles can be put where another's are if they are the same ones, and have no frames to turn as well.
+bool can_carry(const Scene::Actor& from, const Scene::Actor& to, const ParticlePositions& now) {
+  const ActorType type = to.cooked.type();
+  const std::uint32_t count = to.cooked.particle_count();
+  if (type != from.cooked.type() || type == ActorType::rod || type == ActorType::bones) return false;
+  if (count != from.cooked.particle_count() || count != now.size()) return false;
+  for (std::uint32_t particle = 0; particle < count; ++particle) {
+    if (from.cooked.rest_position(particle) != to.cooked.rest_position(particle)) return false;
+  }
+  return true;
+}
+
+// The scene as if it began at `time`. Only its characters would be anywhere else.
+Scene begun_at(Scene scene, double time) {
+  for (Scene::Performer& performer : scene.characters) {
+    performer.collider.pose = performer.root_at(time);
+    if (!performer.animation) continue;
+    const Animation& played = performer.character->animations[*performer.animation];
+    const double cycles = double{performer.phase} + time * performer.speed / std::max(played.end - played.start, 1e-6F);
+    performer.phase = static_cast<float>(cycles - std::floor(cycles));
+  }
+  return scene;
+}
+
+}  // namespace
+
+Status Preview::start(const Build& build, double time) {
+  Result<Solver> solver = Solver::create({build.scene->settings});
+  if (!solver) return solver.error();
+  Result<SceneHandles> handles =
+      time == 0 ? add_scene(*solver, *build.scene) : add_scene(*solver, begun_at(*build.scene, time));
+  if (!handles) return handles.error();
+  solver_ = *std::move(solver);
+  handles_ = *std::move(handles);
+  hand_ = {};
+  return {};
+}
+
+// Tells the running solver of new numbers. If it refuses one, it is about to be replaced anyway.
+bool Preview::retune(const Build& build) {
+  const Scene& scene = *build.scene;
+  if (build.structure != build_->structure || !solver_->set_settings(scene.settings)) return false;
+  for (std::size_t i = 0; i < scene.actors.size(); ++i) {
+    if (!solver_->set_properties(handles_.actors[i], scene.actors[i].cooked.properties())) return false;
+  }
+  for (const ZoneId zone : std::exchange(handles_.zones, {})) static_cast<void>(solver_->remove_zone(zone));
+  for (const ForceZone& zone : scene.zones) {
+    const Result<ZoneId> added = solver_->add_zone(zone);
+    if (added) handles_.zones.push_back(*added);
+  }
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+    const Pose& pose = scene.bodies[i].collider.pose;
+    if (pose == build_->scene->bodies[i].collider.pose) continue;
+    const ColliderId body = handles_.bodies[i];
+    if (!(playing ? solver_->move_collider(body, pose) : solver_->teleport_collider(body, pose))) return false;
+  }
+  return true;
+}
+
+void Preview::carry_over(const Solver& old, const SceneHandles& handles, const Build& before) {
+  const Scene& scene = *build_->scene;
+  const bool alike = build_->staging == before.staging && scene.script.empty();
+  bool all = alike;
+  for (std::size_t i = 0; alike && i < scene.actors.size(); ++i) {
+    if (!can_carry(before.scene->actors[i], scene.actors[i], history_.back().actors[i])) {
+      all = false;
+      continue;
+    }
+    for (std::uint32_t number = 0; number < scene.actors[i].cooked.particle_count(); ++number) {
+      const Result<Particle> particle = old.particle(handles.actors[i], number);
+      static_cast<void>(solver_->set_particle(handles_.actors[i], number, particle->position, particle->velocity));
+    }
+  }
+  // A body and what is tied to it must both go on, or both start again.
+  const auto moves = [](const Scene::Body& body) { return body.moves(); };
+  if (!alike || (!all && std::ranges::any_of(scene.bodies, moves))) return reset();
+  for (std::size_t i = 0, from = 0; i < scene.bodies.size(); ++i) {
+    if (!scene.bodies[i].moves()) continue;
+    while (!before.scene->bodies[from].moves()) ++from;
+    const ColliderId body = handles.bodies[from++];
+    static_cast<void>(solver_->teleport_collider(handles_.bodies[i], *old.collider_pose(body, Moment::latest)));
+    if (const Result<BodyState> state = old.body_state(body))
+      static_cast<void>(solver_->set_collider_velocity(handles_.bodies[i], state->velocity, state->spin));
+  }
+}
+
+Status Preview::show(std::shared_ptr<const Build> build) {
+  const bool under_way = build_ && time_ > 0;
+  const std::shared_ptr<const Build> before = build_;
+  if (under_way && retune(*build)) {
+    build_ = std::move(build);
+    for (std::size_t i = 0; i < handles_.bodies.size(); ++i)
+      history_.back().bodies[i] = *solver_->collider_pose(handles_.bodies[i]);
+  } else {
+    std::optional<Solver> old = std::exchange(solver_, std::nullopt);
+    const SceneHandles handles = handles_;
+    if (Status started = start(*build, time_); !started) {
+      solver_ = std::move(old);
+      return started;
+    }
+    build_ = std::move(build);
+    if (under_way) carry_over(*old, handles, *before);
+    history_.clear();
+    record(0);
+  }
+  shown_.clear();
+  for (const Build::Actor& actor : build_->actors) shown_.push_back({actor.surface});
+  go_live();
+  return {};
+}
+
+void Preview::reset() {
+  if (!build_ || !start(*build_, 0)) return;
+  time_ = 0;
+  history_.clear();
+  record(0);
+  shown_.clear();
+  for (const Build::Actor& actor : build_->actors) shown_.push_back({actor.surface});
+  go_live();
+}
+
+void Preview::go_live() {
+  back_ = 0;
+  ++revision_;
+}
+
+void Preview::record(float step_ms) {
+  Still& still = history_.emplace_back(Still{time_, std::vector<ParticlePositions>(handles_.actors.size())});
+  still.step_ms = step_ms;
+  for (std::size_t part = 0; part < still.costs.size(); ++part)
+    still.costs[part] = static_cast<float>(profile_->nanoseconds[part].exchange(0)) / 1e6F;
+  std::size_t bytes = sizeof(Still) + handles_.bodies.size() * sizeof(Pose);
+  Stretch stretch;
+  for (std::size_t i = 0; i < still.actors.size(); ++i) {
+    ParticlePositions& positions = still.actors[i];
+    static_cast<void>(solver_->read_positions(handles_.actors[i], positions));
+    bytes += positions.size() * sizeof(Vec3) + positions.strand.size() * sizeof(StrandPoint);
+    stretch.add(build_->scene->actors[i].cooked, positions);
+  }
+  still.mean_stretch = stretch.mean();
+  still.most_stretch = stretch.most;
+  for (const ColliderId body : handles_.bodies) still.bodies.push_back(*solver_->collider_pose(body));
+  while (history_.size() > 2 &&
+         (time_ - history_.front().time > kept_seconds || history_.size() * bytes > most_recorded_bytes))
+    history_.pop_front();
+}
+
+void Preview::step() {
+  if (!build_) return;
+  ++revision_;
+  if (back_ > 0) {
+    --back_;
+    return;
+  }
+  const double step = 1 / double{solver_->settings().rate};
+  static_cast<void>(play_script(*solver_, *build_->scene, handles_, time_ - step / 2, time_ + step / 2));
+  static_cast<void>(pose_characters(*solver_, *build_->scene, handles_, time_ + step));
+  hand_.pull(*solver_);
+  const Clock::time_point begun = Clock::now();
+  solver_->step();
+  time_ += step;
+  record(std::chrono::duration<float, std::milli>(Clock::now() - begun).count());
+}
+
+bool Preview::is_moving() const {
+  if (!build_ || !playing) return false;
+  const Scene& scene = *build_->scene;
+  const auto is_lively = [](const Scene::Performer& one) {
+    return (one.animation && one.speed != 0) || one.velocity != Vec3{} || one.turn != 0;
+  };
+  if (back_ > 0 || hand_.is_closed() || std::ranges::any_of(scene.characters, is_lively)) return true;
+  if (std::ranges::any_of(scene.script, [&](const Scene::Cue& cue) { return cue.time + 0.1 >= time_; })) return true;
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+    const Scene::Body& body = scene.bodies[i];
+    if (body.dynamic ? !solver_->body_state(handles_.bodies[i])->asleep : body.moves()) return true;
+    // One that has been moved in the scene gets there in the next step.
+    if (!body.dynamic && length(history_.back().bodies[i].position - body.collider.pose.position) > 1e-6) return true;
+  }
+  return std::ranges::any_of(handles_.actors, [&](ActorId actor) { return !solver_->actor_state(actor)->asleep; });
+}
+
+void Preview::advance(double seconds) {
+  if (!is_moving()) return;
+  constexpr double longest_frame = 0.1;
+  const double step_time = 1 / double{solver_->settings().rate};
+  const Clock::time_point deadline = Clock::now() + stepping_budget;
+  for (owed_ += std::min(seconds, longest_frame); owed_ > step_time / 2; owed_ -= step_time) {
+    if (Clock::now() < deadline) step();
+  }
+}
+
+void Preview::scrub(std::size_t frame) {
+  if (history_.empty()) return;
+  playing = false;
+  back_ = history_.size() - 1 - std::min(frame, history_.size() - 1);
+  ++revision_;
+}
+
+const Surface& Preview::surface(std::size_t actor) const {
+  if (at_rest) return build_->actors[actor].surface;
+  Shown& shown = shown_[actor];
+  if (std::exchange(shown.surface_revision, revision_) == revision_) return shown.surface;
+  // A surface cannot mend itself, so one from before a tear starts afresh.
+  if (shown.surface.revision() != 0 && !still().actors[actor].torn && still().actors[actor].strand.empty())
+    shown.surface = build_->actors[actor].surface;
+  static_cast<void>(shown.surface.update(still().actors[actor]));
+  return shown.surface;
+}
+
+Pose Preview::surface_pose(std::size_t actor) const {
+  if (!at_rest) return {surface(actor).origin()};
+  const Pose& pose = build_->actors[actor].pose;
+  return {pose.to_world(narrow(surface(actor).origin())), pose.rotation};
+}
+
+const ParticlePositions& Preview::particles(std::size_t actor) const {
+  if (!at_rest) return still().actors[actor];
+  const Scene::Actor& source = build_->scene->actors[actor];
+  ParticlePositions& rest = shown_[actor].rest;
+  const Pose& pose = build_->actors[actor].pose;
+  rest.origin = pose.position;
+  for (auto particle = static_cast<std::uint32_t>(rest.size()); particle < source.cooked.particle_count(); ++particle)
+    rest.offsets.push_back(pose.rotation * source.cooked.rest_position(particle));
+  return rest;
+}
+
+const ParticlePositions& Preview::points(std::size_t actor) const {
+  ParticlePositions& points = shown_[actor].points;
+  if (std::exchange(shown_[actor].points_revision, revision()) == revision()) return points;
+  const Net& net = *build_->actors[actor].net;
+  points.offsets.resize(net.size());
+  if (net.triangles.empty()) {
+    // A winch or a cut changes the count. The net's points then spread over the strand as it is.
+    const ParticlePositions& now = particles(actor);
+    points.origin = now.origin;
+    for (std::size_t point = 0; point < net.size() && now.size() != 0; ++point)
+      points.offsets[point] = now.offsets[point * now.size() / net.size()];
+    return points;
+  }
+  const Surface& drawn = surface(actor);
+  const Pose pose = surface_pose(actor);
+  points.origin = pose.position;
+  for (std::size_t point = 0; point < net.size(); ++point) {
+    const std::uint32_t vertex = drawn.vertex_at_corner(net.corner[point]);
+    if (vertex < drawn.vertices().size()) points.offsets[point] = pose.rotation * drawn.vertices()[vertex].position;
+  }
+  return points;
+}
+
+Pose Preview::body_pose(std::size_t body) const {
+  return at_rest ? build_->scene->bodies[body].collider.pose : still().bodies[body];
+}
+
+std::optional<Preview::Found> Preview::find(const Camera& camera, Vec2 pixel, bool floors) const {
+  std::optional<Found> nearest;
+  const auto offer = [&](const Part& part, DVec3 position) {
+    if (!nearest || camera.project(position).depth < camera.project(nearest->position).depth)
+      nearest = {part, position};
+  };
+  for (std::size_t i = 0; build_ && i < build_->actors.size(); ++i) {
+    if (const auto pick = Picker(*build_->actors[i].net, points(i), camera).at(pixel, 8))
+      offer({"actors", i}, pick->position);
+  }
+  const Ray ray = camera.ray(pixel);
+  for (std::size_t i = 0; build_ && i < build_->bodies.size(); ++i) {
+    const Pose pose = body_pose(i);
+    const Part part = {"bodies", build_->bodies[i].item};
+    if (const Surface* solid = build_->bodies[i].solid.get()) {
+      if (const auto along = cast_at(*solid, pose, ray)) offer(part, ray.origin + widen(ray.direction * *along));
+    } else if (const auto ground = camera.on_plane(pixel, pose.position, pose.rotation * Vec3{0, 1, 0});
+               ground && floors) {
+      offer(part, *ground);
+    }
+  }
+  const Hit hit = handles_.characters.empty() ? Hit{} : solver_->cast_ray(ray, {.actors = false});
+  for (std::size_t i = 0; hit && i < handles_.characters.size(); ++i) {
+    if (std::ranges::count(handles_.characters[i].colliders(), hit.thing.collider) != 0)
+      offer({"characters", i}, hit.point);
+  }
+  return nearest;
+}
+
+std::optional<DVec3> Preview::grab(const Camera& camera, Vec2 pixel) {
+  at_rest = false;
+  go_live();
+  const std::optional<Found> found = find(camera, pixel);
+  if (!found) return std::nullopt;
+  const bool held =
+      found->part.is_actor()
+          ? hand_.close_on(*solver_, handles_.actors[found->part.index], found->position)
+          : hand_.close_on(*solver_, solver_->nearest(found->position, 1, {.actors = false}).thing.collider,
+                           found->position);
+  playing = playing || held;
+  return held ? std::optional(found->position) : std::nullopt;
+}
+
+std::uint32_t Preview::cut(const Blade& blade) {
+  std::uint32_t splits = 0;
+  for (const ActorId actor : handles_.actors) {
+    if (const Result<std::uint32_t> count = solver_->cut(actor, blade)) splits += *count;
+  }
+  if (splits == 0) return 0;
+  record(0);
+  go_live();
+  playing = true;
+  return splits;
+}
+
+}  // namespace supple::editor

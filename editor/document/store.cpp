@@ -1,0 +1,181 @@
+#include "store.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstring>
+#include <fstream>
+#include <random>
+#include <sstream>
+
+#include "supple/io.h"
+
+namespace supple::editor {
+namespace {
+
+constexpr std::size_t most_recent_files = 8;
+constexpr std::size_t most_kept_meshes = 64;
+
+// Each record is its length, a line break, its bytes and another line break. A person can still dig a text out.
+Status save_records(const fs::path& file, const std::vector<std::string>& records) {
+  std::string bytes;
+  for (const std::string& record : records) bytes += std::to_string(record.size()) + "\n" + record + "\n";
+  std::error_code failure;
+  fs::create_directories(file.parent_path(), failure);
+  return save_file(file, bytes);
+}
+
+// Nothing, if the file is damaged.
+std::vector<std::string> load_records(const fs::path& file) {
+  std::ostringstream stream;
+  stream << std::ifstream(file, std::ios::binary).rdbuf();
+  const std::string bytes = stream.str();
+  std::vector<std::string> records;
+  for (const char *at = bytes.data(), *end = at + bytes.size(); at < end;) {
+    std::size_t size = 0;
+    const auto [rest, failure] = std::from_chars(at, end, size);
+    if (failure != std::errc() || end - rest < 2 || size > static_cast<std::size_t>(end - rest - 2)) return {};
+    records.emplace_back(rest + 1, size);
+    at = rest + size + 2;
+  }
+  return records;
+}
+
+template <class T>
+std::string bytes_of(const std::vector<T>& values) {
+  return values.empty() ? "" : std::string(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T));
+}
+
+template <class T>
+void take_bytes(const std::string& bytes, std::vector<T>& values) {
+  values.resize(bytes.size() / sizeof(T));
+  if (!values.empty()) std::memcpy(static_cast<void*>(values.data()), bytes.data(), values.size() * sizeof(T));
+}
+
+fs::path lock_of(fs::path copy) { return copy.replace_extension(".lock"); }
+
+// The system lets go of a lock when its process ends, however that happens.
+int take_lock(const fs::path& copy) {
+  const int handle = open(lock_of(copy).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+  if (handle < 0 || flock(handle, LOCK_EX | LOCK_NB) == 0) return handle;
+  close(handle);
+  return -1;
+}
+
+std::vector<fs::path> newest_first(const fs::path& folder) {
+  std::vector<fs::path> files;
+  std::error_code failure;
+  for (fs::directory_iterator at(folder, failure); at != fs::directory_iterator(); at.increment(failure))
+    files.push_back(at->path());
+  std::map<fs::path, fs::file_time_type> times;
+  for (const fs::path& file : files) times[file] = Stamp::of(file).time;
+  std::ranges::sort(files, std::greater(), [&](const fs::path& file) { return times[file]; });
+  return files;
+}
+
+}  // namespace
+
+fs::path Store::usual_folder() {
+  if (const char* state = std::getenv("XDG_STATE_HOME"); state != nullptr && *state != 0)
+    return fs::path(state) / "supple";
+  const char* home = std::getenv("HOME");
+  return fs::path(home != nullptr ? home : ".") / ".local/state/supple";
+}
+
+Store::Store(fs::path folder)
+    : folder_(std::move(folder)), copy_(folder_ / "unsaved" / fmt::format("{:08x}.txt", std::random_device()())) {}
+
+Store::~Store() {
+  if (lock_ < 0) return;
+  std::error_code failure;
+  fs::remove(lock_of(copy_), failure);
+  close(lock_);
+}
+
+Status Store::autosave(const Document& document) {
+  if (!document.is_modified()) {
+    drop_autosave();
+    return {};
+  }
+  std::error_code failure;
+  fs::create_directories(copy_.parent_path(), failure);
+  if (lock_ < 0) lock_ = take_lock(copy_);
+  std::vector<std::string> records = {document.scene_file(), document.main_file(),
+                                      document.is_untitled() ? "untitled" : "named"};
+  for (const auto& [file, text] : document.texts()) {
+    const bool is_unwritten = Stamp::of(file) == Stamp{};
+    if (document.is_modified(file) || is_unwritten) records.insert(records.end(), {file.string(), text.text()});
+  }
+  return save_records(copy_, records);
+}
+
+void Store::drop_autosave() {
+  std::error_code failure;
+  fs::remove(copy_, failure);
+}
+
+std::vector<Store::Orphan> Store::orphans() const {
+  std::vector<Orphan> found;
+  for (const fs::path& copy : newest_first(copy_.parent_path())) {
+    const int lock = copy.extension() == ".txt" ? take_lock(copy) : -1;
+    if (lock < 0) continue;
+    close(lock);
+    const std::vector<std::string> records = load_records(copy);
+    if (records.size() < 5) continue;
+    std::map<fs::path, std::string> texts;
+    for (std::size_t i = 3; i + 1 < records.size(); i += 2) texts[records[i]] = records[i + 1];
+    found.push_back({copy, Document::restored(records[0], records[1], records[2] == "untitled", texts)});
+  }
+  return found;
+}
+
+void Store::discard(const Orphan& orphan) {
+  std::error_code failure;
+  fs::remove(orphan.copy, failure);
+  fs::remove(lock_of(orphan.copy), failure);
+}
+
+std::vector<fs::path> Store::recent_files() const {
+  std::vector<fs::path> files;
+  for (const std::string& name : load_records(folder_ / "recent.txt")) {
+    if (Stamp::of(name) != Stamp{}) files.emplace_back(name);
+  }
+  return files;
+}
+
+void Store::add_recent(const fs::path& file) {
+  std::vector<std::string> names = {file};
+  for (const fs::path& other : recent_files()) {
+    if (other != file && names.size() < most_recent_files) names.push_back(other);
+  }
+  static_cast<void>(save_records(folder_ / "recent.txt", names));  // A convenience, not worth a message.
+}
+
+fs::path Store::mesh_file(std::string_view key) const {
+  return folder_ / "meshes" / fmt::format("{:016x}", std::hash<std::string_view>()(key));
+}
+
+void Store::remember_mesh(std::string_view key, const Mesh& mesh) {
+  static_cast<void>(
+      save_records(mesh_file(key), {bytes_of(mesh.positions), bytes_of(mesh.corners), bytes_of(mesh.face_sizes)}));
+  const std::vector<fs::path> kept = newest_first(folder_ / "meshes");
+  std::error_code failure;
+  for (std::size_t i = most_kept_meshes; i < kept.size(); ++i) fs::remove(kept[i], failure);
+}
+
+std::optional<Mesh> Store::recall_mesh(std::string_view key) const {
+  const std::vector<std::string> records = load_records(mesh_file(key));
+  if (records.size() != 3) return std::nullopt;
+  Mesh mesh;
+  take_bytes(records[0], mesh.positions);
+  take_bytes(records[1], mesh.corners);
+  take_bytes(records[2], mesh.face_sizes);
+  for (Mesh::Corner& corner : mesh.corners) corner = {corner.position};
+  return mesh;
+}
+
+}  // namespace supple::editor

@@ -1,0 +1,43 @@
+// What the parts of a step cost. See `Solver::set_profile`.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <string_view>
+
+namespace supple {
+
+enum class StepPart {
+  broad_phase,
+  integration,
+  aerodynamic,
+  tether,
+  bend,
+  distance,
+  rod,
+  volume,
+  shape_matching,
+  skin,
+  stitch,
+  pin,
+  chain,
+  collision,           ///< With colliders.
+  particle_collision,  ///< Between actors, and within one.
+  bodies,
+  fluid,
+  bundles,  ///< Small actors that are alike, whose constraints all run in one kernel.
+  finishing,
+};
+
+inline constexpr auto step_part_names = std::to_array<std::string_view>(
+    {"broad_phase", "integration", "aerodynamic", "tether", "bend", "distance", "rod", "volume", "shape_matching",
+     "skin", "stitch", "pin", "chain", "collision", "particle_collision", "bodies", "fluid", "bundles", "finishing"});
+
+/// Timing costs a little itself, and changes no result. Read and clear it between steps.
+struct StepProfile {
+  /// By `StepPart`, added up over every thread.
+  std::array<std::atomic<std::int64_t>, step_part_names.size()> nanoseconds{};
+};
+
+}  // namespace supple
