@@ -3,6 +3,7 @@ project(Supple VERSION 0.1.0 DESCRIPTION "A soft-body toolkit for games" LANGUAG
 
 option(SUPPLE_IO "Build supple::io, which reads YAML and OBJ" ON)
 option(SUPPLE_TOOLS "Build the renderer, the supple program and the samples" ${PROJECT_IS_TOP_LEVEL})
+option(SUPPLE_EDITOR "With the tools, build supple-editor, which needs Dear ImGui and GLFW" ON)
 option(SUPPLE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SUPPLE_BENCH "Build the benchmark, which needs Bullet and uses Jolt if it is found" OFF)
 option(SUPPLE_JOLT "Build supple::jolt, the adapter for the Jolt physics engine" OFF)

@@ -8,7 +8,9 @@ dependencies:
   - catch2
   - cli11
   - fmt
+  - glfw
   - glm
+  - imgui
   - jolt-physics
   - libhwy
   - nlohmann_json

@@ -1,3 +1,7 @@
 add_subdirectory(defaults)
 add_subdirectory(view)
 add_subdirectory(cli)
+add_subdirectory(document)
+if(SUPPLE_EDITOR)
+  add_subdirectory(panels)
+endif()

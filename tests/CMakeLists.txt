@@ -43,6 +43,19 @@ if(SUPPLE_IO AND SUPPLE_TOOLS)
   add_test(NAME "The game loop sample carries its flag along" COMMAND supple_game_loop
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties("The game loop sample carries its flag along" PROPERTIES PASS_REGULAR_EXPRESSION "x = -9.000 m")
+
+  file(GLOB sources CONFIGURE_DEPENDS editor/*.cpp)
+  supple_test_program(supple_editor_tests ${sources})
+  target_link_libraries(supple_editor_tests PRIVATE supple_document)
+  target_compile_definitions(supple_editor_tests PRIVATE SUPPLE_ROOT="${PROJECT_SOURCE_DIR}")
+endif()
+
+if(TARGET supple_editor AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+  supple_test_program(supple_journeys journeys/desktop.cpp journeys/journeys.cpp)
+  target_link_libraries(supple_journeys PRIVATE supple::io)
+  target_compile_definitions(supple_journeys PRIVATE SUPPLE_ROOT="${PROJECT_SOURCE_DIR}"
+    SUPPLE_PROGRAM="$<TARGET_FILE:supple_cli>" SUPPLE_EDITOR="$<TARGET_FILE:supple_editor>")
+  add_dependencies(supple_journeys supple_cli supple_editor)
 endif()
 
 if(SUPPLE_JOLT)

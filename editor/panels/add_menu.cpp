@@ -1,0 +1,78 @@
+// Everything that can be added to a scene.
+#include "app.h"
+#include "supple/fields.h"
+#include "widgets.h"
+
+namespace supple::editor {
+namespace {
+
+// In the middle of the view, at a size that can be seen.
+Site site_in_view(const Studio& studio) { return {studio.camera.target, double{studio.camera.range} * 0.25}; }
+
+void take_new(App& app, const Part& part) {
+  app.studio->select(part);
+  app.use_tool(ToolKind::move);
+}
+
+void draw_shapes(App& app, bool dynamic) {
+  if (!menu(dynamic ? "Body" : "Collider")) return;
+  for (const char* shape : {"plane", "box", "sphere", "capsule", "cylinder"}) {
+    const bool is_plane = std::string_view(shape) == "plane";
+    if (!(dynamic && is_plane) && menu_item(is_plane ? "Floor" : spoken(shape)))
+      take_new(app, add_body(app.studio->document, shape, dynamic, site_in_view(*app.studio)));
+  }
+  if (!dynamic && menu_item("From a mesh…")) browse_to_import(app, ImportAs::collider);
+  ImGui::EndMenu();
+}
+
+template <class Enum, class Add>
+void draw_kinds(const char* name, const Add& add) {
+  if (!menu(name)) return;
+  for (int kind = 0; const std::string_view word : names_of(Enum{})) {
+    if (menu_item(spoken(word))) add(static_cast<Enum>(kind));
+    ++kind;
+  }
+  ImGui::EndMenu();
+}
+
+}  // namespace
+
+void begin_strand(App& app, ActorType type) {
+  app.use_tool(ToolKind::path);
+  app.options.drawing = type;
+}
+
+void begin_wind(App& app) {
+  Studio& studio = *app.studio;
+  const Lens lens = studio.camera.lens({});
+  add_wind(studio.document, lens.right + lens.forward);
+  studio.select({});
+  studio.preview.playing = true;
+}
+
+void draw_add_menu(App& app) {
+  Studio& studio = *app.studio;
+  if (menu_item("Cloth from a mesh…")) browse_to_import(app, ImportAs::cloth);
+  if (menu_item("Softbody from a mesh…")) browse_to_import(app, ImportAs::softbody);
+  if (menu_item("Rope")) begin_strand(app, ActorType::rope);
+  if (menu_item("Rod")) begin_strand(app, ActorType::rod);
+  if (menu_item("Actor from a blueprint…")) {
+    browse(app, "Choose a blueprint", FileKind::yaml, [&app](const fs::path& file) {
+      take_new(app, add_blueprint(app.studio->document, file, site_in_view(*app.studio)));
+    });
+  }
+  if (menu_item("Character…")) browse_to_import(app, ImportAs::character);
+  ImGui::Separator();
+  draw_shapes(app, false);
+  draw_shapes(app, true);
+  draw_kinds<JointType>("Joint", [&](JointType type) {
+    const Result<Part> joint = add_joint(studio.document, type, studio.part());
+    joint ? take_new(app, *joint) : studio.say(joint.error().message);
+  });
+  ImGui::Separator();
+  if (menu_item("Wind")) begin_wind(app);
+  draw_kinds<ZoneType>("Zone",
+                       [&](ZoneType type) { take_new(app, add_zone(studio.document, type, site_in_view(studio))); });
+}
+
+}  // namespace supple::editor

@@ -1,0 +1,132 @@
+// The layout of the window.
+#include "app.h"
+
+#include "problems.h"
+#include "widgets.h"
+
+namespace supple::editor {
+namespace {
+
+constexpr double message_seconds = 8;
+constexpr ImGuiWindowFlags fixed_pane = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
+                                        ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus |
+                                        ImGuiWindowFlags_NoFocusOnAppearing;
+constexpr ImGuiWindowFlags unscrolled = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+
+template <class Draw>
+void pane(const char* name, ImVec2 low, ImVec2 high, ImGuiWindowFlags flags, const Draw& draw) {
+  ImGui::SetNextWindowPos(low);
+  ImGui::SetNextWindowSize({std::max(high.x - low.x, 4.0F), std::max(high.y - low.y, 4.0F)});
+  if (ImGui::Begin(name, nullptr, fixed_pane | flags)) draw();
+  ImGui::End();
+}
+
+// The gap between two panes. Dragging it by one unit along `way` adds one to `size`.
+void splitter(const char* name, ImVec2 low, ImVec2 high, ImVec2 way, float& size, float most) {
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+  pane(name, low, high, unscrolled | ImGuiWindowFlags_NoBackground, [&] {
+    ImGui::InvisibleButton(name, ImGui::GetWindowSize());
+    landmark(name);
+    if (ImGui::IsItemHovered() || ImGui::IsItemActive()) {
+      ImGui::SetMouseCursor(way.x != 0 ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_ResizeNS);
+      ImGui::GetWindowDrawList()->AddRectFilled(low, high, ImGui::GetColorU32(colors::accent));
+    }
+    const ImVec2 moved = ImGui::GetIO().MouseDelta;
+    if (ImGui::IsItemActive()) size += (moved.x * way.x + moved.y * way.y) * 100 / px(100);
+  });
+  ImGui::PopStyleVar();
+  size = std::clamp(size, 60.0F, std::max(most * 100 / px(100), 60.0F));
+}
+
+void draw_panes(App& app, float top, ImVec2 end) {
+  const float gap = px(4);
+  const float bar = ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().WindowPadding.y;
+  const auto fill = [&](const char* name, ImVec2 low, ImVec2 high, void (*draw)(App&), ImGuiWindowFlags flags = 0) {
+    pane(name, low, high, flags, [&] { draw(app); });
+  };
+  fill("Toolbar", {0, top}, {end.x, top + bar}, draw_toolbar, unscrolled);
+  top += bar + gap;
+  const float left = px(app.left_width);
+  const float right = end.x - px(app.right_width);
+  const float shelf = end.y - px(app.bottom_height);
+  const float divide = top + px(app.outliner_height);
+  const float middle = std::round(left + (right - left) * 0.52F);
+  // The inspector comes before the viewport, so that a click there ends typing before it changes the selection.
+  fill("Inspector", {right, top}, end, draw_inspector);
+  fill("Tool", {0, divide + gap}, {left, end.y}, draw_tool_pane);
+  fill("Outliner", {0, top}, {left, divide}, draw_outliner);
+  fill("Timeline", {left + gap, shelf - gap - bar}, {right - gap, shelf - gap}, draw_timeline, unscrolled);
+  fill("Problems", {left + gap, shelf}, {middle, end.y}, draw_problems);
+  fill("Costs", {middle + gap, shelf}, {right - gap, end.y}, draw_costs, unscrolled);
+  fill("Viewport", {left + gap, top}, {right - gap, shelf - gap - bar}, draw_viewport,
+       unscrolled | ImGuiWindowFlags_NoBackground);
+  splitter("Left splitter", {left, top}, {left + gap, end.y}, {1, 0}, app.left_width, end.x * 0.33F);
+  splitter("Right splitter", {right - gap, top}, {right, end.y}, {-1, 0}, app.right_width, end.x * 0.42F);
+  splitter("Bottom splitter", {left + gap, shelf - gap}, {right - gap, shelf}, {0, -1}, app.bottom_height,
+           (end.y - top) * 0.6F);
+  splitter("Outliner splitter", {0, divide}, {left, divide + gap}, {0, 1}, app.outliner_height, (end.y - top) * 0.8F);
+}
+
+std::string window_title(const Studio* studio) {
+  if (studio == nullptr) return "Supple";
+  const Document& document = studio->document;
+  return (document.is_untitled() ? "Untitled" : path_text(document.main_file().filename())) +
+         (document.is_modified() ? " *" : "") + " - Supple";
+}
+
+}  // namespace
+
+void App::use_tool(ToolKind kind) {
+  tool_kind = kind;
+  tool = make_tool(kind);
+  options.drawing.reset();
+  if (!studio) return;
+  studio->painting = false;
+  studio->path_point.reset();
+  if (studio->preview.build() != nullptr) studio->preview.let_go();
+}
+
+void App::tell(const std::string& heading, const std::string& text) { question = {heading, text, {{"OK"}}}; }
+
+bool App::is_busy() const { return (studio && studio->is_busy()) || (importing && !importing->import); }
+
+bool App::update(double seconds) {
+  bool changed = !message.empty() && (message_age += seconds) > message_seconds;
+  if (changed) message.clear();
+  if (!studio) return changed;
+  changed = studio->update(seconds) || changed;
+  if (std::string said = studio->take_message(); !said.empty()) {
+    message = std::move(said);
+    message_age = 0;
+    changed = true;
+  }
+  if (!studio->conflicts.empty() && !has_dialog()) ask_about_conflict(*this);
+  return changed;
+}
+
+void App::draw() {
+  landmarks().clear();
+  options.scale = px(100) / 100;
+  if (std::exchange(window.close_asked, false)) once_saved(*this, [this] { finished = true; });
+  for (const fs::path& file : std::exchange(window.dropped, {})) {
+    if (!has_dialog()) take_dropped_file(*this, file);
+  }
+  if (studio && !ImGui::IsAnyItemActive()) gesture = studio->new_gesture();
+  follow_keys(*this);
+  draw_menus(*this);
+  const float top = ImGui::GetFrameHeight();
+  const ImVec2 size = ImGui::GetIO().DisplaySize;
+  if (studio) {
+    const float foot = size.y - ImGui::GetFrameHeight() - px(4);
+    draw_panes(*this, top, {size.x, foot});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(10), px(2)});
+    pane("Status", {0, foot}, size, unscrolled | ImGuiWindowFlags_NoBackground, [&] { draw_status(*this); });
+    ImGui::PopStyleVar();
+  } else {
+    pane("Start", {0, top}, size, 0, [&] { draw_start_page(*this); });
+  }
+  draw_dialogs(*this);
+  window.set_title(window_title(studio.get()));
+}
+
+}  // namespace supple::editor

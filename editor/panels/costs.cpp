@@ -1,0 +1,113 @@
+// Plots of what each step cost, and of how far things stretched.
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "app.h"
+#include "widgets.h"
+
+namespace supple::editor {
+namespace {
+
+struct Series {
+  std::string name;
+  std::function<float(const Still&)> value;
+};
+
+ImU32 series_color(std::size_t index) {
+  constexpr std::array<ImU32, 8> inks = {IM_COL32(86, 156, 230, 255),  IM_COL32(240, 160, 70, 255),
+                                         IM_COL32(96, 190, 130, 255),  IM_COL32(226, 104, 104, 255),
+                                         IM_COL32(170, 134, 220, 255), IM_COL32(220, 204, 96, 255),
+                                         IM_COL32(96, 200, 204, 255),  IM_COL32(150, 154, 164, 255)};
+  return inks[index % inks.size()];
+}
+
+// Over the second before the frame that is shown.
+float recent_mean(const Preview& preview, const Series& series) {
+  const std::size_t count = std::min<std::size_t>(preview.shown() + 1, 60);
+  float sum = 0;
+  for (std::size_t back = 0; back < count; ++back) sum += series.value(preview.history()[preview.shown() - back]);
+  return sum / static_cast<float>(count);
+}
+
+// The dearest, and the rest as one.
+std::vector<Series> cost_series(const Preview& preview, std::size_t room) {
+  std::vector<Series> all;
+  for (std::size_t part = 0; part < step_part_names.size(); ++part)
+    all.push_back({spoken(step_part_names[part]), [part](const Still& still) { return still.costs[part]; }});
+  std::erase_if(all, [&](const Series& series) { return recent_mean(preview, series) <= 0; });
+  // Those that are shown keep the order of the step, so that their colours hold still.
+  std::vector<Series> rest;
+  while (all.size() + (rest.empty() ? 0 : 1) > std::max<std::size_t>(room, 2)) {
+    const auto least =
+        std::ranges::min_element(all, {}, [&](const Series& series) { return recent_mean(preview, series); });
+    rest.push_back(*least);
+    all.erase(least);
+  }
+  if (rest.empty()) return all;
+  all.push_back({"The rest", [rest](const Still& still) {
+                   return std::accumulate(rest.begin(), rest.end(), 0.0F,
+                                          [&](float sum, const Series& series) { return sum + series.value(still); });
+                 }});
+  return all;
+}
+
+// Bars for each frame: on top of each other if `stacked`, and otherwise in front.
+void plot(const Preview& preview, std::span<const Series> all, bool stacked, const char* unit) {
+  const ImVec2 low = ImGui::GetCursorScreenPos();
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const ImVec2 high = {low.x + std::max(room.x - px(185), px(20)), low.y + room.y};
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  canvas.AddRectFilled(low, high, ImGui::GetColorU32(ImGuiCol_FrameBg), px(3));
+  float top = 1e-3F;
+  for (const Series& series : all)
+    top = stacked ? top + recent_mean(preview, series) * 1.7F : std::max(top, recent_mean(preview, series) * 2);
+  const std::size_t frames = preview.history().size();
+  const auto bars = std::min(frames, static_cast<std::size_t>((high.x - low.x) / 2));
+  const auto x_of = [&](std::size_t bar) {
+    return low.x + (high.x - low.x) * static_cast<float>(bar) / static_cast<float>(bars);
+  };
+  const auto y_of = [&](float value) { return high.y - (high.y - low.y) * std::min(value / top, 1.0F); };
+  for (std::size_t bar = 0; bar < bars; ++bar) {
+    float base = 0;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      const float value = all[i].value(preview.history()[bar * frames / bars]);
+      canvas.AddRectFilled({x_of(bar), y_of(base + value)}, {x_of(bar + 1), y_of(base)}, series_color(i));
+      base += stacked ? value : 0;
+    }
+  }
+  const float now = x_of(preview.shown() * bars / frames);
+  if (!preview.is_live()) canvas.AddLine({now, low.y}, {now, high.y}, IM_COL32_WHITE);
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const ImVec2 at = {high.x + px(8), low.y + static_cast<float>(i) * ImGui::GetTextLineHeight()};
+    const std::string figure = fmt::format("{:.2f}{}", recent_mean(preview, all[i]), unit);
+    canvas.AddRectFilled({at.x, at.y + px(4)}, {at.x + px(8), at.y + px(12)}, series_color(i), px(2));
+    canvas.AddText({at.x + px(14), at.y}, ImGui::GetColorU32(colors::dim), all[i].name.c_str());
+    canvas.AddText({low.x + room.x - ImGui::CalcTextSize(figure.c_str()).x, at.y}, ImGui::GetColorU32(ImGuiCol_Text),
+                   figure.c_str());
+  }
+}
+
+}  // namespace
+
+void draw_costs(App& app) {
+  const Preview& preview = app.studio->preview;
+  if (preview.build() == nullptr) return;
+  if (button("Cost", {.tip = "The time that a step takes, by stage and constraint type", .lit = !app.plots_stretch}))
+    app.plots_stretch = false;
+  ImGui::SameLine(0, px(2));
+  if (button("Stretch", {.tip = "How far edges are past their rest length", .lit = app.plots_stretch}))
+    app.plots_stretch = true;
+  ImGui::SameLine();
+  dim_label(fmt::format("{:.2f} ms a step, {:.1f}% stretch", recent_mean(preview, {"", &Still::step_ms}),
+                        100 * preview.still().mean_stretch));
+  if (!app.plots_stretch) {
+    const float lines = std::clamp(ImGui::GetContentRegionAvail().y / ImGui::GetTextLineHeight(), 0.0F, 30.0F);
+    return plot(preview, cost_series(preview, static_cast<std::size_t>(lines)), true, " ms");
+  }
+  const std::array<Series, 2> stretch = {{{"Worst edge", [](const Still& still) { return 100 * still.most_stretch; }},
+                                          {"Mean", [](const Still& still) { return 100 * still.mean_stretch; }}}};
+  plot(preview, stretch, false, "%");
+}
+
+}  // namespace supple::editor

@@ -1,0 +1,135 @@
+// Marks for what has no surface of its own.
+#include "overlays.h"
+
+namespace supple::editor {
+namespace {
+
+constexpr Vec3 pin_color = {0.35F, 0.95F, 1.0F};
+constexpr Vec3 guide_color = {0.6F, 0.68F, 0.78F};
+// Past these, dots would hide the surface and seams take too long to pair up in every frame.
+constexpr std::size_t most_plain_points = 6000;
+constexpr std::size_t most_seam_pairs = 4'000'000;
+
+void draw_ring(Pen& pen, DVec3 middle, Vec3 axis, float radius, Vec3 color) {
+  const Vec3 spoke = normalized(cross(axis, std::abs(axis.y) < 0.9F ? Vec3{0, 1, 0} : Vec3{1, 0, 0})) * radius;
+  const auto at = [&](int step) { return middle + widen(Quat::about(axis, 7.5F * static_cast<float>(step)) * spoke); };
+  for (int step = 0; step < 48; ++step) pen.line(at(step), at(step + 1), color);
+}
+
+void draw_arrow(Pen& pen, DVec3 from, Vec3 along, Vec3 towards_eye, Vec3 color) {
+  const Vec3 barb = normalized(cross(along, towards_eye)) * (0.08F * length(along));
+  pen.line(from, from + widen(along), color);
+  for (const Vec3 side : {barb, -barb}) pen.line(from + widen(along), from + widen(along * 0.82F + side), color);
+}
+
+Vec3 color_of(const Studio& studio, const char* list, std::size_t index) {
+  return studio.part() == Part{list, index} ? selection_color : guide_color;
+}
+
+void draw_forces(const Studio& studio, std::vector<view::Marks>& marks) {
+  const Scene& scene = *studio.preview.build()->scene;
+  const Camera& camera = studio.camera;
+  Pen pen(marks, camera.target, 0);
+  for (std::size_t i = 0; i < scene.zones.size(); ++i) {
+    const ForceZone& zone = scene.zones[i];
+    const Vec3 color = color_of(studio, "zones", i);
+    const Vec3 way = normalized(zone.direction, {0, 1, 0});
+    draw_ring(pen, zone.position, normalized(narrow(camera.eye() - zone.position), way), zone.radius, color);
+    draw_ring(pen, zone.position, way, zone.radius, color * 0.75F);
+    if (zone.type != ZoneType::radial)
+      draw_arrow(pen, zone.position, way * (zone.radius * (zone.strength < 0 ? -0.6F : 0.6F)), camera.forward(), color);
+  }
+  if (const Vec3 wind = scene.settings.wind.velocity; studio.part().list.empty() && wind != Vec3{}) {
+    const DVec3 at = camera.on_plane({camera.size.x * 0.12F, camera.size.y * 0.18F}, camera.target, camera.forward())
+                         .value_or(camera.target);
+    for (const float height : {-0.015F, 0.0F, 0.015F})
+      draw_arrow(pen, at + widen({0, height * camera.range, 0}), normalized(wind) * (0.07F * camera.range),
+                 camera.forward(), pin_color);
+  }
+}
+
+void draw_joints(const Studio& studio, std::vector<view::Marks>& marks) {
+  const Scene& scene = *studio.preview.build()->scene;
+  Pen pen(marks, studio.camera.target, studio.camera.range);
+  for (std::size_t i = 0; i < scene.joints.size(); ++i) {
+    const auto& [a, b, joint] = scene.joints[i];
+    const auto carried = [&](std::optional<std::size_t> body, DVec3 at) {
+      return body ? studio.preview.body_pose(*body).to_world(scene.bodies[*body].collider.pose.to_local(at)) : at;
+    };
+    const Vec3 color = color_of(studio, "joints", i);
+    const DVec3 anchor = carried(a, joint.anchor);
+    const float size = 7 * studio.camera.pixel_size(anchor);
+    draw_ring(pen, anchor, studio.camera.forward(), size, color);
+    if (joint.anchor_b) pen.line(anchor, carried(b, *joint.anchor_b), color);
+    if (a && color == selection_color) pen.line(anchor, studio.preview.body_pose(*a).position, color);
+    if (joint.type != JointType::hinge && joint.type != JointType::slider) continue;
+    const DVec3 axis = carried(a, joint.anchor + widen(normalized(joint.axis) * (4 * size))) - anchor;
+    pen.line(anchor - axis, anchor + axis, color);
+  }
+}
+
+void draw_seams(const Studio& studio, std::vector<view::Marks>& marks) {
+  const Scene& scene = *studio.preview.build()->scene;
+  Pen pen(marks, studio.camera.target, 0);
+  for (std::size_t i = 0; i < scene.stitches.size(); ++i) {
+    const Scene::Stitch& stitch = scene.stitches[i];
+    const Scene::Actor& a = scene.actors[stitch.a.actor];
+    const Scene::Actor& b = scene.actors[stitch.b.actor];
+    const auto from = *a.cooked.group(stitch.a.group);
+    const auto to = *b.cooked.group(stitch.b.group);
+    const ParticlePositions& here = studio.preview.particles(stitch.a.actor);
+    const ParticlePositions& there = studio.preview.particles(stitch.b.actor);
+    if (from.size() * to.size() > most_seam_pairs || from.back() >= here.size() || to.back() >= there.size()) continue;
+    for (const std::uint32_t particle : from) {
+      const Vec3 start = b.definition.pose.to_local(a.definition.pose.to_world(a.cooked.rest_position(particle)));
+      const auto away = [&](std::uint32_t other) {
+        return &a == &b && other == particle ? 3e38F : length(b.cooked.rest_position(other) - start);
+      };
+      pen.line(here[particle], there[std::ranges::min(to, {}, away)], color_of(studio, "stitches", i));
+    }
+  }
+}
+
+void draw_pins(const Studio& studio, std::size_t index, std::vector<view::Marks>& marks) {
+  const Scene::Actor& actor = studio.preview.build()->scene->actors[index];
+  const ParticlePositions& at = studio.preview.particles(index);
+  if (at.size() != actor.cooked.particle_count() && !at.torn) return;
+  Pen pen(marks, at.origin, lift_for(actor.cooked), 6);
+  std::vector<std::string> groups;
+  for (const Scene::Attachment& attachment : actor.attachments) groups.push_back(attachment.group);
+  if (const auto& skin = actor.cooked.properties().constraints.skin; skin && !skin->group.empty())
+    groups.push_back(skin->group);
+  for (const std::string& group : groups) {
+    const auto held = *actor.cooked.group(group);
+    for (const std::uint32_t particle : held) pen.dot(at[particle], pin_color);
+  }
+}
+
+void draw_selection(const Studio& studio, bool all_points, std::vector<view::Marks>& marks) {
+  const ParticlePositions& at = studio.preview.points(studio.part().index);
+  const float lift = studio.actor()->net->triangles.empty() ? lift_for(studio.scene_actor().cooked) : 0;
+  if (all_points && at.size() <= most_plain_points) {
+    Pen plain(marks, at.origin, lift, 2);
+    for (std::size_t point = 0; point < at.size(); ++point) plain.dot(at[point], {0.12F, 0.12F, 0.14F});
+  }
+  Pen chosen(marks, at.origin, lift + 2 * studio.camera.pixel_size(at.origin), at.size() <= most_plain_points ? 6 : 3);
+  for (std::size_t point = 0; point < std::min(at.size(), studio.mask.size()); ++point) {
+    if (studio.mask[point] != 0) chosen.dot(at[point], selection_color);
+  }
+}
+
+}  // namespace
+
+float lift_for(const Cooked& cooked) {
+  return cooked.type() == ActorType::cloth ? 0 : 2.5F * cooked.properties().material.radius;
+}
+
+void add_guides(const Studio& studio, bool all_points, std::vector<view::Marks>& marks) {
+  draw_forces(studio, marks);
+  draw_joints(studio, marks);
+  draw_seams(studio, marks);
+  for (std::size_t actor = 0; actor < studio.preview.build()->actors.size(); ++actor) draw_pins(studio, actor, marks);
+  if (studio.actor() != nullptr) draw_selection(studio, all_points, marks);
+}
+
+}  // namespace supple::editor

@@ -1,0 +1,166 @@
+// The menus, and the keys that stand for their items.
+#include "actions.h"
+#include "app.h"
+#include "paths.h"
+#include "problems.h"
+#include "widgets.h"
+
+namespace supple::editor {
+namespace {
+
+struct Command {
+  const char* menu;  ///< Null for one that has only its key.
+  const char* text;  ///< One that starts with a dash comes after a line.
+  const char* keys;
+  KeyPress press;
+  void (*act)(App&);
+  bool (*allowed)(const App&) = [](const App& app) { return app.studio != nullptr; };
+};
+
+bool always(const App& /*app*/) { return true; }
+bool has_actor(const App& app) { return app.studio && app.studio->actor() != nullptr; }
+bool has_part(const App& app) { return app.studio && !app.studio->part().list.empty(); }
+const Net& net_of(const App& app) { return *app.studio->actor()->net; }
+
+void look_from(App& app, float yaw, float pitch) {
+  app.studio->camera.yaw = yaw;
+  app.studio->camera.pitch = pitch;
+}
+
+void export_blueprint(App& app) {
+  const auto write = [&app](const fs::path& file) {
+    const Status status = extract_blueprint(app.studio->document, app.studio->part().index, file);
+    status ? save(app) : app.tell("It could not be saved", status.error().message);
+  };
+  browse(app, "Save the blueprint as", FileKind::yaml, write,
+         name_of(app.studio->document, app.studio->part()) + ".blueprint.yaml");
+}
+
+void back_out(App& app) {
+  app.seam.clear();
+  if (app.options.drawing) return app.use_tool(ToolKind::select);
+  app.studio->path_point.reset();
+  std::ranges::fill(app.studio->mask, 0);
+}
+
+template <ToolKind Kind>
+void take_tool(App& app) {
+  app.use_tool(Kind);
+}
+
+void resize_brush(App& app, float factor) {
+  app.options.brush.radius = std::clamp(std::round(app.options.brush.radius * factor), 4.0F, 500.0F);
+}
+
+// clang-format off
+const std::vector<Command> commands = {
+  {"File", "New scene", "Ctrl+N", {'N', true}, [](App& app) { once_saved(app, [&app] { start_scene(app); }); }, always},
+  {"File", "Open…", "Ctrl+O", {'O', true}, browse_to_open, always},
+  {"File", "Import a mesh…", "Ctrl+I", {'I', true}, [](App& app) { browse_to_import(app, ImportAs::cloth); }, always},
+  {"File", "-Save", "Ctrl+S", {'S', true}, [](App& app) { save(app); }},
+  {"File", "Save as…", "Ctrl+Shift+S", {'S', true, true}, [](App& app) { save_as(app); }},
+  {"File", "Save the blueprint as…", nullptr, {}, export_blueprint, has_actor},
+  {"File", "-Close", "Ctrl+W", {'W', true}, [](App& app) { once_saved(app, [&app] { app.studio.reset(); app.store.drop_autosave(); }); }},
+  {"File", "Quit", "Ctrl+Q", {'Q', true}, [](App& app) { app.window.close_asked = true; }, always},
+
+  {"Edit", "Undo", "Ctrl+Z", {'Z', true}, [](App& app) { app.studio->document.undo(); },
+   [](const App& app) { return app.studio && !app.studio->document.undo_label().empty(); }},
+  {"Edit", "Redo", "Ctrl+Shift+Z", {'Z', true, true}, [](App& app) { app.studio->document.redo(); },
+   [](const App& app) { return app.studio && !app.studio->document.redo_label().empty(); }},
+  {nullptr, "Redo", nullptr, {'Y', true}, [](App& app) { app.studio->document.redo(); }},
+  {"Edit", "-Duplicate", "Ctrl+D", {'D', true}, [](App& app) { app.studio->select(duplicate_part(app.studio->document, app.studio->part())); app.use_tool(ToolKind::move); }, has_part},
+  {"Edit", "Delete", "Delete", {GLFW_KEY_DELETE}, delete_selected, has_part},
+
+  {"Points", "Select all", "Ctrl+A", {'A', true}, [](App& app) { std::ranges::fill(app.studio->mask, 1); }, has_actor},
+  {"Points", "Select none", "Esc", {GLFW_KEY_ESCAPE}, back_out},
+  {"Points", "Invert", "I", {'I'}, [](App& app) { app.studio->mask = inverted(app.studio->mask); }, has_actor},
+  {"Points", "Grow", "+", {GLFW_KEY_EQUAL}, [](App& app) { app.studio->mask = grown(net_of(app), app.studio->mask); }, has_actor},
+  {"Points", "Shrink", "-", {GLFW_KEY_MINUS}, [](App& app) { app.studio->mask = shrunk(net_of(app), app.studio->mask); }, has_actor},
+  {"Points", "Mirror", "M", {'M'}, [](App& app) { app.studio->mask = mirrored(app.studio->mirror(app.options.mirror_axis), app.studio->mask); }, has_actor},
+  {"Points", "Border", "L", {'L'}, [](App& app) { app.studio->mask = whole_borders(net_of(app), app.studio->mask); }, has_actor},
+  {"Points", "-Pin", "P", {'P'}, [](App& app) { pin_selection(*app.studio); }, has_actor},
+  {"Points", "Unpin", "Shift+P", {'P', false, true}, [](App& app) { unpin_selection(*app.studio); }, has_actor},
+  {"Points", "Make a group", "Ctrl+G", {'G', true}, [](App& app) { group_selection(*app.studio); }, has_actor},
+
+  {"Preview", "Play or pause", "Space", {GLFW_KEY_SPACE}, [](App& app) { app.studio->preview.playing = !app.studio->preview.playing; }},
+  {"Preview", "One step", ".", {GLFW_KEY_PERIOD}, [](App& app) { app.studio->preview.playing = false; app.studio->preview.step(); }},
+  {"Preview", "Start again", "Home", {GLFW_KEY_HOME}, [](App& app) { app.studio->preview.reset(); }},
+  {"Preview", "Show the rest shape", "T", {'T'}, [](App& app) { app.studio->preview.at_rest = !app.studio->preview.at_rest; }},
+  {"Preview", "-Keep this pose as the start", nullptr, {}, [](App& app) { app.studio->say(keep_pose(*app.studio)); }, has_actor},
+
+  {"View", "Frame the selection", "F", {'F'}, [](App& app) { app.studio->frame_selection(); }},
+  {"View", "From the front", "1", {'1'}, [](App& app) { look_from(app, 0, 0); }},
+  {"View", "From the side", "3", {'3'}, [](App& app) { look_from(app, 90, 0); }},
+  {"View", "From above", "7", {'7'}, [](App& app) { look_from(app, 0, 89.9F); }},
+
+  {nullptr, "", nullptr, {'Q'}, take_tool<ToolKind::select>},
+  {nullptr, "", nullptr, {'W'}, take_tool<ToolKind::move>},
+  {nullptr, "", nullptr, {'E'}, take_tool<ToolKind::turn>},
+  {nullptr, "", nullptr, {'R'}, take_tool<ToolKind::scale>},
+  {nullptr, "", nullptr, {'B'}, take_tool<ToolKind::paint>},
+  {nullptr, "", nullptr, {'C'}, take_tool<ToolKind::path>},
+  {nullptr, "", nullptr, {'G'}, take_tool<ToolKind::grab>},
+  {nullptr, "", nullptr, {'K'}, take_tool<ToolKind::knife>},
+  {nullptr, "", nullptr, {GLFW_KEY_LEFT_BRACKET}, [](App& app) { resize_brush(app, 0.8F); }},
+  {nullptr, "", nullptr, {GLFW_KEY_RIGHT_BRACKET}, [](App& app) { resize_brush(app, 1.25F); }},
+};
+// clang-format on
+
+std::string_view text_of(const Command& command) { return command.text + (command.text[0] == '-' ? 1 : 0); }
+
+void draw_commands(App& app, std::string_view name) {
+  for (const Command& command : commands) {
+    if (command.menu == nullptr || command.menu != name) continue;
+    if (command.text[0] == '-') ImGui::Separator();
+    if (menu_item(std::string(text_of(command)), command.keys, false, command.allowed(app))) command.act(app);
+  }
+}
+
+void draw_recent_files(App& app) {
+  if (!menu("Open recent")) return;
+  for (const fs::path& file : app.store.recent_files()) {
+    if (menu_item(path_text(file))) open_file(app, file);
+  }
+  ImGui::EndMenu();
+}
+
+}  // namespace
+
+void run_command(App& app, std::string_view text) {
+  const auto command = std::ranges::find(commands, text, text_of);
+  if (command != commands.end() && command->allowed(app)) command->act(app);
+}
+
+void delete_selected(App& app) {
+  Studio& studio = *app.studio;
+  if (studio.path_point) {
+    studio.say(remove_point(studio.document, studio.blueprint(), *studio.path_point));
+    studio.path_point = *studio.path_point - (*studio.path_point > 0 ? 1 : 0);
+    return;
+  }
+  remove_part(studio.document, studio.part());
+  studio.select({});
+}
+
+void follow_keys(App& app) {
+  // A key must not change the document or the tool in the middle of a drag.
+  if (!app.window.key || app.has_dialog() || ImGui::GetIO().WantTextInput || ImGui::IsMouseDown(0)) return;
+  KeyPress press = *app.window.key;
+  if (press.key == GLFW_KEY_EQUAL || press.key == GLFW_KEY_KP_ADD) press = {GLFW_KEY_EQUAL};
+  if (press.key == GLFW_KEY_KP_SUBTRACT) press = {GLFW_KEY_MINUS};
+  const auto command = std::ranges::find(commands, press, &Command::press);
+  if (command != commands.end() && command->allowed(app)) command->act(app);
+}
+
+void draw_menus(App& app) {
+  if (!ImGui::BeginMainMenuBar()) return;
+  for (const std::string_view name : {"File", "Edit", "Points", "Preview", "View"}) {
+    if (!menu(std::string(name))) continue;
+    if (name == "File") draw_recent_files(app);
+    draw_commands(app, name);
+    ImGui::EndMenu();
+  }
+  ImGui::EndMainMenuBar();
+}
+
+}  // namespace supple::editor

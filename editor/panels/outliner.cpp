@@ -1,0 +1,62 @@
+// The list of what the scene holds.
+#include "app.h"
+#include "widgets.h"
+
+namespace supple::editor {
+namespace {
+
+Icon icon_for(const Document& document, const Part& part) {
+  if (part.is_actor()) {
+    const ActorType type = type_of(document, blueprint_of(document, part.index));
+    return type == ActorType::cloth ? Icon::cloth : type == ActorType::softbody ? Icon::soft : Icon::rope;
+  }
+  constexpr std::array<std::pair<std::string_view, Icon>, 5> icons = {{{"bodies", Icon::body},
+                                                                       {"joints", Icon::joint},
+                                                                       {"stitches", Icon::knife},
+                                                                       {"zones", Icon::zone},
+                                                                       {"characters", Icon::person}}};
+  const auto* found = std::ranges::find(icons, part.list, &std::pair<std::string_view, Icon>::first);
+  return found != icons.end() ? found->second : Icon::cue;
+}
+
+// Returns the command that was chosen for it, if any.
+const char* draw_part(Studio& studio, const Part& part) {
+  const char* command = nullptr;
+  if (list_row(name_of(studio.document, part), part == studio.part(), icon_for(studio.document, part)))
+    studio.select(part);
+  if (ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(0)) studio.frame_selection();
+  if (!ImGui::BeginPopupContextItem("part")) return command;
+  studio.select(part);
+  studio.path_point.reset();
+  for (const char* text : {"Frame the selection", "Duplicate", "Delete"}) command = menu_item(text) ? text : command;
+  ImGui::EndPopup();
+  return command;
+}
+
+}  // namespace
+
+void draw_outliner(App& app) {
+  Studio& studio = *app.studio;
+  if (list_row("Scene", studio.part().list.empty(), Icon::scene)) studio.select({});
+  const char* command = nullptr;
+  for (const PartList& list : part_lists()) {
+    const std::size_t count = count_of(studio.document, list.key);
+    if (count == 0) continue;
+    dim_label(list.title);
+    ImGui::Indent();
+    ImGui::PushID(list.key);
+    ImGuiListClipper clipper;
+    for (clipper.Begin(static_cast<int>(count)); clipper.Step();) {
+      for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
+        ImGui::PushID(i);
+        if (const char* chosen = draw_part(studio, {list.key, static_cast<std::size_t>(i)})) command = chosen;
+        ImGui::PopID();
+      }
+    }
+    ImGui::PopID();
+    ImGui::Unindent();
+  }
+  if (command != nullptr) run_command(app, command);
+}
+
+}  // namespace supple::editor

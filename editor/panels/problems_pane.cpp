@@ -1,0 +1,36 @@
+// What is wrong, or likely to be.
+#include "advice.h"
+#include "app.h"
+#include "widgets.h"
+
+namespace supple::editor {
+
+void draw_problems(App& app) {
+  Studio& studio = *app.studio;
+  const std::vector<Advice> all = advice_for(studio);
+  dim_label(all.empty() && !studio.is_cancelled() ? "No problems" : "Problems");
+  if (studio.is_cancelled()) {
+    paragraph("Cooking was cancelled, so the preview is out of date.", colors::warning);
+    if (button("Cook again")) studio.cook_again();
+  }
+  for (int id = 0; const Advice& advice : all) {
+    const auto level = static_cast<std::size_t>(advice.level);
+    const ImVec4 color = std::array{colors::error, colors::warning, colors::dim}[level];
+    ImGui::PushID(id++);
+    label(with_icon(std::array{Icon::error, Icon::warning, Icon::note}[level], "", "!"), &color);
+    ImGui::SameLine();
+    ImGui::BeginGroup();
+    const std::string subject = !advice.where.empty()      ? advice.where
+                                : advice.part.list.empty() ? ""
+                                                           : name_of(studio.document, advice.part);
+    paragraph((subject.empty() ? "" : subject + ": ") + advice.message,
+              advice.level == Advice::Level::note ? colors::dim : ImGui::GetStyleColorVec4(ImGuiCol_Text));
+    landmark(std::array{"Error", "Warning", "Note"}[level]);
+    if (ImGui::IsItemClicked() && exists(studio.document, advice.part)) studio.select(advice.part);
+    if (advice.apply && button(advice.fix)) advice.apply(studio.document);
+    ImGui::EndGroup();
+    ImGui::PopID();
+  }
+}
+
+}  // namespace supple::editor

@@ -1,0 +1,103 @@
+// What shows while nothing is open: templates, samples and recent files.
+#include "app.h"
+#include "problems.h"
+#include "widgets.h"
+
+namespace supple::editor {
+namespace {
+
+std::vector<fs::path> sample_files() {
+  std::vector<fs::path> files;
+  std::error_code failure;
+  for (fs::directory_iterator at(SUPPLE_SAMPLES, failure); at != fs::directory_iterator(); at.increment(failure)) {
+    if (is_kind(at->path(), FileKind::yaml)) files.push_back(at->path());
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+// A sample opens as an untitled copy, so that saving does not change it.
+void open_sample(App& app, const fs::path& file) {
+  const Result<Document> sample = Document::open(file);
+  if (!sample) return app.tell("It could not be opened", sample.error().message);
+  const YamlText text =
+      moved_text(sample->text(sample->scene_file()), sample->scene_file(), identity_of(app.folder) / "copy");
+  app.studio = std::make_unique<Studio>(Document::untitled(app.folder, text.text()), app.store);
+  app.use_tool(ToolKind::grab);
+}
+
+bool card(const std::string& name, Icon icon, const std::string& text, float width) {
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  const bool clicked = ImGui::Button(("##" + name).c_str(), {width, px(52)});
+  landmark(name);
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  canvas.AddText({at.x + px(14), at.y + px(18)}, ImGui::GetColorU32(ImGuiCol_CheckMark), with_icon(icon).c_str());
+  canvas.AddText({at.x + px(44), at.y + px(9)}, ImGui::GetColorU32(ImGuiCol_Text), name.c_str());
+  canvas.AddText({at.x + px(44), at.y + px(28)}, ImGui::GetColorU32(colors::dim), text.c_str());
+  return clicked;
+}
+
+void draw_templates(App& app, float width) {
+  ImGui::AlignTextToFramePadding();
+  dim_label("START");
+  if (card("Cloth", Icon::cloth, "A cape, a flag or a skirt, from a mesh", width))
+    browse_to_import(app, ImportAs::cloth);
+  if (card("Softbody", Icon::soft, "Jelly, rubber or clay, from a mesh", width))
+    browse_to_import(app, ImportAs::softbody);
+  if (card("Garment", Icon::person, "Choose a character, then add its cloth", width))
+    browse_to_import(app, ImportAs::character);
+  for (const ActorType type : {ActorType::rope, ActorType::rod}) {
+    const bool rope = type == ActorType::rope;
+    if (!card(rope ? "Rope" : "Rod", rope ? Icon::rope : Icon::path,
+              rope ? "Draw it, and hang things from it" : "A path that keeps its shape", width))
+      continue;
+    start_scene(app);
+    app.studio->camera.yaw = 0;
+    app.studio->camera.pitch = 8;
+    begin_strand(app, type);
+  }
+  if (card("Empty scene", Icon::scene, "A floor, and nothing else", width)) start_scene(app);
+  if (card("Open…", Icon::folder, "A scene or a blueprint", width)) browse_to_open(app);
+}
+
+}  // namespace
+
+void draw_start_page(App& app) {
+  static const std::vector<fs::path> samples = sample_files();
+  const ImVec2 room = ImGui::GetWindowSize();
+  const float gap = px(36);
+  const float width = std::min(px(310), (room.x - 4 * gap) / 2.4F);
+  const float left = std::round((room.x - 2.4F * width - 2 * gap) / 2);
+  ImGui::SetCursorPos({left, std::round(std::max((room.y - px(560)) * 0.4F, px(10)))});
+  ImGui::BeginGroup();
+  title("Supple");
+  dim_label("Start from a template, or drop a mesh or a scene on this window.");
+  ImGui::Dummy({0, px(14)});
+  ImGui::BeginGroup();
+  draw_templates(app, width);
+  ImGui::EndGroup();
+
+  ImGui::SameLine(0, gap);
+  ImGui::BeginGroup();
+  dim_label("SAMPLES");
+  for (const fs::path& file : samples) {
+    if (list_row(spoken(path_text(file.stem())), false, Icon::none, width * 0.5F)) open_sample(app, file);
+  }
+  ImGui::EndGroup();
+
+  ImGui::SameLine(0, gap);
+  ImGui::BeginGroup();
+  dim_label("RECENT");
+  const std::vector<fs::path> recent = app.store.recent_files();
+  if (recent.empty()) dim_label("Nothing yet.");
+  for (const fs::path& file : recent) {
+    ImGui::PushID(file.c_str());
+    if (list_row(path_text(file.filename()), false, Icon::file, width * 0.9F)) open_file(app, file);
+    tooltip(path_text(file));
+    ImGui::PopID();
+  }
+  ImGui::EndGroup();
+  ImGui::EndGroup();
+}
+
+}  // namespace supple::editor
