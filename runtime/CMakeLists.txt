@@ -27,18 +27,19 @@ supple_layer(geometry core)
 supple_layer(constraints geometry)
 supple_layer(collision constraints)
 supple_layer(rigid collision)
-supple_layer(solver rigid)
+supple_layer(fluid rigid)
+supple_layer(solver fluid)
 supple_layer(actors solver)
 supple_layer(cooking constraints)
 supple_layer(surfaces constraints)
 
 # GCC packs two parts of a three-part vector into one register, and then stalls on reading them back from memory.
-foreach(layer collision rigid solver surfaces)
+foreach(layer collision rigid fluid solver surfaces)
   target_compile_options(supple_${layer} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 endforeach()
 
 # Highway has these include themselves, once for each instruction set.
-file(GLOB kernel_sources CONFIGURE_DEPENDS constraints/*kernels.cpp)
+file(GLOB kernel_sources CONFIGURE_DEPENDS constraints/*kernels.cpp fluid/*kernels.cpp)
 set_source_files_properties(${kernel_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Blocks have eight lanes, so wider and sizeless vectors would bring nothing.

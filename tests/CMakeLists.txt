@@ -27,7 +27,7 @@ function(supple_test_program name)
 endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp geometry/*.cpp constraints/*.cpp collision/*.cpp rigid/*.cpp solver/*.cpp
-  cooking/*.cpp surfaces/*.cpp strands/*.cpp)
+  cooking/*.cpp surfaces/*.cpp strands/*.cpp fluid/*.cpp)
 supple_test_program(supple_tests ${sources})
 # Some tests reach inside the runtime.
 target_include_directories(supple_tests PRIVATE $<TARGET_PROPERTY:supple_solver,INTERFACE_INCLUDE_DIRECTORIES>)

@@ -14,8 +14,10 @@ void print_summary(Simulation& simulation, const RunOptions& options) {
   const float median = times.empty() ? 0 : times[times.size() / 2];
   const float longest = times.empty() ? 0 : times.back();
   std::size_t particles = 0;
-  for (const Scene::Actor& actor : simulation.scene.actors) particles += actor.cooked.particle_count();
   const Solver& solver = simulation.solver;
+  ParticlePositions positions;
+  for (const ActorId actor : simulation.handles.actors)
+    particles += solver.read_positions(actor, positions) ? positions.size() : 0;
   if (options.json) {
     fmt::print(
         R"({{"frames": {}, "particles": {}, "isa": "{}", "step_ms": {{"median": {}, "max": {}}}, "hash": "{:016x}"}})"

@@ -11,6 +11,8 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <map>
 
+#include "liquid_shader.h"
+#include "liquid_targets.h"
 #include "shaders.h"
 
 namespace supple::view {
@@ -82,6 +84,7 @@ class GlRenderer final : public Renderer {
     glDeleteProgram(depth_program_);
     glDeleteProgram(unlit_program_);
     glDeleteProgram(lit_program_);
+    glDeleteProgram(liquid_program_);
     for (const auto& [picture, texture] : textures_) glDeleteTextures(1, &texture.name);
   }
 
@@ -103,6 +106,7 @@ class GlRenderer final : public Renderer {
     glUseProgram(depth_program_);
     glUseProgram(unlit_program_);
     glUseProgram(lit_program_);
+    glUseProgram(liquid_program_);
     return std::all_of(framebuffers_.begin(), framebuffers_.end(), complete) && glGetError() == GL_NO_ERROR;
   }
 
@@ -120,7 +124,7 @@ class GlRenderer final : public Renderer {
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(3, 8);
     for (const Model& model : frame.models) {
-      if (model.filled) draw_model(model, frame.focus);
+      if (model.filled && model.liquid_opacity.value_or(1) > 0.5F) draw_model(model, frame.focus);
     }
     glDisable(GL_POLYGON_OFFSET_FILL);
 
@@ -133,11 +137,14 @@ class GlRenderer final : public Renderer {
     set("sky", to_glm(frame.sky_color));
     set("ground", false);
     for (const Model& model : frame.models) {
-      if (model.filled) draw_model(model, frame.focus);
+      if (model.filled && !model.liquid_opacity) draw_model(model, frame.focus);
     }
     set("ground", true);
     glEnable(GL_CULL_FACE);
     for (const Pose& ground : frame.grounds) draw_ground(ground, frame);
+    for (const Model& model : frame.models) {
+      if (model.filled && model.liquid_opacity) draw_liquid(model, frame, camera, eye, sun);
+    }
     glDisable(GL_CULL_FACE);
 
     use(unlit_program_, camera, eye);
@@ -284,6 +291,23 @@ class GlRenderer final : public Renderer {
     glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(model.indices.size()), GL_UNSIGNED_INT, nullptr);
   }
 
+  // Its back faces say how thick it is. It shows what was drawn before it, earlier liquids too.
+  void draw_liquid(const Model& model, const Frame& frame, const glm::mat4& camera, glm::vec3 eye, glm::vec3 sun) {
+    liquid_targets_.capture(framebuffers_[drawn], width_, height_);
+    use(depth_program_, camera, eye);
+    glCullFace(GL_FRONT);
+    draw_model(model, frame.focus);
+    glCullFace(GL_BACK);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffers_[drawn]);
+    use(liquid_program_, camera, eye);
+    LiquidTargets::show_to(liquid_program_);
+    set("from_screen", glm::inverse(camera));
+    set("sun", sun);
+    set("sky", to_glm(frame.sky_color));
+    set("opacity", model.liquid_opacity.value_or(1));
+    draw_model(model, frame.focus);
+  }
+
   void draw_marks(const Marks& marks, const Focus& focus, float least_lift) {
     set("model", model_matrix({marks.origin}, focus));
     set("color", glm::vec3(1));
@@ -332,6 +356,8 @@ class GlRenderer final : public Renderer {
   GLuint unlit_program_ = link_program(unlit_shader);
   GLuint lit_program_ =
       link_program((std::string("#version 330 core\n#define TAPS ") + (draft_ ? "1" : "4") + lit_shader).c_str());
+  GLuint liquid_program_ = link_program(liquid_shader);
+  LiquidTargets liquid_targets_;
   GLuint program_ = 0;
 };
 

@@ -32,7 +32,12 @@ Frame SceneView::frame(const Solver& solver) {
   Frame frame;
   for (std::size_t i = 0; i < surfaces_.size(); ++i) {
     Surface& surface = surfaces_[i];
-    if (!solver.read_positions(handles_.actors[i], positions_) || !surface.update(positions_)) continue;
+    if (!solver.read_positions(handles_.actors[i], positions_)) continue;
+    if (const std::optional<FluidProperties>& fluid = scene_.actors[i].cooked.properties().fluid) {
+      fluids_[i].add(*fluid, positions_, surface, frame);
+      continue;
+    }
+    if (!surface.update(positions_)) continue;
     frame.models.push_back(
         {surface.vertices(),
          surface.indices(),

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cast.h"
+#include "fluid_view.h"
 #include "supple/scene.h"
 
 namespace supple::view {
@@ -23,6 +24,7 @@ class SceneView {
   const Scene& scene_;
   const SceneHandles& handles_;
   std::vector<Surface> surfaces_;
+  std::map<std::size_t, FluidView> fluids_;  // By actor.
   /// By shape. Planes have none.
   std::map<const void*, Surface> solids_;
   Cast cast_;

@@ -1,5 +1,6 @@
 // The public solver: adding, changing and reading actors.
 #include "bounds.h"
+#include "fluids.h"
 #include "pose.h"
 #include "solver_state.h"
 #include "strand_edits.h"
@@ -55,7 +56,11 @@ Result<ActorId> Solver::add_actor(const Cooked& cooked, const ActorDefinition& d
   SUPPLE_TRY(validate(velocity_field, definition.velocity));
   const ActorId id = state_->actors.add(Actor(cooked, definition));
   state_->actors.find(id)->id = id;
-  state_->finder.add(*state_->actors.find(id));
+  if (cooked.type() == ActorType::fluid) {
+    add_fluid(*state_, *state_->actors.find(id), definition);
+  } else {
+    state_->finder.add(*state_->actors.find(id));
+  }
   if (state_->actors.find(id)->skin) state_->skinned.push_back(state_->actors.find(id));
   return id;
 }
@@ -67,7 +72,11 @@ Status Solver::remove_actor(ActorId actor) {
   state_->attachments.for_each([&](AttachmentId id, const Attachment& attachment) {
     if (attachment.actor == found) static_cast<void>(detach(id));
   });
-  state_->finder.remove(*found);
+  if (found->fluid != nullptr) {
+    remove_fluid(*state_, *found);
+  } else {
+    state_->finder.remove(*found);
+  }
   if (found->skin) std::erase(state_->skinned, found);
   state_->actors.remove(actor);
   return {};
@@ -78,6 +87,7 @@ Status Solver::set_paused(ActorId actor, bool paused) {
   if (found == nullptr) return stale("actor");
   if (is_paused_by_game(*found) == paused) return {};
   found->state.paused = paused;
+  if (found->fluid != nullptr) rehouse_fluid(*state_, *found);
   if (found->skin) pause_skinned(*found, paused);
   found->starts = found->positions;
   disturb(*found, *state_);
@@ -90,6 +100,7 @@ Status Solver::teleport(ActorId actor, const Pose& from, const Pose& to) {
   SUPPLE_TRY(validate(from));
   SUPPLE_TRY(validate(to));
   found->carry(from, to);
+  if (found->fluid != nullptr) rehouse_fluid(*state_, *found, from, to);
   for (Attachment* attachment : found->attachments) {
     attachment->pose = carried(attachment->pose, from, to);
     attachment->target = carried(attachment->target, from, to);
@@ -104,7 +115,10 @@ Status Solver::set_properties(ActorId actor, const ActorProperties& properties) 
   SUPPLE_TRY(validate_properties(found->data().type, properties));
   SUPPLE_TRY(check_against_cooked(properties.constraints, found->data().properties.constraints));
   if (properties.material.tear_force) SUPPLE_TRY(check_tearable(found->data().has_proxy()));
+  if (properties.fluid && properties.fluid->spacing != found->data().spacing)
+    return invalid("a fluid's spacing cannot change while it runs; change the blueprint and cook it again", "spacing");
   found->set_properties(properties);
+  if (found->fluid != nullptr) update_fluid(*found);
   disturb(*found, *state_);
   return {};
 }
@@ -114,6 +128,7 @@ Status Solver::set_filter(ActorId actor, Filter filter) {
   if (found == nullptr) return stale("actor");
   disturb(*found, *state_);
   found->filter = filter;
+  if (found->fluid != nullptr) rehouse_fluid(*state_, *found);
   ++found->revision;
   return {};
 }
@@ -129,6 +144,7 @@ Result<ActorState> Solver::actor_state(ActorId actor) const {
   if (found == nullptr) return stale("actor");
   ActorState state = found->state;
   state.paused = is_paused_by_game(*found);
+  if (found->fluid != nullptr) state = {state.paused, found->fluid->pool->asleep, found->fluid->pool->recoveries};
   return state;
 }
 
@@ -136,6 +152,7 @@ Status Solver::add_velocity(ActorId actor, Vec3 change) {
   Actor* found = state_->actors.find(actor);
   if (found == nullptr) return stale("actor");
   SUPPLE_TRY(validate(velocity_field, change));
+  if (found->fluid != nullptr) push_fluid(*found->fluid, change);
   for (std::size_t slot = 0; slot < found->velocities.size(); ++slot) {
     if (found->holds[slot] == 0) found->velocities[slot] = found->velocities[slot] + with_w(change, 0);
   }
@@ -146,6 +163,7 @@ Status Solver::add_velocity(ActorId actor, Vec3 change) {
 
 Result<Particle> Solver::particle(ActorId actor, std::uint32_t particle) const {
   const Actor* found = state_->actors.find(actor);
+  if (found != nullptr && found->fluid != nullptr) return fluid_particle(*found->fluid, particle);
   const Result<std::uint32_t> slot = slot_of(found, particle);
   SUPPLE_TRY(slot);
   return Particle{found->world_position(*slot), found->velocities[*slot].xyz(), found->positions[*slot].w,
@@ -154,6 +172,8 @@ Result<Particle> Solver::particle(ActorId actor, std::uint32_t particle) const {
 
 Status Solver::set_particle(ActorId actor, std::uint32_t particle, DVec3 position, Vec3 velocity) {
   Actor* found = state_->actors.find(actor);
+  if (found != nullptr && found->fluid != nullptr)
+    return set_fluid_particle(*found->fluid, particle, position, velocity);
   const Result<std::uint32_t> slot = slot_of(found, particle);
   SUPPLE_TRY(slot);
   SUPPLE_TRY(validate({"position", -size_limit, size_limit, "m from the rest of the actor"}, position - found->origin));
@@ -177,6 +197,9 @@ Status Solver::read_positions(ActorId actor, ParticlePositions& out, Moment mome
   const float back = drawn ? 1 - state_->drawn_share : 0;
   out.origin = found->origin;
   out.offsets.resize(data.size());
+  out.fluid.clear();
+  out.foam.clear();
+  out.spacing = 0;
   out.type = data.type;
   out.strand.resize(data.links.size());
   out.torn = data.source && !data.is_strand() ? std::optional(found->cooked) : std::nullopt;
@@ -207,6 +230,7 @@ Status Solver::read_positions(ActorId actor, ParticlePositions& out, Moment mome
     }
   }
   if (found->strand) read_strand(*found, back, out);
+  if (found->fluid != nullptr) read_fluid(*found->fluid, back, out);
   return {};
 }
 

@@ -13,6 +13,7 @@ namespace {
 // In rising order, each once.
 Result<std::vector<std::uint32_t>> slots_of(const Actor* actor, const Selection& selection) {
   if (actor == nullptr) return stale("actor");
+  if (actor->fluid != nullptr) return invalid("a fluid cannot be attached or stitched", "actor");
   std::vector<std::uint32_t> chosen = selection.particles;
   for (const std::uint32_t particle : chosen) SUPPLE_TRY(check_particle(*actor, particle));
   if (!selection.group.empty()) {

@@ -50,6 +50,17 @@ Status add_actor(Solver& solver, const Scene& scene, const Scene::Actor& actor, 
   return pose_character(solver, scene.characters[*actor.character], handles.characters[*actor.character], 0, joints);
 }
 
+// After everything else, which fills must keep out of.
+Status add_fluid_sources(Solver& solver, const Scene& scene, SceneHandles& handles) {
+  for (std::size_t i = 0; i < scene.actors.size(); ++i) {
+    for (const Fill& region : scene.actors[i].fills) SUPPLE_TRY(solver.fill(handles.actors[i], region));
+    for (const Emitter& emitter : scene.actors[i].emitters)
+      SUPPLE_TRY(keep(solver.add_emitter(handles.actors[i], emitter), handles.emitters));
+  }
+  for (const Drain& drain : scene.drains) SUPPLE_TRY(keep(solver.add_drain(drain), handles.drains));
+  return {};
+}
+
 Status add_parts(Solver& solver, const Scene& scene, SceneHandles& handles) {
   SUPPLE_TRY(add_bodies(solver, scene, handles));
   for (const ForceZone& zone : scene.zones) SUPPLE_TRY(keep(solver.add_zone(zone), handles.zones));
@@ -78,7 +89,7 @@ Status add_parts(Solver& solver, const Scene& scene, SceneHandles& handles) {
                  {{handles.actors[a.actor], a.group}, {handles.actors[b.actor], b.group}, compliance, closing_speed}),
              handles.stitches));
   }
-  return {};
+  return add_fluid_sources(solver, scene, handles);
 }
 
 Status play(Solver& solver, ActorId actor, const Scene::Cue& cue) {
@@ -146,6 +157,7 @@ void remove_scene(Solver& solver, const SceneHandles& handles) {
   for (const ActorId actor : handles.actors) static_cast<void>(solver.remove_actor(actor));
   for (const ColliderId body : handles.bodies) static_cast<void>(solver.remove_collider(body));
   for (const Figure& figure : handles.characters) figure.remove(solver);
+  for (const DrainId drain : handles.drains) static_cast<void>(solver.remove_drain(drain));
   for (const ZoneId zone : handles.zones) static_cast<void>(solver.remove_zone(zone));
 }
 

@@ -21,6 +21,7 @@ inline Error stale(std::string_view kind) {
 /// After a change from outside to where the actor is, or to what it meets.
 inline void disturb(Actor& actor, World& world) {
   actor.wake();
+  if (actor.fluid != nullptr) return actor.fluid->pool->wake();
   world.finder.relocate(actor);
   for (const Attachment* attachment : actor.attachments) {
     if (attachment->body != nullptr) world.bodies.wake(*attachment->body);

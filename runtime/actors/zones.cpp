@@ -10,8 +10,10 @@ void note_change(const ForceZone& zone, World& world) {
   world.actors.for_each([&](ActorId /*id*/, Actor& actor) {
     if (reaches(zone, actor)) actor.wake();
   });
-  if (zone.effect == ZoneEffect::acceleration)
+  if (zone.effect == ZoneEffect::acceleration) {
     world.bodies.wake_in(WorldBox::around(zone.position, zone.radius), {~0U, ~0U});
+    world.fluids.wake_in(WorldBox::around(zone.position, zone.radius), {~0U, ~0U});
+  }
 }
 
 }  // namespace

@@ -229,6 +229,14 @@ Status cook_strand(const Blueprint& blueprint, CookedData& data) {
   return blueprint.mesh.face_sizes.empty() ? Status() : drive_by_strand(blueprint, data);
 }
 
+// It has no particles of its own.
+Status cook_fluid(const Blueprint& blueprint, CookedData& data) {
+  if (!blueprint.groups.empty()) return invalid("a fluid has no groups; leave them out", "groups");
+  data.tile_starts = {0};
+  data.spacing = blueprint.properties.fluid->spacing;
+  return {};
+}
+
 Status cook_tethers(const std::string& group, CookedData& data) {
   const auto particles = find_group(data, group);
   if (!particles) return invalid(particles.error().message, "constraints.tether.group");
@@ -252,6 +260,7 @@ Result<Cooked> cook(const Blueprint& blueprint) {
   data->properties = blueprint.properties;
   const auto cook_type = blueprint.type == ActorType::cloth      ? cook_cloth
                          : blueprint.type == ActorType::softbody ? cook_softbody
+                         : blueprint.type == ActorType::fluid    ? cook_fluid
                                                                  : cook_strand;
   SUPPLE_TRY(cook_type(blueprint, *data));
   if (blueprint.properties.constraints.skin) SUPPLE_TRY(cook_skin(blueprint, *data));

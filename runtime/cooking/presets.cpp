@@ -1,5 +1,5 @@
-// What each type of actor starts from, and round figures for common fabrics and solids, within the ranges that testing
-// gives.
+// What each type of actor starts from, and round figures for common fabrics, solids and fluids, within the ranges that
+// testing gives.
 #include "supple/blueprint.h"
 
 namespace supple {
@@ -29,6 +29,7 @@ Figures figures_for(Fabric fabric) {
 ActorProperties usual_properties(ActorType type) {
   if (type == ActorType::cloth) return {};
   if (type == ActorType::softbody) return preset(Substance::jelly);
+  if (type == ActorType::fluid) return preset(FluidPreset::water);
   ActorProperties properties = {{.density = 0.1F, .radius = 0.01F}, Constraints::none()};
   Constraints& has = properties.constraints;
   has.chain.emplace();
@@ -60,6 +61,29 @@ ActorProperties preset(Substance substance) {
                      {.stiffness = 1e6F, .poisson_ratio = 0.45F, .damping = 30, .plasticity = Denting{0.02F, 200}});
   }
   return made_of(1000, 0.5F, {});
+}
+
+ActorProperties preset(FluidPreset fluid) {
+  const auto made_of = [](float density, float friction, const FluidProperties& own) {
+    ActorProperties properties = {
+        {.density = density, .damping = 0, .contact = {friction}}, Constraints::none(), {}, own};
+    properties.constraints.density.emplace();
+    return properties;
+  };
+  switch (fluid) {
+    case FluidPreset::water: break;
+    case FluidPreset::oil:
+      return made_of(910, 0,
+                     {.viscosity = 0.08F, .surface_tension = 0.032F, .color = {0.85F, 0.75F, 0.2F}, .opacity = 0.45F});
+    case FluidPreset::honey:
+      return made_of(1420, 0,
+                     {.viscosity = 10, .surface_tension = 0.055F, .color = {0.9F, 0.55F, 0.08F}, .opacity = 0.6F});
+    case FluidPreset::sand:
+      return made_of(
+          1600, 0.65F,
+          {.viscosity = 0, .surface_tension = 0, .granular = true, .color = {0.84F, 0.72F, 0.5F}, .opacity = 1});
+  }
+  return made_of(1000, 0, {});
 }
 
 ActorProperties preset(Fabric fabric) {

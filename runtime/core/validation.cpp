@@ -29,6 +29,16 @@ Status validate_properties(ActorType type, const ActorProperties& properties) {
     bool broken;
     std::string_view instead;
   };
+  if (properties.fluid.has_value() != (type == ActorType::fluid))
+    return invalid("a fluid needs fluid properties, and nothing else has them; start from usual_properties", "fluid");
+  Status others;
+  describe(has, [&](const Field& field, const auto& settings) {
+    if (!settings || (field.name == "density") == (type == ActorType::fluid)) return;
+    others = invalid(
+        "a fluid's only constraint is density, and nothing else has that; leave " + std::string(field.name) + " out",
+        "constraints." + std::string(field.name));
+  });
+  SUPPLE_TRY(others);
   const bool is_soft = type == ActorType::softbody;
   const auto rules = std::to_array<Rule>({
       {"constraints.shape_matching", has.shape_matching && !is_soft, "only a softbody has clusters"},
@@ -80,6 +90,7 @@ Status check_steering(ActorType type, const Steering& steering) {
 Status check_blade(ActorType type, const Blade& blade) {
   if (type == ActorType::bones) return invalid("a skeleton cannot be cut", "actor");
   if (type == ActorType::softbody) return invalid("a softbody cannot be cut", "actor");
+  if (type == ActorType::fluid) return invalid("a fluid cannot be cut", "actor");
   for (const DVec3 corner : blade.corners) SUPPLE_TRY(validate({"blade", -world_limit, world_limit, "m"}, corner));
   return {};
 }

@@ -168,6 +168,18 @@ bool read_shape(YamlMap& map, Library& library, const Wearer* worn_by, ReadBluep
   return true;
 }
 
+// Grains that name no preset start from sand.
+std::optional<ReadBlueprint> read_fluid(YamlMap& map, ReadBlueprint read, std::size_t problems_before) {
+  bool granular = false;
+  map.read({"granular"}, granular);
+  if (granular) read.blueprint.properties = preset(FluidPreset::sand);
+  read_preset<FluidPreset>(map, read.blueprint);
+  map.read_fields(read.blueprint.properties);
+  map.finish();
+  const Problems& problems = map.value().problems();
+  return problems.count() != problems_before || problems.full() ? std::nullopt : std::optional(std::move(read));
+}
+
 std::optional<ReadBlueprint> read_blueprint(const YamlValue& value, Library& library, const Wearer* worn_by = nullptr) {
   const std::size_t problems_before = library.problems.count();
   if (is_scene(value)) {
@@ -187,6 +199,7 @@ std::optional<ReadBlueprint> read_blueprint(const YamlValue& value, Library& lib
   if (!choice || *choice >= actor_types.size()) return std::nullopt;
   blueprint.type = static_cast<ActorType>(*choice);
   blueprint.properties = usual_properties(blueprint.type);
+  if (blueprint.type == ActorType::fluid) return read_fluid(map, std::move(read), problems_before);
   const bool whole = read_shape(map, library, worn_by, read);
   map.read_fields(blueprint.properties);
   if (const std::optional<YamlValue> groups = map.find("groups")) read_groups(*groups, blueprint.groups);

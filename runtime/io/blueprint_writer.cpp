@@ -188,6 +188,10 @@ std::string blueprint_yaml(const Blueprint& blueprint, const std::filesystem::pa
   Writer writer;
   writer.line("format", "1");
   writer.line("type", names_of(blueprint.type)[static_cast<std::size_t>(blueprint.type)]);
+  if (blueprint.type == ActorType::fluid) {
+    writer.fields(blueprint.properties);
+    return std::move(writer.text);
+  }
   const bool is_strand = blueprint.type != ActorType::cloth && blueprint.type != ActorType::softbody;
   if (!is_strand || (!mesh_path.empty() && !blueprint.mesh.face_sizes.empty())) {
     writer.line("mesh", text_of(path_text(mesh_path)), "relative to this file");

@@ -134,6 +134,12 @@ Shape BodyReader::read_shape(YamlMap& map) {
   return {};
 }
 
+std::optional<Shape> BodyReader::read_volume(YamlMap& map) {
+  const std::optional<Result<Shape>> shape = read_from_mesh(Kind::distance_field, map);
+  if (shape && !*shape) map.value().report(shape->error());
+  return shape && *shape ? std::optional(**shape) : std::nullopt;
+}
+
 Scene::Body BodyReader::read(YamlMap& map) {
   const std::size_t problems_before = library_.problems.count();
   Scene::Body body;

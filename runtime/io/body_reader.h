@@ -15,11 +15,14 @@ class BodyReader {
 
   /// Reads every key of a body but its name.
   Scene::Body read(YamlMap& map);
+  /// Only `shape` and its sizes.
+  Shape read_shape(YamlMap& map);
+  /// The inside of the closed `mesh`. Nothing if that is at fault.
+  std::optional<Shape> read_volume(YamlMap& map);
 
  private:
   enum class Kind { plane, sphere, capsule, box, cylinder, hull, mesh, height_field, distance_field, compound };
 
-  Shape read_shape(YamlMap& map);
   // Each gives nothing if a key is wrong, which has then been reported.
   std::optional<Result<Shape>> read_keys(Kind kind, YamlMap& map);
   std::optional<Result<Shape>> read_from_mesh(Kind kind, YamlMap& map);

@@ -6,6 +6,7 @@
 #include "blueprint_reader.h"
 #include "body_list.h"
 #include "character_list.h"
+#include "fluid_reader.h"
 #include "joint_reader.h"
 #include "names.h"
 #include "placement.h"
@@ -47,6 +48,7 @@ class SceneReader {
     read_list(map, "actors", &SceneReader::add_actor);
     read_list(map, "stitches", &SceneReader::add_stitch);
     read_list(map, "zones", &SceneReader::add_zone);
+    read_list(map, "drains", &SceneReader::add_drain);
     read_list(map, "script", &SceneReader::add_cue);
     map.finish();
     return std::move(scene_);
@@ -61,6 +63,7 @@ class SceneReader {
     const Pose pose = {{0, drop + loaded->cooked.properties().material.radius - low.y, 0}};
     scene_.actors.push_back({path_text(root.file().stem()), loaded->cooked, {pose}, {}, {}, loaded->mesh});
     scene_.bodies.push_back({"floor"});
+    if (loaded->cooked.type() == ActorType::fluid) stage_fluid(scene_);
     return std::move(scene_);
   }
 
@@ -157,15 +160,16 @@ class SceneReader {
     }
     Detail detail;
     map.read({"detail"}, detail);
+    auto [fills, emitters, poured] = fluids_.read_sources(map, loaded ? &loaded->cooked : nullptr, color);
     if (!loaded) return;
     const bool has_skin = loaded->cooked.properties().constraints.skin.has_value();
     if (character && !has_skin)
       map.find("character")->report("only cloth and softbodies with a skin constraint can be worn");
     if (const Status status = check_detail(detail, has_skin); !status) map.find("detail")->report(status.error());
     if (character) definition.pose = scene_.characters[*character].collider.pose;
-    scene_.actors.push_back(
-        {name, loaded->cooked, definition, std::move(attachments), color, loaded->mesh, character, detail});
-    particles_ += loaded->cooked.particle_count();
+    scene_.actors.push_back({name, loaded->cooked, definition, std::move(attachments), color, loaded->mesh, character,
+                             detail, std::move(fills), std::move(emitters)});
+    particles_ += loaded->cooked.particle_count() + poured;
     if (particles_ > most_particles)
       map.value().report(fmt::format("the scene has more than the limit of {} particles", most_particles));
   }
@@ -209,6 +213,7 @@ class SceneReader {
 
   void add_body(YamlMap& map) { bodies_.add(map); }
   void add_character(YamlMap& map) { characters_.add(map); }
+  void add_drain(YamlMap& map) { scene_.drains.push_back(fluids_.read_drain(map)); }
   void add_joint(YamlMap& map) { scene_.joints.push_back(read_joint(map, bodies_)); }
 
   void add_cue(YamlMap& map) {
@@ -226,6 +231,7 @@ class SceneReader {
   std::vector<std::string>* notes_;
   Scene scene_;
   BodyList bodies_{library_, scene_.bodies};
+  FluidReader fluids_{library_};
   CharacterList characters_{library_, scene_.characters};
   std::map<std::pair<const YamlNode*, const Mesh*>, std::optional<LoadedBlueprint>> blueprints_;
   Names actor_names_;

@@ -59,4 +59,11 @@ void BodySlots::displace(std::uint32_t slot, const Screw& by) {
   traits[slot].rotation = packed(turned_by(rotation(slot), by.angular));
 }
 
+void BodySlots::shove(Body& body, const Screw& move, float substep) {
+  const Screw velocity = move * (1 / substep);
+  displace(body.slot, move);
+  add_velocity(body.slot, velocity);
+  body.load = body.load + velocity;
+}
+
 }  // namespace supple

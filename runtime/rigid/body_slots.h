@@ -43,6 +43,8 @@ class BodySlots {
   void add_velocity(std::uint32_t slot, const Screw& change);
   /// Moves and turns it, and leaves its velocity alone.
   void displace(std::uint32_t slot, const Screw& by);
+  /// Moves it for an actor during a substep, and gives it the velocity of that move.
+  void shove(Body& body, const Screw& move, float substep);
 
   std::vector<BodyMotion> motions;
   std::vector<BodyTraits> traits;

@@ -9,6 +9,8 @@
 
 namespace supple {
 
+struct StepProfile;
+
 struct StepContext {
   const Kernels& kernels;
   const SolverSettings& settings;
@@ -19,6 +21,7 @@ struct StepContext {
   float substep;  ///< s
   /// How much of the way to their targets moving frames go in this step.
   float progress;
+  StepProfile* profile = nullptr;  ///< Null unless the step is being timed.
 
   /// How much of the step is over at the start of a substep.
   float share_at(int index) const { return static_cast<float>(index) / static_cast<float>(settings.substeps); }

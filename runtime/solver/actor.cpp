@@ -102,7 +102,7 @@ void Actor::weigh() {
     positions[slot].w = inverse_mass(slot);
     radii[slot] = properties.material.radius * data().radius_factors[slot];
   }
-  largest_radius = *std::max_element(radii.begin(), radii.end());
+  largest_radius = radii.empty() ? 0 : *std::max_element(radii.begin(), radii.end());
   if (guard_radii.empty()) return;
   guard_radii = radii;
   for (float& radius : guard_radii) radius *= guard_share;
@@ -224,6 +224,7 @@ void Actor::add_to(Hasher& hasher) const {
   hasher.add(std::uint64_t{state.recoveries} * 4 + (state.asleep ? 2 : 0) + (state.paused ? 1 : 0));
   for (const Float4& position : positions) hasher.add(position);
   for (const Float4& velocity : velocities) hasher.add(velocity);
+  for (const float mass : wetness) hasher.add(mass);
   for (const Piece& piece : pieces) hasher.add(piece.target);
   if (skin) skin->add_to(hasher);
   if (softbody) {

@@ -20,6 +20,7 @@
 namespace supple {
 
 struct Attachment;
+struct Fluid;
 struct Sewing;
 class SurfaceContact;
 
@@ -98,6 +99,9 @@ struct Actor {
   std::unique_ptr<Softbody> softbody;
   std::unique_ptr<Skin> skin;
   Detail detail;
+  /// A fluid's particles are in its pool. It has none here, and is in no island.
+  Fluid* fluid = nullptr;
+  std::vector<float> wetness;    ///< For cloth: the mass of fluid that lies on each particle.
   std::vector<TearEvent> tears;  ///< Those that have yet to be reported.
   std::unique_ptr<TensionScratch> tension_scratch;
 

@@ -18,10 +18,7 @@ constexpr int blow_rounds = 4;
 }  // namespace
 
 void shove(const StepContext& context, BodySlots& slots, Body& body, const Screw& move) {
-  const Screw velocity = move * (1 / context.substep);
-  slots.displace(body.slot, move);
-  slots.add_velocity(body.slot, velocity);
-  body.load = body.load + velocity;
+  slots.shove(body, move, context.substep);
   body.next = body.shape_pose(slots.frame(body));
 }
 

@@ -7,6 +7,7 @@
 #include "chain.h"
 #include "coupling.h"
 #include "sewing.h"
+#include "wetting.h"
 
 namespace supple {
 
@@ -18,7 +19,7 @@ struct Island {
     std::uint32_t index;
   };
 
-  bool is_coupled() const { return !bodies.empty() && (!actors.empty() || !pins.empty()); }
+  bool is_coupled() const { return !bodies.empty() && (!actors.empty() || !pins.empty() || !pools.empty()); }
   /// About how many particles would take as long to step.
   std::size_t work() const { return particle_count + 16 * bodies.size(); }
 
@@ -36,6 +37,8 @@ struct Island {
   std::vector<Attachment*> pins;  ///< The attachments to its bodies.
   BodyGroup group;
   Coupling coupling;
+  std::vector<Pool*> pools;
+  Wetting wetting;
   std::unique_ptr<Chain> chain;  ///< Made when it is first needed.
 };
 

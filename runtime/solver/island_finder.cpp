@@ -65,6 +65,7 @@ void IslandFinder::relocate(Actor& actor) {
 
 void IslandFinder::wake_in(const WorldBox& box, Filter filter, float travel) const {
   bodies_.wake_in(box, filter);
+  fluids_.wake_in(box, filter);
   for_each_in(box, [&](Actor& actor) {
     if (!actor.filter.meets(filter)) return;
     actor.wake();
@@ -96,6 +97,27 @@ void IslandFinder::take(Body& body) {
   if (std::exchange(body.stamp, stamp_) != stamp_) found_bodies_.push_back(&body);
 }
 
+void IslandFinder::take_pools_in(const WorldBox& box, Filter filter) {
+  for (const auto& pool : fluids_.pools()) {
+    if (pool->reaches(box, filter) && std::exchange(pool->stamp, stamp_) != stamp_) found_pools_.push_back(pool.get());
+  }
+}
+
+// A pool does not make the step be taken again. What it reaches unforeseen, it meets in the next.
+void IslandFinder::spread(const StepContext& context, Pool& pool) {
+  if (pool.asleep) {
+    pool.wake();
+    pool.plan(context);
+  }
+  if (pool.is_dry) return;
+  context.colliders.for_each_body_in(pool.place, [&](Body& body) {
+    if (pool.reaches(body.place, body.collider->filter)) take(body);
+  });
+  for_each_in(pool.place, [&](Actor& actor) {
+    if (!actor.state.paused && pool.reaches(actor.place, actor.filter)) take(actor);
+  });
+}
+
 void IslandFinder::spread(const StepContext& context, Actor& actor) {
   for (const Sewing* sewing : actor.sewings) {
     for (Actor* end : sewing->actors) take(*end);
@@ -108,6 +130,7 @@ void IslandFinder::spread(const StepContext& context, Actor& actor) {
   for (const Attachment* attachment : actor.attachments) {
     if (attachment->body != nullptr) take(*attachment->body);
   }
+  take_pools_in(actor.place, actor.filter);
   // A sleeping actor's box can grow into another island when it wakes. That pair waits for the next step.
   if (context.settings[ConstraintType::collision].enabled && !bodies_.empty()) {
     context.colliders.for_each_body_in(actor.place, [&](Body& body) {
@@ -132,6 +155,7 @@ void IslandFinder::spread(const StepContext& context, Body& body) {
   for (const Attachment* attachment : body.attachments) {
     if (!attachment->actor->state.paused) take(*attachment->actor);
   }
+  take_pools_in(body.place, body.collider->filter);
   if (order_.empty() || !context.settings[ConstraintType::collision].enabled) return;
   for_each_in(body.place, [&](Actor& actor) {
     if (!actor.state.paused && actor.filter.meets(body.collider->filter)) take(actor);
@@ -139,7 +163,7 @@ void IslandFinder::spread(const StepContext& context, Body& body) {
 }
 
 Island& IslandFinder::island_for_flood() {
-  const bool may_share = found_.empty() && found_bodies_.size() < full_island &&
+  const bool may_share = found_.empty() && found_pools_.empty() && found_bodies_.size() < full_island &&
                          std::ranges::all_of(found_bodies_, [](const Body* body) { return body->attachments.empty(); });
   if (may_share && open_island_ != no_index && islands_[open_island_].bodies.size() < full_island)
     return islands_[open_island_];
@@ -157,7 +181,9 @@ Island& IslandFinder::island_for_flood() {
 }
 
 void IslandFinder::flood(const StepContext& context) {
-  for (std::size_t actor = 0, body = 0; actor < found_.size() || body < found_bodies_.size();) {
+  for (std::size_t actor = 0, body = 0, pool = 0;
+       actor < found_.size() || body < found_bodies_.size() || pool < found_pools_.size();) {
+    if (pool < found_pools_.size()) spread(context, *found_pools_[pool++]);
     if (actor < found_.size()) spread(context, *found_[actor++]);
     look_for_neighbours(found_bodies_, body);
     if (body < found_bodies_.size()) spread(context, *found_bodies_[body++]);
@@ -172,6 +198,8 @@ void IslandFinder::flood(const StepContext& context) {
   std::erase_if(found_, [](const Actor* actor) { return actor->state.paused; });
   std::ranges::sort(found_, {}, [](const Actor* actor) { return actor->id.index; });
   island.actors = found_;
+  island.pools = found_pools_;
+  for (const Pool* pool : found_pools_) island.particle_count += pool->drops.count;
   for (Actor* actor : found_) {
     actor->island = number;
     island.particle_count += actor->data().size();
@@ -193,6 +221,7 @@ void IslandFinder::flood(const StepContext& context) {
   island.clump_ends.push_back(island.bodies.size());
   found_.clear();
   found_bodies_.clear();
+  found_pools_.clear();
   keyed_bodies_.clear();
 }
 
@@ -207,9 +236,15 @@ std::span<Island> IslandFinder::find(const StepContext& context) {
     if (runs(actor)) plan(context, *actor);
   }
   const std::vector<Body*>& awake = bodies_.plan(context);
+  fluids_.plan(context);
   island_count_ = 0;
   open_island_ = no_index;
   found_.clear();
+  for (const auto& pool : fluids_.pools()) {
+    if (pool->asleep || std::exchange(pool->stamp, stamp_) == stamp_) continue;
+    found_pools_.push_back(pool.get());
+    flood(context);
+  }
   for (Actor* actor : order_) {
     if (!runs(actor) || actor->stamp == stamp_) continue;
     take(*actor);

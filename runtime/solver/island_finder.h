@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "body_world.h"
+#include "fluid_world.h"
 #include "island.h"
 #include "region_grid.h"
 #include "slot_map.h"
@@ -13,7 +14,8 @@ namespace supple {
 
 class IslandFinder {
  public:
-  IslandFinder(const SlotMap<ActorId, Actor>& actors, BodyWorld& bodies) : actors_(actors), bodies_(bodies) {}
+  IslandFinder(const SlotMap<ActorId, Actor>& actors, BodyWorld& bodies, FluidWorld& fluids)
+      : actors_(actors), bodies_(bodies), fluids_(fluids) {}
 
   void add(Actor& actor);
   void remove(Actor& actor);
@@ -33,6 +35,7 @@ class IslandFinder {
   /// Whether it was in one of the islands last found.
   bool ran(const Actor& actor) const { return actor.stamp == stamp_ && !actor.state.paused; }
   bool ran(const Body& body) const { return body.stamp == stamp_; }
+  std::uint64_t stamp() const { return stamp_; }
   /// After the islands have run, for what went further than was foreseen. Returns whether any of it came near something
   /// that it could not see. A new search would then foresee it.
   bool catch_up(const StepContext& context, std::span<const Island> islands);
@@ -43,6 +46,8 @@ class IslandFinder {
   void plan(const StepContext& context, Actor& actor);
   void take(Actor& actor);
   void take(Body& body);
+  void take_pools_in(const WorldBox& box, Filter filter);
+  void spread(const StepContext& context, Pool& pool);
   void spread(const StepContext& context, Actor& actor);
   void spread(const StepContext& context, Body& body);
   /// Takes all that is linked to what has been taken, and makes it an island or a part of one.
@@ -53,6 +58,7 @@ class IslandFinder {
 
   const SlotMap<ActorId, Actor>& actors_;
   BodyWorld& bodies_;
+  FluidWorld& fluids_;
   RegionGrid grid_;
   /// Instances of one blueprint are together, so that their islands can be bundled.
   std::vector<Actor*> order_;
@@ -62,6 +68,7 @@ class IslandFinder {
   std::size_t open_island_ = no_index;  // One with no actors, which has room for more bodies.
   std::vector<Actor*> found_;
   std::vector<Body*> found_bodies_;
+  std::vector<Pool*> found_pools_;
   using KeyedBody = std::pair<std::uint32_t, Body*>;  // Sorting these touches no body.
   std::vector<KeyedBody> keyed_bodies_;
   std::uint64_t stamp_ = 0;

@@ -42,6 +42,7 @@ void run_on_island(const StepContext& context, const Pass& pass, Island& island,
       for (Attachment* pin : island.pins) pin->pull_body(context, island.group.slots, pass.iteration);
       return;
     case Operation::chain: return island.chain->run(context, island, pass.substep);
+    case Operation::flow: return island.wetting.run(context, island, pass.substep, team);
     case Operation::push_bodies: island.coupling.answer(context, island, false); return;
     case Operation::settle_bodies:
       island.coupling.answer(context, island, true);
@@ -53,11 +54,14 @@ void run_on_island(const StepContext& context, const Pass& pass, Island& island,
   }
 }
 
-void sleep_if_calm(const StepContext& context, std::span<Actor* const> actors, std::span<Body* const> bodies,
+void sleep_if_calm(const StepContext& context, const Island& island, std::span<Body* const> bodies,
                    ColliderWorld& colliders) {
   const auto is_calm = [&](const auto* thing) { return thing->calm_time >= context.settings.sleep_time; };
-  if (!std::ranges::all_of(actors, is_calm) || !std::ranges::all_of(bodies, is_calm)) return;
-  for (Actor* actor : actors) actor->fall_asleep();
+  if (!std::ranges::all_of(island.actors, is_calm) || !std::ranges::all_of(island.pools, is_calm) ||
+      !std::ranges::all_of(bodies, is_calm))
+    return;
+  for (Actor* actor : island.actors) actor->fall_asleep();
+  for (Pool* pool : island.pools) pool->fall_asleep();
   for (Body* body : bodies) {
     body->asleep = true;
     body->velocity = {};
@@ -78,6 +82,7 @@ void begin_island(const StepContext& context, Island& island) {
     if (!island.chain) island.chain = std::make_unique<Chain>();
     island.chain->begin(island);
   }
+  if (!island.pools.empty()) island.wetting.begin(context, island);
   if (island.bodies.empty()) return;
   island.group.begin(context, island.bodies, island.joints, island.is_coupled());
   for (Attachment* pin : island.pins) pin->begin_step(context);
@@ -86,6 +91,7 @@ void begin_island(const StepContext& context, Island& island) {
 
 void rewind_island(const Island& island) {
   for (Actor* actor : island.actors) actor->rewind();
+  if (!island.pools.empty()) Wetting::rewind(island);
   if (!island.bodies.empty()) island.group.abandon();
   if (island.is_coupled()) island.coupling.rewind(island);
 }
@@ -94,6 +100,7 @@ void run_program(const StepContext& context, std::span<const Pass> program, Isla
   TypeMask types = island.sewings.empty() ? 0 : mask_of(ConstraintType::stitch);
   for (const Actor* actor : island.actors) types |= actor->types;
   if (!island.bodies.empty()) types |= body_mask | (island.pins.empty() ? 0 : mask_of(ConstraintType::pin));
+  if (!island.pools.empty()) types |= fluid_mask;
   if (island.actors.size() > 1 || (types & mask_of(ConstraintType::particle_collision)) != 0) types |= surface_mask;
   const bool has_seams = island.tiles.size() > island.actors.size();
   const auto wanted = [&](const Pass& pass) {
@@ -138,9 +145,10 @@ void finish_island(const StepContext& context, Island& island, ColliderWorld& co
     if (actor->properties.material.tear_force) tear(context, *actor);
     if ((actor->types & feed_mask) != 0) finish_feeding(context, *actor);
   }
+  if (!island.pools.empty()) island.wetting.finish(context, island, team);
   std::size_t first = 0;
   for (const std::size_t end : island.clump_ends) {
-    sleep_if_calm(context, island.actors, std::span(island.bodies).subspan(first, end - first), colliders);
+    sleep_if_calm(context, island, std::span(island.bodies).subspan(first, end - first), colliders);
     first = end;
   }
 }

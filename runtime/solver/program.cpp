@@ -34,6 +34,7 @@ class Writer {
       with_bodies(Scope::island, Operation::push_bodies);
       add(Scope::tiles, Operation::contact_again, collision, body_mask);
       passes_.push_back({Scope::island, Operation::surface_contact, surface_mask, substep_, {}});
+      passes_.push_back({Scope::island, Operation::flow, fluid_mask, substep_, {}});
       with_bodies(Scope::island, Operation::settle_bodies);
       add(Scope::tiles, Operation::skin, skin);  // Last, so that nothing can push a particle past its limits.
       add(Scope::tiles, Operation::kick, collision);

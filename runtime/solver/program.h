@@ -47,6 +47,7 @@ enum class Operation : std::uint8_t {
   push_bodies,
   contact_again,
   surface_contact,
+  flow,
   skin,
   settle_bodies,
   kick,
@@ -64,6 +65,9 @@ inline constexpr TypeMask surface_mask = 1U << 31;
 inline constexpr TypeMask body_mask = 1U << 30;
 /// For strands whose rest shape changes during the step.
 inline constexpr TypeMask feed_mask = 1U << 29;
+
+/// For islands with fluids.
+inline constexpr TypeMask fluid_mask = mask_of(ConstraintType::density);
 
 struct Pass {
   Scope scope;

@@ -3,17 +3,10 @@
 
 #include <vector>
 
-#include "body.h"
 #include "collider_contact.h"
-#include "step_context.h"
+#include "substep_poses.h"
 
 namespace supple {
-
-/// A collider's poses at the start and the end of a substep, as actors meet it.
-inline std::array<Pose, 2> poses_in(const StepContext& context, const FoundCollider& collider, int substep) {
-  if (collider.body != nullptr) return {collider.body->seen, collider.body->next};
-  return {collider.pose_at(context.share_at(substep)), collider.pose_at(context.share_at(substep + 1))};
-}
 
 struct NearPart {
   FoundCollider collider;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bounds.h"
+#include "part_sweep.h"
 
 namespace supple {
 namespace {
@@ -48,12 +49,7 @@ void sample_weather(const StepContext& context, Actor& actor, SlotRange range) {
   for (const ForceZone& zone : context.zones) {
     std::vector<Float4>& field = zone.effect == ZoneEffect::wind ? actor.air : actor.accelerations;
     if (field.empty() || !reaches(zone, actor)) continue;
-    const auto strength_if = [&](ZoneType type) { return zone.type == type ? zone.strength : 0; };
-    context.kernels.apply(
-        ZoneField{actor.positions.data(), field.data(), narrow(zone.position - actor.origin),
-                  normalized(zone.direction), strength_if(ZoneType::directional), strength_if(ZoneType::radial),
-                  strength_if(ZoneType::vortex), zone.radius, 1 / std::max(zone.radius * zone.falloff, 1e-9F)},
-        range);
+    context.kernels.apply(zone_field(zone, actor.origin, actor.positions.data(), field.data()), range);
   }
 }
 

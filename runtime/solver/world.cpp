@@ -25,6 +25,7 @@ void World::set_settings(const SolverSettings& settings) {
     actor.wake();
     actor.revision += contacts_differ ? 1 : 0;
   });
+  fluids.wake_all();
   if (!bodies.empty()) bodies.for_each([&](Body& body) { bodies.wake(body); });
 }
 
@@ -69,7 +70,7 @@ void World::step_skins(const StepContext& context) {
 }
 
 void World::choose_pace(Island& island) {
-  int substeps = island.bodies.empty() ? 1 : settings_.substeps;
+  int substeps = island.bodies.empty() && island.pools.empty() ? 1 : settings_.substeps;
   for (const Actor* actor : island.actors) substeps = std::max(substeps, actor->detail.substeps);
   island.pace = substeps >= settings_.substeps ? &paces_.usual() : &paces_.find(0, substeps);
 }
@@ -103,6 +104,7 @@ void World::step(float progress) {
   }
   finish_islands(context);
   team.dismiss();
+  fluids.let_sleepers_wait(context, finder.stamp());
   log.record(islands);
   colliders.finish_step();
   time_ += 1 / double{settings_.rate};
@@ -122,7 +124,8 @@ void World::run_islands(const StepContext& context, std::span<Island> islands) {
   const auto threads = static_cast<std::size_t>(team.size());
   std::erase_if(small_, [&](Island* island) {
     const bool divisible = island->tiles.size() > 1 || island->bodies.size() >= least_shared_bodies;
-    if (!threaded || !divisible || island->work() * 4 * threads <= total) return false;
+    // A pool looks at bodies of other islands, which must then be still.
+    if (island->pools.empty() && (!threaded || !divisible || island->work() * 4 * threads <= total)) return false;
     large_.push_back(island);
     const StepContext own = context_at(*island->pace, context.progress);
     begin_island(own, *island);
@@ -155,6 +158,7 @@ std::uint64_t World::hash() const {
   colliders.for_each_kinematic_pose([&](const Pose& pose) { hasher.add(pose); });
   bodies.for_each([&](const Body& body) { body.add_to(hasher); });
   bodies.joints.for_each([&](JointId /*id*/, const Joint& joint) { joint.add_to(hasher); });
+  fluids.add_to(hasher);
   return hasher.value();
 }
 

@@ -33,6 +33,7 @@ class World {
 
   Kernels kernels;
   Team team;
+  StepProfile* profile = nullptr;
   SlotMap<ActorId, Actor> actors;
   std::vector<Actor*> skinned;  ///< Those of them that have a skin.
   SlotMap<AttachmentId, Attachment> attachments;
@@ -40,7 +41,8 @@ class World {
   SlotMap<ZoneId, ForceZone> zones;
   ColliderWorld colliders;
   BodyWorld bodies{colliders};
-  IslandFinder finder{actors, bodies};
+  FluidWorld fluids{kernels.isa};
+  IslandFinder finder{actors, bodies, fluids};
   EventLog log{actors, finder, colliders};
 
  private:

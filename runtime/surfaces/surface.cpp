@@ -4,6 +4,7 @@
 
 #include "cooked_data.h"
 #include "driven_mesh.h"
+#include "fluid_mesher.h"
 #include "tube.h"
 #include "validation.h"
 
@@ -14,7 +15,7 @@ Surface::Surface(Cooked cooked) : cooked_(std::move(cooked)) {
   if (!data.drive.empty()) driven_ = std::make_shared<const DrivenMesh>(cooked_);
   if (data.is_strand() && !driven_) tube_ = std::make_shared<const Tube>(data.tube);
   lay_out();
-  ParticlePositions rest = {.type = data.type};
+  ParticlePositions rest = {.type = data.type, .spacing = data.spacing};
   for (std::uint32_t i = 0; i < cooked_.particle_count(); ++i) rest.offsets.push_back(cooked_.rest_position(i));
   for (const Link& link : data.links)
     rest.strand.push_back(
@@ -31,6 +32,9 @@ void Surface::lay_out() {
 
 bool Surface::fits(const ParticlePositions& particles) const {
   const CookedData& first = cooked_.data().first_form();
+  if (first.type == ActorType::fluid || particles.type == ActorType::fluid)
+    return particles.type == first.type && particles.fluid.size() == particles.size() &&
+           particles.spacing == first.spacing;
   if (first.is_strand()) return particles.type == first.type && particles.strand.size() == particles.size();
   if (particles.torn)
     return !driven_ && particles.torn->data().first_form().size() == first.size() &&
@@ -50,6 +54,10 @@ Status Surface::update_transforms(const ParticlePositions& particles) {
 Status Surface::update(const ParticlePositions& particles) {
   if (!fits(particles)) return invalid("these positions belong to another blueprint");
   origin_ = particles.origin;
+  if (particles.type == ActorType::fluid) {
+    update_fluid(particles);
+    return {};
+  }
   if (driven_ && driven_->follows(particles)) {
     driven_->measure(particles, transforms_);
     rows_.resize(3 * transforms_.size());
@@ -84,7 +92,17 @@ void Surface::update_tube(const ParticlePositions& particles) {
   tube_->sweep(rings_, vertices_, cooked_.data().has_colors ? &colors_ : nullptr);
 }
 
-std::span<const std::uint32_t> Surface::indices() const { return tube_ ? indices_ : cooked_.data().surface.indices; }
+// Copies of a surface do not share working memory.
+void Surface::update_fluid(const ParticlePositions& particles) {
+  if (mesher_.use_count() != 1) mesher_ = std::make_shared<FluidMesher>();
+  mesher_->build(particles.offsets, particles.spacing, vertices_, indices_);
+  mesher_->paint(particles.offsets, particles.fluid, particles.spacing, vertices_, colors_);
+  ++revision_;
+}
+
+std::span<const std::uint32_t> Surface::indices() const {
+  return tube_ || mesher_ ? indices_ : cooked_.data().surface.indices;
+}
 
 std::span<const Influences> Surface::influences() const {
   return driven_ ? cooked_.data().drive.influences : std::span<const Influences>();

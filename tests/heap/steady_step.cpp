@@ -1,4 +1,5 @@
 #include "busy_world.h"
+#include "fluids.h"
 #include "heap.h"
 #include "test.h"
 
@@ -48,5 +49,14 @@ TEST_CASE("A step allocates nothing while bodies rest and swing") {
   must(solver.add_joint({JointType::hinge, bob, {}, {-6, 3, 0}, {0, 0, 1}}));
   must(solver.add_actor(must(cook(soft_sheet(10, 1))), {{{0, 0.005, 0}}}));
   must(solver.add_body({{{{0, 0.11, 0}}, {}, must(Shape::box({0.3F, 0.2F, 0.3F}))}}));
+  check_steady(solver);
+}
+
+TEST_CASE("A step allocates nothing while a fountain plays on a floating ball") {
+  Solver solver = must(Solver::create({wakeful(5).settings, 2}));
+  add_tank(solver, 0.2, 0.2);
+  must(solver.add_body({{{{0.1, 0.15, 0.1}}, {}, must(Shape::sphere(0.05F))}, {.density = 400}}));
+  const ActorId water = pour(solver, fluid_of(FluidPreset::water), {{}, {0.2F, 0.08F, 0.2F}});
+  must(solver.add_emitter(water, {.position = {0.1F, 0.3F, 0.1F}, .radius = 0.02F, .lifetime = 0.3F}));
   check_steady(solver);
 }

@@ -1,23 +1,8 @@
 // Ropes, rods, bones and scripts in files.
 #include "strands.h"
-#include "folder.h"
-#include "supple/io.h"
+#include "faults.h"
 
 namespace {
-
-Result<Scene> load_text(const std::string& text) {
-  const Folder folder;
-  folder.write("a.yaml", text);
-  return load_scene(folder / "a.yaml");
-}
-
-void check_fault(const std::string& text, int line, const std::string& cause) {
-  const Result<Scene> scene = load_text(text);
-  INFO(text << scene.error().message);
-  REQUIRE(!scene);
-  CHECK(has(scene.error().message, "a.yaml:" + std::to_string(line) + ":"));
-  CHECK(has(scene.error().message, cause));
-}
 
 const std::string rope_yaml = "format: 1\ntype: rope\npath:\n  - [0, 0, 0]\n  - {position: [0, -2, 0]}\n";
 const std::string hung_yaml =

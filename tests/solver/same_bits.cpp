@@ -3,15 +3,16 @@
 #include <thread>
 
 #include "busy_world.h"
+#include "fluids.h"
 #include "test.h"
 
 namespace {
 
 constexpr int busy_frames = 12;
 
-std::uint64_t hash_of(const SolverDefinition& definition) {
+std::uint64_t hash_of(const SolverDefinition& definition, void (*fill)(Solver&) = fill_with_everything) {
   Solver solver = must(Solver::create(definition));
-  fill_with_everything(solver);
+  fill(solver);
   std::uint64_t hash = 0;
   for (int frame = 0; frame < busy_frames; ++frame) {
     solver.step();
@@ -28,11 +29,12 @@ std::uint64_t hash_of(const SolverDefinition& definition) {
 
 TEST_CASE("Every instruction set and thread count gives the same bits") {
   const SolverSettings settings = busy_settings(GENERATE(false, true));
-  const std::uint64_t expected = hash_of({settings, 1, {}, "scalar"});
+  const auto fill = GENERATE(&fill_with_everything, &add_every_fluid);
+  const std::uint64_t expected = hash_of({settings, 1, {}, "scalar"}, fill);
   for (const std::string_view isa : supported_isas()) {
     for (const int threads : {1, 3}) {
       CAPTURE(isa, threads);
-      CHECK(hash_of({settings, threads, {}, std::string(isa)}) == expected);
+      CHECK(hash_of({settings, threads, {}, std::string(isa)}, fill) == expected);
     }
   }
 }
@@ -41,6 +43,8 @@ TEST_CASE("Every instruction set and thread count gives the same bits") {
 TEST_CASE("The bits are those of every other machine") {
   CHECK(hash_of({busy_settings(false)}) == 0xee93239de1adb521ULL);
   CHECK(hash_of({busy_settings(true)}) == 0x14ca16aed2f4e201ULL);
+  CHECK(hash_of({busy_settings(false)}, add_every_fluid) == 0x747d0fa83e1afb5dULL);
+  CHECK(hash_of({busy_settings(true)}, add_every_fluid) == 0x248d1c4323862cb7ULL);
 }
 
 TEST_CASE("The hash notices the smallest change") {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "supple/fluid.h"
 #include "supple/math.h"
 #include "supple/mesh.h"
 #include "supple/path.h"
@@ -19,6 +20,7 @@ enum class ActorType {
   rod,       ///< Oriented particles on a path, whose shape it keeps.
   bones,     ///< A tree of rods, with a particle at each joint of a skeleton.
   softbody,  ///< Oriented particles on and in a mesh, in overlapping clusters that keep their shape.
+  fluid,     ///< A liquid or grains. Its particles come from fills and emitters.
 };
 
 /// How a surface behaves in contact. Two surfaces' friction and restitution combine by the geometric mean.
@@ -39,7 +41,7 @@ enum class ContactForm {
 };
 
 struct Material {
-  float density = 0.2F;   ///< kg/m² for cloth, kg/m³ for a softbody, and kg/m for the rest.
+  float density = 0.2F;   ///< kg/m² for cloth, kg/m³ for a softbody or a fluid, and kg/m for the rest.
   float radius = 0.005F;  ///< Half the thickness, m. For a softbody, how deep its outer particles lie.
   float damping = 0.1F;   ///< Velocity decays at this rate, 1/s.
   ContactMaterial contact;
@@ -167,6 +169,7 @@ struct Constraints {
   std::optional<ChainSettings> chain;
   std::optional<ShapeMatchingSettings> shape_matching;
   std::optional<SkinSettings> skin;
+  std::optional<DensitySettings> density;
 
   static Constraints none() { return {{}, {}, {}, {}, {}}; }
 };
@@ -176,6 +179,7 @@ struct ActorProperties {
   Material material;
   Constraints constraints;
   std::optional<Elasticity> elasticity;  ///< For rods and bones. Unset, it is the default.
+  std::optional<FluidProperties> fluid;  ///< Set for a fluid, and for nothing else.
 };
 
 struct Box {
@@ -282,6 +286,8 @@ enum class Substance { jelly, rubber, foam, clay };
 
 /// The material and the usual constraints of a softbody.
 ActorProperties preset(Substance substance);
+/// Those of a fluid.
+ActorProperties preset(FluidPreset fluid);
 /// What a file of this type gets if it says nothing. `ActorProperties{}` is that of cloth.
 ActorProperties usual_properties(ActorType type);
 

@@ -46,6 +46,8 @@ inline constexpr Field radius_field = {"radius", 1e-6, 1e3, "half the thickness,
 inline constexpr Field color_field = {"color", 0, 1, "red, green and blue"};
 inline constexpr Field segments_field = {"segments", 1, Path::max_segments, "along the whole path"};
 inline constexpr Field spacing_field = {"spacing", 1e-5, size_limit, "between particles, m"};
+inline constexpr Field fluid_spacing_field = {"spacing", 1e-4, 100, "between particles, m"};
+inline constexpr Field damping_field = {"damping", 0, 1e4, "velocity decays at this rate, 1/s"};
 inline constexpr Field up_field = {"up", 0, 0, "the axis that is up in the mesh"};
 inline constexpr Field start_pose_field = {"start_pose", -size_limit, size_limit, "where each particle starts, m"};
 inline constexpr Field sampling_field = {"sampling", 0, 0, "where the particles go: both, surface or volume"};
@@ -54,10 +56,12 @@ inline constexpr Field closed_field = {"closed", 0, 0, "whether the path is a lo
 inline constexpr Field at_field = {"at", 0, world_limit, "metres from the start"};
 
 /// The names of an enumeration's values in files.
-constexpr std::array<std::string_view, 5> names_of(ActorType /*tag*/) {
-  return {"cloth", "rope", "rod", "bones", "softbody"};
+constexpr std::array<std::string_view, 6> names_of(ActorType /*tag*/) {
+  return {"cloth", "rope", "rod", "bones", "softbody", "fluid"};
 }
 constexpr std::array<std::string_view, 4> names_of(Substance /*tag*/) { return {"jelly", "rubber", "foam", "clay"}; }
+constexpr std::array<std::string_view, 4> names_of(FluidPreset /*tag*/) { return {"water", "oil", "honey", "sand"}; }
+constexpr std::array<std::string_view, 4> names_of(EmitterShape /*tag*/) { return {"disc", "box", "sphere", "mesh"}; }
 constexpr std::array<std::string_view, 2> names_of(UpAxis /*tag*/) { return {"y", "z"}; }
 constexpr std::array<std::string_view, 3> names_of(Sampling /*tag*/) { return {"both", "surface", "volume"}; }
 constexpr std::array<std::string_view, 5> names_of(Fabric /*tag*/) {
@@ -88,7 +92,7 @@ void describe(Is<ContactMaterial> auto& s, auto&& visit) {
 void describe(Is<Material> auto& s, auto&& visit) {
   visit(density_field, s.density);
   visit(radius_field, s.radius);
-  visit(Field{"damping", 0, 1e4, "velocity decays at this rate, 1/s"}, s.damping);
+  visit(damping_field, s.damping);
   describe(s.contact, visit);
   visit(Field{"self_collision", 0, 0, "whether it collides with itself"}, s.self_collision);
   visit(Field{"collision", 0, 0, "surface, or the cheaper particles"}, s.collision);
@@ -194,6 +198,47 @@ void describe(Is<Detail> auto& s, auto&& visit) {
   visit(Field{"fade", 0, 100, "seconds to blend to this level"}, s.fade);
 }
 
+void describe(Is<DensitySettings> auto& s, auto&& visit) {
+  visit(Field{"compliance", 0, 1, "the share of its volume that a liquid loses, 1/Pa"}, s.compliance);
+}
+
+void describe(Is<FluidProperties> auto& s, auto&& visit) {
+  visit(fluid_spacing_field, s.spacing);
+  visit(Field{"viscosity", 0, 1e6, "Pa·s: water has 0.001, and honey 10"}, s.viscosity);
+  visit(Field{"surface_tension", 0, 1e4, "N/m"}, s.surface_tension);
+  visit(Field{"vorticity", 0, 10, "gives back lost swirl; 1 is lively"}, s.vorticity);
+  visit(Field{"granular", 0, 0, "grains in place of a liquid"}, s.granular);
+  visit(color_field, s.color);
+  visit(Field{"opacity", 0, 1, "from clear to solid"}, s.opacity);
+  visit(Field{"diffusion", 0, 100, "how fast colour spreads, m²/s"}, s.diffusion);
+  visit(Field{"foam", 0, 100, "how much spray and foam it throws; 1 suits water"}, s.foam);
+  visit(Field{"foam_lifetime", 0.01, 1e3, "s"}, s.foam_lifetime);
+  visit(Field{"capacity", 1, FluidProperties::max_particles, "emitters wait at this many particles"}, s.capacity);
+}
+
+void describe(Is<Fill> auto& s, auto&& visit) {
+  visit(Field{"min", -size_limit, size_limit, "m"}, s.min);
+  visit(Field{"max", -size_limit, size_limit, "m"}, s.max);
+  visit(color_field, s.color);
+}
+
+void describe(Is<Emitter> auto& s, auto&& visit) {
+  visit(Field{"shape", 0, 0, "where particles appear"}, s.shape);
+  visit(Field{"position", -size_limit, size_limit, "in the actor's space, m"}, s.position);
+  visit(rotation_field, s.rotation);
+  visit(Field{"direction", -size_limit, size_limit, "of the flow"}, s.direction);
+  visit(Field{"radius", 1e-6, 1e3, "of a disc or a sphere, m"}, s.radius);
+  visit(Field{"size", 1e-6, 1e3, "of a box, m"}, s.size);
+  visit(Field{"speed", 0, 1e3, "m/s"}, s.speed);
+  visit(Field{"rate", 0, 1e9, "particles a second; left out, all that fit"}, s.rate);
+  visit(Field{"burst", 0, FluidProperties::max_particles, "particles when it starts"}, s.burst);
+  visit(Field{"interval", 1e-3, 1e9, "seconds between bursts"}, s.interval);
+  visit(Field{"start", 0, 1e9, "seconds until it starts"}, s.start);
+  visit(Field{"duration", 0, 1e9, "seconds for which it runs"}, s.duration);
+  visit(Field{"lifetime", 1e-3, 1e5, "of each particle, s"}, s.lifetime);
+  visit(color_field, s.color);
+}
+
 void describe(Is<Constraints> auto& s, auto&& visit) {
   visit(Field{"distance", 0, 0, "resists stretching"}, s.distance);
   visit(Field{"bend", 0, 0, "resists folding"}, s.bend);
@@ -205,11 +250,19 @@ void describe(Is<Constraints> auto& s, auto&& visit) {
   visit(Field{"chain", 0, 0, "solves it as a whole, so that it holds any load"}, s.chain);
   visit(Field{"shape_matching", 0, 0, "keeps a softbody's shape and volume"}, s.shape_matching);
   visit(Field{"skin", 0, 0, "keeps it near its animated shape"}, s.skin);
+  visit(Field{"density", 0, 0, "keeps a fluid's volume"}, s.density);
 }
 
 void describe(Is<ActorProperties> auto& s, auto&& visit) {
-  describe(s.material, visit);
-  visit(Field{"material", 0, 0, "what a rod is made of"}, s.elasticity);
+  if (s.fluid) {
+    visit(Field{"density", 1e-3, 1e6, "kg/m³"}, s.material.density);
+    visit(damping_field, s.material.damping);
+    visit(Field{"friction", 0, 100, "against solids, and between grains"}, s.material.contact.friction);
+    describe(*s.fluid, visit);
+  } else {
+    describe(s.material, visit);
+    visit(Field{"material", 0, 0, "what a rod is made of"}, s.elasticity);
+  }
   visit(Field{"constraints", 0, 0, "exactly these apply"}, s.constraints);
 }
 
@@ -276,7 +329,7 @@ void describe(Is<BodyProperties> auto& s, auto&& visit) {
   visit(Field{"density", 1e-6, 1e9, "kg/m³"}, s.density);
   visit(Field{"centre_of_mass", -size_limit, size_limit, "in the shape's space, m"}, s.centre_of_mass);
   visit(Field{"inertia", 1e-15, 1e22, "moments about the centre of mass, kg·m²"}, s.inertia);
-  visit(Field{"damping", 0, 1e4, "velocity decays at this rate, 1/s"}, s.damping);
+  visit(damping_field, s.damping);
   visit(Field{"spin_damping", 0, 1e4, "spin decays at this rate, 1/s"}, s.spin_damping);
   visit(Field{"gravity_scale", -100, 100, "the share of gravity that it feels"}, s.gravity_scale);
 }

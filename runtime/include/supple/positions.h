@@ -34,6 +34,10 @@ struct ParticlePositions {
   std::optional<Cooked> torn;
   /// One for each particle of a softbody: how its cluster has turned from the blueprint's space.
   std::vector<Quat> orientations;
+  /// Of a fluid: one for each particle, its spray and foam, and its spacing. Its particles are in the order of birth.
+  std::vector<FluidPoint> fluid;
+  std::vector<FoamPoint> foam;
+  float spacing = 0;
 
   DVec3 operator[](std::size_t particle) const { return origin + widen(offsets[particle]); }
   std::size_t size() const { return offsets.size(); }

@@ -33,6 +33,8 @@ struct Scene {
     /// An index into `characters`: the one that wears it, and whose place it takes.
     std::optional<std::size_t> character;
     Detail detail;
+    std::vector<Fill> fills;  ///< For a fluid, as are its emitters.
+    std::vector<Emitter> emitters;
   };
 
   struct StitchEnd {
@@ -101,6 +103,7 @@ struct Scene {
   std::vector<Joint> joints;
   std::vector<Cue> script;
   std::vector<Performer> characters;
+  std::vector<Drain> drains;
 };
 
 /// The handles of a scene's parts, each list in the scene's order.
@@ -112,6 +115,8 @@ struct SceneHandles {
   std::vector<ZoneId> zones;
   std::vector<JointId> joints;
   std::vector<Figure> characters;
+  std::vector<EmitterId> emitters;  ///< Actor after actor.
+  std::vector<DrainId> drains;
 };
 
 /// Adds everything but the settings, or on failure nothing.

@@ -27,14 +27,15 @@ enum class ConstraintType {
   bend_twist,
   chain,  ///< It has one mode and no relaxation. Its iterations are the fewest that it takes.
   shape_matching,
-  skin,  ///< It has one mode.
+  skin,     ///< It has one mode.
+  density,  ///< Of fluids. Contacts between grains have one mode.
 };
 
 /// The name of each `ConstraintType` in files.
-inline constexpr auto constraint_type_names =
-    std::to_array<std::string_view>({"aerodynamic", "tether", "bend", "distance", "volume", "stitch", "pin",
-                                     "collision", "friction", "particle_collision", "particle_friction", "body_contact",
-                                     "joint", "stretch_shear", "bend_twist", "chain", "shape_matching", "skin"});
+inline constexpr auto constraint_type_names = std::to_array<std::string_view>(
+    {"aerodynamic", "tether", "bend", "distance", "volume", "stitch", "pin", "collision", "friction",
+     "particle_collision", "particle_friction", "body_contact", "joint", "stretch_shear", "bend_twist", "chain",
+     "shape_matching", "skin", "density"});
 
 enum class SolveMode {
   sequential,  ///< Gauss-Seidel: each constraint sees the ones before it. Stiffer for the same cost.

@@ -185,6 +185,21 @@ class Solver {
 
   Status set_detail(ActorId actor, const Detail& detail);
 
+  // A fluid starts with no particles. It cannot be attached or stitched, and queries, triggers and events ignore it.
+
+  /// Leaves out the places that fluid, colliders or other actors have taken. Returns how many particles it added.
+  Result<std::uint32_t> fill(ActorId actor, const Fill& region);
+  /// Memory for the fluid's whole `capacity` is set aside with its first.
+  Result<EmitterId> add_emitter(ActorId actor, const Emitter& emitter);
+  /// Its `start` and `duration` still count from when it was added.
+  Status set_emitter(EmitterId id, const Emitter& emitter);
+  /// It releases this many more, as fast as they fit.
+  Status burst(EmitterId emitter, std::uint32_t particles);
+  Status remove_emitter(EmitterId emitter);
+  Result<DrainId> add_drain(const Drain& drain);
+  Status set_drain(DrainId id, const Drain& drain);
+  Status remove_drain(DrainId drain);
+
   Result<AttachmentId> attach(const AttachmentDefinition& definition);
   /// The frame arrives at `pose` by the end of the next `step` or `advance`.
   Status move_attachment(AttachmentId attachment, const Pose& pose);

@@ -12,6 +12,8 @@
 namespace supple {
 
 class Tube;
+class FluidMesher;
+class PointGrid;
 class DrivenMesh;
 
 /// A place on the curve through a strand. The classes below keep these as working memory.
@@ -27,7 +29,7 @@ struct Ring {
 
 /// Triangles that follow the particles. They are the blueprint's mesh, with its UV seams and hard edges, or for a
 /// strand with no mesh its tube. One that has a mesh becomes a tube once it is cut or winched. It starts in the rest
-/// shape.
+/// shape. A fluid's is a closed mesh that each update makes anew.
 class Surface {
  public:
   struct Vertex {
@@ -46,11 +48,12 @@ class Surface {
 
   DVec3 origin() const { return origin_; }
   std::span<const Vertex> vertices() const { return vertices_; }
-  /// One for each vertex if a path has colours, and otherwise empty.
+  /// One for each vertex for a fluid or a path with colours, and otherwise empty.
   std::span<const Vec3> colors() const { return colors_; }
   /// Three for each triangle.
   std::span<const std::uint32_t> indices() const;
-  /// Rises whenever the indices or the number of vertices change, which takes a tear, a cut, a winch or an eyelet.
+  /// Rises whenever the indices or the number of vertices change, which takes a tear, a cut, a winch, an eyelet or a
+  /// fluid.
   std::uint32_t revision() const { return revision_; }
 
   // For a host that skins on its own GPU, where `Cooked::drives_mesh`. Upload the vertices of a new surface with their
@@ -74,6 +77,7 @@ class Surface {
  private:
   bool fits(const ParticlePositions& particles) const;
   void update_tube(const ParticlePositions& particles);
+  void update_fluid(const ParticlePositions& particles);
   void lay_out();
 
   Cooked cooked_;
@@ -94,6 +98,30 @@ class Surface {
     std::array<float, 4> parts;
   };
   std::vector<MatrixRow> rows_;
+
+  std::shared_ptr<FluidMesher> mesher_;
+};
+
+/// A fluid's particles as ellipsoids, for a host that draws its own surface. They flatten along sheets and stretch
+/// along threads, and each has its particle's volume.
+class Ellipsoids {
+ public:
+  struct Item {
+    Vec3 centre;               ///< From `origin()`.
+    std::array<Vec3, 3> axes;  ///< Square to each other, and each as long as its radius.
+  };
+
+  float smoothing = 0.5F;  ///< The share of the way to the middle of its neighbours that each is moved.
+
+  Status update(const ParticlePositions& particles);
+
+  DVec3 origin() const { return origin_; }
+  std::span<const Item> items() const { return items_; }
+
+ private:
+  DVec3 origin_;
+  std::vector<Item> items_;
+  std::shared_ptr<PointGrid> grid_;
 };
 
 /// A strand as a flat strip that faces the camera: two vertices for each ring of a tube.

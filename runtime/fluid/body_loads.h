@@ -1,0 +1,44 @@
+// What a fluid does to dynamic bodies.
+//
+// As with cloth, particles meet a body as they meet any collider. The body then takes the one move that leaves the
+// least kinetic energy, and each particle that it pushed follows it along that push. So momentum is kept, and a beach
+// ball is as stable as a ship. Pressure is most of the push, which is where buoyancy comes from.
+#pragma once
+
+#include "body_slots.h"
+#include "drops.h"
+
+namespace supple {
+
+/// For the body's move x: (M + Σ m u uᵀ) x = −Σ m u |move|, where u is the direction of a push with its moment.
+struct LoadSums {
+  std::array<std::array<double, 6>, 6> matrix{};
+  std::array<double, 6> right{};
+
+  void add(const LoadSums& more);
+  /// Gives the body that move and its velocity, and returns it.
+  Screw push(const StepContext& context, BodySlots& slots, Body& body);
+};
+
+/// Between one body and one run, in one substep.
+struct BodyLoad {
+  /// Gives the particles that lie on the body the pressure of their own depth.
+  void press_film(const StepContext& context, Drops& drops, SlotRange range) const;
+  /// Adds the moves that pressure made, and takes the sums.
+  void weigh(const Drops& drops, SlotRange range);
+  /// Changes the velocities of the particles that were pushed.
+  void follow(Drops& drops, SlotRange range, const Screw& move, float substep) const;
+
+  Body* body = nullptr;
+  std::array<Float4, Drops::run_length> slopes{};
+  std::array<Float4, Drops::run_length> moves{};
+  LoadSums sums;
+  Vec3 centre;  ///< Of the body's mass, about the pool's origin.
+};
+
+/// All that a wall has moved a particle by: `direct`, and through its part of the gradient of density.
+inline Vec3 move_by_wall(const Drops& drops, std::uint32_t slot, Float4 direct, Float4 slope) {
+  return direct.xyz() - slope.xyz() * (drops.multipliers[slot] * drops.positions[slot].w);
+}
+
+}  // namespace supple

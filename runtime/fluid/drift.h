@@ -1,0 +1,12 @@
+// Lets drops of a lighter liquid rise through a heavier one.
+#pragma once
+
+#include "neighbourhood.h"
+
+namespace supple {
+
+/// At the end of a step, while the lists and the walls are still those of its last substep. Returns whether any rose.
+bool drift_apart(const StepContext& context, Drops& drops, Neighbourhood& neighbourhood, std::uint32_t steps_taken,
+                 Team* team);
+
+}  // namespace supple

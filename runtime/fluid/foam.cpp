@@ -1,0 +1,87 @@
+// The method is that of Ihmsen et al. 2012. A speck with little liquid round it is spray, which flies. One with some is
+// foam, which rides the surface, and one deep inside is a bubble, which rises.
+#include "foam.h"
+
+#include "room.h"
+
+namespace supple {
+namespace {
+
+// Churn makes specks between these multiples of √(g × spacing), at up to this many a second for each particle.
+constexpr float least_churn = 5;
+constexpr float full_churn = 20;
+constexpr float spawn_rate = 30;
+// By the sum of the weights round it, which is about 1.8 inside the liquid.
+constexpr float spray_below = 0.15F;
+constexpr float bubble_above = 1.4F;
+constexpr std::uint32_t specks_in_a_run = 128;
+
+void advance(const StepContext& context, const Drops& drops, const PointGrid& grid, const Fluid& fluid,
+             Fluid::Speck& speck) {
+  FoamPoint& point = speck.point;
+  const float reach = 1.5F * drops.spacing;
+  Float4 flow{};
+  grid.for_each_near(grown({point.offset, point.offset}, reach), [&](std::uint32_t slot) {
+    const Vec3 apart = drops.starts[slot].xyz() - point.offset;
+    const float near = std::max(1 - dot(apart, apart) / (reach * reach), 0.0F);
+    flow = flow + with_w((drops.positions[slot] - drops.starts[slot]).xyz() * (near * near * near), near * near * near);
+  });
+  const Vec3 gravity = context.settings.gravity;
+  point.kind = flow.w < spray_below ? FoamKind::spray : flow.w > bubble_above ? FoamKind::bubble : FoamKind::foam;
+  if (point.kind == FoamKind::spray) {
+    point.velocity += gravity * context.step;
+  } else {
+    point.velocity = flow.xyz() / (flow.w * context.step);
+    if (point.kind == FoamKind::bubble)
+      point.velocity -= normalized(gravity) * (std::sqrt(length(gravity) * drops.spacing) / 2);
+  }
+  speck.start = point.offset;
+  point.offset += point.velocity * context.step;
+  point.life -= context.step / fluid.properties.foam_lifetime;
+
+  const DVec3 from = drops.origin + widen(speck.start);
+  const DVec3 to = drops.origin + widen(point.offset);
+  context.colliders.for_each_fixed_in({lower(from, to), upper(from, to)}, [&](const FoundCollider& collider) {
+    const ColliderDefinition& wall = *collider.definition;
+    if (wall.trigger || !fluid.filter.meets(wall.filter)) return;
+    if (passes_through(wall.shape, wall.pose, wall.pose.to_world(collider.pose_at(0).to_local(from)), to))
+      point.life = 0;
+  });
+}
+
+void spawn(const StepContext& context, const Drops& drops, std::uint32_t steps_taken) {
+  const float unit = std::sqrt(9.81F * drops.spacing);
+  for (std::uint32_t slot = 0; slot < drops.count; ++slot) {
+    const float churn = (drops.starts[slot].w / unit - least_churn) / (full_churn - least_churn);
+    if (!(churn > 0)) continue;
+    Fluid& fluid = *drops.fluids[drops.tags[slot].fluid];
+    const std::uint32_t seed = drops.tags[slot].serial + steps_taken * 0x9e3779b9U;
+    const float wanted = std::min(churn, 1.0F) * fluid.properties.foam * spawn_rate * context.step + scatter(seed, 2);
+    for (std::uint32_t i = 1; static_cast<float>(i) <= wanted && fluid.specks.size() < fluid.properties.capacity; ++i) {
+      // Within the particle's own radius, so on its side of any wall.
+      const Vec3 aside = scatter_in_cube(seed, i);
+      const Vec3 place = drops.positions[slot].xyz() + aside * (0.28F * drops.spacing);
+      fluid.specks.push_back(
+          {{place, drops.velocities[slot].xyz() + aside * (unit / 2), 1 - scatter(seed + i, 1) / 2, FoamKind::foam},
+           place});
+    }
+  }
+}
+
+}  // namespace
+
+void run_foam(const StepContext& context, Drops& drops, const PointGrid& grid, std::uint32_t steps_taken, Team* team) {
+  bool foams = false;
+  for (const auto& fluid : drops.fluids) {
+    std::vector<Fluid::Speck>& specks = fluid->specks;
+    share_out(team, (specks.size() + specks_in_a_run - 1) / specks_in_a_run, [&](std::size_t run) {
+      for (std::size_t i = run * specks_in_a_run; i < std::min((run + 1) * specks_in_a_run, specks.size()); ++i)
+        advance(context, drops, grid, *fluid, specks[i]);
+    });
+    std::erase_if(specks, [](const Fluid::Speck& speck) { return !(speck.point.life > 0); });
+    foams = foams || fluid->properties.foam > 0;
+  }
+  if (foams) spawn(context, drops, steps_taken);
+}
+
+}  // namespace supple

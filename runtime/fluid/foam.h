@@ -1,0 +1,11 @@
+// Spray, foam and bubbles.
+#pragma once
+
+#include "neighbourhood.h"
+
+namespace supple {
+
+/// At the end of a step: moves each fluid's specks on, and makes new ones where it churns. The grid must be fresh.
+void run_foam(const StepContext& context, Drops& drops, const PointGrid& grid, std::uint32_t steps_taken, Team* team);
+
+}  // namespace supple

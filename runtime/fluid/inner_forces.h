@@ -1,0 +1,113 @@
+// What a liquid does to itself besides pressure: viscosity, surface tension, vorticity and the spread of colour.
+#ifndef SUPPLE_INNER_FORCES_H
+#define SUPPLE_INNER_FORCES_H
+
+#include "density.h"
+
+namespace supple {
+
+/// On a cubic lattice of unit spacing, ∇²f = `laplacian_scale` × Σ (1 − q)³ (fⱼ − f).
+inline constexpr float laplacian_scale = 4.253F;
+/// The most that diffusivity × time / spacing² may be in one explicit pass.
+inline constexpr float most_diffusion = 0.15F;
+
+struct InnerTerms {
+  NeighbourLists lists;
+  const Float4* positions;
+  const Float4* velocities;
+  /// Viscosity × `laplacian_scale` × spacing; the strength of cohesion, N/m; that of confinement, m/s; and how fast the
+  /// particle swirled at the last pass.
+  const Float4* traits;
+  Float4* accelerations;  ///< With how fast it swirls in `w`.
+  Float4* starts;         ///< Their `w` gets how hard it churns, m/s.
+  float reach;
+  float duration;  ///< For which the accelerations act, s.
+};
+
+/// Only a `Lively` pass finds swirl and churn, which take as long as the rest.
+template <bool Lively>
+struct InnerForces : InnerTerms {};
+
+struct SpreadColor {
+  NeighbourLists lists;
+  const Float4* positions;
+  const Float4* colors;  ///< With diffusivity × time × `laplacian_scale` / spacing² in `w`.
+  Float4* spread;
+  float reach;
+};
+
+}  // namespace supple
+
+#endif
+
+#ifdef SUPPLE_KERNELS
+namespace supple::HWY_NAMESPACE {
+
+// Viscosity is μ ∇²v, with the harmonic mean of two particles' μ (Morris et al. 1997).
+// Surface tension is a pull between particles of one density, f = k r (q − q₀)(1 − q)², which gives
+// σ = π/8 n² ∫ r⁴ f dr (Tartakovsky and Panchenko 2016). Unlike fluids pull half as hard, and so keep apart.
+// Confinement is ε N × ω, where N points to where the swirl is faster (Fedkiw et al. 2001).
+// Churn is Σ |v| (1 − v̂ · r̂)(1 − q), which is high where particles collide or shear (Ihmsen et al. 2012).
+template <bool Lively>
+struct Kernel<InnerForces<Lively>> {
+  static constexpr float neutral = 0.45F;  // q₀
+
+  template <class R>
+  static HWY_INLINE void apply(const InnerTerms& job, std::uint32_t slot, const std::uint32_t* list,
+                               std::uint32_t count) {
+    using L = Lanes<R>;
+    const float per_reach = 1 / job.reach;
+    const Float4 own = job.positions[slot];
+    const Float4 traits = job.traits[slot];
+    const V3<R> velocity = splat<R>(job.velocities[slot].xyz());
+    VectorSum<R> force;
+    VectorSum<R> curl;
+    VectorSum<R> inward;
+    Sum<R> churn;
+    Sum<R> grip;
+    for_each_entry<R>(count, [&](std::uint32_t part, std::uint32_t entry) {
+      const V4<R> other = L::gather(job.positions, list + entry);
+      const V4<R> its = L::gather(job.traits, list + entry);
+      const V3<R> slip = L::gather(job.velocities, list + entry).xyz - velocity;
+      const V3<R> apart = other.xyz - splat<R>(own.xyz());
+      const Weight<R> weight(apart, per_reach);
+      const R viscosity = its.xyz.x * R(2 * traits.x) / (its.xyz.x + R(traits.x + tiny));
+      const R kinship = select(abs(other.w - R(own.w)) > R(own.w * 0.01F), R(0.5F), R(1));
+      const R pull = min(its.xyz.y, R(traits.y)) * kinship * (R(1 - neutral) - weight.rest) * weight.rest * weight.rest;
+      force.add(part, slip * (viscosity * weight.slope) + apart * pull);
+      grip.add(part, select(weight.squared > R(0), viscosity * weight.slope, R(0)));
+      if constexpr (!Lively) return;
+      curl.add(part, cross(apart, slip) * weight.slope);
+      inward.add(part, apart * (weight.slope * (its.w - R(traits.w))));
+      churn.add(part, (sqrt(dot(slip, slip)) - dot(slip, apart) / sqrt(weight.squared + R(tiny))) * weight.rest);
+    });
+    const Vec3 swirl = curl.value() * (laplacian_scale / 2 * fluid_reach * fluid_reach * per_reach * per_reach);
+    const Vec3 confinement = cross(normalized(inward.value()), swirl) * traits.z;
+    // In a crush there are so many neighbours that the drag would overshoot their mean velocity.
+    const float yield = own.w / max(grip.value() * own.w * job.duration, 1.0F);
+    job.accelerations[slot] = with_w(force.value() * yield + confinement, length(swirl));
+    job.starts[slot].w = churn.value();
+  }
+};
+
+// Fick's law, ∂c/∂t = D ∇²c, with the lesser D of two particles.
+template <>
+struct Kernel<SpreadColor> {
+  template <class R>
+  static HWY_INLINE void apply(const SpreadColor& job, std::uint32_t slot, const std::uint32_t* list,
+                               std::uint32_t count) {
+    using L = Lanes<R>;
+    const Float4 own = job.colors[slot];
+    const V3<R> centre = splat<R>(job.positions[slot].xyz());
+    VectorSum<R> gain;
+    for_each_entry<R>(count, [&](std::uint32_t part, std::uint32_t entry) {
+      const V4<R> other = L::gather(job.colors, list + entry);
+      const Weight<R> weight(L::gather(job.positions, list + entry).xyz - centre, 1 / job.reach);
+      gain.add(part, (other.xyz - splat<R>(own.xyz())) * (min(other.w, R(own.w)) * weight.slope));
+    });
+    job.spread[slot] = with_w(lower(upper(own.xyz() + gain.value(), Vec3{}), Vec3{1, 1, 1}), own.w);
+  }
+};
+
+}  // namespace supple::HWY_NAMESPACE
+#endif

@@ -1,0 +1,184 @@
+#include "membrane.h"
+
+namespace supple {
+namespace {
+
+// In spacings: the most that the constraints may move a particle near a membrane, and how far out contacts are found.
+constexpr float leash = 0.45F;
+constexpr float membrane_reach = 1;
+
+Box swept_by(const Substep& substep, SlotRange range) {
+  const Drops& drops = substep.drops;
+  const Motion motion = substep.context.kernels.measure_motion(drops.positions.data(), drops.previous.data(), range);
+  return motion.finite ? grown(motion.bounds(), membrane_reach * drops.spacing + motion.travel()) : empty_box;
+}
+
+template <class Value>
+auto blended(const Triangle& corners, Vec3 weights, const Value& value) {
+  return value(corners[0]) * weights.x + value(corners[1]) * weights.y + value(corners[2]) * weights.z;
+}
+
+}  // namespace
+
+void Membrane::show(DVec3 pool_origin) {
+  const Vec3 shift = narrow(origin - pool_origin);
+  points.resize(positions.size());
+  moves.resize(positions.size());
+  loads.assign(positions.size(), {});
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    points[i] = previous[i].xyz() + shift;
+    moves[i] = (positions[i] - previous[i]).xyz();
+  }
+  boxes.assign(triangles.size(), empty_box);
+  group_boxes.assign((triangles.size() + group_size - 1) / group_size, empty_box);
+  for (std::size_t i = 0; i < triangles.size(); ++i) {
+    for (const std::uint32_t corner : triangles[i])
+      boxes[i] = merged(boxes[i],
+                        grown(merged({points[corner], points[corner]}, points[corner] + moves[corner]), radii[corner]));
+    group_boxes[i / group_size] = merged(group_boxes[i / group_size], boxes[i]);
+  }
+}
+
+// The particle and the fluid that it pushed take one velocity, as in a collision with no bounce.
+void Membrane::yield() {
+  for (std::size_t i = 0; i < loads.size(); ++i) {
+    const float inverse_mass = positions[i].w;
+    const Vec3 move = loads[i].xyz() * (-inverse_mass / (1 + inverse_mass * loads[i].w));
+    loads[i] = with_w(is_finite(move) ? move : Vec3{}, 0);
+    previous[i] = previous[i] - loads[i];
+  }
+}
+
+void RunMembranes::find(const Substep& substep, SlotRange block, const Membrane& membrane, std::uint32_t number) {
+  const Drops& drops = substep.drops;
+  const Box box = swept_by(substep, block);
+  std::array<Float4, block_lanes> starts;
+  std::array<Float4, block_lanes> ends;
+  std::array<std::uint32_t, block_lanes> meetings;
+  std::uint32_t wanted = 0;
+  for (std::uint32_t lane = 0; lane < block_lanes; ++lane) {
+    const std::uint32_t slot = std::min(block.first + lane, block.end - 1);
+    starts[lane] = drops.previous[slot];
+    ends[lane] = drops.positions[slot];
+    meetings[lane] = no_index;
+    wanted |= slot == block.first + lane && drops.fluid_in(slot).filter.meets(membrane.filter) ? 1U << lane : 0;
+  }
+  for (const std::uint32_t triangle : near_) {
+    if (!overlap(membrane.boxes[triangle], box)) continue;
+    const Triangle& t = membrane.triangles[triangle];
+    const Corners corners = {membrane.points[t[0]], membrane.points[t[1]], membrane.points[t[2]]};
+    const Vec3 drift = membrane.moves[t[0]];
+    const float reach = membrane_reach * drops.spacing +
+                        std::max({membrane.radii[t[0]], membrane.radii[t[1]], membrane.radii[t[2]]}) +
+                        std::max(length(membrane.moves[t[1]] - drift), length(membrane.moves[t[2]] - drift));
+    ClosestPoints closest;
+    std::uint32_t near =
+        wanted & substep.kernels.near_triangle({corners, drift, reach}, starts.data(), ends.data(), closest);
+    for (; near != 0; near &= near - 1) {
+      const auto lane = static_cast<std::uint32_t>(std::countr_zero(near));
+      const Vec3 weights = {1 - closest[0][lane] - closest[1][lane], closest[0][lane], closest[1][lane]};
+      const Vec3 away = starts[lane].xyz() - blended(t, weights, [&](std::uint32_t i) { return membrane.points[i]; });
+      const float gap =
+          length(away) - drops.spacing / 2 - blended(t, weights, [&](std::uint32_t i) { return membrane.radii[i]; });
+      const auto index = static_cast<std::uint32_t>(contacts_.size());
+      if (meetings[lane] == no_index) {
+        meetings[lane] = static_cast<std::uint32_t>(meetings_.size());
+        meetings_.push_back({number, index});
+      }
+      contacts_.push_back({block.first + lane, triangle, meetings[lane], weights, normalized(away, {0, 1, 0}),
+                           blended(t, weights, [&](std::uint32_t i) { return membrane.moves[i]; }), gap});
+      std::uint32_t& nearest = meetings_[meetings[lane]].nearest;
+      if (gap < contacts_[nearest].gap) nearest = index;
+    }
+  }
+}
+
+void RunMembranes::wet(const Substep& substep, SlotRange range, std::span<const Membrane> membranes) {
+  Drops& drops = substep.drops;
+  contacts_.clear();
+  meetings_.clear();
+  const Box box = swept_by(substep, range);
+  for (std::uint32_t number = 0; number < membranes.size(); ++number) {
+    const Membrane& membrane = membranes[number];
+    near_.clear();
+    for (std::uint32_t triangle = 0; triangle < membrane.boxes.size(); ++triangle) {
+      if (triangle % Membrane::group_size == 0 &&
+          !overlap(membrane.group_boxes[triangle / Membrane::group_size], box)) {
+        triangle += Membrane::group_size - 1;
+      } else if (overlap(membrane.boxes[triangle], box)) {
+        near_.push_back(triangle);
+      }
+    }
+    for (std::uint32_t first = range.first; !near_.empty() && first < range.end; first += block_lanes)
+      find(substep, {first, std::min(first + block_lanes, range.end)}, membrane, number);
+  }
+  for (Meeting& meeting : meetings_) {
+    const Contact& contact = contacts_[meeting.nearest];
+    const std::uint32_t slot = contact.slot;
+    const Fluid& fluid = drops.fluid_in(slot);
+    if (membranes[meeting.membrane].is_strand || fluid.properties.granular) continue;
+    wet_by_plane({{&drops.positions[slot]},
+                  &drops.walls[slot],
+                  &meeting.slope,
+                  &meeting.move,
+                  drops.spacing,
+                  wall_drag(fluid, substep.context.substep)},
+                 contact.normal, contact.gap, (drops.positions[slot] - drops.previous[slot]).xyz() - contact.drift);
+  }
+}
+
+// Each triangle keeps a particle in front of the plane that parted them at the start of the substep, so no speed gets
+// it through. In a fold one triangle pushes it towards another, which a second round mends.
+void RunMembranes::touch(const Substep& substep, SlotRange range, std::span<const Membrane> membranes) {
+  Drops& drops = substep.drops;
+  substep.kernels.apply(Leash{drops.positions.data(), drops.previous.data(), drops.velocities.data(),
+                              substep.context.substep, leash * drops.spacing},
+                        range);
+  const float escape = escape_of(substep.context, drops.spacing) / 4;
+  for (int round = 0; round <= substep.context.settings[ConstraintType::particle_collision].iterations; ++round) {
+    for (const Contact& contact : contacts_) {
+      Float4& position = drops.positions[contact.slot];
+      const Vec3 move = (position - drops.previous[contact.slot]).xyz() - contact.drift;
+      const float approach = dot(move, contact.normal);
+      const float push = std::min(contact.gap + escape, 0.0F) - (contact.gap + approach);
+      if (!(push > 0)) continue;
+      Meeting& meeting = meetings_[contact.meeting];
+      const float friction =
+          combined(drops.fluid_in(contact.slot).material.contact, membranes[meeting.membrane].material).friction;
+      const Vec3 slip = move - contact.normal * approach;
+      const Float4 change =
+          with_w(contact.normal * push - slip * std::min(push * friction / (length(slip) + 1e-30F), 1.0F), 0);
+      position = position + change;
+      meeting.move = meeting.move + change;
+    }
+  }
+  for (Meeting& meeting : meetings_)
+    meeting.move.set_xyz(move_by_wall(drops, contacts_[meeting.nearest].slot, meeting.move, meeting.slope));
+}
+
+void RunMembranes::load(const Drops& drops, std::span<Membrane> membranes) const {
+  for (const Meeting& meeting : meetings_) {
+    if (meeting.move.xyz() == Vec3{}) continue;
+    const Contact& contact = contacts_[meeting.nearest];
+    Membrane& membrane = membranes[meeting.membrane];
+    for (int i = 0; i < 3; ++i) {
+      const std::uint32_t corner = membrane.triangles[contact.triangle][static_cast<std::size_t>(i)];
+      const float mass = contact.weights[i] / drops.positions[contact.slot].w;
+      membrane.loads[corner] = membrane.loads[corner] + with_w(meeting.move.xyz() * mass, mass);
+      membrane.wetness[corner] += mass;
+    }
+  }
+}
+
+void RunMembranes::follow(Drops& drops, std::span<const Membrane> membranes, float substep) const {
+  for (const Meeting& meeting : meetings_) {
+    const Contact& contact = contacts_[meeting.nearest];
+    const Membrane& membrane = membranes[meeting.membrane];
+    const Vec3 move = blended(membrane.triangles[contact.triangle], contact.weights,
+                              [&](std::uint32_t i) { return membrane.loads[i].xyz(); });
+    if (meeting.move.xyz() != Vec3{})
+      drops.velocities[contact.slot] = drops.velocities[contact.slot] + with_w(move / substep, 0);
+  }
+}
+
+}  // namespace supple

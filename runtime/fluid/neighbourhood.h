@@ -1,0 +1,59 @@
+// Keeps a pool's particles in the order of a grid, with a list of neighbours for each.
+#pragma once
+
+#include "drops.h"
+#include "team.h"
+
+namespace supple {
+
+class Neighbourhood {
+ public:
+  /// Makes room in every array for this many particles.
+  void reserve(Drops& drops, std::uint32_t count);
+  /// Leaves out those whose life is over, and moves the others to new slots.
+  void sort(const FluidKernels& kernels, Drops& drops, Team* team);
+  /// Forgets which grains have stuck together.
+  void loosen() { grips_.clear(); }
+
+  /// As the particles were at the last sort.
+  const PointGrid& grid() const { return grid_; }
+  NeighbourLists lists() { return {offsets_.data(), counts_.data()}; }
+  std::span<Grips> grips() { return grips_; }
+  std::span<const Grips> grips() const { return grips_; }
+
+  /// Calls `visit(slots)` for each brick, side by side.
+  template <class Visit>
+  void for_each_brick(Team* team, const Visit& visit) const {
+    share_out(team, grid_.brick_count(), [&](std::uint32_t brick) { visit(slots_of(brick)); });
+  }
+  /// The same, for work that moves neighbours too. Bricks of one colour share none, and the colours take turns.
+  template <class Visit>
+  void for_each_brick_by_colour(Team* team, const Visit& visit) const {
+    for (const std::vector<SlotRange>& bricks : colours_)
+      share_out(team, bricks.size(), [&](std::uint32_t brick) { visit(bricks[brick]); });
+  }
+
+  /// Free for any use between sorts.
+  std::array<std::vector<Float4>, 3> spares;
+
+ private:
+  SlotRange slots_of(std::uint32_t brick) const {
+    return {grid_.starts_of(brick)[0], grid_.starts_of(brick)[PointGrid::brick_cells]};
+  }
+  void rearrange(Drops& drops, Team* team);
+  void pair_grains(const Drops& drops, SlotRange brick);
+
+  PointGrid grid_;
+  std::vector<std::uint64_t> keys_;
+  std::vector<Tag> spare_tags_;
+  std::vector<std::uint32_t> offsets_;
+  std::vector<std::uint8_t> counts_;
+  std::array<std::vector<SlotRange>, 8> colours_;
+  std::vector<Grips> grips_;  // By slot, if the pool has grains.
+  std::vector<Grips> old_grips_;
+};
+
+/// Grains differ a little, since equal ones stack into crystals. In spacings.
+inline float grain_diameter(std::uint32_t serial) { return 0.9F + 0.1F * scatter(serial, 0); }
+
+}  // namespace supple

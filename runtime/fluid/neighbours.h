@@ -1,0 +1,186 @@
+// Each particle's list of those within its reach, and the weight that it gives them.
+#ifndef SUPPLE_NEIGHBOURS_H
+#define SUPPLE_NEIGHBOURS_H
+
+#include "block.h"
+#include "point_grid.h"
+
+namespace supple {
+
+/// How far a particle feels others, in spacings. It is also the side of a cell.
+inline constexpr float fluid_reach = 2;
+
+/// A brick's lists follow each other from `room` times its first slot. Each holds the offsets of a particle's
+/// neighbours, itself among them, and is filled up to whole blocks with its own.
+struct NeighbourLists {
+  static constexpr std::uint32_t room = 64;
+  /// Fluid at rest has 33.
+  static constexpr std::uint32_t longest = room - block_lanes;
+
+  static constexpr std::uint32_t padded(std::uint32_t count) { return (count + block_lanes - 1) & ~(block_lanes - 1); }
+  std::uint32_t* first_of(SlotRange brick) const { return offsets + std::size_t{brick.first} * room; }
+
+  std::uint32_t* offsets;
+  std::uint8_t* counts;
+};
+
+struct FindNeighbours {
+  const PointGrid* grid;
+  const Float4* positions;  ///< With a block to spare at the end.
+  NeighbourLists lists;
+  float reach;
+};
+
+}  // namespace supple
+
+#endif
+
+#ifdef SUPPLE_KERNELS
+namespace supple::HWY_NAMESPACE {
+
+// Wendland's C² function, which does not let particles pair up (Dehnen and Aly 2012). With q = r / reach,
+// W = (1 − q)⁴ (1 + 4q) and ∇W = −20 (1 − q)³ r / reach².
+template <class R>
+struct Weight {
+  R squared;  ///< r²
+  R rest;     ///< 1 − q, or zero out of reach.
+  R slope;    ///< (1 − q)³
+
+  HWY_INLINE Weight(R r_squared, R r, float per_reach)
+      : squared(r_squared), rest(max(R(1) - r * R(per_reach), R(0))), slope(rest * rest * rest) {}
+  HWY_INLINE Weight(const V3<R>& apart, float per_reach)
+      : Weight(dot(apart, apart), sqrt(dot(apart, apart)), per_reach) {}
+  HWY_INLINE R value() const { return slope * (rest * (R(5) - R(4) * rest)); }
+};
+
+/// Calls `visit(part, entry)` for each vector of a list.
+template <class R, class Visit>
+HWY_INLINE void for_each_entry(std::uint32_t count, const Visit& visit) {
+  for (std::uint32_t block = 0; block < count; block += block_lanes) {
+#pragma GCC unroll 8
+    for (std::uint32_t part = 0; part < parts_of<R>; ++part) visit(part, block + part * Lanes<R>::count);
+  }
+}
+
+/// The driver for work on neighbourhoods: `Kernel<Job>::apply<R>(job, slot, list, count)` handles one particle, with a
+/// vector of its neighbours at a time.
+template <class Job, class R>
+HWY_FLATTEN void for_each_neighbourhood(const Job& shared_job, SlotRange brick) {
+  const Job job = shared_job;
+  const std::uint32_t* list = job.lists.first_of(brick);
+  for (std::uint32_t slot = brick.first; slot < brick.end; ++slot) {
+    const std::uint32_t count = job.lists.counts[slot];
+    Kernel<Job>::template apply<R>(job, slot, list, count);
+    list += NeighbourLists::padded(count);
+  }
+}
+
+// The particles that are within reach of the box round one cell's. Each of the cell's then tests only these.
+template <class R>
+class Candidates {
+ public:
+  HWY_INLINE void start(const FindNeighbours& job, SlotRange cell) {
+    Float4 low = job.positions[cell.first];
+    Float4 high = low;
+    for (std::uint32_t slot = cell.first + 1; slot < cell.end; ++slot) {
+      low = min(low, job.positions[slot]);
+      high = max(high, job.positions[slot]);
+    }
+    box_ = {low.xyz(), high.xyz()};
+    count_ = 0;
+  }
+
+  HWY_INLINE void add(const FindNeighbours& job, std::uint32_t first, std::uint32_t end) {
+    const V3<R> low = splat<R>(box_.min);
+    const V3<R> high = splat<R>(box_.max);
+    const R limit = R(job.reach * job.reach);
+    std::uint32_t count = count_;
+    end = std::min(end, first + most - count);
+    for (std::uint32_t slot = first; slot < end; slot += Lanes<R>::count) {
+      const V3<R> p = Lanes<R>::load(job.positions + slot).xyz;
+      const V3<R> outside = p - min(max(p, low), high);
+      const std::uint32_t near = bits(dot(outside, outside) < limit) & ((1U << std::min(end - slot, block_lanes)) - 1);
+      pack(p.x, near, &rows_[0][count]);
+      pack(p.y, near, &rows_[1][count]);
+      pack(p.z, near, &rows_[2][count]);
+      pack(offsets_from<R>(slot), near, &rows_[3][count]);
+      count += ones(near);
+    }
+    count_ = count;
+  }
+
+  HWY_INLINE void finish() {
+    for (auto& row : rows_) std::fill_n(&row[count_], block_lanes, 1e18F);
+  }
+
+  /// Returns the length of the list.
+  HWY_INLINE std::uint32_t write_list(const FindNeighbours& job, std::uint32_t slot, std::uint32_t* list) const {
+    using L = Lanes<R>;
+    const V3<R> own = splat<R>(job.positions[slot].xyz());
+    const R limit = R(job.reach * job.reach);
+    std::uint32_t count = 0;
+    for (std::uint32_t i = 0, end = count_; i < end; i += L::count) {
+      const V3<R> apart = V3<R>{L::load(&rows_[0][i]), L::load(&rows_[1][i]), L::load(&rows_[2][i])} - own;
+      const std::uint32_t near = bits(dot(apart, apart) < limit);
+      pack(L::load(&rows_[3][i]), near, list + std::min(count, NeighbourLists::longest));
+      count += ones(near);
+    }
+    count = std::min(count, NeighbourLists::longest);
+    std::fill_n(list + count, block_lanes, offset_of(slot));
+    return count;
+  }
+
+ private:
+  static constexpr std::uint32_t most = 640;
+
+  static HWY_INLINE std::uint32_t ones(std::uint32_t lanes) {
+    return Lanes<R>::count == 1 ? lanes : static_cast<std::uint32_t>(hwy::PopCount(lanes));
+  }
+
+  alignas(32) float rows_[4][most + block_lanes];
+  Box box_;
+  std::uint32_t count_ = 0;
+};
+
+template <class R>
+void find_neighbours(const FindNeighbours& shared_job, std::uint32_t brick) {
+  const FindNeighbours job = shared_job;
+  // The rows of cells in and round the brick, each in three pieces along X.
+  static constexpr std::array<std::uint32_t, PointGrid::brick_cells + 1> nothing{};
+  const std::uint32_t* rows[4][4][3];
+  const auto [x0, y0, z0] = job.grid->corner_of(brick);
+  for (std::uint32_t i = 0; i < 27; ++i) {
+    const std::uint32_t y = i / 3 % 3;
+    const std::uint32_t z = i / 9;
+    const std::uint32_t* starts = job.grid->starts_at({x0 + i % 3 * 4 - 4, y0 + y * 2 - 2, z0 + z * 2 - 2});
+    for (std::uint32_t row = 0; row < 4; ++row) {
+      const std::uint32_t up = y * 2 + row % 2 - 1;
+      const std::uint32_t deep = z * 2 + row / 2 - 1;
+      if (up < 4 && deep < 4) rows[deep][up][i % 3] = (starts != nullptr ? starts : nothing.data()) + row * 4;
+    }
+  }
+
+  const std::uint32_t* const cells = job.grid->starts_of(brick);
+  std::uint32_t* list = job.lists.first_of({cells[0], 0});
+  Candidates<R> candidates;
+  for (std::uint32_t cell = 0; cell < PointGrid::brick_cells; ++cell) {
+    if (cells[cell] == cells[cell + 1]) continue;
+    const std::uint32_t x = cell % 4;
+    candidates.start(job, {cells[cell], cells[cell + 1]});
+    for (std::uint32_t i = 0; i < 9; ++i) {
+      const auto& row = rows[cell / 8 + i / 3][cell / 4 % 2 + i % 3];
+      if (x == 0) candidates.add(job, row[0][3], row[0][4]);
+      candidates.add(job, row[1][std::max(x, 1U) - 1], row[1][std::min(x + 2, 4U)]);
+      if (x == 3) candidates.add(job, row[2][0], row[2][1]);
+    }
+    candidates.finish();
+    for (std::uint32_t slot = cells[cell]; slot < cells[cell + 1]; ++slot) {
+      const std::uint32_t count = candidates.write_list(job, slot, list);
+      job.lists.counts[slot] = static_cast<std::uint8_t>(count);
+      list += NeighbourLists::padded(count);
+    }
+  }
+}
+
+}  // namespace supple::HWY_NAMESPACE
+#endif

@@ -1,0 +1,187 @@
+#include "run_walls.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "pose.h"
+
+namespace supple {
+namespace {
+
+// As a radius, it keeps a particle from meeting anything.
+constexpr float out_of_touch = -1e9F;
+constexpr std::size_t cache_size = Drops::run_length * CacheOwner::floats4_each;
+
+}  // namespace
+
+const Float4* RunWalls::List::cache_of(const Wall& wall) const {
+  const auto found = std::ranges::find(walls, wall.key(), &Wall::key);
+  return found == walls.end() ? nullptr : &caches[found->cache];
+}
+
+void RunWalls::bequeath(std::uint32_t particles) {
+  std::swap(now_, before_);
+  before_.particles = particles;
+  now_.walls.clear();
+  expire();
+}
+
+void RunWalls::inherit(const Wall& wall, SlotRange range, const Heritage* heritage) {
+  const RunWalls* source = nullptr;
+  const Float4* cache = nullptr;
+  for (std::uint32_t slot = range.first; slot < range.end; ++slot) {
+    const std::uint32_t old_slot = heritage != nullptr ? heritage->old_slots[slot] : slot;
+    const std::uint32_t old_run = old_slot / Drops::run_length;
+    if (heritage != nullptr && old_run >= heritage->runs.size()) continue;
+    const RunWalls* const run = heritage != nullptr ? &heritage->runs[old_run] : this;
+    if (std::exchange(source, run) != run) cache = run->before_.cache_of(wall);
+    if (cache == nullptr || old_slot % Drops::run_length >= run->before_.particles) continue;
+    for (std::size_t row = 0; row < cache_size; row += Drops::run_length)
+      now_.caches[wall.cache + row + slot - range.first] = cache[row + old_slot % Drops::run_length];
+  }
+}
+
+void RunWalls::search(const Substep& substep, SlotRange range, const Heritage* heritage) {
+  const WorldBox box = WorldBox::of(searched_, substep.drops.origin);
+  substep.context.colliders.for_each_in(box, [&](const FoundCollider& collider) {
+    const Body* const body = collider.body;
+    if (collider.definition->trigger) return;
+    if (body != nullptr && (body->slot >= substep.bodies.size() || substep.bodies[body->slot] != body)) return;
+    for (std::uint32_t index = 0; index < collider.definition->shape.data().parts.size(); ++index) {
+      if (const FoundPart part = FoundPart::of(collider, index); part.reaches(box)) now_.walls.push_back({part});
+    }
+  });
+  std::ranges::sort(now_.walls, {}, [](const Wall& w) { return std::pair(w.collider.body == nullptr, w.key()); });
+  now_.caches.clear();
+  for (Wall& wall : now_.walls) {
+    if (!wall.part().solid) continue;
+    wall.cache = now_.caches.size();
+    now_.caches.resize(wall.cache + cache_size, CacheOwner::unknown);
+    inherit(wall, range, heritage);
+  }
+}
+
+// Picks the walls that are within `reach` of where the particles go in this substep, unless that has been done.
+void RunWalls::aim(const Substep& substep, SlotRange range, float reach, const Heritage* heritage) {
+  const StepContext& context = substep.context;
+  const Drops& drops = substep.drops;
+  const Motion motion = context.kernels.measure_motion(drops.positions.data(), drops.previous.data(), range);
+  const Box wanted = grown(motion.bounds(), reach + motion.travel());
+  if (!motion.finite || contains(aimed_, wanted)) return;
+  aimed_ = wanted;
+  if (!contains(searched_, aimed_)) {
+    if (heritage == nullptr) bequeath(range.end - range.first);
+    searched_ = grown(aimed_, drops.spacing + motion.travel());
+    search(substep, range, heritage);
+  }
+  const WorldBox box = WorldBox::of(aimed_, drops.origin);
+  for (Wall& wall : now_.walls) {
+    wall.active = wall.reaches(box);
+    if (!wall.active) continue;
+    const auto [before, after] = poses_in(context, wall.collider, substep.index);
+    const Part& part = wall.part();
+    if (wall.collider.body != nullptr) {
+      wall.active = overlap(
+          merged(WorldBox::of(part.bounds, before * part.pose), WorldBox::of(part.bounds, after * part.pose)), box);
+    }
+    set_frames(before * part.pose, after * part.pose, drops.origin, wall.sweep);
+    wall.sweep.reach = 1e18F;
+  }
+}
+
+BodyLoad* RunWalls::load_on(const Wall& wall) {
+  if (wall.collider.body == nullptr) return nullptr;
+  if (const auto found = std::ranges::find(loads(), wall.collider.body, &BodyLoad::body); found != loads().end())
+    return &*found;
+  if (load_count_ == loads_.size()) loads_.emplace_back();
+  return &(loads_[load_count_++] = {wall.collider.body});
+}
+
+// The kernels see the run's slots as starting from zero.
+template <class Visit>
+void RunWalls::for_each_meeting(const Substep& substep, SlotRange range, const Wall& wall, const Visit& visit) {
+  Drops& drops = substep.drops;
+  std::array<float, Drops::run_length> radii;
+  ContactSweep sweep = wall.sweep;
+  sweep.positions = &drops.positions[range.first];
+  sweep.previous = &drops.previous[range.first];
+  sweep.radii = radii.data();
+  const CacheOwner owner = {wall.part(), drops.spacing / 2, drops.spacing};
+  for (const auto& fluid : drops.fluids) {
+    if (!fluid->filter.meets(wall.collider.definition->filter)) continue;
+    radii.fill(drops.spacing / 2);
+    std::uint32_t others = 0;
+    for (std::uint32_t slot = range.first; drops.fluids.size() > 1 && slot < range.end; ++slot) {
+      if (drops.tags[slot].fluid == fluid->index) continue;
+      radii[slot - range.first] = out_of_touch;
+      ++others;
+    }
+    if (others == range.end - range.first) continue;
+    owner.with_field(
+        Drops::run_length, [&] { return &now_.caches[wall.cache]; },
+        [&](const auto& field) { visit(*fluid, sweep, field); });
+  }
+}
+
+void RunWalls::wet(const Substep& substep, SlotRange range, const Heritage* heritage) {
+  Drops& drops = substep.drops;
+  load_count_ = 0;
+  aimed_ = empty_box;
+  aim(substep, range, drops.spacing, heritage);
+  for (const Wall& wall : now_.walls | std::views::reverse) {
+    if (!wall.active) continue;
+    BodyLoad* const load = load_on(wall);
+    const auto wet_fluid = [&]<class Field>(const Fluid& fluid, const ContactSweep& sweep, const Field& field) {
+      if (fluid.properties.granular) return;
+      const WallTerms terms = {sweep,
+                               &drops.walls[range.first],
+                               load != nullptr ? load->slopes.data() : nullptr,
+                               load != nullptr ? load->moves.data() : nullptr,
+                               drops.spacing,
+                               wall_drag(fluid, substep.context.substep)};
+      substep.kernels.apply(Wet<Field>{terms, field}, {0, range.end - range.first});
+    };
+    for_each_meeting(substep, range, wall, wet_fluid);
+  }
+  for (const BodyLoad& load : loads()) load.press_film(substep.context, drops, range);
+}
+
+void RunWalls::touch(const Substep& substep, SlotRange range) {
+  const StepContext& context = substep.context;
+  const ConstraintSettings& settings = context.settings[ConstraintType::collision];
+  Drops& drops = substep.drops;
+  aim(substep, range, drops.spacing * 0.6F, nullptr);
+  std::array<Float4, Drops::run_length> kicks;
+  if (std::ranges::any_of(now_.walls, &Wall::active)) kicks.fill({});
+  bool kicked = false;
+  for (int iteration = 0; iteration < settings.iterations; ++iteration) {
+    for (const Wall& wall : now_.walls) {
+      if (!wall.active) continue;
+      BodyLoad* const load = load_on(wall);
+      const auto stop_fluid = [&]<class Field>(const Fluid& fluid, ContactSweep sweep, const Field& field) {
+        const ContactMaterial material = combined(fluid.material.contact, wall.collider.definition->material);
+        sweep.response = {.static_friction = *material.static_friction,
+                          .dynamic_friction = material.friction,
+                          .escape = escape_of(context, drops.spacing),
+                          .relaxation = 1,
+                          .friction_share = context.settings[ConstraintType::friction].enabled ? 1.0F : 0.0F};
+        sweep.kicks = kicks.data();
+        sweep.kicked = &kicked;
+        sweep.pushes = load != nullptr ? &pushes_ : nullptr;
+        context.kernels.apply(Touch<Field>{sweep, field}, {0, range.end - range.first});
+      };
+      for_each_meeting(substep, range, wall, stop_fluid);
+      for (const Push& push : pushes_) load->moves[push.slot] = load->moves[push.slot] + with_w(push.move, 0);
+      pushes_.clear();
+    }
+  }
+  for (std::uint32_t slot = range.first; kicked && slot < range.end; ++slot) {
+    const Float4 kick = kicks[slot - range.first];
+    if (kick.xyz() == Vec3{}) continue;
+    Float4& previous = drops.previous[slot];
+    previous = previous + with_w(hidden_part(kick, (drops.positions[slot] - previous).xyz()), 0);
+  }
+  for (BodyLoad& load : loads()) load.weigh(drops, range);
+}
+
+}  // namespace supple

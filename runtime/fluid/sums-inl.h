@@ -1,0 +1,99 @@
+// Work across the lanes of a vector, with the same result for any width.
+//
+// Highway compiles this file once for each instruction set.
+#if defined(SUPPLE_SUMS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef SUPPLE_SUMS_INL_H
+#undef SUPPLE_SUMS_INL_H
+#else
+#define SUPPLE_SUMS_INL_H
+#endif
+
+#include <bit>
+
+#include "drivers-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace supple::HWY_NAMESPACE {
+
+/// How many `R` make a block of eight lanes.
+template <class R>
+inline constexpr std::uint32_t parts_of = block_lanes / Lanes<R>::count;
+
+/// Adds up eight lanes, as ((0 + 4) + (2 + 6)) + ((1 + 5) + (3 + 7)).
+HWY_INLINE float total(const float (&p)[block_lanes]) {
+  return ((p[0] + p[4]) + (p[2] + p[6])) + ((p[1] + p[5]) + (p[3] + p[7]));
+}
+
+/// Stores the lanes that `chosen` has a bit for, side by side. It may write a whole vector.
+HWY_INLINE void pack(float value, std::uint32_t /*chosen*/, void* to) { hwy::CopyBytes<sizeof value>(&value, to); }
+
+/// The bits of `offset_of(slot)` in the first lane, and of the following slots' in the others.
+template <class R>
+R offsets_from(std::uint32_t slot);
+template <>
+HWY_INLINE float offsets_from<float>(std::uint32_t slot) {
+  return std::bit_cast<float>(offset_of(slot));
+}
+
+#if HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
+HWY_INLINE float total(const Wide (&parts)[parts_of<Wide>]) {
+#if HWY_MAX_BYTES > 16
+  const hn::Full128<float> half;
+  auto sums = hn::Add(hn::LowerHalf(half, parts[0].raw), hn::UpperHalf(half, parts[0].raw));
+#else
+  auto sums = hn::Add(parts[0].raw, parts[1].raw);
+#endif
+  sums = hn::Add(sums, hn::Shuffle1032(sums));
+  return hn::GetLane(hn::Add(sums, hn::Shuffle2301(sums)));
+}
+
+inline constexpr auto packings = [] {
+  std::array<std::array<std::uint8_t, block_lanes>, 256> table{};
+  for (std::size_t chosen = 0; chosen < table.size(); ++chosen) {
+    for (std::uint8_t lane = 0, count = 0; lane < block_lanes; ++lane) {
+      if ((chosen >> lane & 1) != 0) table[chosen][count++] = lane;
+    }
+  }
+  return table;
+}();
+
+HWY_INLINE void pack(Wide value, std::uint32_t chosen, void* to) {
+  const auto lanes = hn::PromoteTo(hn::RebindToSigned<WideTag>(),
+                                   hn::LoadU(hn::Rebind<std::uint8_t, WideTag>(), packings[chosen].data()));
+  hn::StoreU(hn::TableLookupLanes(value.raw, hn::IndicesFromVec(WideTag(), lanes)), WideTag(), static_cast<float*>(to));
+}
+
+template <>
+HWY_INLINE Wide offsets_from<Wide>(std::uint32_t slot) {
+  const hn::RebindToUnsigned<WideTag> whole;
+  return hn::BitCast(WideTag(), hn::Add(hn::Set(whole, offset_of(slot)), hn::ShiftLeft<4>(hn::Iota(whole, 0))));
+}
+#endif
+
+/// A sum over blocks, kept lane by lane.
+template <class R>
+struct Sum {
+  R parts[parts_of<R>]{};
+
+  HWY_INLINE void add(std::uint32_t part, R value) { parts[part] = parts[part] + value; }
+  HWY_INLINE float value() const { return total(parts); }
+};
+
+template <class R>
+struct VectorSum {
+  Sum<R> x;
+  Sum<R> y;
+  Sum<R> z;
+
+  HWY_INLINE void add(std::uint32_t part, const V3<R>& value) {
+    x.add(part, value.x);
+    y.add(part, value.y);
+    z.add(part, value.z);
+  }
+  HWY_INLINE Vec3 value() const { return {x.value(), y.value(), z.value()}; }
+};
+
+}  // namespace supple::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

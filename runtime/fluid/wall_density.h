@@ -1,0 +1,108 @@
+// What a wall adds to the density of the liquid beside it, and its viscous drag.
+#ifndef SUPPLE_WALL_DENSITY_H
+#define SUPPLE_WALL_DENSITY_H
+
+#include "collider_contact.h"
+
+namespace supple {
+
+/// The share of a particle's density that the next layer of a cubic lattice gives.
+inline constexpr float layer_share = 0.1236366F;
+
+struct WallTerms {
+  ContactSweep sweep;  ///< Its radii are half a spacing.
+  Float4* walls;       ///< As `DensityTerms` has them.
+  /// For a dynamic body, its part of their gradients and the moves that it has caused. Otherwise null.
+  Float4* slopes;
+  Float4* moves;
+  float spacing;
+  float drag;  ///< The share of its slip that a particle which touches the wall loses in a substep.
+};
+
+template <class Field>
+struct Wet : WallTerms {
+  Field field;
+};
+
+}  // namespace supple
+
+#endif
+
+#ifdef SUPPLE_KERNELS
+namespace supple::HWY_NAMESPACE {
+
+/// A wall's share of a particle's density, and how fast that rises towards the wall.
+template <class R>
+struct WallShare {
+  R density;
+  R slope;
+};
+
+// The wall stands for the particle's mirror image. With u = 1 − 2 gap / spacing, u⁴ times a layer's share has the
+// value and the slope that the image of a lattice would give. Past touching it goes on in a straight line.
+template <class R>
+HWY_INLINE WallShare<R> wall_share(R gap, float spacing) {
+  const R u = clamp(R(1) - gap * R(2 / spacing), R(0), R(2));
+  const R curved = min(u, R(1));
+  const R cube = curved * curved * curved * R(layer_share);
+  return {cube * (curved + R(4) * (u - curved)), cube * R(8 / spacing)};
+}
+
+template <class R>
+HWY_INLINE void add_where(decltype(R() < R()) mask, const V4<R>& gain, Float4* to) {
+  const V4<R> old = Lanes<R>::load(to);
+  Lanes<R>::store({select(mask, old.xyz + gain.xyz, old.xyz), select(mask, old.w + gain.w, old.w)}, to);
+}
+
+// Walls that face the same way stand for the same missing liquid, so only the excess of this one counts.
+template <class R>
+HWY_INLINE void add_wall(const WallTerms& job, std::uint32_t slot, const Passage<R>& p, const V3<R>& normal,
+                         R first_gap) {
+  const R approach = dot(p.wanted, normal);
+  const WallShare<R> share = wall_share(first_gap + approach, job.spacing);
+  const auto near = share.density > R(1e-6F);
+  if (!any(near)) return;
+  const V4<R> others = Lanes<R>::load(job.walls + slot);
+  const R alike = max(-dot(others.xyz, normal) / sqrt(dot(others.xyz, others.xyz) + R(tiny)), R(0));
+  const R counted = clamp((dot(others.xyz, p.now.xyz) + others.w) / (share.density + R(1e-9F)), R(0), R(1));
+  const R fresh = R(1) - alike * counted;
+  const V3<R> slope = normal * (-share.slope * fresh);
+  const R density = share.density * fresh;
+  const V3<R> drag = (normal * approach - p.wanted) * (min(density * R(1 / layer_share), R(1)) * R(job.drag));
+  add_where<R>(near, {slope, density - dot(slope, p.now.xyz)}, job.walls + slot);
+  add_where<R>(near, {drag, R(0)}, job.sweep.positions + slot);
+  if (job.slopes == nullptr) return;
+  add_where<R>(near, {slope, R(0)}, job.slopes + slot);
+  add_where<R>(near, {drag, R(0)}, job.moves + slot);
+}
+
+template <class Field>
+struct Kernel<Wet<Field>> {
+  template <class R>
+  static HWY_INLINE void apply(const Wet<Field>& job, std::uint32_t slot) {
+    const Passage<R> p = passage_at<R>(job.sweep, slot);
+    const Nearest<R> nearest = nearest_on(job.field, p.start);
+    add_wall(job, slot, p, turn(job.sweep.from_shape, nearest.normal), nearest.distance - p.radius);
+  }
+};
+
+template <>
+struct Kernel<Wet<PlaneCache>> {
+  template <class R>
+  static HWY_INLINE void apply(const Wet<PlaneCache>& job, std::uint32_t slot) {
+    using L = Lanes<R>;
+    const Passage<R> p = passage_at<R>(job.sweep, slot);
+    const V4<R> ball = L::load(job.field.balls + slot);
+    const R room = ball.w - sqrt(dot(p.start - ball.xyz, p.start - ball.xyz));
+    if (const auto stale = sqrt(dot(p.wanted, p.wanted)) > room; any(stale)) {
+      Kernel<Touch<PlaneCache>>::refresh(job.field, slot, bits(stale), p, p.start + turn(job.sweep.to_shape, p.wanted));
+    }
+    for (const Float4* planes : job.field.planes) {
+      const V4<R> plane = L::load(planes + slot);
+      add_wall(job, slot, p, turn(job.sweep.from_shape, plane.xyz), dot(plane.xyz, p.start) - plane.w - p.radius);
+    }
+  }
+};
+
+}  // namespace supple::HWY_NAMESPACE
+#endif
