@@ -139,8 +139,9 @@ Status keep_pose(Studio& studio) {
   if (studio.actor() == nullptr) return {};
   const Scene::Actor& actor = studio.scene_actor();
   const ParticlePositions& now = studio.preview.still().actors[studio.part().index];
-  if (actor.character || actor.cooked.type() == ActorType::rod || actor.cooked.type() == ActorType::bones)
-    return Error{ErrorCode::invalid_value, "Rods and garments always start in their rest shape.", {}};
+  if (actor.character || actor.cooked.type() == ActorType::rod || actor.cooked.type() == ActorType::bones ||
+      actor.cooked.type() == ActorType::fluid)
+    return Error{ErrorCode::invalid_value, "Rods, garments and fluids cannot keep a pose.", {}};
   if (now.size() != actor.cooked.particle_count())
     return Error{ErrorCode::invalid_value, "It has been torn, cut or winched, so its shape cannot be kept.", {}};
   std::vector<Vec3> pose(now.size());

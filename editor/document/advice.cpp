@@ -5,6 +5,7 @@
 #include "bounds.h"
 #include "catalog.h"
 #include "problems.h"
+#include "sources.h"
 #include "values.h"
 #include "yaml_words.h"
 
@@ -44,6 +45,26 @@ void offer_fix(const Document& document, const std::string& message, Advice& adv
   }
 }
 
+// The quoted word after `lead` in a message, or nothing.
+std::string quoted_after(const std::string& message, const std::string& lead) {
+  const std::size_t at = message.find(lead + " '");
+  if (at == std::string::npos) return {};
+  const std::size_t first = at + lead.size() + 2;
+  return message.substr(first, message.find('\'', first) - first);
+}
+
+// The inspector does not show a key that it does not know, so this is the only way to mend one.
+void offer_spelling(const Document& document, const std::string& message, Spot near, Advice& advice) {
+  const std::string wrong = quoted_after(message, "unknown key");
+  if (wrong.empty()) return;
+  while (!near.route.empty() && document.find(near / wrong) == nullptr) near = near.parent();
+  if (document.find(near / wrong) == nullptr) return;
+  const std::string right = quoted_after(message, "did you mean");
+  const bool renames = !right.empty() && document.find(near / right) == nullptr;
+  advice.fix = renames ? "Call it " + right : "Remove it";
+  advice.apply = [=](Document& to) { renames ? to.rename(near / wrong, right) : to.remove(near / wrong); };
+}
+
 Advice explain(const Document& document, const Problem& problem) {
   Advice advice = {problem.is_note ? Level::note : Level::error, problem.message};
   if (problem.line == 0) return advice;
@@ -51,8 +72,11 @@ Advice explain(const Document& document, const Problem& problem) {
   if (!unnamed && !problem.is_note)
     advice.where = fmt::format("{}:{}", path_text(problem.file.filename()), problem.line);
   const std::map<fs::path, YamlText> texts = document.texts();
-  if (const auto text = texts.find(problem.file); text != texts.end())
-    advice.part = part_at(document, {problem.file, text->second.route_to_line(problem.line)});
+  if (const auto text = texts.find(problem.file); text != texts.end()) {
+    const Spot spot = {problem.file, text->second.route_to_line(problem.line)};
+    advice.part = part_at(document, spot);
+    offer_spelling(document, problem.message, spot, advice);
+  }
   if (!problem.is_note) offer_fix(document, problem.message, advice);
   return advice;
 }
@@ -60,7 +84,8 @@ Advice explain(const Document& document, const Problem& problem) {
 void advise_on_actor(const Studio& studio, std::size_t index, std::vector<Advice>& list) {
   const Build& build = *studio.preview.build();
   const Scene::Actor& actor = build.scene->actors[index];
-  const auto& [material, constraints, elasticity] = actor.cooked.properties();
+  const Material& material = actor.cooked.properties().material;
+  const Constraints& constraints = actor.cooked.properties().constraints;
   const Spot blueprint = blueprint_of(studio.document, index);
   const auto warn = [&](const std::string& message, const std::string& fix, std::function<void(Document&)> apply) {
     list.push_back({Level::warning, message, {}, {"actors", index}, fix, std::move(apply)});
@@ -91,6 +116,11 @@ void advise_on_actor(const Studio& studio, std::size_t index, std::vector<Advice
   if (!material.tear_force && studio.document.find(blueprint / "maps" / "tear_force") != nullptr)
     warn("Its tear force is painted, but it has none, so it never tears.", "Let it tear",
          setting(blueprint / "tear_force", "200"));
+  if (actor.cooked.type() == ActorType::fluid && actor.fills.empty() && actor.emitters.empty()) {
+    const Site site = {studio.camera.target, 40 * double{actor.cooked.properties().fluid->spacing}};
+    warn("It has no fill and no emitter, so there is none of it.", "Add an emitter",
+         [=](Document& document) { add_source(document, index, "emitters", site); });
+  }
   const int substeps = build.scene->settings.substeps;
   if (studio.preview.solver().actor_state(studio.preview.handles().actors[index])->recoveries != 0 && substeps <= 500) {
     warn("It blew up, and was stopped.", "Double the substeps",

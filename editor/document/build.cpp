@@ -18,7 +18,7 @@ std::string digest(const YamlText& text, const Node* map, const std::set<std::st
 
 void fingerprint(const Document& document, Build& build) {
   const YamlText& scene = document.text(document.scene_file());
-  build.staging = digest(scene, scene.root(), {"solver", "zones", "actors", "bodies"});
+  build.staging = digest(scene, scene.root(), {"solver", "zones", "drains", "actors", "bodies"});
   std::set<std::size_t> carriers;
   for (const Scene::Joint& joint : build.scene->joints)
     carriers.insert({joint.a.value_or(no_index), joint.b.value_or(no_index)});
@@ -34,11 +34,12 @@ void fingerprint(const Document& document, Build& build) {
       build.structure += digest(scene, keys, {"color", "position", "rotation"});
     }
   }
-  std::set<std::string_view> live = {"preset"};
-  const ActorProperties properties;
-  describe(properties, [&](const Field& field, const auto& /*value*/) { live.insert(field.name); });
   for (std::size_t i = 0; i < build.actors.size(); ++i) {
-    build.staging += digest(scene, scene.find({"actors", i}), {"color", "blueprint", "name"});
+    std::set<std::string_view> live = {"preset"};
+    describe(build.scene->actors[i].cooked.properties(),
+             [&](const Field& field, const auto& /*value*/) { live.insert(field.name); });
+    build.staging += digest(scene, scene.find({"actors", i}), {"color", "blueprint", "name", "emitters"}) +
+                     std::to_string(build.scene->actors[i].emitters.size());
     const Spot blueprint = blueprint_of(document, i);
     const YamlText& text = document.text(blueprint.file);
     const Node* keys = document.find(blueprint);
@@ -55,6 +56,12 @@ void fingerprint(const Document& document, Build& build) {
   build.structure += build.staging;
 }
 
+std::shared_ptr<const Surface> surface_of(const Shape& shape) {
+  if (shape.is_plane()) return nullptr;
+  const Result<Cooked> cooked = cook({.mesh = shape.to_mesh(), .properties = {{}, Constraints::none()}});
+  return cooked ? std::make_shared<const Surface>(*cooked) : nullptr;
+}
+
 void list_bodies(const Document& document, Build& build) {
   std::map<const void*, std::shared_ptr<const Surface>> solids;
   std::size_t item = 0;
@@ -62,10 +69,7 @@ void list_bodies(const Document& document, Build& build) {
   for (const Scene::Body& body : build.scene->bodies) {
     const Shape& shape = body.collider.shape;
     const auto [solid, is_new] = solids.try_emplace(&shape.data());
-    if (is_new && !shape.is_plane()) {
-      const Result<Cooked> cooked = cook({.mesh = shape.to_mesh(), .properties = {{}, Constraints::none()}});
-      if (cooked) solid->second = std::make_shared<const Surface>(*cooked);
-    }
+    if (is_new) solid->second = surface_of(shape);
     build.bodies.push_back({item, solid->second});
     const DVec3 count =
         vector_in(document.find(document.scene() / "bodies" / item / "repeat" / "count")).value_or(DVec3{1, 1, 1});
@@ -148,6 +152,7 @@ Build Kitchen::build(const Document& document, const std::function<bool(std::str
     build.actors.emplace_back(lay_out(actor, net_for(actor))).pose = pose;
   }
   list_bodies(document, build);
+  for (const Drain& drain : build.scene->drains) build.drains.push_back(surface_of(drain.shape));
   fingerprint(document, build);
   return build;
 }

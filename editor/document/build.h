@@ -42,6 +42,7 @@ struct Build {
   std::optional<Scene> scene;
   std::vector<Actor> actors;
   std::vector<Body> bodies;
+  std::vector<std::shared_ptr<const Surface>> drains;  ///< Null for a plane.
   /// Stands for everything that a running solver cannot be told.
   std::string structure;
   /// Stands for where things start and what holds them.

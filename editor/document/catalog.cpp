@@ -9,7 +9,7 @@ namespace supple::editor {
 namespace {
 
 std::string position_at(const Site& site) {
-  return "position: " + yaml_vector(snapped(site.position, std::pow(10.0, std::floor(std::log10(site.size)) - 1)));
+  return "position: " + yaml_vector(snapped(site.position, 10 * site.step()));
 }
 
 std::string sized(const Site& site, double share) { return yaml_number(to_digits(site.size * share, 1)); }
@@ -22,6 +22,30 @@ std::string word_for(Enum value) {
 }  // namespace
 
 std::string empty_scene() { return "format: 1\ntype: scene\nbodies:\n  - {name: floor, shape: plane}\n"; }
+
+Result<Document> untitled_copy(const fs::path& file, const fs::path& folder) {
+  const Result<Document> source = Document::open(file);
+  if (!source) return source.error();
+  const fs::path home = identity_of(folder) / "copy";
+  YamlText text = moved_text(source->text(source->scene_file()), source->scene_file(), home);
+  std::map<fs::path, std::vector<std::size_t>> users;
+  for (std::size_t actor = 0; actor < count_of(*source, "actors"); ++actor) {
+    if (const Spot blueprint = blueprint_of(*source, actor); blueprint.route.empty())
+      users[blueprint.file].push_back(actor);
+  }
+  for (const auto& [blueprint, actors] : users) {
+    YamlText keys = moved_text(source->text(blueprint), blueprint, home);
+    keys.remove({"format"});
+    if (keys.root() == nullptr) continue;
+    const std::string anchor = "blueprint" + std::to_string(actors[0] + 1);
+    for (const std::size_t actor : actors) {
+      text.set({"actors", actor, "blueprint"}, actors.size() == 1   ? keys.copy_of(*keys.root())
+                                               : actor == actors[0] ? "&" + anchor + " " + keys.flow_text(*keys.root())
+                                                                    : "*" + anchor);
+    }
+  }
+  return Document::untitled(folder, text.text());
+}
 
 Part add_body(Document& document, const std::string& shape, bool dynamic, const Site& site) {
   const std::string name = free_name(shape == "plane" ? "floor" : shape, names_in(document, "bodies"));

@@ -10,10 +10,16 @@ namespace supple::editor {
 /// A scene with a floor and nothing else.
 std::string empty_scene();
 
+/// A copy of a scene that has no file yet, with its blueprints inside it, so that saving changes none of the originals.
+Result<Document> untitled_copy(const fs::path& file, const fs::path& folder);
+
 /// Where a new thing goes, and about how large it should be, m.
 struct Site {
   DVec3 position;
   double size = 1;
+
+  /// What its numbers are rounded to.
+  double step() const { return std::pow(10.0, std::floor(std::log10(size)) - 2); }
 };
 
 /// `shape` is a plane, a box, a sphere, a capsule or a cylinder. Without mass it is a static collider.

@@ -20,6 +20,7 @@ struct Spot {
 
   Spot operator/(Step step) const { return {file, route / std::move(step)}; }
   Spot operator/(const char* key) const { return *this / Step(std::string(key)); }
+  Spot operator/(std::size_t index) const { return *this / Step(index); }
   Spot parent() const { return {file, {route.begin(), route.end() - 1}}; }
   bool operator==(const Spot&) const = default;
 };

@@ -29,7 +29,7 @@ void bind(Document& document, const Part& actor, const Part& character) {
   const Spot skin = blueprint / "constraints" / "skin";
   document.edit("Bind to a character", [&] {
     const Pose pose = pose_of(document, actor);
-    std::string held = word_in(document.find(spot / "attachments" / Step(std::size_t{0}) / "group"));
+    std::string held = word_in(document.find(spot / "attachments" / std::size_t{0} / "group"));
     if (held.empty() && std::ranges::count(groups_of(document, blueprint), "top") != 0) held = "top";
     if (!is_switched_on(document, skin, false)) switch_option(document, skin, true);
     if (!held.empty() && document.find(skin / "group") == nullptr) set_value(document, skin / "group", yaml_word(held));

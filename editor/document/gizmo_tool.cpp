@@ -3,6 +3,7 @@
 
 #include <numbers>
 
+#include "bounds.h"
 #include "placing.h"
 #include "tool.h"
 #include "yaml_words.h"
@@ -24,6 +25,8 @@ struct Gizmo {
   std::array<std::vector<Vec2>, 3> lines;  ///< An arm or a ring. Empty for one that is not offered.
   float arm = 0;                           ///< m
 
+  DVec3 origin;  ///< The part's own, which `pivot` stands in for when it is far from the mesh.
+
   std::optional<std::size_t> handle_at(Vec2 pixel, float slack, bool has_middle) const {
     if (has_middle && distance(pixel, middle) < 1.5F * slack) return middle_handle;
     std::optional<std::size_t> nearest;
@@ -38,6 +41,14 @@ struct Gizmo {
     return nearest;
   }
 };
+
+// A mesh that was modelled away from its origin, as a garment is, is handled by its middle.
+std::optional<DVec3> within_reach(const Studio& studio, std::optional<DVec3> origin) {
+  if (studio.actor() == nullptr || !studio.scene_actor().mesh) return origin;
+  const Box bounds = studio.scene_actor().cooked.bounds();
+  if (squared_distance(grown(bounds, 0.2F * longest_side(bounds)), {}) == 0) return origin;
+  return pose_of(studio.document, studio.part()).to_world(centre(bounds));
+}
 
 class GizmoTool final : public Tool {
  public:
@@ -74,10 +85,14 @@ class GizmoTool final : public Tool {
 
   std::optional<Gizmo> lay_out(const Studio& studio, const ToolOptions& options) const {
     const Camera& camera = studio.camera;
-    const std::optional<DVec3> pivot = pivot_of(studio.document, studio.preview.build(), studio.part());
+    const std::optional<DVec3> origin = pivot_of(studio.document, studio.preview.build(), studio.part());
+    // During a turn or a scale, the build lags behind the document.
+    const std::optional<DVec3> pivot =
+        drag_ && kind_ != ToolKind::move ? drag_->gizmo.pivot : within_reach(studio, origin);
     if (!pivot || camera.project(*pivot).depth <= 0) return std::nullopt;
     Gizmo gizmo = {
         *pivot, camera.project(*pivot).pixel, unit_axes, {}, arm_pixels * options.scale * camera.pixel_size(*pivot)};
+    gizmo.origin = origin.value_or(*pivot);
     const Lens lens = camera.lens(*pivot);
     for (std::size_t axis = 0; axis < 3; ++axis) {
       if (kind_ == ToolKind::scale)
@@ -138,8 +153,8 @@ class GizmoTool final : public Tool {
     const auto from = studio.camera.on_plane(drag_->first, gizmo.pivot, normal);
     const auto to = studio.camera.on_plane(pointer.at, gizmo.pivot, normal);
     if (!from || !to) return;
-    const DVec3 reached = snapped(gizmo.pivot + (*to - *from), position_step(studio, options, pointer, gizmo.pivot));
-    const DVec3 position = free ? reached : gizmo.pivot + widen(axis) * dot(reached - gizmo.pivot, widen(axis));
+    const DVec3 reached = snapped(gizmo.origin + (*to - *from), position_step(studio, options, pointer, gizmo.pivot));
+    const DVec3 position = free ? reached : gizmo.origin + widen(axis) * dot(reached - gizmo.origin, widen(axis));
     move_part(studio.document, studio.part(), position);
     drag_->note = yaml_vector(position);
   }
@@ -152,7 +167,9 @@ class GizmoTool final : public Tool {
     const float clockwise = std::atan2(outer(from, to), inner(from, to)) * degrees_in_a_radian;
     drag_->degrees += dot(axis, narrow(gizmo.pivot - studio.camera.eye())) > 0 ? clockwise : -clockwise;
     const double degrees = snapped(drag_->degrees, options.snap != pointer.ctrl ? options.snap_degrees : 0.5);
-    turn_part(studio.document, studio.part(), Quat::about(axis, static_cast<float>(degrees)));
+    const Quat by = Quat::about(axis, static_cast<float>(degrees));
+    turn_part(studio.document, studio.part(), by);
+    move_origin(studio, by * (gizmo.origin - gizmo.pivot));
     drag_->note = fmt::format("{:g}°", degrees);
   }
 
@@ -165,7 +182,13 @@ class GizmoTool final : public Tool {
     const bool one_axis = handle != middle_handle && stretches(studio.document, studio.part());
     const auto along = [&](std::size_t axis) { return !one_axis || axis == handle ? factor : 1.0; };
     scale_part(studio.document, studio.part(), {along(0), along(1), along(2)});
+    move_origin(studio, (drag_->gizmo.origin - drag_->gizmo.pivot) * factor);
     drag_->note = fmt::format("× {:g}", factor);
+  }
+
+  void move_origin(Studio& studio, DVec3 from_pivot) const {
+    if (from_pivot != DVec3{})
+      move_part(studio.document, studio.part(), snapped(drag_->gizmo.pivot + from_pivot, 1e-4));
   }
 
   ToolKind kind_;

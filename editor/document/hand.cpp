@@ -9,7 +9,9 @@ namespace supple::editor {
 bool Hand::close_on(Solver& solver, ActorId actor, DVec3 at) {
   open(solver);
   ParticlePositions positions;
-  if (!solver.read_positions(actor, positions, Moment::latest) || positions.size() == 0) return false;
+  if (!solver.read_positions(actor, positions, Moment::latest) || positions.size() == 0 ||
+      positions.type == ActorType::fluid)
+    return false;
   const auto away = [&](Vec3 offset) { return length(offset - narrow(at - positions.origin)); };
   const float pinch = positions.strand.empty() ? 0.03F * longest_side(bounds_of(positions.offsets)) : 0;
   const float reach = away(std::ranges::min(positions.offsets, {}, away)) + pinch;

@@ -64,7 +64,7 @@ Part Import::add_to(Document& document) const {
     if (preset == "jelly")
       keys += "\nconstraints:\n  shape_matching: {stiffness: " + yaml_number(softness.jelly_stiffness) + "}";
   }
-  const float lift = is_cloth ? std::max(1.15F * size - extent(box).y, 0.3F * size) : 0.3F * size;
+  const float lift = is_cloth ? std::max(1.15F * size - extent(box).y, 0.3F * size) : 0.06F * size;
   const double step = std::pow(10.0, std::floor(std::log10(double{size})) - 1);
   DVec3 position = snapped(widen({-centre(box).x, lift - box.min.y, -centre(box).z}), step);
   if (is_cloth && count_of(document, "characters") != 0) position = pose_of(document, {"characters", 0}).position;

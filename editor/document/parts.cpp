@@ -5,6 +5,7 @@
 
 #include "dressing.h"
 #include "problems.h"
+#include "sources.h"
 #include "supple/fields.h"
 #include "text_file.h"
 #include "yaml_words.h"
@@ -12,15 +13,19 @@
 namespace supple::editor {
 namespace {
 
-constexpr std::array<PartList, 7> lists = {{{"actors", "Actors", "actor"},
+constexpr std::array<PartList, 8> lists = {{{"actors", "Actors", "actor"},
                                             {"characters", "Characters", "character"},
                                             {"bodies", "Bodies", "body"},
                                             {"joints", "Joints", "joint"},
                                             {"stitches", "Stitches", "stitch"},
                                             {"zones", "Zones", "zone"},
+                                            {"drains", "Drains", "drain"},
                                             {"script", "Script", "cue"}}};
 
-std::string noun_for(std::string_view list) { return std::ranges::find(lists, list, &PartList::key)->noun; }
+std::string noun_for(std::string_view list) {
+  const auto* found = std::ranges::find(lists, list, &PartList::key);
+  return found != lists.end() ? found->noun : list == "fill" ? "fill" : "emitter";
+}
 
 // Gives what a reference becomes: nothing to leave it, and an empty name to remove the item that holds it.
 using Renaming = std::function<std::optional<std::string>(const std::string&)>;
@@ -93,6 +98,11 @@ std::span<const PartList> part_lists() { return lists; }
 bool is_named(const Part& part) { return part.is_actor() || part.list == "bodies" || part.list == "characters"; }
 
 Spot spot_of(const Document& document, const Part& part) {
+  if (part.owner) {
+    Spot list = document.scene() / "actors" / *part.owner / part.list;
+    const Node* given = document.find(list);
+    return given != nullptr && given->kind == Node::Kind::map && part.index == 0 ? list : list / part.index;
+  }
   return part.list.empty() ? document.scene() : document.scene() / part.list / part.index;
 }
 
@@ -166,6 +176,7 @@ std::vector<std::string> groups_of(const Document& document, const Spot& bluepri
 }
 
 Seat seat_of(const Document& document, const Part& part) {
+  if (part.owner) return {spot_of(document, part), pose_of(document, {"actors", *part.owner})};
   const std::optional<Part> wearer = wearer_of(document, part);
   return wearer ? Seat{blueprint_of(document, part.index) / "wearer", pose_of(document, *wearer)}
                 : Seat{spot_of(document, part)};
@@ -189,6 +200,11 @@ Part duplicate_part(Document& document, const Part& part) {
   Part copy = part;
   if (part.list.empty() || !exists(document, part)) return copy;
   document.edit("Duplicate", [&] {
+    if (part.owner) {
+      const std::string keys = document.text(document.scene_file()).copy_of(*document.find(spot_of(document, part)));
+      copy = add_source(document, *part.owner, part.list, {});
+      return document.set(spot_of(document, copy), keys);
+    }
     const std::string name = free_name(name_of(document, part), names_in(document, part.list.c_str()));
     copy = add_part(document, part.list.c_str(),
                     document.text(document.scene_file()).copy_of(*document.find(spot_of(document, part))));
@@ -200,14 +216,15 @@ Part duplicate_part(Document& document, const Part& part) {
 void remove_part(Document& document, const Part& part) {
   if (part.list.empty() || !exists(document, part)) return;
   document.edit("Delete " + noun_for(part.list), [&] {
-    const std::size_t count = count_of(document, part.list.c_str());
+    const Spot list = (part.owner ? document.scene() / "actors" / *part.owner : document.scene()) / part.list;
+    const std::size_t count = count_in(document.find(list));
     if (is_named(part)) follow_name(document, part, "");
     // A name that is left out comes from the place in the list, which is about to change.
     for (std::size_t later = part.index + 1; is_named(part) && later < count; ++later) {
       const Spot name = spot_of(document, {part.list, later}) / "name";
       if (document.find(name) == nullptr) document.set(name, name_of(document, {part.list, later}));
     }
-    document.remove(count == 1 ? document.scene() / part.list : spot_of(document, part));
+    document.remove(count <= 1 ? list : spot_of(document, part));
   });
 }
 

@@ -12,6 +12,8 @@ namespace supple::editor {
 struct Part {
   std::string list;
   std::size_t index = 0;
+  /// For a fill or an emitter: the actor whose list it is in.
+  std::optional<std::size_t> owner;
 
   bool is_actor() const { return list == "actors"; }
   bool operator==(const Part&) const = default;

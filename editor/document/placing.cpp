@@ -42,10 +42,46 @@ void scale_path(Document& document, const Spot& blueprint, float by) {
   }
 }
 
+std::array<DVec3, 2> corners_of(const Document& document, const Part& fill) {
+  const auto corner = [&](const char* key) {
+    return vector_in(document.find(spot_of(document, fill) / key)).value_or(DVec3{});
+  };
+  return {corner("min"), corner("max")};
+}
+
+// Scales it about its middle, and puts that at `middle`, or leaves it.
+void reshape_fill(Document& document, const Part& fill, DVec3 by, std::optional<DVec3> middle = {}) {
+  const auto [low, high] = corners_of(document, fill);
+  const DVec3 half = DVec3{(high.x - low.x) * by.x, (high.y - low.y) * by.y, (high.z - low.z) * by.z} / 2;
+  document.set(spot_of(document, fill) / "min", yaml_vector(snapped(middle.value_or((low + high) / 2) - half, 1e-5)));
+  document.set(spot_of(document, fill) / "max", yaml_vector(snapped(middle.value_or((low + high) / 2) + half, 1e-5)));
+}
+
+void scale_vector(Document& document, const Spot& spot, DVec3 by) {
+  if (const std::optional<DVec3> v = vector_in(document.find(spot)))
+    set_value(document, spot,
+              yaml_vector(DVec3{to_digits(v->x * by.x, 4), to_digits(v->y * by.y, 4), to_digits(v->z * by.z, 4)}));
+}
+
+void scale_shape(Document& document, const Spot& shape, DVec3 by) {
+  if (document.find(shape / "mesh") != nullptr) return scale_mesh(document, shape, by.x);
+  scale_number(document, shape / "radius", by.x != 1 ? by.x : by.z);
+  scale_number(document, shape / "length", by.y);
+  scale_vector(document, shape / "size", by);
+  for (std::size_t i = 0; i < count_in(document.find(shape / "parts")); ++i) {
+    scale_shape(document, shape / "parts" / i, by);
+    scale_vector(document, shape / "parts" / i / "position", by);
+  }
+}
+
 }  // namespace
 
 std::optional<DVec3> pivot_of(const Document& document, const Build* build, const Part& part) {
   if (part.list.empty() || part.list == "stitches" || part.list == "script") return std::nullopt;
+  if (part.list == "fill") {
+    const auto [low, high] = corners_of(document, part);
+    return seat_of(document, part).frame.to_world(narrow((low + high) / 2));
+  }
   if (part.list != "joints") return pose_of(document, part).position;
   const std::optional<DVec3> anchor = vector_in(document.find(spot_of(document, part) / "anchor"));
   if (anchor || build == nullptr || part.index >= build->scene->joints.size()) return anchor;
@@ -54,14 +90,15 @@ std::optional<DVec3> pivot_of(const Document& document, const Build* build, cons
 
 bool stretches(const Document& document, const Part& part) {
   const Spot spot = spot_of(document, part);
-  return part.list == "bodies" &&
-         (document.find(spot / "size") != nullptr || document.find(spot / "length") != nullptr);
+  return part.list == "fill" || document.find(spot / "size") != nullptr ||
+         (part.list != "joints" && document.find(spot / "length") != nullptr);
 }
 
 void move_part(Document& document, const Part& part, DVec3 to) {
   const auto [keys, frame] = seat_of(document, part);
-  set_value(document, keys / (part.list == "joints" ? "anchor" : "position"),
-            yaml_vector(snapped(frame.rotation.inverse() * (to - frame.position), 1e-6)));
+  const DVec3 local = snapped(frame.rotation.inverse() * (to - frame.position), 1e-6);
+  if (part.list == "fill") return reshape_fill(document, part, {1, 1, 1}, local);
+  set_value(document, keys / (part.list == "joints" ? "anchor" : "position"), yaml_vector(local));
 }
 
 void place_part(Document& document, const Part& part, const Pose& pose) {
@@ -72,28 +109,26 @@ void place_part(Document& document, const Part& part, const Pose& pose) {
 }
 
 void turn_part(Document& document, const Part& part, Quat by) {
-  const Spot spot = spot_of(document, part);
-  if (part.list != "joints" && part.list != "zones") {
-    const auto [keys, frame] = seat_of(document, part);
-    return set_value(document, keys / "rotation",
-                     yaml_vector(angles_of(frame.rotation.inverse() * by * pose_of(document, part).rotation)));
-  }
-  const Spot axis = spot / (part.list == "joints" ? "axis" : "direction");
-  set_value(document, axis, yaml_vector(snapped(by * vector_in(document.find(axis)).value_or(DVec3{0, 1, 0}), 1e-4)));
+  if (part.list == "fill") return;
+  const auto [keys, frame] = seat_of(document, part);
+  const bool points = part.list == "joints" || part.list == "zones" || part.list == "emitters";
+  const std::string shape = word_in(document.find(keys / "shape"));
+  if (!points || shape == "box" || document.find(keys / "mesh") != nullptr)
+    set_value(document, keys / "rotation",
+              yaml_vector(angles_of(frame.rotation.inverse() * by * pose_of(document, part).rotation)));
+  if (!points) return;
+  const Spot axis = keys / (part.list == "joints" ? "axis" : "direction");
+  const DVec3 way = vector_in(document.find(axis)).value_or(part.owner ? widen(Emitter{}.direction) : DVec3{0, 1, 0});
+  set_value(document, axis, yaml_vector(snapped(frame.rotation.inverse() * by * frame.rotation * way, 1e-4)));
 }
 
 void scale_part(Document& document, const Part& part, DVec3 by) {
   const Spot spot = part.is_actor() ? blueprint_of(document, part.index) : spot_of(document, part);
   if (document.find(spot / "path") != nullptr) return scale_path(document, spot, static_cast<float>(by.x));
-  if (document.find(spot / "mesh") != nullptr) return scale_mesh(document, spot, by.x);
+  if (part.list == "fill") return reshape_fill(document, part, by);
   if (part.list == "zones") return scale_number(document, spot / "radius", by.x, 1);
-  if (part.is_actor() || part.list == "joints") return;
-  scale_number(document, spot / "radius", by.x != 1 ? by.x : by.z);
-  scale_number(document, spot / "length", by.y);
-  if (const std::optional<DVec3> size = vector_in(document.find(spot / "size")))
-    set_value(
-        document, spot / "size",
-        yaml_vector(DVec3{to_digits(size->x * by.x, 4), to_digits(size->y * by.y, 4), to_digits(size->z * by.z, 4)}));
+  if (part.list != "joints" && (!part.is_actor() || document.find(spot / "mesh") != nullptr))
+    scale_shape(document, spot, by);
 }
 
 }  // namespace supple::editor

@@ -19,7 +19,8 @@ constexpr std::chrono::milliseconds stepping_budget(25);
 bool can_carry(const Scene::Actor& from, const Scene::Actor& to, const ParticlePositions& now) {
   const ActorType type = to.cooked.type();
   const std::uint32_t count = to.cooked.particle_count();
-  if (type != from.cooked.type() || type == ActorType::rod || type == ActorType::bones) return false;
+  if (type != from.cooked.type() || type == ActorType::rod || type == ActorType::bones || type == ActorType::fluid)
+    return false;
   if (count != from.cooked.particle_count() || count != now.size()) return false;
   for (std::uint32_t particle = 0; particle < count; ++particle) {
     if (from.cooked.rest_position(particle) != to.cooked.rest_position(particle)) return false;
@@ -27,8 +28,12 @@ bool can_carry(const Scene::Actor& from, const Scene::Actor& to, const ParticleP
   return true;
 }
 
-// The scene as if it began at `time`. Only its characters would be anywhere else.
+// The scene as if it began at `time`, when only its characters would be anywhere else.
 Scene begun_at(Scene scene, double time) {
+  // For the overlay of contacts. In a crowd it would cost too much.
+  for (Scene::Actor& actor : scene.actors)
+    actor.definition.report_contacts = scene.actors.size() > 1 && scene.actors.size() <= 16;
+  if (time == 0) return scene;
   for (Scene::Performer& performer : scene.characters) {
     performer.collider.pose = performer.root_at(time);
     if (!performer.animation) continue;
@@ -44,10 +49,10 @@ Scene begun_at(Scene scene, double time) {
 Status Preview::start(const Build& build, double time) {
   Result<Solver> solver = Solver::create({build.scene->settings});
   if (!solver) return solver.error();
-  Result<SceneHandles> handles =
-      time == 0 ? add_scene(*solver, *build.scene) : add_scene(*solver, begun_at(*build.scene, time));
+  Result<SceneHandles> handles = add_scene(*solver, begun_at(*build.scene, time));
   if (!handles) return handles.error();
   solver_ = *std::move(solver);
+  solver_->set_profile(profile_.get());
   handles_ = *std::move(handles);
   hand_ = {};
   return {};
@@ -59,6 +64,16 @@ bool Preview::retune(const Build& build) {
   if (build.structure != build_->structure || !solver_->set_settings(scene.settings)) return false;
   for (std::size_t i = 0; i < scene.actors.size(); ++i) {
     if (!solver_->set_properties(handles_.actors[i], scene.actors[i].cooked.properties())) return false;
+  }
+  auto emitter = handles_.emitters.begin();
+  for (const Scene::Actor& actor : scene.actors) {
+    for (const Emitter& changed : actor.emitters) {
+      if (!solver_->set_emitter(*emitter++, changed)) return false;
+    }
+  }
+  for (const DrainId drain : std::exchange(handles_.drains, {})) static_cast<void>(solver_->remove_drain(drain));
+  for (const Drain& drain : scene.drains) {
+    if (const Result<DrainId> added = solver_->add_drain(drain)) handles_.drains.push_back(*added);
   }
   for (const ZoneId zone : std::exchange(handles_.zones, {})) static_cast<void>(solver_->remove_zone(zone));
   for (const ForceZone& zone : scene.zones) {
@@ -78,11 +93,13 @@ void Preview::carry_over(const Solver& old, const SceneHandles& handles, const B
   const Scene& scene = *build_->scene;
   const bool alike = build_->staging == before.staging && scene.script.empty();
   bool all = alike;
+  bool any = scene.actors.empty();
   for (std::size_t i = 0; alike && i < scene.actors.size(); ++i) {
     if (!can_carry(before.scene->actors[i], scene.actors[i], history_.back().actors[i])) {
       all = false;
       continue;
     }
+    any = true;
     for (std::uint32_t number = 0; number < scene.actors[i].cooked.particle_count(); ++number) {
       const Result<Particle> particle = old.particle(handles.actors[i], number);
       static_cast<void>(solver_->set_particle(handles_.actors[i], number, particle->position, particle->velocity));
@@ -90,7 +107,7 @@ void Preview::carry_over(const Solver& old, const SceneHandles& handles, const B
   }
   // A body and what is tied to it must both go on, or both start again.
   const auto moves = [](const Scene::Body& body) { return body.moves(); };
-  if (!alike || (!all && std::ranges::any_of(scene.bodies, moves))) return reset();
+  if (!alike || !any || (!all && std::ranges::any_of(scene.bodies, moves))) return reset();
   for (std::size_t i = 0, from = 0; i < scene.bodies.size(); ++i) {
     if (!scene.bodies[i].moves()) continue;
     while (!before.scene->bodies[from].moves()) ++from;
@@ -151,7 +168,8 @@ void Preview::record(float step_ms) {
   for (std::size_t i = 0; i < still.actors.size(); ++i) {
     ParticlePositions& positions = still.actors[i];
     static_cast<void>(solver_->read_positions(handles_.actors[i], positions));
-    bytes += positions.size() * sizeof(Vec3) + positions.strand.size() * sizeof(StrandPoint);
+    bytes += positions.size() * sizeof(Vec3) + positions.strand.size() * sizeof(StrandPoint) +
+             positions.fluid.size() * sizeof(FluidPoint) + positions.foam.size() * sizeof(FoamPoint);
     stretch.add(build_->scene->actors[i].cooked, positions);
   }
   still.mean_stretch = stretch.mean();
@@ -193,6 +211,12 @@ bool Preview::is_moving() const {
     // One that has been moved in the scene gets there in the next step.
     if (!body.dynamic && length(history_.back().bodies[i].position - body.collider.pose.position) > 1e-6) return true;
   }
+  const auto is_due = [&](const Emitter& emitter) {
+    return emitter.interval || emitter.lifetime || time_ < emitter.start + 1;
+  };
+  if (std::ranges::any_of(scene.actors,
+                          [&](const Scene::Actor& actor) { return std::ranges::any_of(actor.emitters, is_due); }))
+    return true;
   return std::ranges::any_of(handles_.actors, [&](ActorId actor) { return !solver_->actor_state(actor)->asleep; });
 }
 
@@ -218,7 +242,7 @@ const Surface& Preview::surface(std::size_t actor) const {
   Shown& shown = shown_[actor];
   if (std::exchange(shown.surface_revision, revision_) == revision_) return shown.surface;
   // A surface cannot mend itself, so one from before a tear starts afresh.
-  if (shown.surface.revision() != 0 && !still().actors[actor].torn && still().actors[actor].strand.empty())
+  if (shown.surface.revision() != 0 && !still().actors[actor].torn && still().actors[actor].type == ActorType::cloth)
     shown.surface = build_->actors[actor].surface;
   static_cast<void>(shown.surface.update(still().actors[actor]));
   return shown.surface;
@@ -268,7 +292,7 @@ Pose Preview::body_pose(std::size_t body) const {
   return at_rest ? build_->scene->bodies[body].collider.pose : still().bodies[body];
 }
 
-std::optional<Preview::Found> Preview::find(const Camera& camera, Vec2 pixel, bool floors) const {
+std::optional<Preview::Found> Preview::find(const Camera& camera, Vec2 pixel) const {
   std::optional<Found> nearest;
   const auto offer = [&](const Part& part, DVec3 position) {
     if (!nearest || camera.project(position).depth < camera.project(nearest->position).depth)
@@ -279,15 +303,15 @@ std::optional<Preview::Found> Preview::find(const Camera& camera, Vec2 pixel, bo
       offer({"actors", i}, pick->position);
   }
   const Ray ray = camera.ray(pixel);
+  for (std::size_t i = 0; build_ && i < build_->actors.size(); ++i) {
+    if (still().actors[i].type != ActorType::fluid) continue;
+    if (const auto along = cast_at(surface(i), {}, ray))
+      offer({"actors", i}, ray.origin + widen(ray.direction * *along));
+  }
   for (std::size_t i = 0; build_ && i < build_->bodies.size(); ++i) {
-    const Pose pose = body_pose(i);
-    const Part part = {"bodies", build_->bodies[i].item};
-    if (const Surface* solid = build_->bodies[i].solid.get()) {
-      if (const auto along = cast_at(*solid, pose, ray)) offer(part, ray.origin + widen(ray.direction * *along));
-    } else if (const auto ground = camera.on_plane(pixel, pose.position, pose.rotation * Vec3{0, 1, 0});
-               ground && floors) {
-      offer(part, *ground);
-    }
+    const Surface* solid = build_->bodies[i].solid.get();
+    if (const auto along = solid != nullptr ? cast_at(*solid, body_pose(i), ray) : std::nullopt)
+      offer({"bodies", build_->bodies[i].item}, ray.origin + widen(ray.direction * *along));
   }
   const Hit hit = handles_.characters.empty() ? Hit{} : solver_->cast_ray(ray, {.actors = false});
   for (std::size_t i = 0; hit && i < handles_.characters.size(); ++i) {

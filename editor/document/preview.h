@@ -66,8 +66,8 @@ class Preview {
     Part part;
     DVec3 position;
   };
-  /// The actor or the body that is shown under a pixel. A floor counts only with `floors`.
-  std::optional<Found> find(const Camera& camera, Vec2 pixel, bool floors = false) const;
+  /// The actor or the body that is shown under a pixel. A plane does not count.
+  std::optional<Found> find(const Camera& camera, Vec2 pixel) const;
 
   /// Takes hold of what is under a pixel, and says where.
   std::optional<DVec3> grab(const Camera& camera, Vec2 pixel);

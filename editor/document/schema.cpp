@@ -106,7 +106,7 @@ Settings mesh_keys() {
           unset<float>(fit_field)};
 }
 
-std::vector<Form> body_forms(const Document& document, const Spot& spot) {
+Settings shape_keys(const Document& document, const Spot& spot) {
   const std::string shape = lower_case(word_in(document.find(spot / "shape")));
   Settings size;
   if (shape == "sphere" || shape == "capsule" || shape == "cylinder")
@@ -122,7 +122,25 @@ std::vector<Form> body_forms(const Document& document, const Spot& spot) {
   if (shape == "distance_field")
     size.push_back(setting_for({"resolution", 4, 256, "cells along the longest side"}, 48));
   append(size, placement());
+  return size;
+}
 
+std::vector<Form> emitter_forms(const Document& document, const Spot& spot) {
+  const std::string shape = lower_case(word_in(document.find(spot / "shape")));
+  Settings settings = settings_in(Emitter{});
+  settings[0].choices.pop_back();  // That of a mesh needs its file, too.
+  drop(settings, shape == "box" ? "radius" : "size");
+  if (document.find(spot / "mesh") != nullptr) {
+    for (const char* key : {"shape", "radius"}) drop(settings, key);
+    append(settings, mesh_keys());
+  } else if (shape != "box") {
+    drop(settings, "rotation");
+  }
+  return {{"Emitter", spot, settings}};
+}
+
+std::vector<Form> body_forms(const Document& document, const Spot& spot) {
+  const std::string shape = lower_case(word_in(document.find(spot / "shape")));
   Settings motion = {unset<float>(mass_field)};
   if (document.find(spot / "mass") != nullptr || document.find(spot / "density") != nullptr) {
     motion = settings_in(BodyProperties{});
@@ -134,7 +152,7 @@ std::vector<Form> body_forms(const Document& document, const Spot& spot) {
   Settings surface = settings_in(ContactMaterial{});
   surface.push_back(setting_for({"trigger", 0, 0, "stops nothing, and gives game code events"}, false));
   append(surface, looks_and_layers());
-  return {{"Shape", spot, size}, {"Motion", spot, motion}, {"Surface", spot, surface}};
+  return {{"Shape", spot, shape_keys(document, spot)}, {"Motion", spot, motion}, {"Surface", spot, surface}};
 }
 
 std::vector<Form> joint_forms(const Document& document, const Spot& spot) {
@@ -220,6 +238,9 @@ std::string_view unit_of(const Field& field, ActorType type) {
   if (field.name == "tear_force") return strand ? "N" : "N/m";
   if (help.starts_with("tension for")) return strand ? "N" : "N/m";
   if (help.starts_with("flexural")) return strand ? "N·m²" : "N·m";
+  if (help.starts_with("seconds ")) return "s";
+  if (help.starts_with("metres between") || help.starts_with("metres from")) return "m";
+  if (help.starts_with("Pa·s")) return "Pa·s";
   if (help == "degrees a second") return "°/s";
   if (help.ends_with("degrees a metre")) return "°/m";
   if (help.ends_with(", degrees") || help == rotation_field.help) return "°";
@@ -235,6 +256,7 @@ std::vector<Field> maps_of(const Document& document, const Spot& blueprint) {
   };
   const ActorType type = type_of(document, blueprint);
   std::vector<Field> fields;
+  if (type == ActorType::fluid) return fields;
   const ParticleMaps maps;
   describe(maps, [&](const Field& field, const auto& /*map*/) {
     const std::string_view name = field.name;
@@ -250,6 +272,7 @@ std::vector<Field> maps_of(const Document& document, const Spot& blueprint) {
 
 std::vector<std::string> presets_for(ActorType type) {
   if (type == ActorType::cloth) return setting_for({}, Fabric{}).choices;
+  if (type == ActorType::fluid) return setting_for({}, FluidPreset{}).choices;
   return type == ActorType::softbody ? setting_for({}, Substance{}).choices : std::vector<std::string>();
 }
 
@@ -259,7 +282,10 @@ ActorProperties starting_properties(const Document& document, const Spot& bluepr
   const auto index = std::ranges::find(names, lower_case(word_in(document.find(blueprint / "preset")))) - names.begin();
   ActorProperties properties = index == std::ssize(names) ? usual_properties(type)
                                : type == ActorType::cloth ? preset(static_cast<Fabric>(index))
+                               : type == ActorType::fluid ? preset(static_cast<FluidPreset>(index))
                                                           : preset(static_cast<Substance>(index));
+  if (index == std::ssize(names) && flag_in(document.find(blueprint / "granular")) == true)
+    properties = preset(FluidPreset::sand);
   if (is_worn(document, blueprint)) properties.constraints.skin.emplace();
   return properties;
 }
@@ -271,6 +297,12 @@ std::vector<Form> forms_of(const Document& document, const Part& part, const Sce
                                      ? scene->characters[part.index].character.get()
                                      : nullptr);
   if (part.list == "bodies") return body_forms(document, spot);
+  if (part.list == "drains") return {{"Shape", spot, shape_keys(document, spot)}};
+  if (part.list == "emitters") return emitter_forms(document, spot);
+  if (part.list == "fill") {
+    const Settings keys = settings_in(Fill{});
+    return {{"Fill", spot, {needed(keys[0]), needed(keys[1]), keys[2]}}};
+  }
   if (part.list == "joints") return joint_forms(document, spot);
   if (part.list == "stitches") return stitch_forms(document, spot);
   if (part.list == "script") return cue_forms(document, spot);
@@ -290,6 +322,10 @@ std::vector<Form> blueprint_forms(const Document& document, const Spot& blueprin
   Settings material = settings_in(properties.material);
   drop_refused(material, properties.material, is_valid);
   drop(material, "rolling_friction");
+  if (properties.fluid) {
+    material = settings_in(properties);
+    drop(material, "constraints");
+  }
   if (properties.elasticity)
     material.push_back(setting_for({"material", 0, 0, "what it is made of"}, *properties.elasticity));
   Settings constraints = settings_in(properties.constraints);

@@ -1,9 +1,12 @@
 #include "studio.h"
 
 #include "bounds.h"
+#include "dressing.h"
+#include "placing.h"
 #include "problems.h"
 #include "remeshing.h"
 #include "schema.h"
+#include "sources.h"
 #include "yaml_words.h"
 
 namespace supple::editor {
@@ -64,7 +67,20 @@ bool Studio::update(double seconds) {
   mend_selection();
   changed = changed || preview.is_moving();
   preview.advance(seconds);
+  follow_character();
   return changed;
+}
+
+// A character that runs would leave the picture in a second, so the camera goes with the selected one.
+void Studio::follow_character() {
+  const std::optional<Part> wearer = part_.list == "characters" ? part_ : wearer_of(document, part_);
+  const auto before = std::exchange(followed_, std::nullopt);
+  if (!wearer || preview.build() == nullptr || wearer->index >= preview.build()->scene->characters.size()) return;
+  const Scene::Performer& performer = preview.build()->scene->characters[wearer->index];
+  const DVec3 travel =
+      performer.root_at(preview.at_rest ? 0 : preview.still().time).position - performer.collider.pose.position;
+  if (before && before->first == wearer->index) camera.target += travel - before->second;
+  followed_ = {wearer->index, travel};
 }
 
 bool Studio::is_busy() const { return requested_ != document.revision() || builder_.progress(); }
@@ -128,17 +144,23 @@ void Studio::remember_meshes() {
 // A blueprint on its own stands over a floor, held by whatever it seems meant to be held by.
 void Studio::set_stage(const Build& build) {
   const Cooked& cooked = build.scene->actors[0].cooked;
+  document.append(document.scene() / "bodies", "{name: floor, shape: plane}");
+  if (const std::optional<FluidProperties>& fluid = cooked.properties().fluid) {
+    const double size = 40 * double{fluid->spacing};
+    add_basin(document, {{}, size});
+    add_source(document, 0, "fill", {{0, 0.5 * size, 0}, 1.7 * size});
+    return document.accept_stage();
+  }
   const Box bounds = cooked.bounds();
-  const Spot actor = document.scene() / "actors" / Step(std::size_t{0});
+  const Spot actor = document.scene() / "actors" / std::size_t{0};
   const std::vector<std::string> groups = groups_of(document, blueprint_of(document, 0));
   const std::optional<TetherSettings>& tether = cooked.properties().constraints.tether;
   const std::string held = tether && !tether->group.empty() ? tether->group : groups.empty() ? "" : groups[0];
   const float clearance = longest_side(bounds) * (held.empty() ? 0.3F : 1.1F);
   document.set(actor / "position", yaml_vector(DVec3{0, to_digits(clearance - bounds.min.y, 3), 0}));
   if (!held.empty()) document.set(actor / "attachments", "[{group: " + yaml_word(held) + "}]");
-  document.append(document.scene() / "bodies", "{name: floor, shape: plane}");
   document.accept_stage();
-  preview.playing = false;
+  preview.playing = !held.empty() || cooked.type() != ActorType::cloth;
 }
 
 bool Studio::take_build() {
@@ -157,11 +179,12 @@ bool Studio::take_build() {
   broken_ = !build->scene || !shown;
   mend_selection();
   if (!broken_ && frame_at_ && build->revision >= *frame_at_) {
-    // The first view is of the whole scene.
-    const Part selected = *frame_at_ == 0 ? std::exchange(part_, {}) : part_;
+    // The first view is of the whole scene, and a garment is seen with its character.
+    const Part selected = *frame_at_ == 0 || !build->scene->characters.empty() ? std::exchange(part_, {}) : part_;
     frame_selection();
     part_ = selected;
     frame_at_.reset();
+    followed_.reset();
   }
   return true;
 }
@@ -234,7 +257,9 @@ void Studio::frame_selection() {
   if (preview.build() == nullptr) return;
   Extent extent;
   const auto add_actor = [&](std::size_t index, const Mask& only) {
-    const ParticlePositions& points = preview.points(index);
+    const std::vector<Part> sources = sources_of(document, index);
+    for (const Part& source : sources) extent.add(*pivot_of(document, nullptr, source));
+    const ParticlePositions& points = sources.empty() ? preview.points(index) : preview.particles(index);
     for (std::size_t point = 0; point < points.size(); ++point) {
       if (only.empty() || only[point] != 0) extent.add(points[point]);
     }
@@ -243,7 +268,7 @@ void Studio::frame_selection() {
   if (part_.list == "bodies") add_bodies(preview, part_.index, extent);
   if (extent.empty()) {
     for (const Scene::Performer& performer : preview.build()->scene->characters) {
-      const Pose root = performer.root_at(preview.still().time);
+      const Pose root = performer.root_at(preview.at_rest ? 0 : preview.still().time);
       for (const Vec3 position : performer.character->mesh.positions) extent.add(root.to_world(position));
     }
     for (std::size_t i = 0; i < preview.build()->actors.size(); ++i) add_actor(i, {});

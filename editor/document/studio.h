@@ -72,6 +72,7 @@ class Studio {
   void set_stage(const Build& build);
   bool watch_files();
   void mend_selection();
+  void follow_character();
 
   Store& store_;
   Builder builder_;
@@ -90,6 +91,7 @@ class Studio {
   std::string message_;
 
   Part part_;
+  std::optional<std::pair<std::size_t, DVec3>> followed_;
   std::optional<Canvas> canvas_;
   std::tuple<std::uint64_t, std::uint64_t, std::size_t, std::string> canvas_for_;
   std::vector<std::uint32_t> mirror_;

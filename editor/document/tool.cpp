@@ -2,6 +2,9 @@
 
 #include <numbers>
 
+#include "placing.h"
+#include "sources.h"
+
 namespace supple::editor {
 namespace {
 
@@ -63,6 +66,17 @@ std::unique_ptr<Tool> make_tool(ToolKind kind) {
 }
 
 void select_at(Studio& studio, Vec2 pixel) {
+  // What has no surface is picked by its middle.
+  std::vector<Part> unseen;
+  for (std::size_t actor = 0; actor < count_of(studio.document, "actors"); ++actor)
+    std::ranges::copy(sources_of(studio.document, actor), std::back_inserter(unseen));
+  for (const char* list : {"zones", "drains"}) {
+    for (std::size_t i = 0; i < count_of(studio.document, list); ++i) unseen.push_back({list, i});
+  }
+  for (const Part& part : unseen) {
+    const Lens::Image middle = studio.camera.project(*pivot_of(studio.document, nullptr, part));
+    if (middle.depth > 0 && distance(middle.pixel, pixel) < 14) return studio.select(part);
+  }
   const std::optional<Preview::Found> found = studio.preview.find(studio.camera, pixel);
   studio.select(found ? found->part : Part{});
 }

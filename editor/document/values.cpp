@@ -112,9 +112,13 @@ void change_value(Document& document, const Spot& spot, const std::function<void
     if (before > 0 && size() && size() != before) scale_regions(document, holder, *size() / *before);
     return;
   }
-  if (holder.route.size() != 2 || (holder.route[0] != Step("joints") && holder.route[0] != Step("bodies")))
-    return change();
-  const Part part = {key_from_end(holder, 1), std::get<std::size_t>(holder.route[1])};
+  const auto index = [&](std::size_t step) { return std::get<std::size_t>(holder.route[step]); };
+  const std::string list = key_from_end(holder, 1);
+  Part part;
+  if (holder.route.size() == 2 && (list == "joints" || list == "bodies")) part = {list, index(1)};
+  if (holder.route.size() > 2 && holder.route[2] == Step("emitters"))
+    part = {"emitters", holder.route.size() > 3 ? index(3) : 0, index(1)};
+  if (part.list.empty()) return change();
   const std::vector<Form> before = forms_of(document, part);
   change();
   drop_keys(document, holder, before, forms_of(document, part));

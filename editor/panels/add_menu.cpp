@@ -1,5 +1,6 @@
 // Everything that can be added to a scene.
 #include "app.h"
+#include "sources.h"
 #include "supple/fields.h"
 #include "widgets.h"
 
@@ -21,6 +22,7 @@ void draw_shapes(App& app, bool dynamic) {
     if (!(dynamic && is_plane) && menu_item(is_plane ? "Floor" : spoken(shape)))
       take_new(app, add_body(app.studio->document, shape, dynamic, site_in_view(*app.studio)));
   }
+  if (!dynamic && menu_item("Basin")) take_new(app, add_basin(app.studio->document, site_in_view(*app.studio)));
   if (!dynamic && menu_item("From a mesh…")) browse_to_import(app, ImportAs::collider);
   ImGui::EndMenu();
 }
@@ -50,12 +52,21 @@ void begin_wind(App& app) {
   studio.preview.playing = true;
 }
 
+void begin_source(App& app, std::size_t actor, const char* list) {
+  take_new(app, add_source(app.studio->document, actor, list, site_in_view(*app.studio)));
+}
+
 void draw_add_menu(App& app) {
   Studio& studio = *app.studio;
   if (menu_item("Cloth from a mesh…")) browse_to_import(app, ImportAs::cloth);
   if (menu_item("Softbody from a mesh…")) browse_to_import(app, ImportAs::softbody);
   if (menu_item("Rope")) begin_strand(app, ActorType::rope);
   if (menu_item("Rod")) begin_strand(app, ActorType::rod);
+  draw_kinds<FluidPreset>("Fluid", [&](FluidPreset fluid) {
+    take_new(app, add_fluid(studio.document, std::string(names_of(fluid)[static_cast<std::size_t>(fluid)]),
+                            site_in_view(studio)));
+    studio.preview.playing = true;
+  });
   if (menu_item("Actor from a blueprint…")) {
     browse(app, "Choose a blueprint", FileKind::yaml, [&app](const fs::path& file) {
       take_new(app, add_blueprint(app.studio->document, file, site_in_view(*app.studio)));
@@ -70,6 +81,7 @@ void draw_add_menu(App& app) {
     joint ? take_new(app, *joint) : studio.say(joint.error().message);
   });
   ImGui::Separator();
+  if (menu_item("Drain")) take_new(app, add_drain(studio.document, site_in_view(studio)));
   if (menu_item("Wind")) begin_wind(app);
   draw_kinds<ZoneType>("Zone",
                        [&](ZoneType type) { take_new(app, add_zone(studio.document, type, site_in_view(studio))); });

@@ -60,8 +60,8 @@ void draw_panes(App& app, float top, ImVec2 end) {
   fill("Costs", {middle + gap, shelf}, {right - gap, end.y}, draw_costs, unscrolled);
   fill("Viewport", {left + gap, top}, {right - gap, shelf - gap - bar}, draw_viewport,
        unscrolled | ImGuiWindowFlags_NoBackground);
-  splitter("Left splitter", {left, top}, {left + gap, end.y}, {1, 0}, app.left_width, end.x * 0.33F);
-  splitter("Right splitter", {right - gap, top}, {right, end.y}, {-1, 0}, app.right_width, end.x * 0.42F);
+  splitter("Left splitter", {left, top}, {left + gap, end.y}, {1, 0}, app.left_width, end.x * 0.25F);
+  splitter("Right splitter", {right - gap, top}, {right, end.y}, {-1, 0}, app.right_width, end.x * 0.33F);
   splitter("Bottom splitter", {left + gap, shelf - gap}, {right - gap, shelf}, {0, -1}, app.bottom_height,
            (end.y - top) * 0.6F);
   splitter("Outliner splitter", {0, divide}, {left, divide + gap}, {0, 1}, app.outliner_height, (end.y - top) * 0.8F);
@@ -125,6 +125,7 @@ void App::draw() {
   } else {
     pane("Start", {0, top}, size, 0, [&] { draw_start_page(*this); });
   }
+  if (then) std::exchange(then, {})();
   draw_dialogs(*this);
   window.set_title(window_title(studio.get()));
 }

@@ -42,6 +42,8 @@ struct App {
   /// Null while the start page shows.
   std::unique_ptr<Studio> studio;
   bool finished = false;
+  /// For the end of the frame: what would pull the selection from under the pane that asks for it.
+  std::function<void()> then;
 
   ToolKind tool_kind = ToolKind::select;
   std::unique_ptr<Tool> tool = make_tool(ToolKind::select);
@@ -104,6 +106,7 @@ void delete_selected(App& app);
 void draw_add_menu(App& app);
 void begin_strand(App& app, ActorType type);
 void begin_wind(App& app);
+void begin_source(App& app, std::size_t actor, const char* list);
 
 void draw_dialogs(App& app);
 void draw_start_page(App& app);

@@ -103,6 +103,7 @@ void finish_import(App& app) {
   if (import.role == ImportAs::cloth) {
     studio.preview.playing = false;
     studio.preview.reset();
+    studio.preview.at_rest = count_of(studio.document, "characters") != 0;
   }
   studio.select(import.add_to(studio.document));
   studio.frame_next_build();
@@ -111,7 +112,7 @@ void finish_import(App& app) {
     studio.camera.yaw = 0;
     studio.camera.pitch = size.y < 0.1F * std::max(size.x, size.z) ? 35 : 0;
   }
-  app.use_tool(import.role != ImportAs::collider ? ToolKind::select : ToolKind::move);
+  app.use_tool(import.role == ImportAs::collider || studio.preview.at_rest ? ToolKind::move : ToolKind::select);
 }
 
 void draw_import(App& app) {

@@ -119,6 +119,8 @@ class Line {
   void draw_vector() const {
     const DVec3 vector = vector_in(value_).value_or(DVec3{});
     std::array parts = {vector.x, vector.y, vector.z};
+    const bool is_set = vector_in(value_).has_value();
+    ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(is_set ? ImGuiCol_Text : ImGuiCol_TextDisabled));
     const float width = std::floor((ImGui::CalcItemWidth() - 2 * px(2)) / 3);
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(2), ImGui::GetStyle().FramePadding.y});
     for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -127,10 +129,12 @@ class Line {
       const std::optional<double> changed =
           number_box(name_ + "/" + "xyz" [axis], parts[axis], { setting_.field.min, setting_.field.max });
       if (!changed) continue;
+      if (!is_set && setting_.field.min > 0) parts.fill(*changed);
       parts[axis] = *changed;
       set(yaml_vector(DVec3{parts[0], parts[1], parts[2]}));
     }
     ImGui::PopStyleVar();
+    ImGui::PopStyleColor();
   }
 
   void draw_color() const {

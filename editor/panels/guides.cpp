@@ -48,6 +48,45 @@ void draw_forces(const Studio& studio, std::vector<view::Marks>& marks) {
   }
 }
 
+void draw_box(Pen& pen, const Pose& pose, Vec3 size, Vec3 color) {
+  const auto corner = [&](unsigned bits) {
+    const auto side = [&](unsigned bit, float extent) { return (bits & bit) != 0 ? extent / 2 : -extent / 2; };
+    return pose.to_world({side(1, size.x), side(2, size.y), side(4, size.z)});
+  };
+  for (unsigned from = 0; from < 8; ++from) {
+    for (const unsigned bit : {1U, 2U, 4U}) {
+      if ((from & bit) == 0) pen.line(corner(from), corner(from | bit), color);
+    }
+  }
+}
+
+void draw_sources(const Studio& studio, std::size_t index, std::vector<view::Marks>& marks) {
+  const Scene::Actor& actor = studio.preview.build()->scene->actors[index];
+  const Pose& frame = actor.definition.pose;
+  const auto color_for = [&](const char* list, std::size_t i) {
+    return studio.part() == Part{list, i, index} ? selection_color : guide_color;
+  };
+  Pen pen(marks, frame.position, studio.camera.range);
+  for (std::size_t i = 0; i < actor.fills.size(); ++i) {
+    const Fill& fill = actor.fills[i];
+    if (studio.part().owner.value_or(studio.part().is_actor() ? studio.part().index : no_index) == index)
+      draw_box(pen, {frame.to_world((fill.min + fill.max) / 2), frame.rotation}, fill.max - fill.min,
+               color_for("fill", i));
+  }
+  for (std::size_t i = 0; i < actor.emitters.size(); ++i) {
+    const Emitter& emitter = actor.emitters[i];
+    const Vec3 color = color_for("emitters", i);
+    const DVec3 at = frame.to_world(emitter.position);
+    const Vec3 way = frame.rotation * normalized(emitter.direction, {0, -1, 0});
+    draw_arrow(pen, at, way * (45 * studio.camera.pixel_size(at)), studio.camera.forward(), color);
+    if (emitter.shape == EmitterShape::box)
+      draw_box(pen, {at, frame.rotation * Quat::from_degrees(emitter.rotation)}, emitter.size, color);
+    if (emitter.shape == EmitterShape::disc || emitter.shape == EmitterShape::sphere)
+      draw_ring(pen, at, way, emitter.radius, color);
+    if (emitter.shape == EmitterShape::sphere) draw_ring(pen, at, studio.camera.forward(), emitter.radius, color);
+  }
+}
+
 void draw_joints(const Studio& studio, std::vector<view::Marks>& marks) {
   const Scene& scene = *studio.preview.build()->scene;
   Pen pen(marks, studio.camera.target, studio.camera.range);
@@ -128,7 +167,10 @@ void add_guides(const Studio& studio, bool all_points, std::vector<view::Marks>&
   draw_forces(studio, marks);
   draw_joints(studio, marks);
   draw_seams(studio, marks);
-  for (std::size_t actor = 0; actor < studio.preview.build()->actors.size(); ++actor) draw_pins(studio, actor, marks);
+  for (std::size_t actor = 0; actor < studio.preview.build()->actors.size(); ++actor) {
+    draw_pins(studio, actor, marks);
+    draw_sources(studio, actor, marks);
+  }
   if (studio.actor() != nullptr) draw_selection(studio, all_points, marks);
 }
 

@@ -92,20 +92,32 @@ void draw_wearer(App& app) {
   if (index + 1 < names.size()) {
     bind(studio.document, studio.part(), {"characters", index});
     studio.preview.playing = true;
+    studio.preview.at_rest = false;
   } else if (wearer) {
     unbind(studio.document, studio.part());
   }
+}
+
+void draw_source_buttons(App& app) {
+  const std::size_t actor = app.studio->part().index;
+  if (button("Add an emitter", {Icon::add, "A tap or a spring"}))
+    app.then = [&app, actor] { begin_source(app, actor, "emitters"); };
+  ImGui::SameLine();
+  if (button("Add a fill", {Icon::add, "A block that is there from the start"}))
+    app.then = [&app, actor] { begin_source(app, actor, "fill"); };
 }
 
 void draw_actor(App& app) {
   Studio& studio = *app.studio;
   const Spot blueprint = studio.blueprint();
   std::string about = spoken(word_in(studio.document.find(blueprint / "type")));
-  if (studio.actor() != nullptr) about += fmt::format(" of {} particles", studio.scene_actor().cooked.particle_count());
+  if (studio.actor() != nullptr)
+    about += fmt::format(" of {} particles", studio.preview.still().actors[studio.part().index].size());
   paragraph(about + (blueprint.route.empty() ? ", from " + path_text(blueprint.file.filename()) : ""));
   const ActorType type = type_of(studio.document, blueprint);
   if (count_of(studio.document, "characters") != 0 && (type == ActorType::cloth || type == ActorType::softbody))
     draw_wearer(app);
+  if (type == ActorType::fluid) draw_source_buttons(app);
   if (studio.path_point) {
     const Form point = point_form(blueprint, *studio.path_point);
     if (section("Point")) draw_form(app, point);
@@ -113,8 +125,8 @@ void draw_actor(App& app) {
   if (studio.document.find(blueprint) == nullptr) return draw_forms(app, forms_of(studio.document, studio.part()));
   const std::vector<Form> forms = blueprint_forms(studio.document, blueprint);
   draw_forms(app, {forms[0]});
-  if (section("Groups")) draw_groups(app);
-  if (section("Attachments")) draw_attachments(app);
+  if (type != ActorType::fluid && section("Groups")) draw_groups(app);
+  if (type != ActorType::fluid && section("Attachments")) draw_attachments(app);
   draw_forms(app, {forms.begin() + 1, forms.end()});
   if (studio.document.find(blueprint / "start_pose") != nullptr && button("Forget the starting pose"))
     clear_value(studio.document, blueprint / "start_pose");

@@ -1,5 +1,6 @@
 // The list of what the scene holds.
 #include "app.h"
+#include "sources.h"
 #include "widgets.h"
 
 namespace supple::editor {
@@ -8,8 +9,10 @@ namespace {
 Icon icon_for(const Document& document, const Part& part) {
   if (part.is_actor()) {
     const ActorType type = type_of(document, blueprint_of(document, part.index));
+    if (type == ActorType::fluid) return Icon::drop;
     return type == ActorType::cloth ? Icon::cloth : type == ActorType::softbody ? Icon::soft : Icon::rope;
   }
+  if (part.owner || part.list == "drains") return Icon::drop;
   constexpr std::array<std::pair<std::string_view, Icon>, 5> icons = {{{"bodies", Icon::body},
                                                                        {"joints", Icon::joint},
                                                                        {"stitches", Icon::knife},
@@ -22,6 +25,7 @@ Icon icon_for(const Document& document, const Part& part) {
 // Returns the command that was chosen for it, if any.
 const char* draw_part(Studio& studio, const Part& part) {
   const char* command = nullptr;
+  if (part.owner) ImGui::SetCursorPosX(ImGui::GetCursorPosX() + px(14));
   if (list_row(name_of(studio.document, part), part == studio.part(), icon_for(studio.document, part)))
     studio.select(part);
   if (ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(0)) studio.frame_selection();
@@ -45,11 +49,16 @@ void draw_outliner(App& app) {
     dim_label(list.title);
     ImGui::Indent();
     ImGui::PushID(list.key);
+    std::vector<Part> parts;
+    for (std::size_t i = 0; i < count; ++i) {
+      if (parts.emplace_back(Part{list.key, i}).is_actor())
+        std::ranges::copy(sources_of(studio.document, i), std::back_inserter(parts));
+    }
     ImGuiListClipper clipper;
-    for (clipper.Begin(static_cast<int>(count)); clipper.Step();) {
+    for (clipper.Begin(static_cast<int>(parts.size())); clipper.Step();) {
       for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
         ImGui::PushID(i);
-        if (const char* chosen = draw_part(studio, {list.key, static_cast<std::size_t>(i)})) command = chosen;
+        if (const char* chosen = draw_part(studio, parts[static_cast<std::size_t>(i)])) command = chosen;
         ImGui::PopID();
       }
     }

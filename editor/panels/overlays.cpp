@@ -180,7 +180,8 @@ void draw_contacts(const Studio& studio, std::vector<view::Marks>& marks) {
     }
   }
   for (const ContactEvent& event : preview.solver().events()) {
-    if (event.phase != EventPhase::end && !event.trigger) touch(event.point, normalized(event.impulse, {0, 1, 0}) * 2);
+    if (event.phase != EventPhase::end && !event.trigger && event.b.actor)
+      touch(event.point, normalized(event.impulse, {0, 1, 0}) * 2);
   }
 }
 
@@ -190,7 +191,7 @@ std::vector<Overlay> all_overlays() {
   return {{"Strain", "Colours each actor by how far it is stretched"},
           {"Edges", "Of each actor's triangles"},
           of_actors("Particles", "Where the mass is", 4, draw_particles),
-          {"Contacts", "Where particles touch colliders, and the middle of every other contact", draw_contacts},
+          {"Contacts", "Where particles touch colliders and bodies, and where actors meet each other", draw_contacts},
           {"Colliders", "The shapes that are solid"},
           of_actors("Batches", "Edges that are solved together: by tile, or in a small actor by vector of eight", 0,
                     draw_batches),

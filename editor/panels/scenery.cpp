@@ -9,7 +9,12 @@ namespace supple::editor {
 namespace {
 
 constexpr Vec3 white = {1, 1, 1};
+constexpr Vec3 ghost_color = {0.6F, 0.68F, 0.78F};
 constexpr float hottest_strain = 10;  // Percent.
+
+view::Model outline_of(const Surface& surface, const Pose& pose, Vec3 color) {
+  return {surface.vertices(), surface.indices(), pose, color, {}, nullptr, false, true};
+}
 
 // For each vertex of a surface, the point of its net that colours it.
 std::vector<std::uint32_t> points_at_vertices(const Preview& preview, std::size_t actor) {
@@ -97,8 +102,17 @@ bool Scenery::set_texture(const Studio& studio, const fs::path& file) {
   return true;
 }
 
+void Scenery::add_fluid(const Preview& preview, std::size_t index, view::Frame& frame) {
+  const Cooked& cooked = preview.build()->scene->actors[index].cooked;
+  if (!fluids_.contains(index) || &fluids_.at(index).cooked.data() != &cooked.data())
+    fluids_.insert_or_assign(index, Fluid{cooked, Surface(cooked)});
+  Fluid& fluid = fluids_.at(index);
+  fluid.view.add(*cooked.properties().fluid, preview.particles(index), fluid.surface, frame);
+}
+
 void Scenery::add_actor(Studio& studio, std::size_t index, const Canvas* canvas, view::Frame& frame) {
   const Preview& preview = studio.preview;
+  if (preview.build()->scene->actors[index].cooked.type() == ActorType::fluid) return add_fluid(preview, index, frame);
   const Surface& surface = preview.surface(index);
   view::Model model = {surface.vertices(), surface.indices(), preview.surface_pose(index),
                        preview.build()->scene->actors[index].color.value_or(
@@ -135,15 +149,16 @@ void Scenery::add_bodies(const Studio& studio, view::Frame& frame) const {
     model.wired = !model.filled;
     frame.models.push_back(model);
     const bool selected = studio.part() == Part{"bodies", build.bodies[i].item};
+    // A gizmo stands where a body starts, so that is shown too.
+    if (const Pose& start = body.collider.pose; selected && start != pose)
+      frame.models.push_back(outline_of(*solid, start, ghost_color));
     if (selected || shows("Colliders"))
-      frame.models.push_back({model.vertices,
-                              model.indices,
-                              pose,
-                              selected ? selection_color : Vec3{0.4F, 0.95F, 0.5F},
-                              {},
-                              nullptr,
-                              false,
-                              true});
+      frame.models.push_back(outline_of(*solid, pose, selected ? selection_color : Vec3{0.4F, 0.95F, 0.5F}));
+  }
+  for (std::size_t i = 0; i < build.drains.size(); ++i) {
+    if (build.drains[i])
+      frame.models.push_back(outline_of(*build.drains[i], build.scene->drains[i].pose,
+                                        studio.part() == Part{"drains", i} ? selection_color : ghost_color));
   }
 }
 

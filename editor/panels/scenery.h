@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cast.h"
+#include "fluid_view.h"
 #include "overlays.h"
 #include "tool.h"
 
@@ -41,8 +42,16 @@ class Scenery {
   bool shows(std::string_view overlay) const;
   const view::Picture& texture_for(const Studio& studio, std::size_t actor);
   void add_actor(Studio& studio, std::size_t index, const Canvas* canvas, view::Frame& frame);
+  void add_fluid(const Preview& preview, std::size_t index, view::Frame& frame);
   void add_bodies(const Studio& studio, view::Frame& frame) const;
 
+  struct Fluid {
+    Cooked cooked;
+    Surface surface;
+    view::FluidView view;
+  };
+
+  std::map<std::size_t, Fluid> fluids_;  // By actor.
   view::Cast cast_;
   std::deque<std::vector<Vec3>> tints_;
   std::map<fs::path, const view::Picture*> textures_;  // By mesh file.

@@ -1,6 +1,7 @@
 // What shows while nothing is open: templates, samples and recent files.
 #include "app.h"
 #include "problems.h"
+#include "sources.h"
 #include "widgets.h"
 
 namespace supple::editor {
@@ -16,13 +17,10 @@ std::vector<fs::path> sample_files() {
   return files;
 }
 
-// A sample opens as an untitled copy, so that saving does not change it.
 void open_sample(App& app, const fs::path& file) {
-  const Result<Document> sample = Document::open(file);
+  Result<Document> sample = untitled_copy(file, app.folder);
   if (!sample) return app.tell("It could not be opened", sample.error().message);
-  const YamlText text =
-      moved_text(sample->text(sample->scene_file()), sample->scene_file(), identity_of(app.folder) / "copy");
-  app.studio = std::make_unique<Studio>(Document::untitled(app.folder, text.text()), app.store);
+  app.studio = std::make_unique<Studio>(*std::move(sample), app.store);
   app.use_tool(ToolKind::grab);
 }
 
@@ -56,6 +54,13 @@ void draw_templates(App& app, float width) {
     app.studio->camera.pitch = 8;
     begin_strand(app, type);
   }
+  if (card("Fluid", Icon::drop, "Water that pours into a basin", width)) {
+    start_scene(app);
+    add_basin(app.studio->document, {});
+    app.studio->select(add_fluid(app.studio->document, "water", {{0, 0.6, 0}}));
+    app.studio->camera.pitch = 32;
+    app.use_tool(ToolKind::move);
+  }
   if (card("Empty scene", Icon::scene, "A floor, and nothing else", width)) start_scene(app);
   if (card("Open…", Icon::folder, "A scene or a blueprint", width)) browse_to_open(app);
 }
@@ -68,7 +73,7 @@ void draw_start_page(App& app) {
   const float gap = px(36);
   const float width = std::min(px(310), (room.x - 4 * gap) / 2.4F);
   const float left = std::round((room.x - 2.4F * width - 2 * gap) / 2);
-  ImGui::SetCursorPos({left, std::round(std::max((room.y - px(560)) * 0.4F, px(10)))});
+  ImGui::SetCursorPos({left, std::round(std::max((room.y - px(600)) * 0.4F, px(10)))});
   ImGui::BeginGroup();
   title("Supple");
   dim_label("Start from a template, or drop a mesh or a scene on this window.");

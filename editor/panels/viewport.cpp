@@ -140,11 +140,13 @@ std::string banner_for(const App& app) {
     return studio.preview.build() != nullptr ? "There are problems, so this is the last scene that worked."
                                              : "There are problems. See the list below.";
   if (app.options.drawing) return "Click where it starts, and then each point along it.";
-  if (studio.preview.at_rest) return "Rest shape. Press T to see the simulation.";
-  if (studio.actor() == nullptr || studio.preview.playing || studio.preview.still().time > 0) return {};
-  if (!studio.scene_actor().character && count_of(studio.document, "characters") != 0)
+  const Scene::Actor* actor = studio.actor() != nullptr ? &studio.scene_actor() : nullptr;
+  const bool is_loose_cloth = actor != nullptr && actor->cooked.type() == ActorType::cloth && !actor->character;
+  if (studio.preview.at_rest && is_loose_cloth && count_of(studio.document, "characters") != 0)
     return "Move it into place, pin what should follow the body, and choose Worn by in the inspector.";
-  return studio.scene_actor().attachments.empty() && !studio.scene_actor().character
+  if (studio.preview.at_rest) return "Rest shape. Press T to see the simulation.";
+  if (actor == nullptr || studio.preview.playing || studio.preview.still().time > 0) return {};
+  return is_loose_cloth && actor->attachments.empty()
              ? "Drag a box round the points that should hold it, and press P. Or press Space to drop it."
              : "Press Space to play.";
 }

@@ -86,13 +86,6 @@ bool button(const std::string& text, const Look& look) {
   return pressed;
 }
 
-void flow(const std::string& next_text) {
-  ImGui::SameLine();
-  if (ImGui::GetContentRegionAvail().x <
-      ImGui::CalcTextSize(next_text.c_str()).x + 2 * ImGui::GetStyle().FramePadding.x)
-    ImGui::NewLine();
-}
-
 bool checkbox(const std::string& text, bool& value, const std::string& tip) {
   const bool changed = ImGui::Checkbox(literal(text).c_str(), &value);
   landmark(text);
@@ -115,7 +108,11 @@ bool menu_item(const std::string& text, const char* keys, bool ticked, bool enab
 
 bool list_row(const std::string& text, bool selected, Icon icon, float width) {
   ImGui::PushStyleColor(ImGuiCol_Header, {colors::accent.x, colors::accent.y, colors::accent.z, 0.55F});
-  const bool clicked = ImGui::Selectable(literal(with_icon(icon, text)).c_str(), selected, 0, {width, 0});
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  ImGui::PushID(literal(text).c_str());
+  const bool clicked = ImGui::Selectable("##row", selected, 0, {width, 0});
+  ImGui::PopID();
+  ImGui::GetWindowDrawList()->AddText(at, ImGui::GetColorU32(ImGuiCol_Text), with_icon(icon, text).c_str());
   ImGui::PopStyleColor();
   landmark(text);
   return clicked;
@@ -181,7 +178,8 @@ std::optional<std::string> text_box(const std::string& name, const std::string& 
 
 std::optional<double> number_box(const std::string& name, double value, const Span& span) {
   const std::string id = "##" + name;
-  const std::string format = (span.whole ? "%.0f " : "%g ") + span.unit;
+  // 0.1 1/s would read as 0.11.
+  const std::string format = (span.whole ? "%.0f " : "%g ") + span.unit.substr(span.unit.starts_with("1/") ? 1 : 0);
   // Most of these cover many powers of ten, so a drag changes them in proportion.
   const double least = span.whole     ? 0.1
                        : span.min < 0 ? 0.01

@@ -36,8 +36,6 @@ struct Look {
   float width = 0;
 };
 bool button(const std::string& text, const Look& look = {});
-/// Keeps the next button on this line if it fits.
-void flow(const std::string& next_text);
 bool checkbox(const std::string& text, bool& value, const std::string& tip = {});
 bool menu(const std::string& text, bool enabled = true);
 bool menu_item(const std::string& text, const char* keys = nullptr, bool ticked = false, bool enabled = true);

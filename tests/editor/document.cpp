@@ -123,13 +123,19 @@ TEST_CASE("A document that is edited at random, saved elsewhere and loaded simul
   CHECK(bench.text() == replaced(panel_scene, "panel.obj", "../panel.obj"));
 }
 
-TEST_CASE("Every sample and blueprint can be edited, and each part of it has its form") {
+TEST_CASE("Every sample and blueprint can be copied and edited, and each part of it has its form") {
   for (const char* folder : {"samples", "blueprints"}) {
     for (const fs::directory_entry& file : fs::directory_iterator(fs::path(SUPPLE_ROOT) / folder)) {
       if (file.path().extension() != ".yaml") continue;
       INFO(file.path());
-      const Document document = must(Document::open(file.path()));
+      const Document document = must(untitled_copy(file.path(), fs::temp_directory_path()));
       REQUIRE(document.text(document.main_file()).root() != nullptr);
+      for (std::size_t actor = 0; actor < count_of(document, "actors"); ++actor) {
+        const Spot blueprint = blueprint_of(document, actor);
+        CHECK(blueprint.file == document.scene_file());
+        CHECK(!blueprint_forms(document, blueprint)[0].settings.empty());
+        if (const fs::path mesh = file_at(document, blueprint / "mesh"); !mesh.empty()) CHECK(fs::exists(mesh));
+      }
       for (const PartList& list : part_lists()) {
         for (std::size_t i = 0; i < count_of(document, list.key); ++i)
           CHECK(!forms_of(document, {list.key, i}).empty());
@@ -235,6 +241,10 @@ TEST_CASE("A broken file opens to its problems, and an empty group comes with it
   advice_for(*bench.studio).at(0).apply(bench.document());
   bench.studio->catch_up();
   CHECK(advice_for(*bench.studio).at(0).level == Advice::Level::note);
+
+  bench.open(bench.folder.write("typo.yaml", replaced(panel_scene, "position", "postion")));
+  advice_for(*bench.studio).at(0).apply(bench.document());
+  CHECK(bench.text() == panel_scene);
 
   bench.open(bench.folder.write("torn.yaml", "format: 1\ntype: scene\nactors: [{name: \n"));
   CHECK(has(advice_for(*bench.studio).at(0).message, "not valid YAML"));

@@ -4,6 +4,7 @@
 #include "import.h"
 #include "paths.h"
 #include "placing.h"
+#include "sources.h"
 #include "values.h"
 #include "workbench.h"
 
@@ -301,4 +302,35 @@ TEST_CASE("A garment that is bound stays in its place and follows the character"
   bench.studio->catch_up();
   CHECK(!bench.studio->is_broken());
   CHECK(length(bench.studio->preview.points(0)[0] - DVec3{2.5, 0.5, 0.3}) < 1e-3);
+}
+
+TEST_CASE("An emitter moves while its fluid runs, and fills and drains are placed") {
+  Workbench bench(empty_scene());
+  Document& document = bench.document();
+  const Preview& preview = bench.studio->preview;
+  const Part tap = add_fluid(document, "water", {{0, 2, 0}});
+  bench.studio->catch_up();
+  bench.run(6);
+  const std::size_t poured = preview.particles(0).size();
+  REQUIRE(poured > 0);
+  move_part(document, tap, {1, 2, 0});
+  turn_part(document, tap, Quat::about({0, 0, 1}, 90));
+  bench.studio->catch_up();
+  bench.run(6);
+  CHECK(std::abs(preview.particles(0)[0].x) < 0.1);
+  CHECK(preview.particles(0)[preview.particles(0).size() - 1].x == within(1, 0.1));
+  CHECK(has(bench.text(), "direction: [1, 0, 0]"));
+
+  remove_part(document, tap);
+  const Part fill = add_source(document, 0, "fill", {{0, 1, 0}});
+  scale_part(document, fill, {0.5, 1, 0.5});
+  move_part(document, duplicate_part(document, fill), {1, 1, 0});
+  bench.studio->catch_up();
+  REQUIRE(!bench.studio->is_broken());
+  const std::size_t filled = preview.particles(0).size();
+  REQUIRE(filled > 0);
+  add_drain(document, {{1, 1, 0}, 3});
+  bench.studio->catch_up();
+  bench.run(2);
+  CHECK(preview.particles(0).size() == filled / 2);
 }

@@ -49,8 +49,8 @@ struct Workbench {
 
   void open(const fs::path& file) {
     studio = std::make_unique<Studio>(must(Document::open(file)), store);
-    studio->preview.playing = false;
     studio->catch_up();
+    studio->preview.playing = false;
     studio->camera = {.target = {0.5, 1.5, 0}, .yaw = 0, .pitch = 0, .range = 3};
   }
 
