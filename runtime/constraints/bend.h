@@ -37,57 +37,89 @@ struct Hinge {
   V3<R> normal_a;
   V3<R> normal_b;
   R edge_length;
+  /// In proportion to the sine and the cosine of its angle.
+  R rise;
+  R run;
+};
+
+template <class R>
+HWY_INLINE Hinge<R> shape_of_hinge(const V3<R>& near, const V3<R>& far, const V3<R>& a, const V3<R>& b) {
+  const V3<R> edge = far - near;
+  const V3<R> wing_a = a - near;
+  const V3<R> wing_b = b - near;
+  const V3<R> normal_a = cross(edge, wing_a);
+  const V3<R> normal_b = cross(wing_b, edge);
+  const R length = sqrt(dot(edge, edge));
+  return {edge, wing_a, wing_b, normal_a, normal_b, length, length * dot(normal_a, wing_b), dot(normal_a, normal_b)};
+}
+
+template <class R>
+struct MeasuredHinge {
   R angle;
 };
 
 template <class R>
-HWY_INLINE Hinge<R> measure_hinge(const V4<R>* p) {
-  const V3<R> edge = p[1].xyz - p[0].xyz;
-  const V3<R> wing_a = p[2].xyz - p[0].xyz;
-  const V3<R> wing_b = p[3].xyz - p[0].xyz;
-  const V3<R> normal_a = cross(edge, wing_a);
-  const V3<R> normal_b = cross(wing_b, edge);
-  const R length = sqrt(dot(edge, edge));
-  return {edge,
-          wing_a,
-          wing_b,
-          normal_a,
-          normal_b,
-          length,
-          angle_of(length * dot(normal_a, wing_b), dot(normal_a, normal_b))};
+HWY_INLINE MeasuredHinge<R> measure_hinge(const V4<R>* p) {
+  const Hinge<R> shape = shape_of_hinge(p[0].xyz, p[1].xyz, p[2].xyz, p[3].xyz);
+  return {angle_of(shape.rise, shape.run)};
 }
 
 // C = θ − θ₀. For a far corner ∇θ = |e| n / |n|², and the ends of the edge take the opposite by the lever rule
 // (Bridson et al. 2003).
 template <>
 struct Kernel<Bend> {
-  template <class R, class M>
-  static HWY_INLINE void project(const V4<R>* p, const R* fields, const Bend::Uniforms& u, M& multipliers,
-                                 Impulse<R>* out) {
-    const Hinge<R> h = measure_hinge(p);
-    R error = h.angle - fields[Bend::rest_angle];
-    error = error - select(error > R(pi), R(2 * pi), select(error < R(-pi), R(-2 * pi), R(0)));
+  template <class R>
+  struct Slopes {
+    V3<R> near_end;
+    V3<R> far_end;
+    V3<R> a;
+    V3<R> b;
+  };
 
-    // A triangle squashed to a line has no angle. The floor lets its gradient fade instead of growing without bound.
+  template <class R>
+  static HWY_INLINE R error_of(R rise, R run, R rest_angle) {
+    const R error = angle_of(rise, run) - rest_angle;
+    return error - select(error > R(pi), R(2 * pi), select(error < R(-pi), R(-2 * pi), R(0)));
+  }
+
+  // A triangle squashed to a line has no angle. The floor lets its gradient fade instead of growing without bound.
+  template <class R>
+  static HWY_INLINE Slopes<R> slopes_of(const Hinge<R>& h) {
     const R edge_squared = h.edge_length * h.edge_length + R(1e-18F);
     const R thinnest = edge_squared * edge_squared * R(1e-6F);
     const V3<R> a = h.normal_a * (h.edge_length / max(dot(h.normal_a, h.normal_a), thinnest + R(tiny)));
     const V3<R> b = h.normal_b * (h.edge_length / max(dot(h.normal_b, h.normal_b), thinnest + R(tiny)));
     const R per_edge = R(1) / edge_squared;
     const V3<R> far_end = a * (dot(h.wing_a, h.edge) * per_edge) + b * (dot(h.wing_b, h.edge) * per_edge);
-    const V3<R> near_end = a + b - far_end;
+    return {a + b - far_end, far_end, a, b};
+  }
 
-    const R weight =
-        p[0].w * dot(near_end, near_end) + p[1].w * dot(far_end, far_end) + p[2].w * dot(a, a) + p[3].w * dot(b, b);
+  template <class R>
+  static HWY_INLINE R weight_of(const Slopes<R>& s, R near_end, R far_end, R a, R b) {
+    return near_end * dot(s.near_end, s.near_end) + far_end * dot(s.far_end, s.far_end) + a * dot(s.a, s.a) +
+           b * dot(s.b, s.b);
+  }
+
+  // The gradient holds for small turns only, so one projection turns a hinge by at most a tenth of a radian.
+  template <class R>
+  static HWY_INLINE R size_of(R residual, R weight, R compliance) {
+    return residual / max(max(weight + compliance, R(10) * abs(residual) * weight), R(1e-20F));
+  }
+
+  template <class R, class M>
+  static HWY_INLINE void project(const V4<R>* p, const R* fields, const Bend::Uniforms& u, M& multipliers,
+                                 Impulse<R>* out) {
+    const Hinge<R> h = shape_of_hinge(p[0].xyz, p[1].xyz, p[2].xyz, p[3].xyz);
+    const R error = error_of(h.rise, h.run, fields[Bend::rest_angle]);
+    const Slopes<R> s = slopes_of(h);
     const R compliance = fields[Bend::compliance_factor] * R(u.compliance);
-    const R residual = multipliers.residual(error, compliance) * multipliers.relaxation;
-    // The gradient holds for small turns only, so one projection turns a hinge by at most a tenth of a radian.
-    const R size = residual / max(max(weight + compliance, R(10) * abs(residual) * weight), R(1e-20F));
+    const R size = size_of(multipliers.residual(error, compliance) * multipliers.relaxation,
+                           weight_of(s, p[0].w, p[1].w, p[2].w, p[3].w), compliance);
     multipliers.subtract(size);
-    out[0] = {near_end, size};
-    out[1] = {far_end, size};
-    out[2] = {a, -size};
-    out[3] = {b, -size};
+    out[0] = {s.near_end, size};
+    out[1] = {s.far_end, size};
+    out[2] = {s.a, -size};
+    out[3] = {s.b, -size};
   }
 };
 

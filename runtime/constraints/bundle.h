@@ -53,6 +53,8 @@ struct Bundle {
   std::array<Motion*, block_lanes> motions;  ///< Each receives what `measure_motion` would give.
   std::uint32_t particle_count;
   BundleCell* scratch;
+  /// It then takes only the tethers, bends and distances of one substep, and uses only `positions`.
+  bool constraints_only;
 
   int substeps;
   float substep;
@@ -112,6 +114,43 @@ void project_bundled(std::span<const Block<Type>> blocks, const typename Type::U
       HWY_UNROLL(4)
       for (std::size_t i = 0; i < Type::arity; ++i)
         particles[i]->xyz = seen[i].xyz + impulses[i].direction * (impulses[i].size * seen[i].w);
+    }
+  }
+}
+
+// A hinge's work is one long chain, of which the CPU cannot overlap two. Cut into short loops, it can.
+template <class R>
+void bend_bundled(std::span<const Block<Bend>> blocks, const Bend::Uniforms uniforms, V4<R>* positions) {
+  using K = Kernel<Bend>;
+  for (const Block<Bend>& block : blocks) {
+    const std::size_t count = block.used_lanes();
+    const auto at = [&](std::size_t i, std::size_t lane) -> V4<R>& {
+      return *cell_at_offset(positions, block.offsets[i][lane]);
+    };
+    K::Slopes<R> slopes[block_lanes];
+    R rises[block_lanes];
+    R runs[block_lanes];
+    R sizes[block_lanes];
+    for (std::size_t lane = 0; lane < count; ++lane) {
+      const Hinge<R> hinge = shape_of_hinge(at(0, lane).xyz, at(1, lane).xyz, at(2, lane).xyz, at(3, lane).xyz);
+      rises[lane] = hinge.rise;
+      runs[lane] = hinge.run;
+      slopes[lane] = K::slopes_of(hinge);
+    }
+    for (std::size_t lane = 0; lane < count; ++lane) {
+      const R weight = K::weight_of(slopes[lane], at(0, lane).w, at(1, lane).w, at(2, lane).w, at(3, lane).w);
+      sizes[lane] = K::size_of(K::error_of(rises[lane], runs[lane], R(block.fields[Bend::rest_angle][lane])), weight,
+                               R(block.fields[Bend::compliance_factor][lane] * uniforms.compliance));
+    }
+    for (std::size_t lane = 0; lane < count; ++lane) {
+      const auto move = [&](std::size_t i, const V3<R>& direction, R size) {
+        V4<R>& particle = at(i, lane);
+        particle.xyz = particle.xyz + direction * (size * particle.w);
+      };
+      move(0, slopes[lane].near_end, sizes[lane]);
+      move(1, slopes[lane].far_end, sizes[lane]);
+      move(2, slopes[lane].a, -sizes[lane]);
+      move(3, slopes[lane].b, -sizes[lane]);
     }
   }
 }
@@ -252,6 +291,17 @@ HWY_INLINE T* scratch_array(const Bundle& bundle, std::size_t index) {
 }
 
 template <class R>
+void constrain_bundled(const Bundle& bundle, const BundleArrays<R>& arrays) {
+  const ActorUniforms& uniforms = bundle.uniforms;
+  if (uniforms.tether) tether_bundled(bundle, arrays);
+  if (uniforms.bend) {
+    bend_bundled(bundle.bends, *uniforms.bend, arrays.positions);
+    project_bundled(bundle.kinks, *uniforms.bend, arrays.positions);
+  }
+  if (uniforms.distance) project_bundled(bundle.distances, *uniforms.distance, arrays.positions);
+}
+
+template <class R>
 void run_bundled_substep(const Bundle& bundle, const BundleArrays<R>& arrays, const BundleFrames<R>& frames,
                          bool first) {
   const ActorUniforms& uniforms = bundle.uniforms;
@@ -262,12 +312,7 @@ void run_bundled_substep(const Bundle& bundle, const BundleArrays<R>& arrays, co
   }
   if (bundle.spins[0] != nullptr)
     (first ? spin_bundled<R, false> : spin_bundled<R, true>)(bundle, arrays.positions, frames);
-  if (uniforms.tether) tether_bundled(bundle, arrays);
-  if (uniforms.bend) {
-    project_bundled(bundle.bends, *uniforms.bend, arrays.positions);
-    project_bundled(bundle.kinks, *uniforms.bend, arrays.positions);
-  }
-  if (uniforms.distance) project_bundled(bundle.distances, *uniforms.distance, arrays.positions);
+  constrain_bundled(bundle, arrays);
   if (uniforms.rod) rod_bundled(bundle.rod, *uniforms.rod, arrays.positions, frames.orientations);
   if (bundle.extremes != nullptr) widen_extremes(bundle, arrays.positions, first);
 }
@@ -279,6 +324,14 @@ void step_bundle(const Bundle& bundle) {
                                   scratch_array<V3<R>>(bundle, 2), scratch_array<V4<R>>(bundle, 3),
                                   scratch_array<V3<R>>(bundle, 4), scratch_array<V4<R>>(bundle, 5),
                                   scratch_array<V3<R>>(bundle, 9)};
+  if (bundle.constraints_only) {
+    const std::array<Float4*, block_lanes> positions = bundle.positions;
+    const std::uint32_t count = bundle.particle_count;
+    for (std::uint32_t slot = 0; slot < count; ++slot) arrays.positions[slot] = L::gather(positions.data(), slot);
+    constrain_bundled(bundle, arrays);
+    for (std::uint32_t slot = 0; slot < count; ++slot) L::scatter(arrays.positions[slot], positions.data(), slot);
+    return;
+  }
   const BundleFrames<R> frames = {scratch_array<V4<R>>(bundle, 6), scratch_array<V4<R>>(bundle, 7),
                                   scratch_array<V3<R>>(bundle, 8)};
   const std::uint32_t frame_count = bundle.spins[0] != nullptr ? bundle.particle_count : 0;

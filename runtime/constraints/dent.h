@@ -71,7 +71,7 @@ HWY_INLINE R dent_lanes(Block<ShapeCluster>& block, const Block<ShapeCluster>& c
     drift = drift + rest.offsets[i] * weights[i];
   }
   for (V3<R>& offset : now.offsets) offset = offset - centre;
-  const R spread = load_row<R>(block.fields[C::spread], lane);
+  const R spread = R(1) / load_row<R>(block.fields[C::per_spread], lane);
   const R size = sqrt(spread);
   const R strain = distance_between(now, rest, weights) / size + R(1e-20F);
   const R flow = max(R(1) - R(sweep.yield) / strain, R(0)) * R(sweep.creep);

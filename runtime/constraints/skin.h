@@ -8,9 +8,10 @@ namespace supple {
 
 struct SkinLimits {
   Float4* positions;
-  /// The animated places and normals at the start and the end of the step.
-  std::array<const Float4*, 2> points;
-  std::array<const Float4*, 2> normals;
+  /// Twelve rows of `stride` numbers: x, y and z of the animated places at the start of the step, of how they change in
+  /// it, and of the same two for normals.
+  const float* tracks;
+  std::size_t stride;
   float share;  ///< Of the step, at the end of this substep.
   Vec3 shift;   ///< From the points' origin to the actor's, then.
   const float* distance_factors;
@@ -23,6 +24,14 @@ struct SkinLimits {
   float relaxation;
 };
 
+/// Fills six of those rows, once a step.
+struct SkinTracks {
+  const Float4* from;
+  const Float4* to;
+  float* rows;
+  std::size_t stride;
+};
+
 }  // namespace supple
 
 #endif
@@ -30,29 +39,45 @@ struct SkinLimits {
 #ifdef SUPPLE_KERNELS
 namespace supple::HWY_NAMESPACE {
 
+template <>
+struct Kernel<SkinTracks> {
+  template <class R>
+  static HWY_INLINE void apply(const SkinTracks& job, std::uint32_t slot) {
+    const V3<R> start = Lanes<R>::load(job.from + slot).xyz;
+    const V3<R> change = Lanes<R>::load(job.to + slot).xyz - start;
+    const R parts[] = {start.x, start.y, start.z, change.x, change.y, change.z};
+    for (std::size_t row = 0; row < std::size(parts); ++row)
+      Lanes<R>::store(parts[row], job.rows + row * job.stride + slot);
+  }
+};
+
 // |x − p| ≤ d and |x − p + (b + r) n| ≥ r (Müller and Chentanez 2010). Where keeping one would break the other, the
 // particle goes to the circle on which the two balls meet, so that both hold at once.
 template <>
 struct Kernel<SkinLimits> {
   template <class R>
-  static HWY_INLINE V3<R> between(const std::array<const Float4*, 2>& ends, std::uint32_t slot, float share) {
-    const V3<R> from = Lanes<R>::load(ends[0] + slot).xyz;
-    return from + (Lanes<R>::load(ends[1] + slot).xyz - from) * R(share);
+  static HWY_INLINE V3<R> track(const SkinLimits& job, std::size_t row, std::uint32_t slot) {
+    const auto at = [&](std::size_t axis) {
+      const float* start = job.tracks + (row + axis) * job.stride + slot;
+      return Lanes<R>::load(start) + Lanes<R>::load(start + 3 * job.stride) * R(job.share);
+    };
+    return {at(0), at(1), at(2)};
   }
 
   template <class R>
   static HWY_INLINE V3<R> stopped(const SkinLimits& job, std::uint32_t slot, const V3<R>& away, R reach) {
-    const V3<R> leaning = between<R>(job.normals, slot, job.share);
+    const V3<R> leaning = track<R>(job, 6, slot);
     const R radius(job.backstop_radius);
     const R gap = Lanes<R>::load(job.backstop_factors + slot) * R(job.backstop);
-    // Nothing that is in front of the plane through its place can be in the ball.
+    // Nothing that is in front of the plane which touches the ball can be in it.
     const R ahead = dot(away, leaning);
-    if (!any(ahead < R(0))) return away;
+    const auto behind = ahead * abs(ahead) < -(gap * gap * dot(leaning, leaning));
+    if (!any(behind)) return away;
     const V3<R> normal = leaning * (R(1) / sqrt(dot(leaning, leaning) + R(tiny)));
     const R depth = gap + radius;
     const V3<R> out = away + normal * depth;
     const R distance = sqrt(dot(out, out));
-    const auto inside = both(ahead < R(0), distance < radius);
+    const auto inside = both(behind, distance < radius);
     V3<R> clear = away + out * ((radius - distance) / max(distance, R(1e-12F)));
     if (const auto far = both(inside, dot(clear, clear) > reach * reach); any(far)) {
       const R height = (gap * (radius + depth) + reach * reach) / (depth * R(-2));
@@ -67,7 +92,7 @@ struct Kernel<SkinLimits> {
   static HWY_INLINE void apply(const SkinLimits& job, std::uint32_t slot) {
     using L = Lanes<R>;
     const V4<R> p = L::load(job.positions + slot);
-    const V3<R> away = p.xyz - (between<R>(job.points, slot, job.share) + splat<R>(job.shift));
+    const V3<R> away = p.xyz - (track<R>(job, 0, slot) + splat<R>(job.shift));
     const R reach = L::load(job.distance_factors + slot) * R(job.max_distance);
     const R squared = dot(away, away);
     V3<R> allowed = away;

@@ -10,6 +10,7 @@
 HWY_BEFORE_NAMESPACE();
 #define SUPPLE_KERNELS
 #include "blend.h"
+#include "limb_culling.h"
 #include "shape_matching.h"
 #include "skin.h"
 
@@ -22,7 +23,8 @@ namespace supple::HWY_NAMESPACE {
 
 template <class R>
 void fill_table(SoftKernels& kernels) {
-  kernels = {match_shapes<R>, dent_clusters<R>, for_each_particle<SkinLimits, R>, blend_vertices<R>};
+  kernels = {match_shapes<R>,  dent_clusters<R>, for_each_particle<SkinLimits, R>, blend_vertices<R>,
+             match_bundled<R>, cull_limbs<R>,    for_each_particle<SkinTracks, R>};
 }
 
 }  // namespace supple::HWY_NAMESPACE

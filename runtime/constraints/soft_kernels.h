@@ -6,6 +6,7 @@
 
 #include "blend.h"
 #include "dent.h"
+#include "limb_culling.h"
 #include "shape_matching.h"
 #include "skin.h"
 
@@ -16,6 +17,9 @@ struct SoftKernels {
   bool (*dent)(std::span<Block<ShapeCluster>>, const DentSweep&);
   void (*limit_to_skin)(const SkinLimits&, SlotRange);
   void (*blend)(std::span<const Block<Blend>>, const BlendSweep&);
+  void (*match_bundled)(std::span<const Block<ShapeCluster>>, const ShapeBundle&);
+  void (*cull_limbs)(const LimbCulling&, SlotRange);
+  void (*lay_tracks)(const SkinTracks&, SlotRange);
 };
 
 /// `isa` must be one that this CPU has.

@@ -101,7 +101,7 @@ Constraint<ShapeCluster> measure_cluster(const Members& members, float volume, c
     cluster.fields[C::bulk] = static_cast<float>(bulk);
   }
   const double second = std::max(std::min(values.x, values.y), std::min(std::max(values.x, values.y), values.z));
-  cluster.fields[C::spread] = static_cast<float>(trace);
+  cluster.fields[C::per_spread] = static_cast<float>(1 / trace);
   cluster.fields[C::share] = static_cast<float>(double{volume} / mass);
   cluster.fields[C::guide] = static_cast<float>(std::max(thinnest_cluster - second, 0.0) / 2);
   return cluster;

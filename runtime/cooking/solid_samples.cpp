@@ -87,6 +87,7 @@ class SolidSampler {
     const PointTree tree(out_.particles);
     for (std::size_t i = 0; outer == 0 && i < fine.points.size(); ++i) cell_of.push_back(tree.nearest(fine.points[i]));
     join_surface(fine, cell_of);
+    if (outer != 0) allow_for_bulges();
     join_neighbours(tree, outer);
     share_volume(outer);
     cell_of.resize(mesh_.points.size());
@@ -167,34 +168,38 @@ class SolidSampler {
     return centre(bounds_) + Vec3{along(0), along(1), along(2)} * (spacing() * grid_share);
   }
 
-  // Skips what is plainly all inside or all outside.
-  void find_inside(Cell first, std::uint32_t size, bool known) {
+  // Skips what is plainly all inside or all outside. `layers` is the winding number, or zero if that is not known.
+  void find_inside(Cell first, std::uint32_t size, float layers) {
     if (static_cast<double>(inside_.size()) > 8 * most_solid_particles) return;
     const float half = static_cast<float>(size - 1) / 2;
     const Vec3 middle = grid_point(first, half);
     const float reach = half * spacing() * grid_share * 1.74F;
     if (squared_distance(bounds_, middle) > reach * reach) return;
     if (size == 1) {
-      if (known || winding_.at(middle) > 0.5F) inside_.push_back(first);
+      if (layers == 0) layers = std::floor(winding_.at(middle) + 0.5F);
+      if (layers > 0) inside_.push_back(first);
+      layers_ += double{layers};
       return;
     }
-    if (!known && !mesh_.nearest(middle, reach)) {
+    if (layers == 0 && !mesh_.nearest(middle, reach)) {
       const float winding = winding_.at(middle);
       if (winding < 0.1F) return;
-      known = winding > 0.9F;
+      layers = std::floor(winding + 0.1F);
     }
     for (std::uint32_t i = 0, step = size / 2; i < 8; ++i)
-      find_inside({first[0] + (i & 1) * step, first[1] + (i >> 1 & 1) * step, first[2] + (i >> 2) * step}, step, known);
+      find_inside({first[0] + (i & 1) * step, first[1] + (i >> 1 & 1) * step, first[2] + (i >> 2) * step}, step,
+                  layers);
   }
 
   Status sample_volume() {
     const float step = spacing() * grid_share;
     while (static_cast<float>(grid_size_ - 2) * step < longest_side(bounds_)) grid_size_ *= 2;
-    find_inside({}, grid_size_, false);
+    find_inside({}, grid_size_, 0);
     if (static_cast<double>(inside_.size()) > 8 * most_solid_particles) return too_many();
-    // The sum over triangles is exact for a closed mesh, but wrong where it is open or overlaps itself.
+    // The sum over triangles is exact for a closed mesh, but counts overlaps twice, and may be far off for an open one.
+    if (!inside_.empty()) volume_ *= static_cast<double>(inside_.size()) / layers_;
     const double counted = static_cast<double>(inside_.size()) * double{step} * double{step} * double{step};
-    if (std::abs(counted - volume_) > 0.2 * area_ * double{step}) volume_ = counted;
+    if (std::abs(counted - volume_) > 0.6 * area_ * double{step}) volume_ = counted;
 
     const PointTree outer(out_.particles);
     const bool alone = out_.particles.empty();
@@ -218,6 +223,22 @@ class SolidSampler {
       if (cell_of[a] != cell_of[b]) links_.push_back({cell_of[a], cell_of[b]});
     }
     out_.on_surface = neighbours_along(links_, out_.particles.size());
+  }
+
+  // A round body comes to rest on a triangle, past which the drawn surface bulges.
+  void allow_for_bulges() {
+    std::vector<float> least(out_.particles.size(), spacing());
+    for (const Triangle& triangle : out_.triangles) {
+      const auto middle_of = [&](const std::vector<Vec3>& at) {
+        return (at[triangle[0]] + at[triangle[1]] + at[triangle[2]]) / 3;
+      };
+      const Vec3 middle = middle_of(out_.sites);
+      const auto near = mesh_.nearest(middle, spacing() / 4);
+      const float bulge =
+          near ? std::max(dot(near->point - middle, normalized(middle - middle_of(out_.particles))), 0.0F) : 0;
+      for (const std::uint32_t corner : triangle) least[corner] = std::min(least[corner], bulge);
+    }
+    for (std::size_t i = 0; i < least.size(); ++i) out_.radii[i] += least[i] < spacing() ? least[i] : 0;
   }
 
   void join_neighbours(const PointTree& tree, std::size_t outer) {
@@ -253,6 +274,7 @@ class SolidSampler {
   double volume_;
   std::uint32_t grid_size_ = 4;
   std::vector<Cell> inside_;
+  double layers_ = 0;  // Their winding numbers, added up.
   std::vector<Edge> links_;
   SolidSamples out_;
 };

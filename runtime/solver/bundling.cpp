@@ -19,27 +19,37 @@ bool is_one_small_actor(const Island& island) {
   return island.tiles.size() == 1 && island.sewings.empty() && island.bodies.empty();
 }
 
+bool is_solved_plainly(const ConstraintSettings& solve) {
+  return solve.iterations == 1 && solve.mode == SolveMode::sequential && solve.relaxation == 1;
+}
+
+// Whether its whole step can be bundled.
 bool can_be_bundled(const SolverSettings& settings, const Actor& actor) {
   TypeMask others = actor.types & ~mask_of(collision) & ~surface_mask;
   for (const ConstraintType type : bundled_types) {
-    const ConstraintSettings& solve = settings[type];
-    if (solve.iterations == 1 && solve.mode == SolveMode::sequential && solve.relaxation == 1) others &= ~mask_of(type);
+    if (is_solved_plainly(settings[type])) others &= ~mask_of(type);
   }
   return others == 0 && (!actor.uniforms.rod || rod_is_one_sweep(settings)) && actor.accelerations.empty() &&
          ((actor.types & mask_of(collision)) == 0 || actor.contacts[0].near.empty());
+}
+
+// Whether its own constraints can be, if not the rest.
+bool can_keep_step(const SolverSettings& settings, const Actor& actor) {
+  const auto is_plain = [&](ConstraintType type) {
+    return (actor.types & mask_of(type)) == 0 || is_solved_plainly(settings[type]);
+  };
+  return !actor.strand && (actor.uniforms.bend || actor.uniforms.distance || actor.uniforms.shape) &&
+         (!actor.softbody || actor.softbody->dented.empty()) &&
+         std::ranges::all_of(std::array{tether, bend, distance, shape_matching}, is_plain);
 }
 
 bool alike(const Actor& a, const Actor& b) {
   return a.uniforms == b.uniforms && (!a.uniforms.tether || a.tethers().anchors == b.tethers().anchors);
 }
 
-void run_bundle(const StepContext& context, std::span<const Pass> program, std::span<Island* const> islands,
-                BundleScratch& scratch) {
+Bundle bundle_of(const StepContext& context, std::span<Island* const> islands, BundleScratch& scratch) {
   const Actor& first = *islands[0]->actors[0];
-  const bool collides = (first.types & mask_of(collision)) != 0;
-  std::array<std::array<Float4, block_lanes>, 2> extremes{};
-  Bundle bundle = {.extremes = collides ? &extremes : nullptr,
-                   .particle_count = first.data().size(),
+  Bundle bundle = {.particle_count = first.data().size(),
                    .scratch = scratch.data(),
                    .substeps = context.settings.substeps,
                    .substep = context.substep,
@@ -61,6 +71,48 @@ void run_bundle(const StepContext& context, std::span<const Pass> program, std::
     bundle.orientations[lane] = actor.strand->orientations.data();
     bundle.spins[lane] = actor.strand->spins.data();
   }
+  return bundle;
+}
+
+// Each island runs its other passes alone, and they meet in every substep to solve their own constraints as a bundle.
+void run_in_step(const StepContext& context, std::span<const Pass> program, std::span<Island* const> islands,
+                 BundleScratch& scratch) {
+  const Actor& first = *islands[0]->actors[0];
+  Bundle bundle = bundle_of(context, islands, scratch);
+  bundle.constraints_only = true;
+  ShapeBundle shapes = {bundle.positions,
+                        {},
+                        bundle.particle_count,
+                        scratch.data(),
+                        first.uniforms.shape.value_or(ShapeCluster::Uniforms{})};
+  for (std::size_t lane = 0; first.softbody && lane < block_lanes; ++lane)
+    shapes.orientations[lane] = islands[std::min(lane, islands.size() - 1)]->actors[0]->softbody->orientations.data();
+  const auto is_own = [&](const Pass& pass) {
+    return applies(pass, first.types) &&
+           (pass.operation == Operation::tether || pass.operation == Operation::bend ||
+            pass.operation == Operation::distance || pass.operation == Operation::shape_matching);
+  };
+  for (auto next = program.begin(); next != program.end();) {
+    const auto own = std::find_if(next, program.end(), is_own);
+    for (Island* island : islands) run_program(context, {next, own}, *island, nullptr);
+    if (own == program.end()) return;
+    if (first.softbody) {
+      context.kernels.soft.match_bundled(first.data().shapes.blocks, shapes);
+    } else {
+      context.kernels.step_bundle(bundle);
+    }
+    next =
+        std::find_if(own, program.end(), [&](const Pass& pass) { return pass.operation > Operation::shape_matching; });
+  }
+}
+
+void run_bundle(const StepContext& context, std::span<const Pass> program, std::span<Island* const> islands,
+                BundleScratch& scratch) {
+  const Actor& first = *islands[0]->actors[0];
+  const bool collides = (first.types & mask_of(collision)) != 0;
+  std::array<std::array<Float4, block_lanes>, 2> extremes{};
+  Bundle bundle = bundle_of(context, islands, scratch);
+  bundle.extremes = collides ? &extremes : nullptr;
   // The bundle stands in for the passes from the first `integrate` on.
   const std::span<const Pass> before(program.begin(),
                                      std::ranges::find(program, Operation::integrate, &Pass::operation));
@@ -98,21 +150,27 @@ void reserve_scratch(std::span<Island* const> group, std::span<BundleScratch> sc
 
 void step_group(const StepContext& context, std::span<const Pass> program, std::span<Island* const> group,
                 BundleScratch& scratch) {
-  std::array<Island*, block_lanes> chosen{};
-  std::size_t count = 0;
+  // Those whose whole step can be bundled, and those that can only keep step.
+  std::array<std::array<Island*, block_lanes>, 2> chosen{};
+  std::array<std::size_t, 2> counts{};
   for (Island* island : group) {
     begin_island(context, *island);
-    if (group.size() > 1 && can_be_bundled(context.settings, *island->actors[0]) &&
-        (count == 0 || alike(*island->actors[0], *chosen[0]->actors[0]))) {
-      chosen[count++] = island;
+    const Actor* actor = group.size() > 1 ? island->actors[0] : nullptr;
+    const std::size_t kind = actor != nullptr && can_be_bundled(context.settings, *actor) ? 0 : 1;
+    if (actor != nullptr && (kind == 0 || can_keep_step(context.settings, *actor)) &&
+        (counts[kind] == 0 || alike(*actor, *chosen[kind][0]->actors[0]))) {
+      chosen[kind][counts[kind]++] = island;
     } else {
       run_program(context, program, *island, nullptr);
     }
   }
-  if (count >= smallest_bundle) {
-    run_bundle(context, program, std::span(chosen).first(count), scratch);
-  } else {
-    for (std::size_t i = 0; i < count; ++i) run_program(context, program, *chosen[i], nullptr);
+  for (std::size_t kind = 0; kind < chosen.size(); ++kind) {
+    const std::span<Island* const> islands = std::span(chosen[kind]).first(counts[kind]);
+    if (islands.size() >= smallest_bundle + kind) {
+      (kind == 0 ? run_bundle : run_in_step)(context, program, islands, scratch);
+    } else {
+      for (Island* island : islands) run_program(context, program, *island, nullptr);
+    }
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "limb_filter.h"
 #include "part_queries.h"
 #include "pose.h"
 
@@ -130,6 +131,7 @@ class TileSweep {
       : context_(context),
         actor_(actor),
         contacts_(actor.contacts[tile]),
+        tile_(tile),
         range_(actor.data().tile(tile)),
         substep_(substep),
         moved_(farthest_move) {}
@@ -142,8 +144,12 @@ class TileSweep {
     }
     const bool parallel = context_.settings[collision].mode == SolveMode::parallel;
     if (parallel) std::fill(&actor_.frozen[range_.first], actor_.frozen.data() + range_.end, Float4{});
-    for (NearPart& near : contacts_.near) {
-      if (near.collider.body == nullptr && (pushed_ || reaches(near, box))) touch_fixed(near, parallel);
+    const LimbFilter filter(context_, actor_, tile_, substep_, moved_);
+    for (std::size_t index = 0; index < contacts_.near.size(); ++index) {
+      NearPart& near = contacts_.near[index];
+      if (near.collider.body != nullptr || !filter.may_touch(index) || !(pushed_ || reaches(near, box))) continue;
+      const ContactSweep sweep = fixed_sweep(near, parallel);
+      filter.for_each_run(index, [&](SlotRange run) { touch_part(context_, actor_, near, sweep, run); });
     }
     if (parallel) apply_mean(actor_, range_);
   }
@@ -191,19 +197,20 @@ class TileSweep {
     moved_ += longest;
   }
 
-  void touch_fixed(NearPart& near, bool parallel) {
+  ContactSweep fixed_sweep(NearPart& near, bool parallel) {
     ContactSweep sweep = sweep_for(near, poses_in(context_, near.collider, substep_));
     // Nothing is known of how far one fixed collider moves a particle, so only the first can cull.
     if (std::exchange(touched_, true) || sweep.moves) sweep.reach = 1e18F;
     sweep.sums = parallel ? actor_.frozen.data() : nullptr;
     sweep.tally = actor_.report_contacts ? &near.tally : nullptr;
     sweep.supports = actor_.supports.empty() ? nullptr : actor_.supports.data();
-    touch_part(context_, actor_, near, sweep, range_);
+    return sweep;
   }
 
   const StepContext& context_;
   Actor& actor_;
   TileContacts& contacts_;
+  std::uint32_t tile_;
   SlotRange range_;
   int substep_;
   float moved_;
@@ -229,6 +236,7 @@ void find_colliders(const StepContext& context, Actor& actor, std::uint32_t tile
   TileContacts& contacts = actor.contacts[tile];
   contacts.searched = contact_reach(actor, actor.reach);
   search(context, actor, contacts, false);
+  track_limbs(context, actor, tile);
 }
 
 void touch_colliders(const StepContext& context, Actor& actor, std::uint32_t tile, int substep, bool first_call) {
@@ -244,6 +252,7 @@ void touch_colliders(const StepContext& context, Actor& actor, std::uint32_t til
     contacts.searched =
         merged(contacts.searched, grown(now, length(move) * static_cast<float>(context.settings.substeps - substep)));
     search(context, actor, contacts, true);
+    track_limbs(context, actor, tile);
   }
   contacts.swept = {now.min - move, now.max + move};
   if (contacts.near.empty()) return;

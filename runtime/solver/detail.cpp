@@ -102,6 +102,16 @@ void end_skin_turn(Actor& actor) {
   take_level(actor, wanted);
 }
 
+void ease_off_skin(const StepContext& context, Actor& actor) {
+  constexpr int sweeps = 100;
+  actor.starts = actor.positions;
+  for (int sweep = 0; sweep < sweeps; ++sweep)
+    context.kernels.project<Distance>(actor.data().distance.blocks, {{actor.positions.data()}},
+                                      {0, 1 - actor.constraints().distance->compression});
+  const Quat back = actor.skin->from.root.rotation.inverse();
+  leave_over(actor, [&](std::size_t slot) { return back * (actor.starts[slot] - actor.positions[slot]).xyz(); });
+}
+
 void pause_skinned(Actor& actor, bool paused) {
   Skin& skin = *actor.skin;
   skin.paused_by_game = paused;

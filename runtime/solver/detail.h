@@ -36,6 +36,8 @@ struct SkinTurn {
 SkinTurn begin_skin_turn(Actor& actor, float progress, float step);
 /// After a step of its own.
 void end_skin_turn(Actor& actor);
+/// Skinning stretches cloth, which would snap back. This takes that out with no speed, and what is drawn fades to it.
+void ease_off_skin(const StepContext& context, Actor& actor);
 void pause_skinned(Actor& actor, bool paused);
 
 /// By particle, on the last pose given. `share` is of the solver's last step, which took `step` seconds.

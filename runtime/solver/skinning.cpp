@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "actor.h"
+#include "detail.h"
 #include "strand_frames.h"
 
 namespace supple {
@@ -100,6 +100,7 @@ void snap_to_skin(Actor& actor, float seconds) {
   actor.starts = actor.positions;
   skin.from = skin.to;
   skin.left_behind = false;
+  skin.strained = true;
   if (actor.softbody) actor.softbody->aligned = false;
   ++actor.revision;
   actor.wake();
@@ -140,7 +141,15 @@ void advance_skin(Actor& actor, float progress, float seconds) {
 
 void prepare_skin(const StepContext& context, Actor& actor, bool used) {
   hold_what_follows(actor, used);
-  const Skin& skin = *actor.skin;
+  Skin& skin = *actor.skin;
+  const std::size_t count = skin.to.points.size();
+  skin.limbs.resize(actor.data().tile_count());
+  skin.tracks.resize(12 * count);
+  const SlotRange all = {0, actor.data().size()};
+  context.kernels.soft.lay_tracks({skin.from.points.data(), skin.to.points.data(), skin.tracks.data(), count}, all);
+  context.kernels.soft.lay_tracks({skin.from.normals.data(), skin.to.normals.data(), &skin.tracks[6 * count], count},
+                                  all);
+  if (std::exchange(skin.strained, false) && actor.constraints().distance) ease_off_skin(context, actor);
   const Vec3 shift = skin_shift(skin.to, actor);
   for (const std::uint32_t slot : skin.held)
     actor.velocities[slot].set_xyz((skin.to.points[slot].xyz() + shift - actor.positions[slot].xyz()) / context.step);
@@ -174,8 +183,8 @@ void limit_to_skin(const StepContext& context, Actor& actor, SlotRange range, in
   const float share = context.share_at(substep + 1);
   const Vec3 start = skin_shift(skin.from, actor);
   const SkinLimits job = {actor.positions.data(),
-                          {skin.from.points.data(), skin.to.points.data()},
-                          {skin.from.normals.data(), skin.to.normals.data()},
+                          skin.tracks.data(),
+                          skin.to.points.size(),
                           share,
                           start + (skin_shift(skin.to, actor) - start) * share,
                           layout.distance_factors.data(),

@@ -27,6 +27,16 @@ struct Drift {
   bool is_still() const { return velocity == Vec3{} && turn == Quat{}; }
 };
 
+/// A collider's part that is near, through a step.
+struct LimbTrack {
+  /// Of a sphere or a capsule that is not dynamic: its segment at the start and the end, about the actor's origin.
+  std::array<Vec3, 2> starts;
+  std::array<Vec3, 2> alongs;
+  float radius = 0;  ///< Zero for any other.
+  float travel = 0;  ///< The most that it moves in a substep, m.
+  float twist = 0;   ///< And turns, radians.
+};
+
 struct Skin {
   /// At the start and the end of its last step, and the last that the game gave.
   SkinPose from;
@@ -38,12 +48,15 @@ struct Skin {
   bool moving = false;       ///< `from` is not `to`.
   bool left_behind = false;  ///< It has moved on while the particles were not simulated.
   float travel = 0;          ///< The furthest that a point moves in this step, along an axis.
+  bool strained = false;     ///< The particles have just been put on it.
   Drift drift;
   Drift last_drift;
 
   std::vector<std::uint32_t> held;  ///< The slots that follow it exactly.
   std::optional<std::array<bool, 3>> held_for;
-  std::vector<Float4> rows;  ///< Working memory.
+  std::vector<std::vector<LimbTrack>> limbs;  ///< By tile, for each of its near parts.
+  std::vector<float> tracks;                  ///< As `SkinLimits` has them.
+  std::vector<Float4> rows;                   ///< Working memory.
 
   // Its level of detail. At any but the first, the rest of the world sees it as paused.
   enum class Level : std::uint8_t { simulated, paced, plain };

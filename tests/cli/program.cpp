@@ -50,6 +50,20 @@ TEST_CASE("New writes a strand that needs no mesh and runs to an export") {
   CHECK(supple_in(folder, "new cloth -o b.yaml") == 2);
 }
 
+TEST_CASE("New makes a softbody of a GLB, which falls and is exported as its mesh") {
+  const Folder folder;
+  std::filesystem::copy_file(SUPPLE_ROOT "/assets/figure.glb", folder / "toy.glb");
+  CHECK(supple_in(folder, "new softbody toy.glb --preset silk -o toy.yaml") == 2);
+  REQUIRE(supple_in(folder, "new softbody toy.glb --preset rubber -o toy.yaml") == 0);
+  REQUIRE(supple_in(folder, "run toy.yaml --frames 12 --every 12 --export meshes") == 0);
+  const Mesh before = must(load_mesh(folder / "toy.glb"));
+  const Points first = points_of(must(load_mesh(folder / "meshes/toy_0000.obj")));
+  const Points last = points_of(must(load_mesh(folder / "meshes/toy_0012.obj")));
+  REQUIRE(first.size() == before.positions.size());
+  CHECK(farthest_move(points_of(before), first, first[0] - widen(before.positions[0])) < 1e-5);
+  CHECK(farthest_move(first, last, {0, -gravity * 0.2 * 0.2 / 2, 0}) < 0.003);
+}
+
 TEST_CASE("New never loses a file") {
   const Folder folder;
   folder.write("a.obj", square_obj);
