@@ -7,6 +7,7 @@ option(SUPPLE_EDITOR "With the tools, build supple-editor, which needs Dear ImGu
 option(SUPPLE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SUPPLE_BENCH "Build the benchmark, which needs Bullet and uses Jolt if it is found" OFF)
 option(SUPPLE_JOLT "Build supple::jolt, the adapter for the Jolt physics engine" OFF)
+option(SUPPLE_EXCEPTIONS "Let std::bad_alloc unwind through the runtime, which never throws itself" ON)
 option(SUPPLE_WERROR "Treat warnings as errors" OFF)
 set(SUPPLE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
 
