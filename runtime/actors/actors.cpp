@@ -148,6 +148,12 @@ Result<ActorState> Solver::actor_state(ActorId actor) const {
   return state;
 }
 
+Result<Cooked> Solver::cooked(ActorId actor) const {
+  const Actor* found = state_->actors.find(actor);
+  if (found == nullptr) return stale("actor");
+  return found->data().source.value_or(found->cooked);
+}
+
 Status Solver::add_velocity(ActorId actor, Vec3 change) {
   Actor* found = state_->actors.find(actor);
   if (found == nullptr) return stale("actor");

@@ -22,6 +22,7 @@
 namespace supple {
 
 struct StepProfile;
+class Snapshot;
 
 /// The instruction sets that this build can use on this CPU, fastest first. The last is "scalar".
 std::vector<std::string_view> supported_isas();
@@ -131,6 +132,12 @@ class Solver {
   /// Covers every bit of the state that a step changes.
   std::uint64_t hash() const;
 
+  /// Copies all that it holds, but for its threads, instruction set and profile. See `supple/saving.h`.
+  void save(Snapshot& into) const;
+  /// Becomes what this or any other solver was when it was saved, with the same handles, and goes on with the same
+  /// bits. Handles that were given out since then must be dropped: they will be given out again.
+  Status restore(const Snapshot& snapshot);
+
   Result<ActorId> add_actor(const Cooked& cooked, const ActorDefinition& definition = {});
   /// Removes its attachments and stitches too.
   Status remove_actor(ActorId actor);
@@ -145,6 +152,10 @@ class Solver {
   Status set_filter(ActorId actor, Filter filter);
   Result<ActorProperties> properties(ActorId actor) const;
   Result<ActorState> actor_state(ActorId actor) const;
+  /// The shared blueprint that it was made from, whatever has happened to it since.
+  Result<Cooked> cooked(ActorId actor) const;
+  /// The actors whose `recoveries` rose in the last `step` or `advance`, each once, in the order of their handles.
+  std::span<const ActorId> recovered() const;
   /// Adds to the velocity of every free particle.
   Status add_velocity(ActorId actor, Vec3 change);
   Result<Particle> particle(ActorId actor, std::uint32_t particle) const;
