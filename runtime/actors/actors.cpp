@@ -133,6 +133,12 @@ Status Solver::set_filter(ActorId actor, Filter filter) {
   return {};
 }
 
+Result<Filter> Solver::filter(ActorId actor) const {
+  const Actor* found = state_->actors.find(actor);
+  if (found == nullptr) return stale("actor");
+  return found->filter;
+}
+
 Result<ActorProperties> Solver::properties(ActorId actor) const {
   const Actor* found = state_->actors.find(actor);
   if (found == nullptr) return stale("actor");

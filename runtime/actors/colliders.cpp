@@ -84,6 +84,11 @@ Result<Pose> Solver::collider_pose(ColliderId collider, Moment moment) const {
   return state_->colliders.target_of(collider).value_or(found.pose_at(state_->drawn_share));
 }
 
+Result<Shape> Solver::collider_shape(ColliderId collider) const {
+  SUPPLE_TRY(check_single(state_->colliders, collider));
+  return state_->colliders.find_single(collider)->definition->shape;
+}
+
 AggregateId Solver::add_aggregate(bool self_collision) { return state_->colliders.add_aggregate(self_collision); }
 
 Status Solver::remove_aggregate(AggregateId aggregate) {

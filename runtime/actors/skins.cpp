@@ -81,6 +81,12 @@ Status Solver::pose_skin(ActorId actor, const Pose& root, std::span<const Vec3> 
   });
 }
 
+Result<Detail> Solver::detail(ActorId actor) const {
+  const Actor* found = state_->actors.find(actor);
+  if (found == nullptr) return stale("actor");
+  return found->detail;
+}
+
 Status Solver::set_detail(ActorId actor, const Detail& detail) {
   Actor* found = state_->actors.find(actor);
   if (found == nullptr) return stale("actor");

@@ -230,12 +230,21 @@ Result<Blueprint> load_blueprint(const std::filesystem::path& file) {
   return std::move(read->blueprint);
 }
 
-Result<Cooked> load_cooked(const std::filesystem::path& file) {
-  Library library;
+Result<Cooked> load_cooked(const std::filesystem::path& file, Workspace* workspace) {
+  Library library(workspace);
   const std::optional<YamlValue> root = library.document(file, nullptr);
   const std::optional<LoadedBlueprint> loaded = root ? read_cooked(*root, library) : std::nullopt;
   if (!loaded || library.problems.count() != 0) return library.problems.error();
   return loaded->cooked;
+}
+
+Result<Cooked> cook_file(const std::string& path, const std::function<Result<std::string>(const std::string&)>& read) {
+  Workspace workspace;
+  workspace.read = [&](const std::filesystem::path& file) {
+    const std::u8string name = file.generic_u8string();
+    return read({name.begin(), name.end()});
+  };
+  return load_cooked(std::u8string(path.begin(), path.end()), &workspace);
 }
 
 }  // namespace supple

@@ -1,6 +1,7 @@
 // The container of a glTF 2 file: its JSON, its buffers and its accessors, with every index and size checked.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
@@ -69,6 +70,8 @@ class GltfFile {
   Place place_of(std::size_t offset) const;
   /// The other files that it has asked for.
   std::vector<std::filesystem::path> files;
+  /// Gives their bytes. Set it before any accessor is read.
+  std::function<Result<std::string>(const std::filesystem::path&)> read_file;
 
  private:
   void unpack(std::string bytes);

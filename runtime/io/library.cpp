@@ -58,6 +58,13 @@ bool check_format(const YamlValue& root) {
 
 }  // namespace
 
+Result<std::string> Library::bytes_of(const std::filesystem::path& file, std::uintmax_t most_megabytes) const {
+  if (workspace_ == nullptr || !workspace_->read) return read_bytes(file, most_megabytes);
+  Result<std::string> bytes = workspace_->read(file);
+  if (!bytes || bytes->size() <= most_megabytes << 20) return bytes;
+  return Error{ErrorCode::bad_file, fmt::format("it is larger than the limit of {} MB", most_megabytes)};
+}
+
 std::optional<std::string> Library::read(const std::filesystem::path& file, std::uintmax_t most_megabytes,
                                          const YamlValue* named_at, bool as_text) {
   if (!may_go_on("Reading " + path_text(file.filename()), file)) return std::nullopt;
@@ -66,7 +73,8 @@ std::optional<std::string> Library::read(const std::filesystem::path& file, std:
     if (const auto found = workspace_->texts.find(identity(file)); found != workspace_->texts.end())
       return found->second;
   }
-  Result<std::string> text = (as_text ? read_text : read_bytes)(file, most_megabytes);
+  Result<std::string> text = bytes_of(file, most_megabytes);
+  if (text && as_text) text = decode_text(*text);
   if (text) return *std::move(text);
   if (named_at == nullptr) {
     problems.add(file, {}, "cannot read this file: " + text.error().message);
@@ -114,8 +122,9 @@ std::shared_ptr<const Character> Library::read_model(const std::filesystem::path
   std::optional<GltfFile> gltf;
   std::shared_ptr<const Character> character;
   try {
-    character =
-        std::make_shared<const Character>(read_gltf(gltf.emplace(file, *std::move(content)), part, for_character));
+    gltf.emplace(file, *std::move(content));
+    gltf->read_file = [&](const std::filesystem::path& other) { return bytes_of(other, GltfFile::most_megabytes); };
+    character = std::make_shared<const Character>(read_gltf(*gltf, part, for_character));
   } catch (const GltfFault& fault) {
     problems.add(file, fault.place, fault.message);
   }

@@ -38,6 +38,7 @@ class Library {
     std::optional<YamlValue> root;
   };
 
+  Result<std::string> bytes_of(const std::filesystem::path& file, std::uintmax_t most_megabytes) const;
   std::optional<std::string> read(const std::filesystem::path& file, std::uintmax_t most_megabytes,
                                   const YamlValue* named_at, bool as_text = true);
 

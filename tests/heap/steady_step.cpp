@@ -1,6 +1,7 @@
 #include "busy_world.h"
 #include "fluids.h"
 #include "heap.h"
+#include "soft_world.h"
 #include "test.h"
 
 namespace {
@@ -59,4 +60,12 @@ TEST_CASE("A step allocates nothing while a fountain plays on a floating ball") 
   const ActorId water = pour(solver, fluid_of(FluidPreset::water), {{}, {0.2F, 0.08F, 0.2F}});
   must(solver.add_emitter(water, {.position = {0.1F, 0.3F, 0.1F}, .radius = 0.02F, .lifetime = 0.3F}));
   check_steady(solver);
+}
+
+TEST_CASE("A step allocates nothing while softbodies rest and figures walk") {
+  SoftWorld world({wakeful(5).settings, 2});
+  for (int frame = 0; frame < 240; ++frame) world.step();
+  const std::size_t before = allocation_count();
+  for (int frame = 0; frame < 30; ++frame) world.step();
+  CHECK(allocation_count() == before);
 }

@@ -29,8 +29,12 @@ Result<Character> load_character(const std::filesystem::path& file);
 /// Reads a blueprint and its mesh, for changing before it is cooked.
 Result<Blueprint> load_blueprint(const std::filesystem::path& file);
 
+struct Workspace;
+
 /// Reads a blueprint and cooks it.
-Result<Cooked> load_cooked(const std::filesystem::path& file);
+Result<Cooked> load_cooked(const std::filesystem::path& file, Workspace* workspace = nullptr);
+/// The same, with every file read through `read`. This is what `plugin::Hooks::cook` takes. Paths are UTF-8.
+Result<Cooked> cook_file(const std::string& path, const std::function<Result<std::string>(const std::string&)>& read);
 
 /// For an editor, which loads the same files again and again, and some that it has not saved. Paths are weakly
 /// canonical.
@@ -41,6 +45,8 @@ struct Workspace {
   std::set<std::filesystem::path> files;  ///< Gains each file that a load asks for, found or not.
   /// If set, called before each file is read and each blueprint is cooked. False makes the load fail.
   std::function<bool(std::string_view doing)> progress;
+  /// If set, gives the bytes of each file in place of the disk. An error's message completes "cannot read FILE: ".
+  std::function<Result<std::string>(const std::filesystem::path& file)> read;
 };
 
 /// Reads a scene and cooks its blueprints, each once. Given a blueprint, it makes a scene that drops it onto a floor.

@@ -150,6 +150,7 @@ class Solver {
   /// was not cooked, another tether group, or a swap between stiffness and compliance needs cooking, and fails.
   Status set_properties(ActorId actor, const ActorProperties& properties);
   Status set_filter(ActorId actor, Filter filter);
+  Result<Filter> filter(ActorId actor) const;
   Result<ActorProperties> properties(ActorId actor) const;
   Result<ActorState> actor_state(ActorId actor) const;
   /// The shared blueprint that it was made from, whatever has happened to it since.
@@ -195,6 +196,7 @@ class Solver {
   Status pose_skin(ActorId actor, const Pose& root, std::span<const Vec3> positions, std::span<const Vec3> normals);
 
   Status set_detail(ActorId actor, const Detail& detail);
+  Result<Detail> detail(ActorId actor) const;
 
   // A fluid starts with no particles. It cannot be attached or stitched, and queries, triggers and events ignore it.
 
@@ -238,6 +240,7 @@ class Solver {
   Status teleport_collider(ColliderId collider, const Pose& pose);
   Status set_filter(ColliderId collider, Filter filter);
   Result<Pose> collider_pose(ColliderId collider, Moment moment = Moment::drawn) const;
+  Result<Shape> collider_shape(ColliderId collider) const;
 
   // A body is a collider, so the calls above and the queries below work on it too.
 
