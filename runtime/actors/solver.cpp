@@ -47,6 +47,8 @@ int Solver::threads() const { return state_->team.size(); }
 double Solver::time() const { return state_->time(); }
 std::uint64_t Solver::hash() const { return state_->hash(); }
 
+void Solver::set_profile(StepProfile* profile) { state_->profile = profile; }
+
 Status Solver::set_settings(const SolverSettings& settings) {
   SUPPLE_TRY(validate(settings));
   state_->set_settings(settings);

@@ -5,6 +5,7 @@
 #include "actor_passes.h"
 #include "collider_passes.h"
 #include "island_step.h"
+#include "stopwatch.h"
 
 namespace supple {
 namespace {
@@ -96,6 +97,7 @@ void run_in_step(const StepContext& context, std::span<const Pass> program, std:
     const auto own = std::find_if(next, program.end(), is_own);
     for (Island* island : islands) run_program(context, {next, own}, *island, nullptr);
     if (own == program.end()) return;
+    const Stopwatch watch(context.profile, StepPart::bundles);
     if (first.softbody) {
       context.kernels.soft.match_bundled(first.data().shapes.blocks, shapes);
     } else {
@@ -118,9 +120,13 @@ void run_bundle(const StepContext& context, std::span<const Pass> program, std::
                                      std::ranges::find(program, Operation::integrate, &Pass::operation));
   for (const Pass& pass : before) {
     if (pass.scope == Scope::seams || !applies(pass, first.types)) continue;
+    const Stopwatch watch(context.profile, pass);
     for (Island* island : islands) run_pass(context, pass, *island->actors[0], 0);
   }
-  context.kernels.step_bundle(bundle);
+  {
+    const Stopwatch watch(context.profile, StepPart::bundles);
+    context.kernels.step_bundle(bundle);
+  }
   for (std::size_t lane = 0; lane < islands.size(); ++lane) {
     Actor& actor = *islands[lane]->actors[0];
     const bool outran = collides && !contains(actor.contacts[0].searched,

@@ -6,6 +6,7 @@
 #include "attachment.h"
 #include "collider_passes.h"
 #include "feeding.h"
+#include "stopwatch.h"
 #include "strand_passes.h"
 #include "surface_contact.h"
 #include "tearing.h"
@@ -18,13 +19,14 @@ constexpr double contact_lifetime = 10;
 
 void run_on_tile(const StepContext& context, std::span<const Pass> passes, Island::Tile tile) {
   for (const Pass& pass : passes) {
-    if (pass.scope == passes.front().scope && applies(pass, tile.actor->types)) {
-      run_pass(context, pass, *tile.actor, tile.index);
-    }
+    if (pass.scope != passes.front().scope || !applies(pass, tile.actor->types)) continue;
+    const Stopwatch watch(context.profile, pass);
+    run_pass(context, pass, *tile.actor, tile.index);
   }
 }
 
 void run_on_island(const StepContext& context, const Pass& pass, Island& island, Team* team) {
+  const Stopwatch watch(context.profile, pass);
   switch (pass.operation) {
     case Operation::stitch:
       for (Sewing* sewing : island.sewings) sewing->project(context, pass.substep, pass.iteration);
@@ -73,17 +75,23 @@ void sleep_if_calm(const StepContext& context, const Island& island, std::span<B
 
 void begin_island(const StepContext& context, Island& island) {
   for (Actor* actor : island.actors) {
+    const Stopwatch watch(context.profile, StepPart::integration);
     prepare_actor(context, *actor, !island.bodies.empty());
     if (actor->surface_contact && context.time > actor->surface_contact->last_used() + contact_lifetime)
       actor->surface_contact.reset();
     for (Attachment* attachment : actor->attachments) attachment->begin_step(context);
   }
   if (std::ranges::any_of(island.actors, &Actor::is_chained)) {
+    const Stopwatch watch(context.profile, StepPart::chain);
     if (!island.chain) island.chain = std::make_unique<Chain>();
     island.chain->begin(island);
   }
-  if (!island.pools.empty()) island.wetting.begin(context, island);
+  if (!island.pools.empty()) {
+    const Stopwatch watch(context.profile, StepPart::fluid);
+    island.wetting.begin(context, island);
+  }
   if (island.bodies.empty()) return;
+  const Stopwatch watch(context.profile, StepPart::bodies);
   island.group.begin(context, island.bodies, island.joints, island.is_coupled());
   for (Attachment* pin : island.pins) pin->begin_step(context);
   if (island.is_coupled()) island.coupling.begin(island);
@@ -123,6 +131,7 @@ void run_program(const StepContext& context, std::span<const Pass> program, Isla
 }
 
 void finish_island(const StepContext& context, Island& island, ColliderWorld& colliders, Team* team) {
+  const Stopwatch watch(context.profile, StepPart::finishing);
   const SolverSettings& settings = context.settings;
   for (Actor* actor : island.actors) {
     if (actor->report_contacts) collect_touches(context, *actor);

@@ -4,6 +4,7 @@
 
 #include "float_mode.h"
 #include "island_step.h"
+#include "stopwatch.h"
 
 namespace supple {
 namespace {
@@ -30,6 +31,7 @@ void World::set_settings(const SolverSettings& settings) {
 }
 
 void World::move_colliders(const StepContext& context) {
+  const Stopwatch watch(profile, StepPart::broad_phase);
   colliders.begin_step(context.step, context.progress, team);
   for (const ColliderWorld::Change& change : colliders.changes()) {
     if (change.solid) finder.wake_in(change.place, change.filter, change.travel);
@@ -42,8 +44,9 @@ void World::move_colliders(const StepContext& context) {
 
 StepContext World::context_at(const Pace& pace, float progress) const {
   const float step = 1 / pace.settings.rate;
-  return {kernels, pace.settings, zone_list_, colliders, time_, step, step / static_cast<float>(pace.settings.substeps),
-          progress};
+  return {
+      kernels,  pace.settings, zone_list_, colliders, time_, step, step / static_cast<float>(pace.settings.substeps),
+      progress, profile};
 }
 
 void World::step_skins(const StepContext& context) {
@@ -96,14 +99,19 @@ void World::step(float progress) {
   step_skins(context);
   std::span<Island> islands;
   for (int attempt = 1;; ++attempt) {
-    islands = finder.find(context);
+    {
+      const Stopwatch watch(profile, StepPart::broad_phase);
+      islands = finder.find(context);
+    }
     for (Island& island : islands) choose_pace(island);
     run_islands(context, islands);
+    const Stopwatch watch(profile, StepPart::broad_phase);
     if (!finder.catch_up(context, islands) || attempt == most_attempts) break;
     for (const Island& island : islands) rewind_island(island);
   }
   finish_islands(context);
   team.dismiss();
+  const Stopwatch watch(profile, StepPart::finishing);
   fluids.let_sleepers_wait(context, finder.stamp());
   log.record(islands);
   colliders.finish_step();

@@ -36,7 +36,7 @@ inline constexpr auto step_part_names = std::to_array<std::string_view>(
 
 /// Timing costs a little itself, and changes no result. Read and clear it between steps.
 struct StepProfile {
-  /// By `StepPart`, added up over every thread.
+  /// By `StepPart`, added up over threads. A pass of bodies or fluid that is shared among them counts once.
   std::array<std::atomic<std::int64_t>, step_part_names.size()> nanoseconds{};
 };
 
