@@ -33,6 +33,10 @@ supple_test_program(supple_tests ${sources})
 target_include_directories(supple_tests PRIVATE $<TARGET_PROPERTY:supple_solver,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(supple_tests PRIVATE hwy::hwy)
 
+if(SUPPLE_IO)
+  add_subdirectory(fuzz)
+endif()
+
 if(SUPPLE_IO AND SUPPLE_TOOLS)
   file(GLOB sources CONFIGURE_DEPENDS io/*.cpp view/*.cpp cli/*.cpp)
   supple_test_program(supple_tool_tests ${sources})
