@@ -252,7 +252,7 @@ std::string_view GltfFile::buffer(const GltfValue& reference) {
   } else {
     if (uri.find("://") != std::string::npos)
       value.fail("is at a web address; save it beside this file, or export one .glb");
-    Result<std::string> read = read_file(files.emplace_back(resolve_path(path_, without_escapes(uri))));
+    Result<std::string> read = read_file(files.emplace_back(resolve_path(path_, without_escapes(uri), on_disk)));
     if (!read)
       value.fail(fmt::format("cannot be read from {}: {}. Keep it beside this file, or export one .glb", in_quotes(uri),
                              read.error().message));

@@ -72,6 +72,7 @@ class GltfFile {
   std::vector<std::filesystem::path> files;
   /// Gives their bytes. Set it before any accessor is read.
   std::function<Result<std::string>(const std::filesystem::path&)> read_file;
+  bool on_disk = true;
 
  private:
   void unpack(std::string bytes);

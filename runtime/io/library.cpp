@@ -12,20 +12,14 @@
 namespace supple {
 namespace {
 
-std::filesystem::path identity(const std::filesystem::path& file) {
-  std::error_code failure;
-  std::filesystem::path canonical = std::filesystem::weakly_canonical(file, failure);
-  return failure ? file : canonical;
-}
-
 // FILE#NAME, unless a file is called just that.
-std::pair<std::filesystem::path, std::string> split_part(const std::filesystem::path& path) {
+std::pair<std::filesystem::path, std::string> split_part(const std::filesystem::path& path, bool on_disk) {
   const std::string name = path_text(path.filename());
   for (std::size_t mark = name.find('#'); mark != std::string::npos; mark = name.find('#', mark + 1)) {
     const std::string stem = lower_case(name.substr(0, mark));
     std::error_code failure;
-    if ((stem.ends_with(".gltf") || stem.ends_with(".glb")) && !std::filesystem::exists(path, failure))
-      return {resolve_path(path, name.substr(0, mark)), name.substr(mark + 1)};
+    if ((stem.ends_with(".gltf") || stem.ends_with(".glb")) && !(on_disk && std::filesystem::exists(path, failure)))
+      return {resolve_path(path, name.substr(0, mark), on_disk), name.substr(mark + 1)};
   }
   return {path, ""};
 }
@@ -33,6 +27,10 @@ std::pair<std::filesystem::path, std::string> split_part(const std::filesystem::
 bool is_gltf(const std::filesystem::path& file) {
   const std::string extension = lower_case(path_text(file.extension()));
   return extension == ".gltf" || extension == ".glb";
+}
+
+bool names_mesh(const std::filesystem::path& file, bool on_disk) {
+  return is_gltf(split_part(file, on_disk).first) || lower_case(path_text(file.extension())) == ".obj";
 }
 
 // A statue, which follows its one joint.
@@ -58,8 +56,15 @@ bool check_format(const YamlValue& root) {
 
 }  // namespace
 
+std::filesystem::path Library::identity(const std::filesystem::path& file) const {
+  if (!on_disk()) return file.lexically_normal();
+  std::error_code failure;
+  std::filesystem::path canonical = std::filesystem::weakly_canonical(file, failure);
+  return failure ? file : canonical;
+}
+
 Result<std::string> Library::bytes_of(const std::filesystem::path& file, std::uintmax_t most_megabytes) const {
-  if (workspace_ == nullptr || !workspace_->read) return read_bytes(file, most_megabytes);
+  if (on_disk()) return read_bytes(file, most_megabytes);
   Result<std::string> bytes = workspace_->read(file);
   if (!bytes || bytes->size() <= most_megabytes << 20) return bytes;
   return Error{ErrorCode::bad_file, fmt::format("it is larger than the limit of {} MB", most_megabytes)};
@@ -90,7 +95,7 @@ std::optional<YamlValue> Library::document(const std::filesystem::path& file, co
   Document& document = entry->second;
   if (!is_new) return document.root;
   document.file = file;
-  if (is_mesh_file(file)) {
+  if (names_mesh(file, on_disk())) {
     problems.add(file, {}, "this is a mesh, not a blueprint; make one for it with `supple new cloth`");
   } else if (const std::optional<std::string> text = read(file, most_yaml_megabytes, named_at)) {
     const YamlNode* root = document.tree.emplace(*text, file, problems).root();
@@ -109,7 +114,7 @@ bool Library::may_go_on(std::string_view doing, const std::filesystem::path& fil
 
 std::shared_ptr<const Character> Library::read_model(const std::filesystem::path& path, const YamlValue* named_at,
                                                      bool for_character) {
-  const auto [file, part] = split_part(path);
+  const auto [file, part] = split_part(path, on_disk());
   std::optional<std::string> content =
       read(file, is_gltf(file) ? GltfFile::most_megabytes : most_obj_megabytes, named_at, !is_gltf(file));
   if (!content) return nullptr;
@@ -123,6 +128,7 @@ std::shared_ptr<const Character> Library::read_model(const std::filesystem::path
   std::shared_ptr<const Character> character;
   try {
     gltf.emplace(file, *std::move(content));
+    gltf->on_disk = on_disk();
     gltf->read_file = [&](const std::filesystem::path& other) { return bytes_of(other, GltfFile::most_megabytes); };
     character = std::make_shared<const Character>(read_gltf(*gltf, part, for_character));
   } catch (const GltfFault& fault) {
@@ -136,11 +142,11 @@ std::shared_ptr<const Character> Library::read_model(const std::filesystem::path
 std::shared_ptr<const Mesh> Library::mesh(const YamlValue& named_at) {
   const std::optional<std::string> typed = named_at.word("mesh");
   if (!typed) return nullptr;
-  const std::filesystem::path file = resolve_path(named_at.file(), *typed);
+  const std::filesystem::path file = resolve_path(named_at.file(), *typed, on_disk());
   const auto [entry, is_new] = meshes_.try_emplace(identity(file));
   if (!is_new) return entry->second;
   if (workspace_ != nullptr) {
-    workspace_->files.insert(identity(split_part(file).first));
+    workspace_->files.insert(identity(split_part(file, on_disk()).first));
     if (const auto known = workspace_->meshes.find(entry->first); known != workspace_->meshes.end())
       return entry->second = known->second;
   }
@@ -154,15 +160,13 @@ std::shared_ptr<const Mesh> Library::mesh(const YamlValue& named_at) {
 std::shared_ptr<const Character> Library::character(const YamlValue& named_at) {
   const std::optional<std::string> typed = named_at.word("mesh");
   if (!typed) return nullptr;
-  const std::filesystem::path file = resolve_path(named_at.file(), *typed);
+  const std::filesystem::path file = resolve_path(named_at.file(), *typed, on_disk());
   const auto [entry, is_new] = characters_.try_emplace(identity(file));
   if (is_new) entry->second = read_model(file, &named_at, true);
   return entry->second;
 }
 
-bool is_mesh_file(const std::filesystem::path& file) {
-  return is_gltf(split_part(file).first) || lower_case(path_text(file.extension())) == ".obj";
-}
+bool is_mesh_file(const std::filesystem::path& file) { return names_mesh(file, true); }
 
 Result<Mesh> load_mesh(const std::filesystem::path& file) {
   Library library;

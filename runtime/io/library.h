@@ -28,6 +28,8 @@ class Library {
                                               bool for_character);
   /// Tells the workspace. If that says to stop, reports it and returns false.
   bool may_go_on(std::string_view doing, const std::filesystem::path& file);
+  /// If not, the host supplies the files, and what is on the disk has no say in their paths.
+  bool on_disk() const { return workspace_ == nullptr || !workspace_->read; }
 
   Problems problems;
 
@@ -38,6 +40,7 @@ class Library {
     std::optional<YamlValue> root;
   };
 
+  std::filesystem::path identity(const std::filesystem::path& file) const;
   Result<std::string> bytes_of(const std::filesystem::path& file, std::uintmax_t most_megabytes) const;
   std::optional<std::string> read(const std::filesystem::path& file, std::uintmax_t most_megabytes,
                                   const YamlValue* named_at, bool as_text = true);

@@ -97,7 +97,8 @@ class SceneReader {
     if (!value || particles_ > most_particles) return std::nullopt;
     if (value->is(YamlNode::Kind::map)) return blueprint(*value, wearer);
     const std::optional<std::string> path = value->word("blueprint");
-    const auto root = path ? library_.document(resolve_path(value->file(), *path), &*value) : std::nullopt;
+    const auto root =
+        path ? library_.document(resolve_path(value->file(), *path, library_.on_disk()), &*value) : std::nullopt;
     if (!root) return std::nullopt;
     if (!is_scene(*root)) return blueprint(*root, wearer);
     value->report(in_quotes(*path) + " is a scene; name a blueprint");

@@ -137,9 +137,10 @@ Result<std::string> decode_text(std::string_view bytes) {
   return text;
 }
 
-fs::path resolve_path(const fs::path& holder, std::string typed) {
+fs::path resolve_path(const fs::path& holder, std::string typed, bool on_disk) {
   std::replace(typed.begin(), typed.end(), '\\', '/');
   const fs::path path(std::u8string(typed.begin(), typed.end()));
+  if (!on_disk) return (holder.parent_path() / path).lexically_normal();
   fs::path resolved = path.is_absolute() ? path.root_path() : holder.parent_path();
   for (const fs::path& part : path.relative_path()) {
     if (part != ".") resolved = ignoring_case(resolved, part);

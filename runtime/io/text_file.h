@@ -18,7 +18,8 @@ Result<std::string> read_text(const std::filesystem::path& file, std::uintmax_t 
 Result<std::string> decode_text(std::string_view bytes);
 
 /// A path typed in `holder`, with either kind of slash. As on Windows, case is ignored if nothing matches exactly.
-std::filesystem::path resolve_path(const std::filesystem::path& holder, std::string typed);
+/// One that is not `on_disk` keeps its case, and loses each `..` that it can.
+std::filesystem::path resolve_path(const std::filesystem::path& holder, std::string typed, bool on_disk = true);
 
 /// The whole of `text` as a decimal number, whatever the locale.
 std::optional<double> parse_number(std::string_view text);

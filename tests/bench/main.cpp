@@ -22,7 +22,9 @@ int main(int argc, char** argv) {
                                    {"rods", bench_rods},
                                    {"tearing", bench_tearing},
                                    {"characters", bench_characters},
-                                   {"softbodies", bench_softbodies}};
+                                   {"softbodies", bench_softbodies},
+                                   {"dam", bench_dam},
+                                   {"flood", bench_flood}};
   const std::vector<std::string_view> wanted(argv + 1, argv + argc);
   for (const std::string_view name : wanted) {
     if (std::ranges::find(parts, name, &Part::first) != parts.end()) continue;

@@ -65,5 +65,7 @@ void bench_rods(Report& report);
 void bench_tearing(Report& report);
 void bench_characters(Report& report);
 void bench_softbodies(Report& report);
+void bench_dam(Report& report);
+void bench_flood(Report& report);
 
 }  // namespace supple::bench

@@ -32,9 +32,10 @@ bool in_number(char c) { return std::isdigit(static_cast<unsigned char>(c)) != 0
 // Changes to bytes seldom leave text that parses, or make a number extreme.
 void change_number(std::string& text, std::minstd_rand& random) {
   constexpr auto numbers = std::to_array<const char*>(
-      {"0",    "1",    "-1",    "2",     "3",    "7",    "0.5",  "0.001", "1e-4", "1e-6", "1e-9",       "1e-20", "1e-40",
-       "90",   "180",  "-360",  "100",   "255",  "1000", "9999", "65536", "1e5",  "1e6",  "1e9",        "-1e9",  "1e12",
-       "9e14", "9e17", "-9e17", "3e38",  "1e39", "-0",   "5121", "5123",  "5125", "5126", "4294967295", "-1000", "0.02"});
+      {"0",     "1",     "-1",    "2",    "3",    "7",    "0.5",        "0.001", "1e-4",  "1e-6",
+       "1e-9",  "1e-20", "1e-40", "90",   "180",  "-360", "100",        "255",   "1000",  "9999",
+       "65536", "1e5",   "1e6",   "1e9",  "-1e9", "1e12", "9e14",       "9e17",  "-9e17", "3e38",
+       "1e39",  "-0",    "5121",  "5123", "5125", "5126", "4294967295", "-1000", "0.02"});
   std::size_t first = text.find_first_of("0123456789", random() % text.size());
   if (first == std::string::npos) return;
   std::size_t end = first;

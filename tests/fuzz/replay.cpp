@@ -25,12 +25,10 @@ TEST_CASE("Each fuzz target accepts its last seed, and refuses nothing at all") 
   }
 }
 
-TEST_CASE("With a host's file reader, loads find its files and not those on the disk") {
-  const std::string on_disk = SUPPLE_ROOT "/assets/flag.obj";
-  {
-    const fuzz::SmallProject project("a/b.yaml", "format: 1\ntype: cloth\nmesh: ..\\c/../assets/./flag.obj\n");
-    CHECK(must(load_cooked("a/b.yaml")).particle_count() == 15);
-    CHECK(has(load_mesh(on_disk).error().message, "there is no such file"));
-  }
-  CHECK(load_mesh(on_disk));
+TEST_CASE("Paths to a host's files owe nothing to the disk") {
+  Workspace project = fuzz::small_project("a/b.yaml", "format: 1\ntype: cloth\nmesh: ..\\c/../assets/./flag.obj\n");
+  CHECK(must(load_cooked("a/b.yaml", &project)).particle_count() == 15);
+  project = fuzz::small_project(SUPPLE_ROOT "/b.yaml", "format: 1\ntype: cloth\nmesh: Assets/Flag.obj\n");
+  CHECK(!load_cooked(SUPPLE_ROOT "/b.yaml", &project));
+  CHECK(project.files.contains(SUPPLE_ROOT "/Assets/Flag.obj"));
 }

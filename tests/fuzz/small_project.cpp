@@ -4,7 +4,6 @@
 #include <map>
 #include <sstream>
 
-#include "supple/files.h"
 #include "supple/mesh.h"
 
 namespace supple::fuzz {
@@ -36,16 +35,14 @@ std::map<fs::path, std::string> shrink_project() {
 
 }  // namespace
 
-SmallProject::SmallProject(const fs::path& name, std::string_view input) {
+Workspace small_project(const fs::path& name, std::string_view input) {
   static const std::map<fs::path, std::string> files = shrink_project();
-  set_file_reader([name, input](const fs::path& file) -> Result<std::string> {
+  return {.read = [name, input](const fs::path& file) -> Result<std::string> {
     if (file == name) return std::string(input);
     if (const auto found = files.find(file); found != files.end()) return found->second;
     return Error{ErrorCode::bad_file, "there is no such file"};
-  });
+  }};
 }
-
-SmallProject::~SmallProject() { set_file_reader({}); }
 
 std::vector<std::string> project_files(std::string_view folder, std::string_view extension) {
   std::vector<std::string> contents;

@@ -6,17 +6,12 @@
 #include <string_view>
 #include <vector>
 
+#include "supple/io.h"
+
 namespace supple::fuzz {
 
-/// While it lives, the readers see the project's blueprints and assets, with a few triangles in place of each OBJ mesh,
-/// and `input` as the file `name`.
-class SmallProject {
- public:
-  SmallProject(const std::filesystem::path& name, std::string_view input);
-  SmallProject(const SmallProject&) = delete;
-  SmallProject& operator=(const SmallProject&) = delete;
-  ~SmallProject();
-};
+/// The project's blueprints and assets, with a few triangles in place of each OBJ mesh, and `input` as the file `name`.
+Workspace small_project(const std::filesystem::path& name, std::string_view input);
 
 /// The contents of the files in one of the project's folders that have the extension, in the order of their names.
 std::vector<std::string> project_files(std::string_view folder, std::string_view extension);

@@ -3,36 +3,38 @@
 #include <array>
 
 #include "exercise.h"
+#include "library.h"
 #include "small_project.h"
-#include "supple/io.h"
 
 namespace supple::fuzz {
 namespace {
 
-template <class Load>
-bool load_and_use(const char* name, std::string_view input, const Load& load) {
-  const SmallProject project(name, input);
-  const auto loaded = load(name);
+template <class T>
+bool use(const Result<T>& loaded) {
   if (was_read(loaded)) exercise(*loaded);
   return static_cast<bool>(loaded);
 }
 
 bool run_blueprint(std::string_view input) {
-  const SmallProject project("blueprints/input.yaml", input);
-  const Result<Blueprint> blueprint = load_blueprint("blueprints/input.yaml");
-  if (!was_read(blueprint)) return false;
-  static_cast<void>(blueprint_yaml(*blueprint));
-  const Result<Cooked> cooked = cook(*blueprint);
-  if (cooked) exercise(*cooked);
-  return static_cast<bool>(cooked);
+  Workspace project = small_project("blueprints/input.yaml", input);
+  return use(load_cooked("blueprints/input.yaml", &project));
 }
 
 bool run_scene(std::string_view input) {
-  return load_and_use("samples/input.yaml", input, [](const char* name) { return load_scene(name); });
+  Workspace project = small_project("samples/input.yaml", input);
+  std::vector<std::string> notes;
+  return use(load_scene("samples/input.yaml", &notes, &project));
 }
 
-bool run_obj(std::string_view input) { return load_and_use("assets/input.obj", input, load_mesh); }
-bool run_gltf(std::string_view input) { return load_and_use("assets/input.gltf", input, load_character); }
+bool run_model(const char* name, std::string_view input) {
+  Workspace project = small_project(name, input);
+  Library library(&project);
+  const std::shared_ptr<const Character> model = library.read_model(name, nullptr, true);
+  return use(model ? Result<Character>(*model) : library.problems.error());
+}
+
+bool run_obj(std::string_view input) { return run_model("assets/input.obj", input); }
+bool run_gltf(std::string_view input) { return run_model("assets/input.gltf", input); }
 
 std::vector<std::string> with_seeds(std::vector<std::string> files, std::string_view target) {
   for (const std::string_view extension : {".yaml", ".obj", ".gltf"}) {

@@ -1,0 +1,95 @@
+// Dam breaks. No packaged peer simulates fluids, so the baseline is the scalar path.
+#include "fluids.h"
+
+#include <fmt/format.h>
+
+#include "heap.h"
+#include "report.h"
+
+namespace supple::bench {
+namespace {
+
+using namespace supple::testing;
+
+constexpr float dam_spacing = 0.02F;
+constexpr int dam_substeps = 6;
+
+// A block of fluid at one end of a tank that is 1.2 m longer.
+struct Dam {
+  Dam(Vec3 particles, int threads, const std::string& isa = "auto", FluidPreset kind = FluidPreset::water)
+      : solver(must(Solver::create({wakeful(dam_substeps).settings, threads, {}, isa}))) {
+    const Vec3 size = particles * dam_spacing;
+    add_tank(solver, size.x + 1.2, size.z);
+    fluid = pour(solver, fluid_of(kind, dam_spacing), {{}, size});
+    count = static_cast<double>(points_of(solver, fluid).size());
+  }
+
+  double mean_step(int frames) {
+    return milliseconds([&] { run(solver, frames); }) / frames;
+  }
+
+  Solver solver;
+  ActorId fluid;
+  double count = 0;
+};
+
+}  // namespace
+
+// The paths take turns, ten steps at a time, so that a slow spell of the machine falls on all alike.
+void bench_dam(Report& report) {
+  Report::heading(
+      fmt::format("A dam break of 32,000 particles, for 1.5 s on {} substeps: the mean step", dam_substeps));
+  const Vec3 block = {40, 32, 25};
+  std::array dams = {Dam(block, 1, "scalar"), Dam(block, 1), Dam(block, 2)};
+  Surface surface(must(dams[1].solver.cooked(dams[1].fluid)));
+  Ellipsoids ellipsoids;
+  constexpr int turns = 9;
+  std::array<double, 3> steps{};
+  double mesh = 0;
+  double splats = 0;
+  double compression = 0;
+  double volume_error = 0;
+  for (int turn = 0; turn < turns; ++turn) {
+    for (std::size_t i = 0; i < dams.size(); ++i) steps[i] += dams[i].mean_step(10) / turns;
+    const ParticlePositions particles = particles_of(dams[1].solver, dams[1].fluid);
+    mesh += median_milliseconds(3, [&] { must(surface.update(particles)); }) / turns;
+    splats += milliseconds([&] { must(ellipsoids.update(particles)); }) / turns;
+    compression = std::max(compression, mean_compression(points_of(dams[1].solver, dams[1].fluid), dam_spacing));
+    volume_error = std::max(volume_error, std::abs(volume_inside(surface) / std::pow(dam_spacing, 3) / 32000 - 1));
+  }
+  Report::figure("scalar", steps[0], "ms");
+  Report::figure("vector", steps[1], "ms");
+  Report::figure("vector, two threads", steps[2], "ms");
+  report.at_most("mean compression, at its worst", 100 * compression, 2, "%");
+  report.at_least("vector over scalar", steps[0] / steps[1], 3, "x");
+  report.at_least("two threads over one", steps[1] / steps[2], 1.7, "x");
+  Report::figure("particles in a 60 Hz frame, one thread", 32 * 1000 / 60.0 / steps[1], "thousand");
+  Report::figure("particles in a 60 Hz frame, two threads", 32 * 1000 / 60.0 / steps[2], "thousand");
+  Report::figure("surface mesh", mesh, "ms");
+  report.at_most("surface mesh over step, each on one thread", mesh / steps[1], 1, "x");
+  report.at_most("error in the mesh's volume, at its worst", 100 * volume_error, 10, "%");
+  Report::figure("ellipsoids", splats, "ms");
+}
+
+void bench_flood(Report& report) {
+  Report::heading("Dam breaks 20 particles deep: steps 6 to 15, and memory, for each particle");
+  const auto measure = [](Vec3 block, FluidPreset kind) {
+    const std::size_t before = bytes_in_use();
+    Dam dam(block, 1, "auto", kind);
+    run(dam.solver, 5);
+    const double nanoseconds = dam.mean_step(10) * 1e6 / dam.count;
+    return std::pair(nanoseconds, static_cast<double>(bytes_in_use() - before) / dam.count);
+  };
+  const auto small = std::min(measure({25, 20, 20}, FluidPreset::water), measure({25, 20, 20}, FluidPreset::water));
+  const auto large = measure({250, 20, 200}, FluidPreset::water);
+  const auto sand = measure({25, 20, 20}, FluidPreset::sand);
+  Report::figure("10,000 of water", small.first, "ns");
+  Report::figure("1,000,000 of water", large.first, "ns");
+  report.at_most("the larger over the smaller", large.first / small.first, 2, "x");
+  report.at_most("memory at 10,000", small.second, 600, "B");
+  report.at_most("memory at 1,000,000", large.second, 600, "B");
+  Report::figure("10,000 of sand", sand.first, "ns");
+  Report::figure("memory of sand", sand.second, "B");
+}
+
+}  // namespace supple::bench
