@@ -115,12 +115,12 @@ Pose Scene::Performer::root_at(double time) const {
           normalized(turned * collider.pose.rotation)};
 }
 
-Status Scene::Performer::joints_at(double time, std::vector<Transform>& joints) const {
+Status Scene::Performer::joints_at(double time, std::vector<Transform>& posed_joints) const {
   if (!character || (animation && *animation >= character->animations.size()))
     return invalid("a character needs a mesh, and may name only its own animations", "characters");
   const Animation* played = animation ? &character->animations[*animation] : nullptr;
   const double start = played != nullptr ? phase * (played->end - played->start) : 0;
-  return animate(character->skeleton, played, start + time * double{speed}, joints);
+  return animate(character->skeleton, played, start + time * double{speed}, posed_joints);
 }
 
 Status pose_characters(Solver& solver, const Scene& scene, SceneHandles& handles, double time) {

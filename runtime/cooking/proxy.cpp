@@ -68,8 +68,10 @@ void add_one_layer(std::vector<Triangle> triangles, Mesh& mesh) {
     const auto is_free = [&](std::size_t i) {
       const auto found = wings.find(edge_at(i));
       if (found == wings.end()) return true;
-      const auto [a, b] = found->first;
-      const auto facing = [&](std::uint32_t wing) { return normalized(cross(side(a, b), side(a, wing))); };
+      const auto facing = [&](std::uint32_t wing) {
+        const auto [a, b] = found->first;
+        return normalized(cross(side(a, b), side(a, wing)));
+      };
       return found->second != no_index && dot(facing(found->second), facing(t[(i + 2) % 3])) < 0.7F;
     };
     if (!is_free(0) || !is_free(1) || !is_free(2)) continue;

@@ -1,7 +1,6 @@
 #include "run_walls.h"
 
 #include <algorithm>
-#include <ranges>
 
 #include "pose.h"
 
@@ -128,7 +127,8 @@ void RunWalls::wet(const Substep& substep, SlotRange range, const Heritage* heri
   load_count_ = 0;
   aimed_ = empty_box;
   aim(substep, range, drops.spacing, heritage);
-  for (const Wall& wall : now_.walls | std::views::reverse) {
+  for (std::size_t i = now_.walls.size(); i-- > 0;) {
+    const Wall& wall = now_.walls[i];
     if (!wall.active) continue;
     BodyLoad* const load = load_on(wall);
     const auto wet_fluid = [&]<class Field>(const Fluid& fluid, const ContactSweep& sweep, const Field& field) {

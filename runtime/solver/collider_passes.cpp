@@ -4,6 +4,7 @@
 
 #include "limb_filter.h"
 #include "part_queries.h"
+#include "part_sweep.h"
 #include "pose.h"
 
 namespace supple {
@@ -52,51 +53,17 @@ void search(const StepContext& context, const Actor& actor, TileContacts& contac
   found.clear();
 }
 
-Affine affine_of(Quat rotation, Vec3 origin) {
-  return {origin, {rotation * Vec3{1, 0, 0}, rotation * Vec3{0, 1, 0}, rotation * Vec3{0, 0, 1}}, rotation == Quat{}};
-}
-
-void set_frames(const Pose& before, const Pose& after, DVec3 origin, ContactSweep& sweep) {
-  const DVec3 in_shape = before.rotation.inverse() * (origin - before.position);
-  sweep.to_shape = affine_of(before.rotation.inverse(), narrow(in_shape));
-  sweep.from_shape = affine_of(after.rotation, {});
-  sweep.moves = before != after;
-  if (!sweep.moves) return;
-  // As differences, so that a collider that only slides carries every point by exactly the same amount.
-  sweep.carry.origin =
-      narrow(after.position - before.position + (after.rotation * in_shape - before.rotation * in_shape));
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    const DVec3 local = widen(sweep.to_shape.axes[axis]);
-    sweep.carry.axes[axis] = narrow(after.rotation * local - before.rotation * local);
-  }
-}
-
-struct CacheOwner {
-  const Part& part;
-  float margin;
-};
-
-void refresh_cache(const void* context, const PlaneCache& cache, std::uint32_t index, Vec3 from, Vec3 to,
-                   float radius) {
-  const auto& [part, margin] = *static_cast<const CacheOwner*>(context);
-  const Shelter shelter = shelter_at(part, from, to, radius, margin);
-  cache.balls[index] = with_w(from, shelter.radius);
-  for (std::size_t i = 0; i < PlaneCache::plane_count; ++i) cache.planes[i][index] = shelter.planes[i];
-}
-
 void touch_part(const StepContext& context, const Actor& actor, NearPart& near, const ContactSweep& sweep,
                 SlotRange range) {
-  const Part& part = near.part();
-  if (part.kind == PartKind::plane) return context.kernels.apply(Touch<HalfSpace>{sweep, {}}, range);
-  if (part.kind == PartKind::rounded_box) return context.kernels.apply(Touch<RoundedBox>{sweep, part.box}, range);
-  if (part.kind == PartKind::cylinder) return context.kernels.apply(Touch<Cylinder>{sweep, part.cylinder}, range);
   const std::size_t count = range.end - range.first;
-  near.cache.resize(count * (1 + PlaneCache::plane_count), {0, 0, 0, -1});
-  Float4* const data = near.cache.data();
-  const CacheOwner owner = {part, std::max(actor.largest_radius, actor.data().spacings[range.first] * 0.1F)};
-  context.kernels.apply(
-      Touch<PlaneCache>{sweep, {data, {data + count, data + 2 * count, data + 3 * count}, refresh_cache, &owner}},
-      range);
+  const auto storage = [&] {
+    near.cache.resize(count * CacheOwner::floats4_each, CacheOwner::unknown);
+    return near.cache.data();
+  };
+  const CacheOwner owner = {near.part(), std::max(actor.largest_radius, actor.data().spacings[range.first] * 0.1F)};
+  owner.with_field(count, storage, [&]<class Field>(const Field& field) {
+    context.kernels.apply(Touch<Field>{sweep, field}, range);
+  });
 }
 
 ContactResponse response_between(const StepContext& context, const Actor& actor, const ContactMaterial& other) {
