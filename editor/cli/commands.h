@@ -21,6 +21,7 @@ struct RunOptions : SimulationOptions {
   int every = 1;
   std::string export_folder;
   std::string trace_file;
+  std::string bake_file;
   bool json = false;
 };
 

@@ -41,6 +41,8 @@ CLI::App& add_run(CLI::App& app, RunOptions& options) {
       ->type_name("DIR");
   command.add_option("--trace", options.trace_file, "Write each sample's particles as a line of JSON")
       ->type_name("FILE");
+  command.add_option("--bake", options.bake_file, "Write the samples as an animation, to a .glb or .gltf file")
+      ->type_name("FILE");
   command.add_flag("--json", options.json, "Print only a summary, as JSON");
   return command;
 }

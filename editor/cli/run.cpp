@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "baked_scene.h"
 #include "recording.h"
 
 namespace supple::cli {
@@ -32,26 +33,40 @@ void print_summary(Simulation& simulation, const RunOptions& options) {
              solver.threads(), solver.threads() == 1 ? "" : "s");
   fmt::print("A step took {:.3f} ms (median), and {:.3f} ms at most. State hash {:016x}.\n", median, longest,
              solver.hash());
-  if (options.export_folder.empty() && options.trace_file.empty()) {
-    fmt::print("To see it, use `supple render` or add `--export DIR`.\n");
+  if (options.export_folder.empty() && options.trace_file.empty() && options.bake_file.empty()) {
+    fmt::print("To see it, use `supple render` or add `--bake FILE.glb`.\n");
   }
+}
+
+// A bake is written at the end, and a mistake in its name should not cost the whole run.
+Status check_bake_file(const std::filesystem::path& file) {
+  if (!Bake::can_save_as(file))
+    return Error{ErrorCode::invalid_value, "--bake writes glTF; end the file's name in .glb or .gltf", {}};
+  std::error_code failure;
+  if (!file.has_parent_path() || std::filesystem::is_directory(file.parent_path(), failure)) return {};
+  return Error{ErrorCode::cannot_write, file.string() + ": cannot write: there is no such folder", {}};
 }
 
 }  // namespace
 
 Status run(const RunOptions& options) {
+  if (Status named = options.bake_file.empty() ? Status() : check_bake_file(options.bake_file); !named) return named;
   Result<Simulation> simulation = Simulation::load(options);
   if (!simulation) return simulation.error();
   std::optional<Trace> trace;
   std::optional<Export> meshes;
+  std::optional<BakedScene> bake;
+  if (!options.bake_file.empty()) bake.emplace(*simulation);
   if (!options.trace_file.empty()) trace.emplace(options.trace_file);
   if (!options.export_folder.empty()) meshes.emplace(options.export_folder, simulation->scene);
   Status status = simulation->run(options.frames, [&](int frame) {
     if (frame % options.every != 0 && frame != options.frames) return Status();
-    const Status traced = trace ? trace->sample(*simulation, frame) : Status();
-    return traced && meshes ? meshes->sample(*simulation, frame) : traced;
+    Status sampled = trace ? trace->sample(*simulation, frame) : Status();
+    if (sampled && bake) sampled = bake->sample(frame);
+    return sampled && meshes ? meshes->sample(*simulation, frame) : sampled;
   });
   if (status && trace) status = trace->finish();
+  if (status && bake) status = bake->save(options.bake_file);
   if (status) print_summary(*simulation, options);
   return status;
 }

@@ -30,9 +30,10 @@ void Cast::add_models(const Scene& scene, std::optional<double> time, std::vecto
       if (const std::uint32_t particle = cooked->particle_at_vertex(vertex); particle != no_index)
         posed.offsets[particle] = points[vertex];
     }
-    if (surface->update(posed))
-      models.push_back({surface->vertices(), surface->indices(), performer.root_at(time.value_or(0)),
-                        performer.color.value_or(stone_color)});
+    if (!surface->update(posed)) continue;
+    models.push_back({surface->vertices(), surface->indices(), performer.root_at(time.value_or(0)),
+                      performer.color.value_or(stone_color)});
+    models.back().name = &performer.name;
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "picture.h"
@@ -22,6 +23,9 @@ struct Model {
   bool filled = true;
   bool wired = false;                   ///< Shows the edges of its triangles.
   std::optional<float> liquid_opacity;  ///< If set, it is the closed surface of a liquid, which is clear at zero.
+  /// For exporting: the scene's own name for what this shows, and whether its vertices are the same in every frame.
+  const std::string* name = nullptr;
+  bool rigid = false;
 };
 
 /// Unlit dots or lines, which solid things hide.

@@ -24,6 +24,8 @@ void SceneView::add_bodies(const Solver& solver, bool dynamic, Frame& frame) con
     if (const auto solid = solids_.find(&body.collider.shape.data()); solid != solids_.end()) {
       frame.models.push_back({solid->second.vertices(), solid->second.indices(), *pose,
                               body.color.value_or(dynamic ? palette_color(i + 1) : stone_color)});
+      frame.models.back().name = &body.name;
+      frame.models.back().rigid = true;
     }
   }
 }
@@ -34,7 +36,9 @@ Frame SceneView::frame(const Solver& solver) {
     Surface& surface = surfaces_[i];
     if (!solver.read_positions(handles_.actors[i], positions_)) continue;
     if (const std::optional<FluidProperties>& fluid = scene_.actors[i].cooked.properties().fluid) {
+      const std::size_t before = frame.models.size();
       fluids_[i].add(*fluid, positions_, surface, frame);
+      if (frame.models.size() > before) frame.models[before].name = &scene_.actors[i].name;
       continue;
     }
     if (!surface.update(positions_)) continue;
@@ -44,6 +48,7 @@ Frame SceneView::frame(const Solver& solver) {
          {surface.origin()},
          scene_.actors[i].color.value_or(surface.colors().empty() ? palette_color(i) : Vec3{1, 1, 1}),
          surface.colors()});
+    frame.models.back().name = &scene_.actors[i].name;
   }
   cast_.add_models(scene_, solver.time(), frame.models);
   add_bodies(solver, true, frame);

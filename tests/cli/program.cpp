@@ -1,19 +1,8 @@
 // The supple program, as a user runs it.
-#include <sys/wait.h>
+#include "program.h"
 
-#include "folder.h"
 #include "supple/io.h"
 #include "test.h"
-
-namespace {
-
-int supple_in(const Folder& folder, const std::string& arguments) {
-  const std::string command =
-      "cd '" + (folder / "").string() + "' && '" SUPPLE_PROGRAM "' " + arguments + " >out 2>err";
-  return WEXITSTATUS(std::system(command.c_str()));
-}
-
-}  // namespace
 
 TEST_CASE("A mesh goes through new and check and run to an export") {
   const Folder folder;
