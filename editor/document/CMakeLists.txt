@@ -7,3 +7,4 @@ supple_options(supple_document)
 target_include_directories(supple_document PUBLIC . ${PROJECT_SOURCE_DIR}/runtime/io
   $<TARGET_PROPERTY:supple_constraints,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(supple_document PUBLIC supple::io fmt::fmt PRIVATE supple_defaults)
+set_source_files_properties(shipped.cpp PROPERTIES COMPILE_DEFINITIONS SUPPLE_SOURCE="${PROJECT_SOURCE_DIR}")

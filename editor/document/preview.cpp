@@ -335,6 +335,8 @@ std::optional<DVec3> Preview::grab(const Camera& camera, Vec2 pixel) {
   return held ? std::optional(found->position) : std::nullopt;
 }
 
+void Preview::let_go() { hand_.open(*solver_); }
+
 std::uint32_t Preview::cut(const Blade& blade) {
   std::uint32_t splits = 0;
   for (const ActorId actor : handles_.actors) {

@@ -10,6 +10,8 @@
 
 namespace supple::editor {
 
+struct Checkpoint;
+
 /// Where everything was after one step.
 struct Still {
   double time = 0;
@@ -20,6 +22,9 @@ struct Still {
   /// Over the edges of every actor, as shares of their rest lengths.
   float mean_stretch = 0;
   float most_stretch = 0;
+  /// The solver was as this many steps from a checkpoint leave it.
+  std::shared_ptr<const Checkpoint> checkpoint;
+  std::size_t steps_on = 0;
 };
 
 class Preview {
@@ -40,7 +45,8 @@ class Preview {
   void reset();
   /// Shows the next recorded frame, or at the last one simulates another.
   void step();
-  /// Keeps up with the clock, as far as a window's frame has time for.
+  /// Keeps up with the clock, as far as a window's frame has time for. Like an edit, a grab or a cut, it goes on from
+  /// the frame that is shown, and drops those after it.
   void advance(double seconds);
   /// Whether `advance` would change anything.
   bool is_moving() const;
@@ -72,7 +78,8 @@ class Preview {
   /// Takes hold of what is under a pixel, and says where.
   std::optional<DVec3> grab(const Camera& camera, Vec2 pixel);
   void drag(DVec3 to) { hand_.target = to; }
-  void let_go() { hand_.open(*solver_); }
+  void let_go();
+  bool is_holding() const { return hand_.is_closed(); }
   /// The number of particles that were split.
   std::uint32_t cut(const Blade& blade);
 
@@ -89,6 +96,8 @@ class Preview {
   bool retune(const Build& build);
   void carry_over(const Solver& old, const SceneHandles& handles, const Build& before);
   void record(float step_ms);
+  float simulate();
+  void rewind();
   void go_live();
 
   std::shared_ptr<const Build> build_;
@@ -99,6 +108,8 @@ class Preview {
   double time_ = 0;
   double owed_ = 0;
   std::deque<Still> history_;
+  /// The last, while nothing but steps has changed the solver since.
+  std::shared_ptr<Checkpoint> checkpoint_;
   std::size_t back_ = 0;
   std::uint64_t revision_ = 1;
   mutable std::vector<Shown> shown_;

@@ -65,6 +65,8 @@ class Tool {
 
 enum class ToolKind { select, move, turn, scale, paint, path, grab, knife };
 std::unique_ptr<Tool> make_tool(ToolKind kind);
+/// The others change the preview alone.
+inline bool is_for_editing(ToolKind kind) { return kind != ToolKind::grab && kind != ToolKind::knife; }
 
 std::unique_ptr<Tool> make_select_tool();
 std::unique_ptr<Tool> make_paint_tool();

@@ -11,8 +11,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(supple_editor ${sources})
 supple_options(supple_editor)
 set_target_properties(supple_editor PROPERTIES OUTPUT_NAME supple-editor)
-target_compile_definitions(supple_editor PRIVATE GLFW_INCLUDE_NONE SUPPLE_VERSION="${PROJECT_VERSION}"
-  SUPPLE_SAMPLES="${PROJECT_SOURCE_DIR}/samples")
+target_compile_definitions(supple_editor PRIVATE GLFW_INCLUDE_NONE SUPPLE_VERSION="${PROJECT_VERSION}")
 target_include_directories(supple_editor SYSTEM PRIVATE ${IMGUI_INCLUDE_DIR} ${IMGUI_INCLUDE_DIR}/backends)
 target_link_libraries(supple_editor PRIVATE supple_document supple_view supple_glad CLI11::CLI11
   ${IMGUI_LIBRARY} ${STB_LIBRARY} glfw ${CMAKE_DL_LIBS})

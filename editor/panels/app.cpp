@@ -47,29 +47,37 @@ void draw_panes(App& app, float top, ImVec2 end) {
   fill("Toolbar", {0, top}, {end.x, top + bar}, draw_toolbar, unscrolled);
   top += bar + gap;
   const float left = px(app.left_width);
-  const float right = end.x - px(app.right_width);
+  const float right = app.sample ? end.x + gap : end.x - px(app.right_width);
   const float shelf = end.y - px(app.bottom_height);
   const float divide = top + px(app.outliner_height);
-  const float middle = std::round(left + (right - left) * 0.52F);
+  // Errors need the room more than the plots do.
+  const bool plots = !app.studio->is_broken();
+  const float middle = plots ? std::round(left + (right - left) * 0.52F) : right - gap;
   // The inspector comes before the viewport, so that a click there ends typing before it changes the selection.
-  fill("Inspector", {right, top}, end, draw_inspector);
-  fill("Tool", {0, divide + gap}, {left, end.y}, draw_tool_pane);
-  fill("Outliner", {0, top}, {left, divide}, draw_outliner);
+  if (app.sample) {
+    fill("Samples", {0, top}, {left, end.y}, draw_sample_list);
+  } else {
+    fill("Inspector", {right, top}, end, draw_inspector);
+    fill("Tool", {0, divide + gap}, {left, end.y}, draw_tool_pane);
+    fill("Outliner", {0, top}, {left, divide}, draw_outliner);
+  }
   fill("Timeline", {left + gap, shelf - gap - bar}, {right - gap, shelf - gap}, draw_timeline, unscrolled);
-  fill("Problems", {left + gap, shelf}, {middle, end.y}, draw_problems);
-  fill("Costs", {middle + gap, shelf}, {right - gap, end.y}, draw_costs, unscrolled);
+  fill("Problems", {left + gap, shelf}, {middle, end.y}, app.sample ? draw_sample_notes : draw_problems);
+  if (plots) fill("Costs", {middle + gap, shelf}, {right - gap, end.y}, draw_costs, unscrolled);
   fill("Viewport", {left + gap, top}, {right - gap, shelf - gap - bar}, draw_viewport,
        unscrolled | ImGuiWindowFlags_NoBackground);
   splitter("Left splitter", {left, top}, {left + gap, end.y}, {1, 0}, app.left_width, end.x * 0.25F);
-  splitter("Right splitter", {right - gap, top}, {right, end.y}, {-1, 0}, app.right_width, end.x * 0.33F);
   splitter("Bottom splitter", {left + gap, shelf - gap}, {right - gap, shelf}, {0, -1}, app.bottom_height,
            (end.y - top) * 0.6F);
+  if (app.sample) return;
+  splitter("Right splitter", {right - gap, top}, {right, end.y}, {-1, 0}, app.right_width, end.x * 0.33F);
   splitter("Outliner splitter", {0, divide}, {left, divide + gap}, {0, 1}, app.outliner_height, (end.y - top) * 0.8F);
 }
 
-std::string window_title(const Studio* studio) {
-  if (studio == nullptr) return "Supple";
-  const Document& document = studio->document;
+std::string window_title(const App& app) {
+  if (!app.studio) return "Supple";
+  if (app.sample) return name_of(app.samples[*app.sample]) + " - Supple samples";
+  const Document& document = app.studio->document;
   return (document.is_untitled() ? "Untitled" : path_text(document.main_file().filename())) +
          (document.is_modified() ? " *" : "") + " - Supple";
 }
@@ -127,7 +135,7 @@ void App::draw() {
   }
   if (then) std::exchange(then, {})();
   draw_dialogs(*this);
-  window.set_title(window_title(studio.get()));
+  window.set_title(window_title(*this));
 }
 
 }  // namespace supple::editor

@@ -8,6 +8,7 @@
 #include "import.h"
 #include "renderer.h"
 #include "scenery.h"
+#include "shipped.h"
 #include "tool.h"
 #include "window.h"
 
@@ -42,6 +43,10 @@ struct App {
   /// Null while the start page shows.
   std::unique_ptr<Studio> studio;
   bool finished = false;
+  std::vector<Sample> samples = samples_in(shipped_folder() / "samples");
+  /// Set while the window is the sample browser: the one of which the studio holds a copy.
+  std::optional<std::size_t> sample;
+  std::size_t listed_sample = 0;  ///< The last that the list scrolled to.
   /// For the end of the frame: what would pull the selection from under the pane that asks for it.
   std::function<void()> then;
 
@@ -81,7 +86,8 @@ struct App {
   void draw();
 };
 
-// files.cpp: those that would drop edits ask first.
+// files.cpp: but for the first two, those that would drop edits ask first.
+void take_up(App& app, Document document);
 void start_scene(App& app);
 void open_file(App& app, const fs::path& file);
 void browse_to_open(App& app);
@@ -107,6 +113,14 @@ void draw_add_menu(App& app);
 void begin_strand(App& app, ActorType type);
 void begin_wind(App& app);
 void begin_source(App& app, std::size_t actor, const char* list);
+
+// gallery.cpp
+std::string name_of(const Sample& sample);
+void show_sample(App& app, std::size_t index);
+void browse_samples(App& app);
+void turn_sample(App& app, bool forward);
+void draw_sample_list(App& app);
+void draw_sample_notes(App& app);
 
 void draw_dialogs(App& app);
 void draw_start_page(App& app);

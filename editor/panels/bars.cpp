@@ -22,7 +22,7 @@ constexpr std::array<ToolButton, 8> tool_buttons = {{
     {ToolKind::turn, "Turn", Icon::turn, "E", "Click a thing, and drag a ring. Ctrl snaps."},
     {ToolKind::scale, "Scale", Icon::scale, "R", "Click a thing, and drag a square. Ctrl snaps."},
     {ToolKind::paint, "Paint", Icon::paint, "B",
-     "Drag to paint. Shift smooths, Ctrl erases, and [ and ] size the brush."},
+     "Drag to paint. Shift smooths, Ctrl erases, [ and ] size the brush, and T holds it still."},
     {ToolKind::path, "Path", Icon::path, "C",
      "Drag points and handles. Click the curve to insert a point, or beyond a selected end to extend it."},
     {ToolKind::grab, "Grab", Icon::grab, "G", "Drag an actor or a body, and let go to throw it."},
@@ -43,25 +43,34 @@ void draw_overlay_menu(App& app) {
   for (Scenery::Overlay& overlay : app.scenery.overlays) checkbox(overlay.name, overlay.on, overlay.help);
 }
 
-}  // namespace
-
-void draw_toolbar(App& app) {
-  Document& document = app.studio->document;
-  const bool tight = ImGui::GetWindowWidth() < px(1230);
-  drop_down(app, "Add", Icon::add, draw_add_menu);
-  next_group();
-  for (const ToolButton& tool : tool_buttons) {
-    const std::string tip = fmt::format("{} ({})\n{}", tool.name, tool.key, tool.hint);
-    if (button(tool.name, {tool.icon, tip, app.tool_kind == tool.kind, true, tight})) app.use_tool(tool.kind);
-    ImGui::SameLine(0, px(2));
-  }
-  next_group();
+void draw_history(Document& document) {
   if (button("Undo", {Icon::undo, "Undo: " + document.undo_label(), false, !document.undo_label().empty(), true}))
     document.undo();
   ImGui::SameLine(0, px(2));
   if (button("Redo", {Icon::redo, "Redo: " + document.redo_label(), false, !document.redo_label().empty(), true}))
     document.redo();
   next_group();
+}
+
+}  // namespace
+
+void draw_toolbar(App& app) {
+  const bool tight = !app.sample && ImGui::GetWindowWidth() < px(1230);
+  if (!app.sample) {
+    drop_down(app, "Add", Icon::add, draw_add_menu);
+  } else if (button("Edit a copy",
+                    {Icon::path, "Opens the editor's panes on this scene. The sample stays as it is."})) {
+    app.then = [&app] { app.sample.reset(); };
+  }
+  next_group();
+  for (const ToolButton& tool : tool_buttons) {
+    if (app.sample && is_for_editing(tool.kind)) continue;
+    const std::string tip = fmt::format("{} ({})\n{}", tool.name, tool.key, tool.hint);
+    if (button(tool.name, {tool.icon, tip, app.tool_kind == tool.kind, true, tight})) app.use_tool(tool.kind);
+    ImGui::SameLine(0, px(2));
+  }
+  next_group();
+  if (!app.sample) draw_history(app.studio->document);
   for (int shading = 0; const char* name : {"Shaded", "Textured", "Wire"}) {
     if (button(name, {.lit = app.scenery.shading == static_cast<Shading>(shading)}))
       app.scenery.shading = static_cast<Shading>(shading);

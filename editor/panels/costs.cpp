@@ -12,14 +12,12 @@ namespace {
 struct Series {
   std::string name;
   std::function<float(const Still&)> value;
+  ImU32 ink = IM_COL32(150, 154, 164, 255);
 };
 
-ImU32 series_color(std::size_t index) {
-  constexpr std::array<ImU32, 8> inks = {IM_COL32(86, 156, 230, 255),  IM_COL32(240, 160, 70, 255),
-                                         IM_COL32(96, 190, 130, 255),  IM_COL32(226, 104, 104, 255),
-                                         IM_COL32(170, 134, 220, 255), IM_COL32(220, 204, 96, 255),
-                                         IM_COL32(96, 200, 204, 255),  IM_COL32(150, 154, 164, 255)};
-  return inks[index % inks.size()];
+// Each part keeps its colour, whichever others are shown. Steps of the golden angle set neighbours far apart.
+ImU32 part_color(std::size_t part) {
+  return ImColor::HSV(std::fmod(0.382F * static_cast<float>(part), 1.0F), 0.55F, part % 2 == 0 ? 0.74F : 0.92F);
 }
 
 // Over the second before the frame that is shown.
@@ -34,9 +32,10 @@ float recent_mean(const Preview& preview, const Series& series) {
 std::vector<Series> cost_series(const Preview& preview, std::size_t room) {
   std::vector<Series> all;
   for (std::size_t part = 0; part < step_part_names.size(); ++part)
-    all.push_back({spoken(step_part_names[part]), [part](const Still& still) { return still.costs[part]; }});
+    all.push_back(
+        {spoken(step_part_names[part]), [part](const Still& still) { return still.costs[part]; }, part_color(part)});
   std::erase_if(all, [&](const Series& series) { return recent_mean(preview, series) <= 0; });
-  // Those that are shown keep the order of the step, so that their colours hold still.
+  // Those that are shown keep the order of the step, so that their places hold still.
   std::vector<Series> rest;
   while (all.size() + (rest.empty() ? 0 : 1) > std::max<std::size_t>(room, 2)) {
     const auto least =
@@ -72,7 +71,7 @@ void plot(const Preview& preview, std::span<const Series> all, bool stacked, con
     float base = 0;
     for (std::size_t i = 0; i < all.size(); ++i) {
       const float value = all[i].value(preview.history()[bar * frames / bars]);
-      canvas.AddRectFilled({x_of(bar), y_of(base + value)}, {x_of(bar + 1), y_of(base)}, series_color(i));
+      canvas.AddRectFilled({x_of(bar), y_of(base + value)}, {x_of(bar + 1), y_of(base)}, all[i].ink);
       base += stacked ? value : 0;
     }
   }
@@ -81,7 +80,7 @@ void plot(const Preview& preview, std::span<const Series> all, bool stacked, con
   for (std::size_t i = 0; i < all.size(); ++i) {
     const ImVec2 at = {high.x + px(8), low.y + static_cast<float>(i) * ImGui::GetTextLineHeight()};
     const std::string figure = fmt::format("{:.2f}{}", recent_mean(preview, all[i]), unit);
-    canvas.AddRectFilled({at.x, at.y + px(4)}, {at.x + px(8), at.y + px(12)}, series_color(i), px(2));
+    canvas.AddRectFilled({at.x, at.y + px(4)}, {at.x + px(8), at.y + px(12)}, all[i].ink, px(2));
     canvas.AddText({at.x + px(14), at.y}, ImGui::GetColorU32(colors::dim), all[i].name.c_str());
     canvas.AddText({low.x + room.x - ImGui::CalcTextSize(figure.c_str()).x, at.y}, ImGui::GetColorU32(ImGuiCol_Text),
                    figure.c_str());
@@ -105,8 +104,9 @@ void draw_costs(App& app) {
     const float lines = std::clamp(ImGui::GetContentRegionAvail().y / ImGui::GetTextLineHeight(), 0.0F, 30.0F);
     return plot(preview, cost_series(preview, static_cast<std::size_t>(lines)), true, " ms");
   }
-  const std::array<Series, 2> stretch = {{{"Worst edge", [](const Still& still) { return 100 * still.most_stretch; }},
-                                          {"Mean", [](const Still& still) { return 100 * still.mean_stretch; }}}};
+  const std::array<Series, 2> stretch = {
+      {{"Worst edge", [](const Still& still) { return 100 * still.most_stretch; }, part_color(5)},
+       {"Mean", [](const Still& still) { return 100 * still.mean_stretch; }, part_color(4)}}};
   plot(preview, stretch, false, "%");
 }
 

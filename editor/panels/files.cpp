@@ -9,15 +9,8 @@ std::string short_name(const Document& document) {
   return document.is_untitled() ? "the untitled scene" : path_text(document.main_file().filename());
 }
 
-void take_up(App& app, Document document) {
-  app.store.drop_autosave();
-  app.folder = document.main_file().parent_path();
-  app.studio = std::make_unique<Studio>(std::move(document), app.store);
-  app.seam.clear();
-  app.use_tool(ToolKind::select);
-}
-
 void begin_import(App& app, const fs::path& file, ImportAs role) {
+  if (app.sample) start_scene(app);
   app.importing = {file, role, std::async(std::launch::async, Import::inspect, file)};
 }
 
@@ -30,6 +23,15 @@ void finish_saving(App& app, const Status& status, const std::function<void()>& 
 }
 
 }  // namespace
+
+void take_up(App& app, Document document) {
+  app.store.drop_autosave();
+  app.folder = document.main_file().parent_path();
+  app.studio = std::make_unique<Studio>(std::move(document), app.store);
+  app.sample.reset();
+  app.seam.clear();
+  app.use_tool(ToolKind::select);
+}
 
 void browse(App& app, std::string title, FileKind kind, std::function<void(const fs::path&)> then,
             std::string new_name) {

@@ -61,7 +61,8 @@ void draw_attachments(App& app) {
   Document& document = app.studio->document;
   const std::size_t actor = app.studio->part().index;
   const Spot list = spot_of(document, app.studio->part()) / "attachments";
-  if (count_in(document.find(list)) == 0) paragraph("Nothing holds it.");
+  if (count_in(document.find(list)) == 0)
+    paragraph(wearer_of(document, app.studio->part()) ? "Only its wearer holds it." : "Nothing holds it.");
   for (std::size_t i = 0; i < count_in(document.find(list)); ++i) {
     const std::string body = word_in(document.find(list / i / "body"));
     ImGui::PushID(static_cast<int>(i));

@@ -15,6 +15,7 @@ struct Arguments {
   std::string report;
   float scale = 0;
   std::string quality = "auto";
+  bool samples = false;
 };
 
 // Lets a script drive the editor without guessing at places or times. It presses Pause after its input, and waits until
@@ -67,7 +68,8 @@ Status edit(const Arguments& arguments) {
   App app(**window, **renderer, store);
   app.folder = fs::current_path(failure);
   if (!arguments.file.empty()) take_dropped_file(app, arguments.file);
-  if (!app.question) offer_recovery(app);
+  if (arguments.samples) browse_samples(app);
+  if (!app.question && !arguments.samples) offer_recovery(app);
   run_frames(app, arguments.report);
   store.drop_autosave();
   return {};
@@ -80,7 +82,8 @@ int main(int argc, char** argv) {
   supple::editor::Arguments arguments;
   CLI::App program("Edits Supple's blueprints and scenes while they run.", "supple-editor");
   program.set_version_flag("--version", SUPPLE_VERSION);
-  program.add_option("FILE", arguments.file, "A scene or a blueprint to open, or a mesh to import");
+  CLI::Option* file = program.add_option("FILE", arguments.file, "A scene or a blueprint to open, or a mesh to import");
+  program.add_flag("--samples", arguments.samples, "Starts as a browser of the sample scenes")->excludes(file);
   program.add_option("--scale", arguments.scale, "The size of text and controls; left out, the display's")
       ->check(CLI::Range(0.5, 4.0));
   program.add_option("--quality", arguments.quality, "Of the viewport; auto is draft where there is no GPU")

@@ -18,6 +18,8 @@ struct Command {
 };
 
 bool always(const App& /*app*/) { return true; }
+bool is_editing(const App& app) { return app.studio && !app.sample; }
+bool is_browsing(const App& app) { return app.sample.has_value(); }
 bool has_actor(const App& app) { return app.studio && app.studio->actor() != nullptr; }
 bool has_part(const App& app) { return app.studio && !app.studio->part().list.empty(); }
 const Net& net_of(const App& app) { return *app.studio->actor()->net; }
@@ -45,7 +47,7 @@ void back_out(App& app) {
 
 template <ToolKind Kind>
 void take_tool(App& app) {
-  app.use_tool(Kind);
+  if (!app.sample || !is_for_editing(Kind)) app.use_tool(Kind);
 }
 
 void resize_brush(App& app, float factor) {
@@ -57,10 +59,13 @@ const std::vector<Command> commands = {
   {"File", "New scene", "Ctrl+N", {'N', true}, [](App& app) { once_saved(app, [&app] { start_scene(app); }); }, always},
   {"File", "Open…", "Ctrl+O", {'O', true}, browse_to_open, always},
   {"File", "Import a mesh…", "Ctrl+I", {'I', true}, [](App& app) { browse_to_import(app, ImportAs::cloth); }, always},
-  {"File", "-Save", "Ctrl+S", {'S', true}, [](App& app) { save(app); }},
-  {"File", "Save as…", "Ctrl+Shift+S", {'S', true, true}, [](App& app) { save_as(app); }},
+  {"File", "Browse the samples", nullptr, {}, browse_samples, [](const App& app) { return !app.sample; }},
+  {nullptr, "", nullptr, {GLFW_KEY_DOWN}, [](App& app) { turn_sample(app, true); }, is_browsing},
+  {nullptr, "", nullptr, {GLFW_KEY_UP}, [](App& app) { turn_sample(app, false); }, is_browsing},
+  {"File", "-Save", "Ctrl+S", {'S', true}, [](App& app) { save(app); }, is_editing},
+  {"File", "Save as…", "Ctrl+Shift+S", {'S', true, true}, [](App& app) { save_as(app); }, is_editing},
   {"File", "Save the blueprint as…", nullptr, {}, export_blueprint, has_actor},
-  {"File", "-Close", "Ctrl+W", {'W', true}, [](App& app) { once_saved(app, [&app] { app.studio.reset(); app.store.drop_autosave(); }); }},
+  {"File", "-Close", "Ctrl+W", {'W', true}, [](App& app) { once_saved(app, [&app] { app.studio.reset(); app.sample.reset(); app.store.drop_autosave(); }); }},
   {"File", "Quit", "Ctrl+Q", {'Q', true}, [](App& app) { app.window.close_asked = true; }, always},
 
   {"Edit", "Undo", "Ctrl+Z", {'Z', true}, [](App& app) { app.studio->document.undo(); },
@@ -155,7 +160,7 @@ void follow_keys(App& app) {
 void draw_menus(App& app) {
   if (!ImGui::BeginMainMenuBar()) return;
   for (const std::string_view name : {"File", "Edit", "Points", "Preview", "View"}) {
-    if (!menu(std::string(name))) continue;
+    if ((app.sample && (name == "Edit" || name == "Points")) || !menu(std::string(name))) continue;
     if (name == "File") draw_recent_files(app);
     draw_commands(app, name);
     ImGui::EndMenu();

@@ -8,7 +8,8 @@ namespace supple::editor {
 void draw_problems(App& app) {
   Studio& studio = *app.studio;
   const std::vector<Advice> all = advice_for(studio);
-  dim_label(all.empty() && !studio.is_cancelled() ? "No problems" : "Problems");
+  const auto is_note = [](const Advice& advice) { return advice.level == Advice::Level::note; };
+  dim_label(std::ranges::all_of(all, is_note) && !studio.is_cancelled() ? "No problems" : "Problems");
   if (studio.is_cancelled()) {
     paragraph("Cooking was cancelled, so the preview is out of date.", colors::warning);
     if (button("Cook again")) studio.cook_again();

@@ -7,23 +7,6 @@
 namespace supple::editor {
 namespace {
 
-std::vector<fs::path> sample_files() {
-  std::vector<fs::path> files;
-  std::error_code failure;
-  for (fs::directory_iterator at(SUPPLE_SAMPLES, failure); at != fs::directory_iterator(); at.increment(failure)) {
-    if (is_kind(at->path(), FileKind::yaml)) files.push_back(at->path());
-  }
-  std::ranges::sort(files);
-  return files;
-}
-
-void open_sample(App& app, const fs::path& file) {
-  Result<Document> sample = untitled_copy(file, app.folder);
-  if (!sample) return app.tell("It could not be opened", sample.error().message);
-  app.studio = std::make_unique<Studio>(*std::move(sample), app.store);
-  app.use_tool(ToolKind::grab);
-}
-
 bool card(const std::string& name, Icon icon, const std::string& text, float width) {
   const ImVec2 at = ImGui::GetCursorScreenPos();
   const bool clicked = ImGui::Button(("##" + name).c_str(), {width, px(52)});
@@ -68,7 +51,6 @@ void draw_templates(App& app, float width) {
 }  // namespace
 
 void draw_start_page(App& app) {
-  static const std::vector<fs::path> samples = sample_files();
   const ImVec2 room = ImGui::GetWindowSize();
   const float gap = px(36);
   const float width = std::min(px(310), (room.x - 4 * gap) / 2.4F);
@@ -85,8 +67,9 @@ void draw_start_page(App& app) {
   ImGui::SameLine(0, gap);
   ImGui::BeginGroup();
   dim_label("SAMPLES");
-  for (const fs::path& file : samples) {
-    if (list_row(spoken(path_text(file.stem())), false, Icon::none, width * 0.5F)) open_sample(app, file);
+  for (std::size_t i = 0; i < app.samples.size(); ++i) {
+    if (list_row(name_of(app.samples[i]), false, Icon::none, width * 0.5F)) show_sample(app, i);
+    tooltip(app.samples[i].about);
   }
   ImGui::EndGroup();
 

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "imgui_versions.h"
+#include "shipped.h"
 
 namespace supple::editor {
 namespace {
@@ -14,12 +15,11 @@ float theme_scale = 1;
 ImFont* theme_title_font = nullptr;
 bool theme_has_icons = false;
 
-// The first of these that is installed, or nothing.
+// The first of these that came with the editor or is on the system, or nothing.
 std::string find_font(std::initializer_list<std::string_view> names) {
-  namespace fs = std::filesystem;
   std::error_code failure;
   for (const std::string_view name : names) {
-    for (const char* folder : {"/usr/share/fonts", "/usr/local/share/fonts"}) {
+    for (const fs::path& folder : {shipped_folder() / "fonts", {"/usr/share/fonts"}, {"/usr/local/share/fonts"}}) {
       for (fs::recursive_directory_iterator at(folder, failure); at != fs::recursive_directory_iterator();
            at.increment(failure)) {
         if (at->path().filename() == name && fs::is_regular_file(at->path(), failure)) return at->path();

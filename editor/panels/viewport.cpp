@@ -17,11 +17,11 @@ ImU32 packed(Sketch::Ink ink) {
   return inks[static_cast<std::size_t>(ink)];
 }
 
-void draw_tag(ImDrawList& canvas, ImVec2 at, const std::string& text, ImU32 ink = IM_COL32_WHITE) {
-  const ImVec2 size = ImGui::CalcTextSize(text.c_str());
+void draw_tag(ImDrawList& canvas, ImVec2 at, const std::string& text, ImU32 ink = IM_COL32_WHITE, float wrap = 0) {
+  const ImVec2 size = ImGui::CalcTextSize(text.c_str(), nullptr, false, wrap);
   canvas.AddRectFilled({at.x - px(6), at.y - px(3)}, {at.x + size.x + px(6), at.y + size.y + px(3)},
                        IM_COL32(16, 18, 22, 200), px(4));
-  canvas.AddText(at, ink, text.c_str());
+  canvas.AddText(ImGui::GetFont(), ImGui::GetFontSize(), at, ink, text.c_str(), nullptr, wrap);
 }
 
 void draw_sketch(ImDrawList& canvas, const Sketch& sketch, ImVec2 corner) {
@@ -177,10 +177,13 @@ void draw_viewport(App& app) {
   if (app.scenery.legend) draw_legend(canvas, *app.scenery.legend, {corner.x, corner.y + size.y});
   draw_compass(canvas, studio.camera, {corner.x + size.x - px(48), corner.y + size.y - px(44)});
   if (const std::string banner = banner_for(app); !banner.empty()) {
-    draw_tag(canvas, {std::round(corner.x + (size.x - ImGui::CalcTextSize(banner.c_str()).x) / 2), corner.y + px(14)},
-             banner, studio.is_broken() ? ImGui::GetColorU32(colors::error) : IM_COL32_WHITE);
+    const float wrap = std::max(size.x - px(30), px(60));
+    const float width = ImGui::CalcTextSize(banner.c_str(), nullptr, false, wrap).x;
+    draw_tag(canvas, {std::round(corner.x + (size.x - width) / 2), corner.y + px(14)}, banner,
+             studio.is_broken() ? ImGui::GetColorU32(colors::error) : IM_COL32_WHITE, wrap);
   }
   mark_actor(studio, corner);
+  if (studio.preview.is_holding()) landmarks().push_back({"Held", io.MousePos, io.MousePos});
 }
 
 }  // namespace supple::editor

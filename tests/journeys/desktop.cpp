@@ -1,29 +1,16 @@
 #include "desktop.h"
 
-#include <fcntl.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include <csignal>
 #include <thread>
 
+#include "processes.h"
 #include "test.h"
 
 namespace {
 
 constexpr std::chrono::seconds patience(120);
-
-int exit_status_of(pid_t process) {
-  int status = 0;
-  waitpid(process, &status, 0);
-  return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-}
-
-void end_process(pid_t& process, int signal) {
-  if (process > 0 && ::kill(process, signal) == 0) exit_status_of(process);
-  process = 0;
-}
 
 std::vector<std::string> moving_to(Desktop::Pixel pixel, std::vector<std::string> events = {}) {
   events.insert(events.end(), {"mousemove", std::to_string(pixel.first), std::to_string(pixel.second)});
@@ -33,9 +20,7 @@ std::vector<std::string> moving_to(Desktop::Pixel pixel, std::vector<std::string
 }  // namespace
 
 Desktop::Desktop(const Folder& folder) : folder_(folder) {
-  // It finds a free number, and prints that once it is listening.
-  server_ =
-      spawn({"Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"}, "display");
+  server_ = spawn(display_server, "display");
   wait_until("Xvfb starts; is it installed?", [&] { return has(folder_.read("display.out"), "\n"); });
   display_ = ":" + std::to_string(std::stoi(folder_.read("display.out")));
 }
@@ -46,23 +31,9 @@ Desktop::~Desktop() {
 }
 
 pid_t Desktop::spawn(const std::vector<std::string>& command, const std::string& log) const {
-  const pid_t child = fork();
-  REQUIRE(child >= 0);
-  if (child != 0) return child;
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (chdir((folder_ / "").c_str()) != 0) _exit(126);
-  dup2(open((log + ".out").c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600), STDOUT_FILENO);
-  dup2(open((log + ".err").c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600), STDERR_FILENO);
-  setenv("DISPLAY", display_.c_str(), 1);
-  setenv("XDG_SESSION_TYPE", "x11", 1);
-  unsetenv("WAYLAND_DISPLAY");
-  setenv("XDG_STATE_HOME", (folder_ / "state").c_str(), 1);
-  std::vector<char*> words;
-  words.reserve(command.size() + 1);
-  for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));
-  words.push_back(nullptr);
-  execvp(words[0], words.data());
-  _exit(127);
+  const pid_t child = spawn_in(folder_, display_, command, log);
+  REQUIRE(child > 0);
+  return child;
 }
 
 void Desktop::read_report() {
@@ -92,10 +63,10 @@ void Desktop::wait_until(const std::string& what, const std::function<bool()>& c
   }
 }
 
-void Desktop::start(const std::string& file) {
+void Desktop::start(const std::string& argument, const std::string& program) {
   std::filesystem::remove(folder_ / "report.txt");
-  std::vector<std::string> command = {SUPPLE_EDITOR, "--scale", "1", "--report", "report.txt"};
-  if (!file.empty()) command.push_back(file);
+  std::vector<std::string> command = {program, "--scale", "1", "--report", "report.txt"};
+  if (!argument.empty()) command.push_back(argument);
   pauses_sent_ = 0;
   editor_ = spawn(command, "editor");
   wait_until("the editor starts", [&] { return counts_["ready"] == 1; });
@@ -134,12 +105,23 @@ void Desktop::click(Pixel pixel) {
   send(events);
 }
 
-void Desktop::drag(const std::vector<Pixel>& pixels) {
+void Desktop::scroll_down(Pixel pixel) {
+  send(moving_to(pixel));
+  send({"click", "5"});
+}
+
+void Desktop::hold(const std::vector<Pixel>& pixels) {
   std::vector<std::string> events = moving_to(pixels[0]);
   events.insert(events.end(), {"mousedown", "1"});
   for (const Pixel& pixel : pixels) events = moving_to(pixel, events);
-  events.insert(events.end(), {"mouseup", "1"});
   send(events);
+}
+
+void Desktop::let_go() { send({"mouseup", "1"}); }
+
+void Desktop::drag(const std::vector<Pixel>& pixels) {
+  hold(pixels);
+  let_go();
 }
 
 void Desktop::press(const std::string& key) { send({"key", key}); }

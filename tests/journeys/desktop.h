@@ -32,7 +32,7 @@ class Desktop {
   Desktop& operator=(const Desktop&) = delete;
   ~Desktop();
 
-  void start(const std::string& file = {});
+  void start(const std::string& argument = {}, const std::string& program = SUPPLE_EDITOR);
   /// Presses Ctrl+Q, and returns the exit status.
   int quit();
   void kill();
@@ -41,6 +41,10 @@ class Desktop {
   Area area(const std::string& name);
   void click(const std::string& name) { click(area(name).at(0.5, 0.5)); }
   void click(Pixel pixel);
+  void scroll_down(Pixel pixel);
+  /// Drags, and keeps the button down.
+  void hold(const std::vector<Pixel>& pixels);
+  void let_go();
   void drag(const std::vector<Pixel>& pixels);
   /// As xdotool names it, such as "ctrl+s".
   void press(const std::string& key);

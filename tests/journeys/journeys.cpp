@@ -18,6 +18,7 @@ std::array<Points, 2> run_saved(const Folder& folder, const std::string& file, i
   for (Points& points : ends) {
     std::string line;
     std::getline(trace, line);
+    if (!has(line, "[[")) continue;
     line = line.substr(line.find("[["), line.find("]]") - line.find("[["));
     std::ranges::replace_if(
         line, [](char c) { return c == '[' || c == ']' || c == ','; }, ' ');
@@ -200,4 +201,74 @@ TEST_CASE("With no display the editor says so and exits") {
                               "' '" SUPPLE_EDITOR "' 2>'" + (folder / "err").string() + "'";
   CHECK(WEXITSTATUS(std::system(command.c_str())) == 1);
   CHECK(has(folder.read("err"), "there is no display"));
+}
+
+TEST_CASE("Journey: pour a fluid, move its emitter and save") {
+  const Folder folder;
+  Desktop desktop(folder);
+  desktop.start();
+  desktop.click("Fluid");
+  desktop.press("space");
+  desktop.enter("Emitter/position/x", "0.2");
+  desktop.enter("Emitter/speed", "2");
+  save_as(desktop, "tap");
+  CHECK(desktop.quit() == 0);
+  const Scene scene = must(load_scene(folder / "tap.yaml"));
+  REQUIRE(scene.actors.at(0).emitters.size() == 1);
+  CHECK(scene.actors[0].emitters[0].speed == 2);
+  const Points stream = run_saved(folder, "tap.yaml", 10)[1];
+  REQUIRE(!stream.empty());
+  CHECK(centre_of(stream).x == Approx(0.2).margin(0.02));
+}
+
+TEST_CASE("Journey: browse the installed samples, and edit a copy of one") {
+  const Folder folder;
+  const std::string ball =
+      "# A ball.\nformat: 1\ntype: scene\nbodies:\n  - {name: ball, shape: sphere, radius: 0.5, mass: 1}\n";
+  folder.write("prefix/share/supple/samples/a_ball.yaml", ball + "solver: {gravity: [0, 0, 0]}\n");
+  folder.write("prefix/share/supple/samples/broken.yaml", ball + "solver: {substeps: -1}\n");
+  std::filesystem::create_directory(folder / "prefix/bin");
+  std::filesystem::copy_file(SUPPLE_EDITOR, folder / "prefix/bin/supple-editor");
+  Desktop desktop(folder);
+  desktop.start("--samples", folder / "prefix/bin/supple-editor");
+  CHECK(desktop.shows("A ball"));
+  CHECK(!desktop.shows("Breeze"));
+  CHECK(!desktop.shows("Paint"));
+  desktop.press("Down");
+  CHECK(desktop.shows("Error"));
+  desktop.click("A ball");
+  CHECK(!desktop.shows("Error"));
+
+  CHECK(!desktop.shows("Held"));
+  const Area view = desktop.area("Viewport");
+  desktop.hold({view.at(0.5, 0.5), view.at(0.6, 0.5)});
+  CHECK(desktop.shows("Held"));
+  desktop.let_go();
+  CHECK(!desktop.shows("Held"));
+
+  desktop.click("Edit a copy");
+  CHECK(desktop.shows("Paint"));
+  save_as(desktop, "mine");
+  CHECK(desktop.quit() == 0);
+  CHECK(must(load_scene(folder / "mine.yaml")).bodies.at(0).name == "ball");
+}
+
+TEST_CASE("Journey: the sample browser lists every sample of the checkout") {
+  const Folder folder;
+  Desktop desktop(folder);
+  desktop.start("--samples");
+  desktop.press("space");
+  CHECK(desktop.shows("Cost"));
+  std::vector<std::string> names;
+  for (const auto& entry : std::filesystem::directory_iterator(SUPPLE_ROOT "/samples")) {
+    if (entry.path().extension() == ".yaml") names.push_back(replaced(entry.path().stem(), "_", " "));
+  }
+  REQUIRE(names.size() > 20);
+  std::ranges::sort(names);
+  for (std::string& name : names) {
+    name[0] = static_cast<char>(std::toupper(name[0]));
+    if (!desktop.shows(name)) desktop.scroll_down(desktop.area("Left splitter").at(-20, 0.5));
+    CHECK(desktop.shows(name));
+  }
+  CHECK(desktop.quit() == 0);
 }
