@@ -10,6 +10,9 @@ int main(int argc, char** argv) {
                                    {"garment", bench_garment},
                                    {"scaling", bench_scaling},
                                    {"overheads", bench_overheads},
+#ifdef SUPPLE_HAS_TOOLS
+                                   {"editor", bench_editor},
+#endif
                                    {"world", bench_world},
                                    {"drapes", bench_drapes},
                                    {"pile", bench_pile},

@@ -52,6 +52,7 @@ void bench_sheets(Report& report);
 void bench_garment(Report& report);
 void bench_scaling(Report& report);
 void bench_overheads(Report& report);
+void bench_editor(Report& report);
 void bench_world(Report& report);
 void bench_drapes(Report& report);
 void bench_pile(Report& report);
