@@ -24,7 +24,7 @@ Mat3 diagonalise(Mat3& matrix) {
     const std::size_t p = turn % 3;
     const std::size_t q = (turn + 1) % 3;
     const float off = matrix.columns[p][static_cast<int>(q)];
-    if (std::abs(off) < 1e-5F) continue;
+    if (std::abs(off) < 1e-3F) continue;
     const float ratio = (matrix.columns[q][static_cast<int>(q)] - matrix.columns[p][static_cast<int>(p)]) / (2 * off);
     const float tangent = std::copysign(1.0F, ratio) / (std::abs(ratio) + std::sqrt(ratio * ratio + 1));
     const float cosine = 1 / std::sqrt(tangent * tangent + 1);
@@ -41,6 +41,81 @@ Mat3 diagonalise(Mat3& matrix) {
   return axes;
 }
 
+// How a particle's neighbours lie, in spacings.
+struct Spread {
+  Vec3 mean;
+  Mat3 covariance;
+};
+
+// The particles that are within reach of one cell's. Whether one is near is all but random, so there are no branches.
+class Vicinity {
+ public:
+  void gather(const PointGrid& grid, std::span<const Vec3> offsets, const Box& cell, float spacing) {
+    per_spacing_ = 1 / spacing;
+    origin_ = cell.min;
+    count_ = 0;
+    const float reach = ellipsoid_reach * spacing;
+    grid.for_each_near(grown(cell, reach), [&](std::uint32_t slot) {
+      const Vec3 point = offsets[grid.order()[slot]];
+      const Vec3 local = (point - origin_) * per_spacing_;
+      x_[count_] = local.x;
+      y_[count_] = local.y;
+      z_[count_] = local.z;
+      count_ = std::min(count_ + (squared_distance(cell, point) < reach * reach ? 1U : 0U), most - 1);
+    });
+  }
+
+  Spread round(Vec3 point) const {
+    const Vec3 own = (point - origin_) * per_spacing_;
+    const auto apart = [&](std::uint32_t i) { return Vec3{x_[i], y_[i], z_[i]} - own; };
+    std::array<float, most> weights;
+    for (std::uint32_t i = 0; i < count_; ++i)
+      weights[i] = 1 - dot(apart(i), apart(i)) * (1 / (ellipsoid_reach * ellipsoid_reach));
+    std::array<std::uint32_t, most> near;
+    std::size_t found = 0;
+    for (std::uint32_t i = 0; i < count_; ++i) {
+      near[found] = i;
+      found += weights[i] > 0 ? 1U : 0U;
+    }
+    float total = 1e-9F;
+    Vec3 sum;
+    Vec3 squares;
+    Vec3 products;
+    for (const std::uint32_t i : std::span(near).first(found)) {
+      const Vec3 r = apart(i);
+      const Vec3 weighted = r * weights[i];
+      total += weights[i];
+      sum += weighted;
+      squares += Vec3{weighted.x * r.x, weighted.y * r.y, weighted.z * r.z};
+      products += Vec3{weighted.y * r.z, weighted.z * r.x, weighted.x * r.y};
+    }
+    const Mat3 moments = {{Vec3{squares.x, products.z, products.y}, Vec3{products.z, squares.y, products.x},
+                           Vec3{products.y, products.x, squares.z}}};
+    const Vec3 mean = sum / total;
+    return {mean, moments * (1 / total) + Mat3::outer(-mean, mean)};
+  }
+
+ private:
+  static constexpr std::uint32_t most = 1024;  // Fluid at rest has about 300.
+
+  std::array<float, most> x_;
+  std::array<float, most> y_;
+  std::array<float, most> z_;
+  std::uint32_t count_ = 0;
+  Vec3 origin_;
+  float per_spacing_ = 1;
+};
+
+std::array<Vec3, 3> axes_of(Mat3 covariance, float spacing) {
+  const Mat3 axes = diagonalise(covariance);
+  const Vec3 variances = {covariance.columns[0].x, covariance.columns[1].y, covariance.columns[2].z};
+  const float thinnest = std::max({variances.x, variances.y, variances.z}) / (most_stretch * most_stretch);
+  const auto radius = [&](int axis) { return std::sqrt(std::max(variances[axis] + least_variance, thinnest)); };
+  const float scale = ball_of_cube * spacing / std::cbrt(radius(0) * radius(1) * radius(2));
+  return {axes.columns[0] * (radius(0) * scale), axes.columns[1] * (radius(1) * scale),
+          axes.columns[2] * (radius(2) * scale)};
+}
+
 }  // namespace
 
 Status Ellipsoids::update(const ParticlePositions& particles) {
@@ -49,33 +124,23 @@ Status Ellipsoids::update(const ParticlePositions& particles) {
   if (!grid_ || grid_.use_count() > 1) grid_ = std::make_shared<PointGrid>();
   const std::vector<Vec3>& offsets = particles.offsets;
   const float spacing = particles.spacing;
-  grid_->sort(offsets, ellipsoid_reach * spacing / 2);
+  grid_->sort(offsets, ellipsoid_reach * spacing);
   origin_ = particles.origin;
   items_.resize(offsets.size());
-  for (const std::uint32_t particle : grid_->order()) {
-    const Vec3 own = offsets[particle];
-    float total = 0;
-    Vec3 sum;
-    Mat3 moments{};
-    grid_->for_each_near(grown({own, own}, ellipsoid_reach * spacing), [&](std::uint32_t slot) {
-      const Vec3 apart = (offsets[grid_->order()[slot]] - own) * (1 / spacing);
-      const float weight = 1 - dot(apart, apart) * (1 / (ellipsoid_reach * ellipsoid_reach));
-      if (!(weight > 0)) return;
-      total += weight;
-      sum += apart * weight;
-      moments = moments + Mat3::outer(apart * weight, apart);
-    });
-    const Vec3 mean = sum / total;
-    Mat3 spread = moments * (1 / total) + Mat3::outer(-mean, mean);
-    const Mat3 axes = diagonalise(spread);
-    const Vec3 variances = {spread.columns[0].x, spread.columns[1].y, spread.columns[2].z};
-    const float thinnest = std::max({variances.x, variances.y, variances.z}) / (most_stretch * most_stretch);
-    std::array<float, 3> radii{};
-    for (std::size_t i = 0; i < 3; ++i)
-      radii[i] = std::sqrt(std::max(variances[static_cast<int>(i)] + least_variance, thinnest));
-    const float scale = ball_of_cube * spacing / std::cbrt(radii[0] * radii[1] * radii[2]);
-    items_[particle].centre = own + mean * (smoothing * spacing);
-    for (std::size_t i = 0; i < 3; ++i) items_[particle].axes[i] = axes.columns[i] * (radii[i] * scale);
+  Vicinity vicinity;
+  const std::uint32_t* const starts = grid_->starts_of(0);
+  for (std::size_t cell = 0; cell < std::size_t{grid_->brick_count()} * PointGrid::brick_cells; ++cell) {
+    const std::span members = std::span(grid_->order()).subspan(starts[cell], starts[cell + 1] - starts[cell]);
+    if (members.empty()) continue;
+    Box box = empty_box;
+    for (const std::uint32_t particle : members) box = merged(box, offsets[particle]);
+    // The outermost cells hold all that is beyond them.
+    box.max = lower(box.max, box.min + Vec3{1, 1, 1} * (ellipsoid_reach * spacing));
+    vicinity.gather(*grid_, offsets, box, spacing);
+    for (const std::uint32_t particle : members) {
+      const auto [mean, covariance] = vicinity.round(offsets[particle]);
+      items_[particle] = {offsets[particle] + mean * (smoothing * spacing), axes_of(covariance, spacing)};
+    }
   }
   return {};
 }

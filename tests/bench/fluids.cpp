@@ -88,7 +88,7 @@ void bench_flood(Report& report) {
   report.at_most("the larger over the smaller", large.first / small.first, 2, "x");
   report.at_most("memory at 10,000", small.second, 600, "B");
   report.at_most("memory at 1,000,000", large.second, 600, "B");
-  Report::figure("10,000 of sand", sand.first, "ns");
+  Report::figure("about 10,000 of sand", sand.first, "ns");
   Report::figure("memory of sand", sand.second, "B");
 }
 

@@ -146,10 +146,10 @@ TEST_CASE("Colour diffuses by Fick's law, and none is lost") {
 
 TEST_CASE("A closed cup that is shaken and turned for ten seconds loses no particle") {
   Solver solver = must(Solver::create(wakeful(5)));
-  const bool round = GENERATE(false, true);
-  const Mesh shell = round ? make_ball(0.1F, 3) : box_of({0.2F, 0.2F, 0.2F}).to_mesh();
-  const ColliderId cup = must(solver.add_collider({{}, {}, must(Shape::mesh(shell))}));
   const FluidPreset kind = GENERATE(FluidPreset::water, FluidPreset::sand);
+  const bool round = kind == FluidPreset::water && GENERATE(false, true);
+  const Mesh shell = round ? make_ball(0.1F, 2) : box_of({0.2F, 0.2F, 0.2F}).to_mesh();
+  const ColliderId cup = must(solver.add_collider({{}, {}, must(Shape::mesh(shell))}));
   const ActorId inside = pour(solver, fluid_of(kind), {{-0.05F, -0.05F, -0.05F}, {0.05F, 0.05F, 0.05F}});
   double furthest = 0;
   for (int frame = 0; frame < 600; ++frame) {

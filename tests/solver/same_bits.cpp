@@ -25,18 +25,27 @@ std::uint64_t hash_of(const SolverDefinition& definition, void (*fill)(Solver&) 
   return hash ^ solver.hash();
 }
 
-}  // namespace
-
-TEST_CASE("Every instruction set and thread count gives the same bits") {
-  const SolverSettings settings = busy_settings(GENERATE(false, true));
-  const auto fill = GENERATE(&fill_with_everything, &add_every_fluid);
+void check_every_path(bool parallel, void (*fill)(Solver&)) {
+  const SolverSettings settings = busy_settings(parallel);
   const std::uint64_t expected = hash_of({settings, 1, {}, "scalar"}, fill);
   for (const std::string_view isa : supported_isas()) {
     for (const int threads : {1, 3}) {
-      CAPTURE(isa, threads);
-      CHECK(hash_of({settings, threads, {}, std::string(isa)}, fill) == expected);
+      CAPTURE(parallel, isa, threads);
+      if (isa != "scalar" || threads != 1) CHECK(hash_of({settings, threads, {}, std::string(isa)}, fill) == expected);
     }
   }
+}
+
+}  // namespace
+
+TEST_CASE("Every instruction set and thread count gives the same bits") { check_every_path(false, fill_with_everything); }
+
+TEST_CASE("Every instruction set and thread count gives the same bits in parallel mode") {
+  check_every_path(true, fill_with_everything);
+}
+
+TEST_CASE("Fluids have the same bits on every instruction set and thread count") {
+  check_every_path(GENERATE(false, true), add_every_fluid);
 }
 
 // A change to the arithmetic changes these. A change of compiler or CPU must not.
