@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <new>
 #include <random>
 
 #include "targets.h"
@@ -20,6 +21,7 @@ extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, st
 namespace {
 
 const supple::fuzz::Target* chosen = nullptr;
+bool rationed = false;
 
 // Of CPU time, so that a busy machine finds no false hangs. Zero stops the clock.
 void allow_seconds(int seconds) {
@@ -74,6 +76,18 @@ void change_word(std::string& bytes, std::minstd_rand& random) {
 
 }  // namespace
 
+// A few words may rightly ask for a million particles. Memory runs out for those, which is quick, and tests unwinding.
+// What no limit of a reader allows is still passed on, and so is a fault.
+void* operator new(std::size_t size) {
+  if (rationed && size > (std::size_t{14} << 20) && size < (std::size_t{3} << 30)) throw std::bad_alloc();
+  void* const memory = std::malloc(size);
+  if (memory == nullptr) throw std::bad_alloc();
+  return memory;
+}
+void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept { return std::malloc(size); }
+void operator delete(void* memory) noexcept { std::free(memory); }
+void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
+
 extern "C" int LLVMFuzzerInitialize(const int* count, char*** arguments) {
   std::string seed_folder;
   for (const std::string_view argument : std::span(*arguments, static_cast<std::size_t>(*count))) {
@@ -102,7 +116,13 @@ extern "C" int LLVMFuzzerInitialize(const int* count, char*** arguments) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   allow_seconds(10);
-  chosen->run({reinterpret_cast<const char*>(data), size});
+  rationed = chosen->may_ask_much;
+  try {
+    chosen->run({reinterpret_cast<const char*>(data), size});
+  } catch (const std::bad_alloc&) {
+    if (!rationed) throw;
+  }
+  rationed = false;
   allow_seconds(0);
   return 0;
 }

@@ -52,8 +52,8 @@ std::vector<std::string> gltf_seeds() { return with_seeds(project_files("assets"
 }  // namespace
 
 std::span<const Target> targets() {
-  static constexpr auto all = std::to_array<Target>({{"blueprint", run_blueprint, blueprint_seeds, true},
-                                                     {"scene", run_scene, scene_seeds, true},
+  static constexpr auto all = std::to_array<Target>({{"blueprint", run_blueprint, blueprint_seeds, true, true},
+                                                     {"scene", run_scene, scene_seeds, true, true},
                                                      {"obj", run_obj, obj_seeds, true},
                                                      {"gltf", run_gltf, gltf_seeds, true}});
   return all;

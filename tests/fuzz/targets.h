@@ -14,7 +14,9 @@ struct Target {
   bool (*run)(std::string_view input);
   /// Sound inputs, made from the project's own files.
   std::vector<std::string> (*seeds)();
-  bool is_text;
+  bool is_text = false;
+  /// Whether a small, sound input may ask for a great deal of memory.
+  bool may_ask_much = false;
 };
 
 std::span<const Target> targets();
