@@ -38,7 +38,9 @@ void check_every_path(bool parallel, void (*fill)(Solver&)) {
 
 }  // namespace
 
-TEST_CASE("Every instruction set and thread count gives the same bits") { check_every_path(false, fill_with_everything); }
+TEST_CASE("Every instruction set and thread count gives the same bits") {
+  check_every_path(false, fill_with_everything);
+}
 
 TEST_CASE("Every instruction set and thread count gives the same bits in parallel mode") {
   check_every_path(true, fill_with_everything);
