@@ -32,6 +32,7 @@ supple_layer(solver fluid)
 supple_layer(actors solver)
 supple_layer(cooking constraints)
 supple_layer(surfaces constraints)
+supple_layer(saving actors cooking)
 
 # GCC packs two parts of a three-part vector into one register, and then stalls on reading them back from memory.
 foreach(layer collision rigid fluid solver surfaces)

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "commands.h"
+#include "saved_files.h"
 #include "supple/io.h"
 
 namespace supple::cli {
@@ -19,6 +20,10 @@ Status check_mesh(const std::string& file, std::vector<std::string>& notes) {
 
 Status check_file(const std::string& file, std::vector<std::string>& notes) {
   if (is_mesh_file(file)) return check_mesh(file, notes);
+  if (is_snapshot_file(file)) {
+    const Result<Snapshot> snapshot = load_snapshot(file);
+    return snapshot ? Status() : snapshot.error();
+  }
   const Result<Scene> scene = load_scene(file, &notes);
   return scene ? Status() : scene.error();
 }

@@ -22,6 +22,8 @@ struct RunOptions : SimulationOptions {
   std::string export_folder;
   std::string trace_file;
   std::string bake_file;
+  std::string save_file;
+  std::string resume_file;
   bool json = false;
 };
 
@@ -45,6 +47,7 @@ struct NewOptions {
 Status run(const RunOptions& options);
 Status render(const RenderOptions& options);
 Status check(const std::vector<std::string>& files);
+Status cook_to_file(const std::string& file, const std::string& output);
 Status make_new(const NewOptions& options);
 
 }  // namespace supple::cli

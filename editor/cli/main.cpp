@@ -43,6 +43,9 @@ CLI::App& add_run(CLI::App& app, RunOptions& options) {
       ->type_name("FILE");
   command.add_option("--bake", options.bake_file, "Write the samples as an animation, to a .glb or .gltf file")
       ->type_name("FILE");
+  command.add_option("--save", options.save_file, "Write a snapshot of the last frame")->type_name("FILE");
+  command.add_option("--resume", options.resume_file, "Take the steps from a snapshot of this scene")
+      ->type_name("FILE");
   command.add_flag("--json", options.json, "Print only a summary, as JSON");
   return command;
 }
@@ -114,9 +117,15 @@ int dispatch(int argc, char** argv) {
   std::vector<std::string> checked_files;
   const CLI::App& run_command = add_run(app, run_options);
   CLI::App& check_command = *app.add_subcommand("check", "Load files and report every problem in them");
-  check_command.add_option("FILE", checked_files, "Scenes, blueprints or meshes")
+  check_command.add_option("FILE", checked_files, "Scenes, blueprints, cooked blueprints, snapshots or meshes")
       ->required()
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  std::string cook_source;
+  std::string cook_output;
+  CLI::App& cook_command = *app.add_subcommand("cook", "Write a blueprint in the binary form that a game ships");
+  cook_command.add_option("FILE", cook_source, "A blueprint")->required();
+  cook_command.add_option("-o,--output", cook_output, "The default is FILE with the extension .cooked")
+      ->type_name("FILE");
   const CLI::App& new_command = add_new(app, new_options);
   const CLI::App& render_command = add_render(app, render_options);
   try {
@@ -126,6 +135,7 @@ int dispatch(int argc, char** argv) {
   }
   if (run_command.parsed()) return exit_status(run(run_options));
   if (check_command.parsed()) return exit_status(check(checked_files));
+  if (cook_command.parsed()) return exit_status(cook_to_file(cook_source, cook_output));
   if (new_command.parsed()) return exit_status(make_new(new_options));
   if (render_command.parsed()) return exit_status(render(render_options));
   fmt::print(stderr, "{}", app.help());

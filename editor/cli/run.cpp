@@ -5,6 +5,7 @@
 
 #include "baked_scene.h"
 #include "recording.h"
+#include "saved_files.h"
 
 namespace supple::cli {
 namespace {
@@ -53,6 +54,10 @@ Status run(const RunOptions& options) {
   if (Status named = options.bake_file.empty() ? Status() : check_bake_file(options.bake_file); !named) return named;
   Result<Simulation> simulation = Simulation::load(options);
   if (!simulation) return simulation.error();
+  if (!options.resume_file.empty()) {
+    if (Status resumed = resume_simulation(*simulation, options.resume_file); !resumed) return resumed;
+  }
+  const int first = simulation->frame;
   std::optional<Trace> trace;
   std::optional<Export> meshes;
   std::optional<BakedScene> bake;
@@ -60,13 +65,14 @@ Status run(const RunOptions& options) {
   if (!options.trace_file.empty()) trace.emplace(options.trace_file);
   if (!options.export_folder.empty()) meshes.emplace(options.export_folder, simulation->scene);
   Status status = simulation->run(options.frames, [&](int frame) {
-    if (frame % options.every != 0 && frame != options.frames) return Status();
+    if (frame % options.every != 0 && frame != first && frame != first + options.frames) return Status();
     Status sampled = trace ? trace->sample(*simulation, frame) : Status();
     if (sampled && bake) sampled = bake->sample(frame);
     return sampled && meshes ? meshes->sample(*simulation, frame) : sampled;
   });
   if (status && trace) status = trace->finish();
   if (status && bake) status = bake->save(options.bake_file);
+  if (status && !options.save_file.empty()) status = save_simulation(*simulation, options.save_file);
   if (status) print_summary(*simulation, options);
   return status;
 }

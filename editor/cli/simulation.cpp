@@ -57,10 +57,11 @@ Result<Simulation> Simulation::load(const SimulationOptions& options) {
 }
 
 Status Simulation::run(int frames, const std::function<Status(int)>& at_frame) {
-  Status status = at_frame(0);
+  Status status = at_frame(frame);
   {
     ProgressBar bar(frames);
-    for (int frame = 1; status && frame <= frames; ++frame) {
+    for (int done = 1; status && done <= frames; ++done) {
+      ++frame;
       // Each cue comes before the step that starts nearest to its time.
       const double rate = scene.settings.rate;
       status = play_script(solver, scene, handles, (frame - 1.5) / rate, (frame - 0.5) / rate);
@@ -70,7 +71,7 @@ Status Simulation::run(int frames, const std::function<Status(int)>& at_frame) {
       solver.step();
       step_milliseconds.push_back(std::chrono::duration<float, std::milli>(Clock::now() - start).count());
       status = at_frame(frame);
-      bar.show(frame);
+      bar.show(done);
     }
   }
   for (std::size_t i = 0; i < handles.actors.size(); ++i) {

@@ -13,13 +13,15 @@ struct Simulation {
   /// Prints what cooking repaired to standard error.
   static Result<Simulation> load(const SimulationOptions& options);
 
-  /// Takes the steps, with a progress bar on a terminal. Calls `at_frame` for frame 0 and after each step.
+  /// Takes the steps, with a progress bar on a terminal. Calls `at_frame` for the frame that it is at, and after each
+  /// step.
   Status run(int frames, const std::function<Status(int)>& at_frame);
 
   Scene scene;
   Solver solver;
   SceneHandles handles;
   std::vector<float> step_milliseconds;
+  int frame = 0;  ///< The steps taken so far, counting those before a snapshot.
 };
 
 }  // namespace supple::cli

@@ -1,5 +1,6 @@
 // The public solver: adding, changing and reading actors.
 #include "bounds.h"
+#include "changed_properties.h"
 #include "fluids.h"
 #include "pose.h"
 #include "solver_state.h"
@@ -8,30 +9,6 @@
 
 namespace supple {
 namespace {
-
-Status check_against_cooked(const Constraints& wanted, const Constraints& cooked) {
-  std::string_view fault;
-  const auto check = [&](std::string_view name, const auto& a, const auto& b, auto same_form) {
-    if (a && (!b || !same_form(*a, *b))) fault = name;
-  };
-  const auto same_unit = [](const auto& a, const auto& b) {
-    return a.compliance.has_value() == b.compliance.has_value();
-  };
-  const auto always = [](const auto& /*a*/, const auto& /*b*/) { return true; };
-  check("distance", wanted.distance, cooked.distance, same_unit);
-  check("bend", wanted.bend, cooked.bend, same_unit);
-  check("tether", wanted.tether, cooked.tether, [](const auto& a, const auto& b) { return a.group == b.group; });
-  check("volume", wanted.volume, cooked.volume, always);
-  check("aerodynamic", wanted.aerodynamic, cooked.aerodynamic, always);
-  check("stretch_shear", wanted.stretch_shear, cooked.stretch_shear, always);
-  check("bend_twist", wanted.bend_twist, cooked.bend_twist, always);
-  check("shape_matching", wanted.shape_matching, cooked.shape_matching, always);
-  check("skin", wanted.skin, cooked.skin, [](const auto& a, const auto& b) { return a.group == b.group; });
-  if (fault.empty()) return {};
-  return invalid(
-      "the actor was not cooked with " + std::string(fault) + " in this form; change the blueprint and cook it again",
-      "constraints." + std::string(fault));
-}
 
 bool is_paused_by_game(const Actor& actor) { return actor.skin ? actor.skin->paused_by_game : actor.state.paused; }
 
@@ -112,11 +89,7 @@ Status Solver::teleport(ActorId actor, const Pose& from, const Pose& to) {
 Status Solver::set_properties(ActorId actor, const ActorProperties& properties) {
   Actor* found = state_->actors.find(actor);
   if (found == nullptr) return stale("actor");
-  SUPPLE_TRY(validate_properties(found->data().type, properties));
-  SUPPLE_TRY(check_against_cooked(properties.constraints, found->data().properties.constraints));
-  if (properties.material.tear_force) SUPPLE_TRY(check_tearable(found->data().has_proxy()));
-  if (properties.fluid && properties.fluid->spacing != found->data().spacing)
-    return invalid("a fluid's spacing cannot change while it runs; change the blueprint and cook it again", "spacing");
+  SUPPLE_TRY(validate_changed_properties(found->data(), properties));
   found->set_properties(properties);
   if (found->fluid != nullptr) update_fluid(*found);
   disturb(*found, *state_);
@@ -150,7 +123,7 @@ Result<ActorState> Solver::actor_state(ActorId actor) const {
   if (found == nullptr) return stale("actor");
   ActorState state = found->state;
   state.paused = is_paused_by_game(*found);
-  if (found->fluid != nullptr) state = {state.paused, found->fluid->pool->asleep, found->fluid->pool->recoveries};
+  if (found->fluid != nullptr) state.asleep = found->fluid->pool->asleep;
   return state;
 }
 

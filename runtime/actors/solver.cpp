@@ -45,6 +45,7 @@ const SolverSettings& Solver::settings() const { return state_->settings(); }
 std::string_view Solver::isa() const { return state_->kernels.isa; }
 int Solver::threads() const { return state_->team.size(); }
 double Solver::time() const { return state_->time(); }
+std::span<const ActorId> Solver::recovered() const { return state_->recovered; }
 std::uint64_t Solver::hash() const { return state_->hash(); }
 
 void Solver::set_profile(StepProfile* profile) { state_->profile = profile; }
@@ -57,6 +58,7 @@ Status Solver::set_settings(const SolverSettings& settings) {
 
 void Solver::step() {
   state_->log.clear();
+  state_->recovered.clear();
   state_->bodies.end_frame(1 / double{settings().rate}, true);
   state_->step(1);
   state_->drawn_share = 1;
@@ -64,6 +66,7 @@ void Solver::step() {
 
 int Solver::advance(double seconds) {
   state_->log.clear();
+  state_->recovered.clear();
   if (!(seconds > 0) || !std::isfinite(seconds)) return 0;
   const double rate = settings().rate;
   const double due = (state_->unspent_time + std::min(seconds, 1e9)) * rate;

@@ -7,11 +7,12 @@
 
 namespace supple {
 
+struct WorldCopy;
+
 struct Solver::State : World {
   using World::World;
 
-  double unspent_time = 0;  ///< What `advance` has been given and has not yet stepped, s.
-  float drawn_share = 1;    ///< How far from the start of the last step to its end drawn positions are.
+  std::shared_ptr<WorldCopy> standby;  ///< For `restore`.
 };
 
 inline Error stale(std::string_view kind) {

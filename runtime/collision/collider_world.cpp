@@ -27,6 +27,16 @@ WorldBox bounds_of(const ShapeData& shape, const Pose& pose) {
   return shape.is_plane() ? WorldBox::everything() : WorldBox::of(shape.bounds, pose);
 }
 
+void LevelData::index() {
+  for (std::uint32_t member = 0; member < colliders.size(); ++member) {
+    const WorldBox box = bounds_of(colliders[member].shape.data(), colliders[member].pose);
+    grid.insert(member, box, false);
+    bounds = member == 0 ? box : merged(bounds, box);
+    trigger_count += colliders[member].trigger ? 1U : 0U;
+  }
+  grid.update(nullptr);
+}
+
 Result<Level> Level::prepare(std::vector<ColliderDefinition> colliders) {
   auto data = std::make_shared<LevelData>();
   data->colliders = std::move(colliders);
@@ -36,12 +46,8 @@ Result<Level> Level::prepare(std::vector<ColliderDefinition> colliders) {
       return invalid("collider " + std::to_string(member) + ": " + status.error().message, status.error().key);
     }
     collider.pose = normalized(collider.pose);
-    const WorldBox box = bounds_of(collider.shape.data(), collider.pose);
-    data->grid.insert(member, box, false);
-    data->bounds = member == 0 ? box : merged(data->bounds, box);
-    data->trigger_count += collider.trigger ? 1 : 0;
   }
-  data->grid.update(nullptr);
+  data->index();
   return Level(std::move(data));
 }
 

@@ -17,6 +17,9 @@ namespace supple {
 struct Body;
 
 struct LevelData {
+  /// Makes the rest from the colliders.
+  void index();
+
   std::vector<ColliderDefinition> colliders;
   RegionGrid grid;
   WorldBox bounds;
@@ -163,6 +166,7 @@ class ColliderWorld {
   }
 
  private:
+  friend struct Saved;
   // What only some entries need, kept apart so that a plain static collider stays small.
   struct Extra {
     WorldBox bounds;

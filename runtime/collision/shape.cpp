@@ -11,7 +11,6 @@ namespace supple {
 namespace {
 
 constexpr Field shape_radius = {"radius", 1e-6, size_limit, "m"};
-constexpr std::size_t most_parts = 4096;
 // How far under its lowest point a height field is solid, m.
 constexpr float bedrock = 2;
 
@@ -39,10 +38,9 @@ Result<Solid> solid_of(TriangleMesh mesh) {
   if (longest_side(merged(bounds_of(mesh.points), Vec3{})) > size_limit) {
     return invalid("the shape reaches more than 100 km from its origin; scale it, or move it nearer", "mesh");
   }
-  mesh.index();
-  std::vector<std::uint8_t> sharp = find_sharp_sides(mesh);
-  Buckets<> fans = triangles_at_vertices(mesh.triangles, mesh.points.size());
-  return Solid{std::move(mesh), std::move(sharp), std::move(fans)};
+  Solid solid = {std::move(mesh)};
+  solid.index();
+  return solid;
 }
 
 Result<Solid> solid_of(const Mesh& mesh) {
@@ -75,6 +73,12 @@ Result<Shape> shape_of(PartKind kind, Result<Solid> solid) {
 }
 
 }  // namespace
+
+void Solid::index() {
+  mesh.index();
+  sharp_sides = find_sharp_sides(mesh);
+  fans = triangles_at_vertices(mesh.triangles, mesh.points.size());
+}
 
 Shape::Shape() : Shape(shape_of(Part{})) {}
 
@@ -169,7 +173,8 @@ Result<Shape> Shape::compound(std::span<const PlacedShape> parts) {
       data.bounds = merged(data.bounds, placed(part.bounds, part.pose));
       data.parts.push_back(std::move(part));
     }
-    if (data.parts.size() > most_parts) return invalid("a compound has more than the limit of 4,096 parts", "parts");
+    if (data.parts.size() > ShapeData::most_parts)
+      return invalid("a compound has more than the limit of 4,096 parts", "parts");
   }
   return Shape(std::make_shared<const ShapeData>(std::move(data)));
 }

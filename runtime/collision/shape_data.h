@@ -15,6 +15,9 @@ enum class PartKind : std::uint8_t { plane, rounded_box, cylinder, hull, mesh, h
 
 /// The triangles of a shape that has no closed form.
 struct Solid {
+  /// Makes the tree, the sharp sides and the fans from the mesh.
+  void index();
+
   TriangleMesh mesh;
   /// For each triangle, a bit for each side that is a crease or a border. An edge is marked in one triangle only.
   std::vector<std::uint8_t> sharp_sides;
@@ -43,6 +46,8 @@ struct Part {
 };
 
 struct ShapeData {
+  static constexpr std::size_t most_parts = 4096;
+
   std::vector<Part> parts;
   Box bounds;
 

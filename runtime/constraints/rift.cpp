@@ -223,12 +223,15 @@ void Rift::mend_batches(CookedData& torn) const {
     const auto [a, b, c, d] = hinge.slots;
     const std::uint32_t first = triangle_with({a, b, c});
     const std::uint32_t second = triangle_with({a, b, d});
+    if (first == no_index || second == no_index) return std::vector<Constraint<Bend>>();
     hinge.slots = {heir_in(first, a), heir_in(first, b), heir_in(first, c), heir_in(second, d)};
     const bool whole = hinge.slots[0] == heir_in(second, a) && hinge.slots[1] == heir_in(second, b);
     return std::vector<Constraint<Bend>>(whole ? 1 : 0, hinge);
   });
   mend(data_.faces, torn.faces, [&](const Constraint<Face>& face) {
-    return std::vector<Constraint<Face>>{{triangles_[triangle_with(face.slots)], {}}};
+    const std::uint32_t triangle = triangle_with(face.slots);
+    return triangle == no_index ? std::vector<Constraint<Face>>()
+                                : std::vector<Constraint<Face>>{{triangles_[triangle], {}}};
   });
 }
 

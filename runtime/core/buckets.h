@@ -41,6 +41,7 @@ class Buckets {
   std::span<const Item> all() const { return items_; }
 
  private:
+  friend struct Saved;
   std::vector<std::uint32_t> starts_;
   std::vector<Item> items_;
 };

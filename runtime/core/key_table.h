@@ -36,6 +36,7 @@ class KeyTable {
   const std::vector<std::uint64_t>& keys() const { return keys_; }
 
  private:
+  friend struct Saved;
   std::size_t place_of(std::uint64_t key) const {
     const std::size_t mask = places_.size() - 1;
     auto place = static_cast<std::size_t>((key ^ key >> 29) * 0x9e3779b97f4a7c15ULL >> 32) & mask;

@@ -8,6 +8,12 @@
 
 namespace supple {
 
+template <class Item>
+struct MapSlot {
+  std::unique_ptr<Item> item;
+  std::uint32_t generation = 1;
+};
+
 /// Items keep their address until removed, and are visited in the order of their slots.
 template <class Id, class Item>
 class SlotMap {
@@ -27,6 +33,11 @@ class SlotMap {
   Item* find(Id id) const {
     const bool live = id.index < slots_.size() && slots_[id.index].generation == id.generation;
     return live ? slots_[id.index].item.get() : nullptr;
+  }
+
+  /// Whether it names something now, or once did.
+  bool has_given_out(Id id) const {
+    return id && id.index < slots_.size() && (find(id) != nullptr || id.generation <= slots_[id.index].generation - 1);
   }
 
   /// The slot must be in use.
@@ -53,10 +64,8 @@ class SlotMap {
   std::uint32_t slot_count() const { return static_cast<std::uint32_t>(slots_.size()); }
 
  private:
-  struct Slot {
-    std::unique_ptr<Item> item;
-    std::uint32_t generation = 1;
-  };
+  friend struct Saved;
+  using Slot = MapSlot<Item>;
   std::vector<Slot> slots_;
   std::vector<std::uint32_t> free_;
 };

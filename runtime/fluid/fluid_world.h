@@ -42,6 +42,7 @@ class FluidWorld {
   SlotMap<DrainId, Drain> drains;
 
  private:
+  friend struct Saved;
   Pool& pool_for(const Fluid& fluid);
   void drop_empty_pools();
 

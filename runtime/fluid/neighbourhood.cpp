@@ -50,6 +50,14 @@ void Neighbourhood::rearrange(Drops& drops, Team* team) {
   drops.tags.swap(spare_tags_);
 }
 
+void Neighbourhood::colour_bricks() {
+  for (std::vector<SlotRange>& bricks : colours_) bricks.clear();
+  for (std::uint32_t brick = 0; brick < grid_.brick_count(); ++brick) {
+    const auto [x, y, z] = grid_.corner_of(brick);
+    colours_[(x / 4 & 1) | (y & 2) | (z & 2) << 1].push_back(slots_of(brick));
+  }
+}
+
 void Neighbourhood::sort(const FluidKernels& kernels, Drops& drops, Team* team) {
   const float reach = fluid_reach * drops.spacing;
   grid_.set_cell_size(reach);
@@ -63,11 +71,7 @@ void Neighbourhood::sort(const FluidKernels& kernels, Drops& drops, Team* team) 
   grid_.sort(std::span(keys_).first(drops.count));
   rearrange(drops, team);
 
-  for (std::vector<SlotRange>& bricks : colours_) bricks.clear();
-  for (std::uint32_t brick = 0; brick < grid_.brick_count(); ++brick) {
-    const auto [x, y, z] = grid_.corner_of(brick);
-    colours_[(x / 4 & 1) | (y & 2) | (z & 2) << 1].push_back(slots_of(brick));
-  }
+  colour_bricks();
   const bool grainy = std::ranges::any_of(drops.fluids, [](const auto& fluid) { return fluid->properties.granular; });
   grips_.swap(old_grips_);
   grips_.resize(grainy ? drops.count : 0);

@@ -37,10 +37,12 @@ class Neighbourhood {
   std::array<std::vector<Float4>, 3> spares;
 
  private:
+  friend struct Saved;
   SlotRange slots_of(std::uint32_t brick) const {
     return {grid_.starts_of(brick)[0], grid_.starts_of(brick)[PointGrid::brick_cells]};
   }
   void rearrange(Drops& drops, Team* team);
+  void colour_bricks();
   void pair_grains(const Drops& drops, SlotRange brick);
 
   PointGrid grid_;

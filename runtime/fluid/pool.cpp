@@ -235,7 +235,7 @@ void Pool::finish_step(const StepContext& context, Team* team) {
   if (!std::ranges::all_of(runs, [](const Run& run) { return run.motion.finite && run.velocities.finite; })) {
     rewind();
     for (Float4& velocity : drops.velocities) velocity.set_xyz({});
-    ++recoveries;
+    blew_up = true;
     return disturb();
   }
   float travel = 0;
@@ -267,7 +267,7 @@ void Pool::finish_step(const StepContext& context, Team* team) {
 
 void Pool::add_to(Hasher& hasher) const {
   hasher.add(drops.origin);
-  hasher.add(Float4{calm_time, shear_, asleep ? 1.0F : 0.0F, static_cast<float>(recoveries)});
+  hasher.add(Float4{calm_time, shear_, asleep ? 1.0F : 0.0F, 0});
   for (std::uint32_t slot = 0; slot < drops.count; ++slot) {
     for (const auto* array : {&drops.positions, &drops.velocities, &drops.colors, &drops.accelerations})
       hasher.add((*array)[slot]);

@@ -54,9 +54,10 @@ class Pool {
   std::uint64_t stamp = 0;  ///< The last search for islands that took it in.
   bool asleep = false;
   float calm_time = 0;
-  std::uint32_t recoveries = 0;
+  bool blew_up = false;  ///< In the last step, which it has undone. Whoever reports that clears it.
 
  private:
+  friend struct Saved;
   struct Run {
     RunMembranes membranes;
     Motion velocities;

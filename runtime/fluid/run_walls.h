@@ -37,6 +37,7 @@ class RunWalls {
   std::span<BodyLoad> loads() { return std::span(loads_).first(load_count_); }
 
  private:
+  friend struct Saved;
   struct Wall : FoundPart {
     std::size_t cache = 0;  // Where its planes start.
     bool active = false;

@@ -31,6 +31,9 @@ class Spout {
   Fluid* fluid;
 
  private:
+  friend struct Saved;
+  Spout() = default;
+
   struct Progress {
     double age = 0;
     double next_release = 0;

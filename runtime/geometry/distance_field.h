@@ -25,6 +25,7 @@ class DistanceField {
   bool has_inside() const;
 
  private:
+  friend struct Saved;
   using Node = std::array<std::uint32_t, 3>;
 
   std::size_t at(Node n) const { return (std::size_t{n[2]} * counts_[1] + n[1]) * counts_[0] + n[0]; }

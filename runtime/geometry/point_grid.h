@@ -73,6 +73,7 @@ class PointGrid {
   }
 
  private:
+  friend struct Saved;
   static constexpr std::int32_t middle = 1 << 19;
   static constexpr float farthest = middle - 16;
 

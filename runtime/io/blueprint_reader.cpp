@@ -232,6 +232,10 @@ Result<Blueprint> load_blueprint(const std::filesystem::path& file) {
 
 Result<Cooked> load_cooked(const std::filesystem::path& file, Workspace* workspace) {
   Library library(workspace);
+  if (library.holds_cooked(file, nullptr)) {
+    const std::optional<Cooked> cooked = library.cooked(file);
+    return cooked ? Result<Cooked>(*cooked) : library.problems.error();
+  }
   const std::optional<YamlValue> root = library.document(file, nullptr);
   const std::optional<LoadedBlueprint> loaded = root ? read_cooked(*root, library) : std::nullopt;
   if (!loaded || library.problems.count() != 0) return library.problems.error();

@@ -8,7 +8,7 @@ namespace supple {
 
 struct LoadedBlueprint {
   Cooked cooked;
-  std::shared_ptr<const Mesh> mesh;  ///< Null for a tube.
+  std::shared_ptr<const Mesh> mesh;  ///< Null for a tube, and for a cooked file.
 };
 
 /// Reads and cooks the blueprint whose keys are `value`. `worn_by`, if not null, has the body and the scale that it is

@@ -7,6 +7,7 @@
 #include "gltf_reader.h"
 #include "obj_reader.h"
 #include "spelling.h"
+#include "supple/saving.h"
 #include "text_file.h"
 
 namespace supple {
@@ -31,6 +32,12 @@ bool is_gltf(const std::filesystem::path& file) {
 
 bool names_mesh(const std::filesystem::path& file, bool on_disk) {
   return is_gltf(split_part(file, on_disk).first) || lower_case(path_text(file.extension())) == ".obj";
+}
+
+constexpr std::uintmax_t most_saved_megabytes = 4096;
+
+bool is_saved(std::string_view bytes) {
+  return is_cooked(std::as_bytes(std::span(bytes))) || is_snapshot(std::as_bytes(std::span(bytes)));
 }
 
 // A statue, which follows its one joint.
@@ -64,8 +71,13 @@ std::filesystem::path Library::identity(const std::filesystem::path& file) const
 }
 
 Result<std::string> Library::bytes_of(const std::filesystem::path& file, std::uintmax_t most_megabytes) const {
-  if (on_disk()) return read_bytes(file, most_megabytes);
+  if (on_disk()) {
+    Result<std::string> bytes = read_bytes(file, most_megabytes);
+    if (bytes || !is_saved(first_bytes(file))) return bytes;
+    return read_bytes(file, most_saved_megabytes);
+  }
   Result<std::string> bytes = workspace_->read(file);
+  if (bytes && is_saved(*bytes)) most_megabytes = most_saved_megabytes;
   if (!bytes || bytes->size() <= most_megabytes << 20) return bytes;
   return Error{ErrorCode::bad_file, fmt::format("it is larger than the limit of {} MB", most_megabytes)};
 }
@@ -79,7 +91,7 @@ std::optional<std::string> Library::read(const std::filesystem::path& file, std:
       return found->second;
   }
   Result<std::string> text = bytes_of(file, most_megabytes);
-  if (text && as_text) text = decode_text(*text);
+  if (text && as_text && !is_saved(*text)) text = decode_text(*text);
   if (text) return *std::move(text);
   if (named_at == nullptr) {
     problems.add(file, {}, "cannot read this file: " + text.error().message);
@@ -90,20 +102,39 @@ std::optional<std::string> Library::read(const std::filesystem::path& file, std:
   return std::nullopt;
 }
 
-std::optional<YamlValue> Library::document(const std::filesystem::path& file, const YamlValue* named_at) {
+Library::Document& Library::open(const std::filesystem::path& file, const YamlValue* named_at) {
   const auto [entry, is_new] = documents_.try_emplace(identity(file));
   Document& document = entry->second;
-  if (!is_new) return document.root;
+  if (!is_new) return document;
   document.file = file;
   if (names_mesh(file, on_disk())) {
     problems.add(file, {}, "this is a mesh, not a blueprint; make one for it with `supple new cloth`");
   } else if (const std::optional<std::string> text = read(file, most_yaml_megabytes, named_at)) {
+    if (is_saved(*text)) {
+      document.is_cooked = true;
+      const Result<Cooked> cooked = read_cooked(std::as_bytes(std::span(*text)), path_text(file));
+      if (cooked) document.cooked = *cooked;
+      if (!cooked) problems.add(file, {}, std::string_view(cooked.error().message).substr(path_text(file).size() + 2));
+      return document;
+    }
     const YamlNode* root = document.tree.emplace(*text, file, problems).root();
     if (root != nullptr && check_format({*root, document.file, problems}))
       document.root.emplace(*root, document.file, problems);
   }
+  return document;
+}
+
+std::optional<YamlValue> Library::document(const std::filesystem::path& file, const YamlValue* named_at) {
+  const Document& document = open(file, named_at);
+  if (document.cooked) problems.add(file, {}, "this blueprint is cooked; open the YAML file that it was made from");
   return document.root;
 }
+
+bool Library::holds_cooked(const std::filesystem::path& file, const YamlValue* named_at) {
+  return open(file, named_at).is_cooked;
+}
+
+std::optional<Cooked> Library::cooked(const std::filesystem::path& file) { return open(file, nullptr).cooked; }
 
 bool Library::may_go_on(std::string_view doing, const std::filesystem::path& file) {
   if (stopped_ || workspace_ == nullptr || !workspace_->progress || workspace_->progress(doing)) return !stopped_;

@@ -20,6 +20,10 @@ class Library {
   /// The top of a YAML file, whose format has been checked. If the file cannot be read, that is reported at
   /// `named_at`, or without one at the file itself.
   std::optional<YamlValue> document(const std::filesystem::path& file, const YamlValue* named_at);
+  /// Whether the file is a cooked blueprint, by its first bytes. Reads it as `document` does.
+  bool holds_cooked(const std::filesystem::path& file, const YamlValue* named_at);
+  /// For such a file. Nothing if it has a fault, which has been reported.
+  std::optional<Cooked> cooked(const std::filesystem::path& file);
   /// The mesh whose path is `named_at`, or null.
   std::shared_ptr<const Mesh> mesh(const YamlValue& named_at);
   std::shared_ptr<const Character> character(const YamlValue& named_at);
@@ -38,10 +42,13 @@ class Library {
     std::filesystem::path file;
     std::optional<YamlTree> tree;
     std::optional<YamlValue> root;
+    bool is_cooked = false;
+    std::optional<Cooked> cooked;
   };
 
   std::filesystem::path identity(const std::filesystem::path& file) const;
   Result<std::string> bytes_of(const std::filesystem::path& file, std::uintmax_t most_megabytes) const;
+  Document& open(const std::filesystem::path& file, const YamlValue* named_at);
   std::optional<std::string> read(const std::filesystem::path& file, std::uintmax_t most_megabytes,
                                   const YamlValue* named_at, bool as_text = true);
 

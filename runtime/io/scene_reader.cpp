@@ -55,13 +55,13 @@ class SceneReader {
   }
 
   // Half its own size above a floor, and no more than a metre.
-  Scene stage(const YamlValue& root) {
-    const std::optional<LoadedBlueprint> loaded = blueprint(root);
+  Scene stage(const std::filesystem::path& file, const std::optional<YamlValue>& root) {
+    const std::optional<LoadedBlueprint> loaded = root ? blueprint(*root) : cooked_file(file);
     if (!loaded) return {};
     const auto [low, high] = loaded->cooked.bounds();
     const float drop = std::min(std::max({high.x - low.x, high.y - low.y, high.z - low.z}) / 2, 1.0F);
     const Pose pose = {{0, drop + loaded->cooked.properties().material.radius - low.y, 0}};
-    scene_.actors.push_back({path_text(root.file().stem()), loaded->cooked, {pose}, {}, {}, loaded->mesh});
+    scene_.actors.push_back({path_text(file.stem()), loaded->cooked, {pose}, {}, {}, loaded->mesh});
     scene_.bodies.push_back({"floor"});
     if (loaded->cooked.type() == ActorType::fluid) stage_fluid(scene_);
     return std::move(scene_);
@@ -92,13 +92,28 @@ class SceneReader {
     return entry->second;
   }
 
+  std::optional<LoadedBlueprint> cooked_file(const std::filesystem::path& file) {
+    const std::optional<Cooked> cooked = library_.cooked(file);
+    return cooked ? std::optional(LoadedBlueprint{*cooked}) : std::nullopt;
+  }
+
   std::optional<LoadedBlueprint> blueprint_of(YamlMap& actor, const Wearer& wearer) {
     const std::optional<YamlValue> value = actor.require("blueprint", "FILE.yaml");
     if (!value || particles_ > most_particles) return std::nullopt;
     if (value->is(YamlNode::Kind::map)) return blueprint(*value, wearer);
     const std::optional<std::string> path = value->word("blueprint");
-    const auto root =
-        path ? library_.document(resolve_path(value->file(), *path, library_.on_disk()), &*value) : std::nullopt;
+    if (!path) return std::nullopt;
+    const std::filesystem::path file = resolve_path(value->file(), *path, library_.on_disk());
+    if (library_.holds_cooked(file, &*value)) {
+      std::optional<LoadedBlueprint> loaded = cooked_file(file);
+      if (loaded && wearer.body && loaded->cooked.properties().constraints.skin &&
+          loaded->cooked.joints() != wearer.body->joints)
+        value->report(in_quotes(*path) +
+                      " was not cooked for this character's joints; name the character's mesh as "
+                      "its blueprint's wearer, and cook it again");
+      return loaded;
+    }
+    const std::optional<YamlValue> root = library_.document(file, &*value);
     if (!root) return std::nullopt;
     if (!is_scene(*root)) return blueprint(*root, wearer);
     value->report(in_quotes(*path) + " is a scene; name a blueprint");
@@ -243,10 +258,11 @@ class SceneReader {
 
 Result<Scene> load_scene(const std::filesystem::path& file, std::vector<std::string>* notes, Workspace* workspace) {
   Library library(workspace);
-  const std::optional<YamlValue> root = library.document(file, nullptr);
-  if (!root) return library.problems.error();
+  const bool is_cooked = library.holds_cooked(file, nullptr);
+  const std::optional<YamlValue> root = is_cooked ? std::nullopt : library.document(file, nullptr);
+  if (!root && !is_cooked) return library.problems.error();
   SceneReader reader(library, notes);
-  Scene scene = is_scene(*root) ? reader.read(*root) : reader.stage(*root);
+  Scene scene = root && is_scene(*root) ? reader.read(*root) : reader.stage(file, root);
   if (library.problems.count() != 0) return library.problems.error();
   return scene;
 }

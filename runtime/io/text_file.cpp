@@ -125,6 +125,15 @@ Result<std::string> read_bytes(const fs::path& file, std::uintmax_t most_megabyt
   return bytes;
 }
 
+std::string first_bytes(const fs::path& file) {
+  std::error_code failure;
+  if (!fs::is_regular_file(file, failure)) return {};
+  std::string bytes(8, '\0');
+  std::ifstream in(file, std::ios::binary);
+  bytes.resize(static_cast<std::size_t>(in.read(bytes.data(), static_cast<std::streamsize>(bytes.size())).gcount()));
+  return bytes;
+}
+
 Result<std::string> read_text(const fs::path& file, std::uintmax_t most_megabytes) {
   const Result<std::string> bytes = read_bytes(file, most_megabytes);
   return bytes ? decode_text(*bytes) : bytes;

@@ -12,6 +12,8 @@ namespace supple {
 
 /// An error's message completes "cannot read FILE: ", here and below.
 Result<std::string> read_bytes(const std::filesystem::path& file, std::uintmax_t most_megabytes);
+/// Up to eight of them. None if it is not an ordinary file.
+std::string first_bytes(const std::filesystem::path& file);
 
 /// The file as UTF-8 with `\n` line ends and no byte order mark. It may be UTF-8, UTF-16, UTF-32 or Windows-1252.
 Result<std::string> read_text(const std::filesystem::path& file, std::uintmax_t most_megabytes);

@@ -21,6 +21,8 @@ struct Joint;
 struct Body {
   Body(const BodyDefinition& source, const MassProperties& mass);
 
+  Body() = default;
+
   /// Keeps the shape where it is.
   void set_mass(const BodyProperties& changed, const MassProperties& mass);
   /// Puts the shape there, as if it had always been.

@@ -52,6 +52,7 @@ class BodyWorld {
   SlotMap<JointId, Joint> joints;
 
  private:
+  friend struct Saved;
   void set_place(Body& body, const WorldBox& place);
 
   ColliderWorld& colliders_;

@@ -12,6 +12,7 @@ namespace supple {
 inline constexpr float unlimited = 1e12F;
 
 struct Joint {
+  Joint() = default;
   /// `poses` are those of the two ends' shapes. The settings must have passed `validate_joint`.
   Joint(const JointDefinition& definition, std::array<Body*, 2> dynamic, const std::array<Pose, 2>& poses);
 

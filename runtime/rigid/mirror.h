@@ -30,6 +30,7 @@ class Mirror {
   BodyImpulse received;
 
  private:
+  friend struct Saved;
   Screw acceleration_;  // From the host's own contacts, joints and forces, besides gravity.
   Screw last_seen_;     // That acceleration, as it was over the frame before.
   Screw owed_;          // A velocity and an angular momentum.

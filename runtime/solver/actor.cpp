@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "attachment.h"
 #include "bounds.h"
 #include "pose.h"
 #include "strand_layout.h"
+#include "validation.h"
 
 namespace supple {
 namespace {
@@ -24,12 +26,32 @@ bool are_finite(std::span<const Float4> orientations) {
   return std::isfinite(sum.x + sum.y + sum.z + sum.w);
 }
 
+template <class T>
+void add_numbers(const T& value, Hasher& hasher) {
+  if constexpr (Described<const T>) {
+    describe(value, [&](const Field& /*field*/, const auto& member) { add_numbers(member, hasher); });
+  } else if constexpr (requires { value.has_value(); }) {
+    if (value) add_numbers(*value, hasher);
+  } else if constexpr (std::is_arithmetic_v<T>) {
+    hasher.add(static_cast<float>(value));
+  }
+}
+
+std::uint64_t kin_of(const CookedData& data) {
+  Hasher hasher;
+  hasher.add(with_w(data.bounds.min, static_cast<float>(data.size())));
+  hasher.add(with_w(data.bounds.max, static_cast<float>(data.groups.size())));
+  add_numbers(data.properties, hasher);
+  return hasher.value();
+}
+
 }  // namespace
 
 Actor::Actor(const Cooked& source, const ActorDefinition& definition)
     : cooked(source),
       filter(definition.filter),
       report_contacts(definition.report_contacts),
+      kin(kin_of(data())),
       positions(data().size()),
       previous(data().size()),
       velocities(data().size(), with_w(definition.velocity, 0)),
@@ -75,6 +97,8 @@ CookedData& Actor::own_data(bool afresh) {
   own_data_ = std::make_shared<CookedData>(data());
   if (!own_data_->source) own_data_->source = cooked;
   own_data_->tethers = {};
+  own_data_->start_pose = {};
+  if (own_data_->is_strand()) std::tie(own_data_->surface, own_data_->drive) = std::pair<SurfaceLayout, Drive>();
   tethers_stale = true;
   cooked = Cooked(own_data_);
   return *own_data_;
@@ -184,24 +208,29 @@ void Actor::rewind() {
   refit_strand(own_data());
 }
 
+bool Actor::has_blown_up() const { return !motion() || (strand && !are_finite(strand->orientations)); }
+
+void Actor::recover() {
+  std::ranges::fill(velocities, Float4{});
+  std::ranges::fill(kicks, Float4{});
+  for (Piece& piece : pieces) piece.multiplier = 0;
+  for (TileContacts& tile : contacts) tile = {};
+  if (strand) {
+    std::ranges::fill(strand->spins, Float4{});
+    std::ranges::fill(strand->tensions, 0.0F);
+    weigh();
+  }
+  for (Attachment* attachment : attachments) attachment->forget_pull();
+  touches.clear();
+  speed_given = travel = 0;
+  ++state.recoveries;
+  ++revision;
+  wake();
+}
+
 float Actor::finish_step() {
   for (Piece& piece : pieces) piece.start_target = piece.target;
   const std::optional<Motion> moved_by = motion();
-  if (!moved_by || (strand && !are_finite(strand->orientations))) {
-    if (strand) {
-      rewind();
-      std::ranges::fill(strand->spins, Float4{});
-      std::ranges::fill(strand->tensions, 0.0F);
-    }
-    positions = starts;
-    std::fill(velocities.begin(), velocities.end(), Float4{});
-    if (softbody) softbody->orientations = softbody->start_orientations;
-    ++state.recoveries;
-    ++revision;
-    std::fill(kicks.begin(), kicks.end(), Float4{});
-    touches.clear();
-    return blown_up_size;
-  }
   bounds = moved_by->bounds();
   const Vec3 middle = centre(bounds);
   if (longest_side(merged(Box{}, middle)) > origin_leash) {

@@ -48,7 +48,8 @@ struct Actor {
   DVec3 world_position(std::uint32_t slot) const { return origin + widen(positions[slot].xyz()); }
   /// Whether its island's chain solves it in this step.
   bool is_chained() const { return (types & mask_of(ConstraintType::chain)) != 0 && !state.paused; }
-  /// A copy of its data that it alone uses, made at the first call, and again if `afresh`. It has no tethers.
+  /// A copy of its data that it alone uses, made at the first call, and again if `afresh`. It has no tethers, and a
+  /// strand's has no mesh.
   CookedData& own_data(bool afresh = false);
 
   const std::vector<float>& radii_against(ColliderId collider) const {
@@ -70,8 +71,11 @@ struct Actor {
   std::optional<Motion> motion() const;
   /// Undoes that step.
   void rewind();
-  /// Takes in the tiles' `motions`: updates the bounds, moves the origin after them, and recovers from a blow-up.
-  /// Returns the furthest that a particle moved along an axis.
+  bool has_blown_up() const;
+  /// After a blow-up has been undone: brings it to rest, and forgets what that may have spoilt.
+  void recover();
+  /// Takes in the tiles' `motions`: updates the bounds, and moves the origin after them. Returns the furthest that a
+  /// particle moved along an axis. It must not have blown up.
   float finish_step();
   /// Call when particles are given a speed from outside, m/s.
   void expect_speed(Vec3 velocity) {
@@ -83,7 +87,9 @@ struct Actor {
   ActorProperties properties;
   ActorId id;
   Filter filter;
-  bool report_contacts;
+  bool report_contacts = false;
+  /// Equal for instances of one blueprint, in every process.
+  std::uint64_t kin = 0;
   /// Rises whenever what is known of its contacts is out of date.
   std::uint32_t revision = 0;
   std::uint64_t stamp = 0;  ///< The last search for islands that took it in.
@@ -169,6 +175,9 @@ struct Actor {
   std::vector<float> inflations;        ///< By tile.
 
  private:
+  friend struct Saved;
+  explicit Actor(Cooked blank) : cooked(std::move(blank)) {}
+
   float inverse_mass(std::uint32_t slot) const;
 
   std::shared_ptr<CookedData> own_data_;

@@ -43,6 +43,7 @@ struct Attachment {
   void pull_body(const StepContext& context, BodySlots& bodies, Iteration iteration);
   /// For a chain, which solves the pins itself: what they gave the frame in a substep, kg·m.
   void add_pull(DVec3 pull) { pull_ += pull; }
+  void forget_pull() { pull_ = {}; }
   void finish_step(const StepContext& context);
 
   Actor* actor;
@@ -60,6 +61,9 @@ struct Attachment {
   Pose target;  ///< The last that the game gave.
 
  private:
+  friend struct Saved;
+  Attachment() = default;
+
   bool stands_still() const { return pose == target && still_at_ == std::pair(actor->origin, actor->revision); }
   void pack_pins();
   Vec3 place_centre(const Pose& frame) const;

@@ -89,6 +89,7 @@ class ClusterSearch {
   }
 
  private:
+  friend struct Saved;
   // Eight rows of eight bits.
   static constexpr std::uint64_t each_row = 0x0101010101010101ULL;
   static constexpr std::uint64_t above_diagonal = 0x0080c0e0f0f8fcfeULL;

@@ -75,6 +75,7 @@ class ContactSpace {
   std::vector<std::uint8_t> flags;
 
  private:
+  friend struct Saved;
   struct Wanted {
     const NearPart* near;
     Box region;

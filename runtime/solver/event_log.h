@@ -28,6 +28,7 @@ class EventLog {
   std::span<const ContactEvent> events() const { return events_; }
 
  private:
+  friend struct Saved;
   static void take_tears(Actor& actor, std::vector<TearEvent>& list) {
     list.insert(list.end(), actor.tears.begin(), actor.tears.end());
     actor.tears.clear();

@@ -198,7 +198,10 @@ void IslandFinder::flood(const StepContext& context) {
   std::erase_if(found_, [](const Actor* actor) { return actor->state.paused; });
   std::ranges::sort(found_, {}, [](const Actor* actor) { return actor->id.index; });
   island.actors = found_;
-  island.pools = found_pools_;
+  island.pools.clear();
+  for (const auto& pool : fluids_.pools()) {
+    if (std::ranges::find(found_pools_, pool.get()) != found_pools_.end()) island.pools.push_back(pool.get());
+  }
   for (const Pool* pool : found_pools_) island.particle_count += pool->drops.count;
   for (Actor* actor : found_) {
     actor->island = number;
@@ -227,8 +230,9 @@ void IslandFinder::flood(const StepContext& context) {
 
 std::span<Island> IslandFinder::find(const StepContext& context) {
   if (!std::exchange(sorted_, true)) {
-    std::stable_sort(order_.begin(), order_.end(),
-                     [](const Actor* a, const Actor* b) { return std::less()(&a->data(), &b->data()); });
+    // Not by address, since the order decides whose island a sleeper wakes into.
+    std::ranges::stable_sort(order_, {},
+                             [](const Actor* a) { return std::pair(a->kin, a->data().source.has_value()); });
   }
   const auto runs = [](const Actor* actor) { return !actor->state.paused && !actor->state.asleep; };
   ++stamp_;

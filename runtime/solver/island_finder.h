@@ -41,6 +41,7 @@ class IslandFinder {
   bool catch_up(const StepContext& context, std::span<const Island> islands);
 
  private:
+  friend struct Saved;
   void set_reach(Actor& actor, const Box& reach);
   void look_round(Actor& actor);
   void plan(const StepContext& context, Actor& actor);

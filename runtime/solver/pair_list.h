@@ -10,11 +10,16 @@
 namespace supple {
 
 template <class Type>
+struct ListedPair {
+  std::array<std::uint32_t, Type::arity> slots;
+  std::array<float, Type::field_count> fields;
+  std::uint32_t epoch;  ///< Of the search that found it.
+};
+
+template <class Type>
 struct PairList {
   using Kind = Type;
-  struct Pair : Constraint<Type> {
-    std::uint32_t epoch;  ///< Of the search that found it.
-  };
+  using Pair = ListedPair<Type>;
 
   std::vector<Pair> pairs;
   /// The number of blocks, and the epoch, when outdated pairs were last thrown out, and the substeps since.
@@ -52,6 +57,7 @@ class PairFinder {
   PairLists with_colliders;
 
  private:
+  friend struct Saved;
   BlockPacker packer_;
 };
 

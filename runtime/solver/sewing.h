@@ -48,6 +48,9 @@ struct Sewing {
   float compliance;
 
  private:
+  friend struct Saved;
+  Sewing() = default;
+
   struct Member {
     std::uint32_t side;
     std::uint32_t slot;

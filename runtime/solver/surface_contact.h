@@ -15,6 +15,7 @@ class SurfaceContact {
   double last_used() const { return last_used_; }
 
  private:
+  friend struct Saved;
   bool refresh_pairs(const StepContext& context, int substep);
   /// For a dry run.
   PairSweep sweep_for(const StepContext& context, PairState* states, float relaxation, float friction_share);

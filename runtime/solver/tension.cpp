@@ -74,7 +74,7 @@ void measure_tensions(const StepContext& context, const Actor& actor, TensionScr
       velocity = velocity * actor.uniforms.decay + context.settings.gravity * context.substep;
     scratch.positions[slot].set_xyz(actor.positions[slot].xyz() + velocity * context.substep);
   }
-  if (actor.uniforms.rod) return dry_run_rod(context, actor, scratch);
+  if (actor.uniforms.rod && !data.rod.blocks.empty()) return dry_run_rod(context, actor, scratch);
   if (!actor.uniforms.distance) return;
   dry_run(
       context, data.distance, context.settings[distance], scratch,

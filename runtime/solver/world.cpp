@@ -65,8 +65,10 @@ void World::step_skins(const StepContext& context) {
   }
   if (count == 0) return;
   run_islands(context, std::span(lone_).first(count));
+  bench_blown_up(context, std::span(lone_).first(count));
   finish_islands(context);
   for (const Island& island : std::span(lone_).first(count)) {
+    if (island.actors.empty()) continue;
     end_skin_turn(*island.actors[0]);
     finder.relocate(*island.actors[0]);
   }
@@ -105,6 +107,7 @@ void World::step(float progress) {
     }
     for (Island& island : islands) choose_pace(island);
     run_islands(context, islands);
+    bench_blown_up(context, islands);
     const Stopwatch watch(profile, StepPart::broad_phase);
     if (!finder.catch_up(context, islands) || attempt == most_attempts) break;
     for (const Island& island : islands) rewind_island(island);
@@ -114,6 +117,7 @@ void World::step(float progress) {
   const Stopwatch watch(profile, StepPart::finishing);
   fluids.let_sleepers_wait(context, finder.stamp());
   log.record(islands);
+  recover_benched();
   colliders.finish_step();
   time_ += 1 / double{settings_.rate};
 }

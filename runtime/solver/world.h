@@ -44,18 +44,25 @@ class World {
   FluidWorld fluids{kernels.isa};
   IslandFinder finder{actors, bodies, fluids};
   EventLog log{actors, finder, colliders};
+  std::vector<ActorId> recovered;  ///< Since it was last cleared, in the order of their handles.
+  double unspent_time = 0;         ///< What `advance` has been given and has not yet stepped, s.
+  float drawn_share = 1;           ///< How far from the start of the last step to its end drawn positions are.
 
  private:
+  friend struct Saved;
   void move_colliders(const StepContext& context);
   StepContext context_at(const Pace& pace, float progress) const;
   void step_skins(const StepContext& context);
   void choose_pace(Island& island);
   void run_islands(const StepContext& context, std::span<Island> islands);
+  void bench_blown_up(const StepContext& context, std::span<Island> islands);
+  void recover_benched();
   void finish_islands(const StepContext& context);
 
   SolverSettings settings_;
   Paces paces_;
-  std::vector<Island> lone_;  // For actors that take steps of their own.
+  std::vector<Island> lone_;     // For actors that take steps of their own.
+  std::vector<Actor*> benched_;  // Those that have blown up in this step.
   double time_ = 0;
   bool zones_stale_ = false;
   std::vector<ForceZone> zone_list_;

@@ -27,7 +27,8 @@ int main(int argc, char** argv) {
                                    {"characters", bench_characters},
                                    {"softbodies", bench_softbodies},
                                    {"dam", bench_dam},
-                                   {"flood", bench_flood}};
+                                   {"flood", bench_flood},
+                                   {"saving", bench_saving}};
   const std::vector<std::string_view> wanted(argv + 1, argv + argc);
   for (const std::string_view name : wanted) {
     if (std::ranges::find(parts, name, &Part::first) != parts.end()) continue;

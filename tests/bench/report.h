@@ -68,5 +68,6 @@ void bench_characters(Report& report);
 void bench_softbodies(Report& report);
 void bench_dam(Report& report);
 void bench_flood(Report& report);
+void bench_saving(Report& report);
 
 }  // namespace supple::bench

@@ -1,7 +1,9 @@
 #include "busy_world.h"
 #include "fluids.h"
 #include "heap.h"
+#include "small_world.h"
 #include "soft_world.h"
+#include "supple/saving.h"
 #include "test.h"
 
 namespace {
@@ -68,4 +70,23 @@ TEST_CASE("A step allocates nothing while softbodies rest and figures walk") {
   const std::size_t before = allocation_count();
   for (int frame = 0; frame < 30; ++frame) world.step();
   CHECK(allocation_count() == before);
+}
+
+TEST_CASE("Saving and restoring allocate nothing once they have been done before") {
+  Solver solver = must(Solver::create(wakeful(4)));
+  fill_small_world(solver);
+  run(solver, 10);
+  Snapshot snapshot;
+  std::size_t allocations = 0;
+  for (int round = 0; round < 6; ++round) {
+    std::size_t before = allocation_count();
+    solver.save(snapshot);
+    if (round >= 3) allocations += allocation_count() - before;
+    CHECK((round > 0 || allocation_count() > before));
+    solver.step();
+    before = allocation_count();
+    must(solver.restore(snapshot));
+    if (round >= 3) allocations += allocation_count() - before;
+  }
+  CHECK(allocations == 0);
 }

@@ -1,0 +1,117 @@
+#include "saved_files.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+
+#include "supple/io.h"
+
+namespace supple::cli {
+namespace {
+
+// A snapshot's own bytes are these, and then the last two roots of each character.
+struct RunMark {
+  std::uint32_t frame;
+  std::uint32_t actors;
+  std::uint32_t bodies;
+  std::uint32_t characters;
+};
+using Roots = decltype(Figure::Memory::roots);
+static_assert(sizeof(Roots) == 80);
+
+RunMark mark_of(const Simulation& simulation) {
+  const auto count = [](const auto& list) { return static_cast<std::uint32_t>(list.size()); };
+  const SceneHandles& handles = simulation.handles;
+  return {static_cast<std::uint32_t>(simulation.frame), count(handles.actors), count(handles.bodies),
+          count(handles.characters)};
+}
+
+template <class T>
+void append_bytes(const T& value, std::vector<std::byte>& bytes) {
+  std::ranges::copy(std::as_bytes(std::span(&value, 1)), std::back_inserter(bytes));
+}
+
+Error bad_snapshot(const std::string& file, std::string_view why) {
+  return {ErrorCode::bad_file, fmt::format("{}: {}", file, why), {}};
+}
+
+Result<std::vector<std::byte>> read_start(const std::string& file, std::uintmax_t most) {
+  std::error_code failure;
+  const std::uintmax_t size = std::filesystem::file_size(file, failure);
+  if (failure) return bad_snapshot(file, "cannot read this file: " + failure.message());
+  std::vector<std::byte> bytes(std::min(size, most));
+  if (!std::ifstream(file, std::ios::binary)
+           .read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(bytes.size())))
+    return bad_snapshot(file, "cannot read this file; check its permissions");
+  return bytes;
+}
+
+bool has_the_scene(const Simulation& simulation) {
+  const auto& [scene, solver, handles] = std::tie(simulation.scene, simulation.solver, simulation.handles);
+  for (std::size_t i = 0; i < handles.actors.size(); ++i) {
+    const Result<Cooked> saved = solver.cooked(handles.actors[i]);
+    const Cooked& own = scene.actors[i].cooked;
+    if (!saved || saved->type() != own.type() || saved->particle_count() != own.particle_count() ||
+        saved->triangle_count() != own.triangle_count() || saved->spacing() != own.spacing())
+      return false;
+  }
+  for (std::size_t i = 0; i < handles.bodies.size(); ++i) {
+    const ColliderId body = handles.bodies[i];
+    if (!solver.collider_pose(body) ||
+        static_cast<bool>(solver.body_state(body)) != scene.bodies[i].dynamic.has_value())
+      return false;
+  }
+  return std::ranges::all_of(
+             handles.attachments,
+             [&](AttachmentId id) { return static_cast<bool>(simulation.solver.attachment_state(id)); }) &&
+         std::ranges::all_of(handles.joints,
+                             [&](JointId id) { return static_cast<bool>(simulation.solver.joint_state(id)); });
+}
+
+}  // namespace
+
+Status save_bytes(const std::filesystem::path& file, std::span<const std::byte> bytes) {
+  return save_file(file, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
+bool is_snapshot_file(const std::string& file) {
+  const auto start = read_start(file, 8);
+  return start && is_snapshot(*start);
+}
+
+Result<Snapshot> load_snapshot(const std::string& file) {
+  // What is not a snapshot is refused unread.
+  const auto bytes = read_start(file, is_snapshot_file(file) ? std::uintmax_t{1} << 36 : 8);
+  return bytes ? read_snapshot(*bytes, file) : bytes.error();
+}
+
+Status save_simulation(const Simulation& simulation, const std::string& file) {
+  Snapshot snapshot;
+  simulation.solver.save(snapshot);
+  append_bytes(mark_of(simulation), snapshot.user);
+  for (const Figure& figure : simulation.handles.characters) append_bytes(figure.memory().roots, snapshot.user);
+  return save_bytes(file, snapshot_bytes(snapshot));
+}
+
+Status resume_simulation(Simulation& simulation, const std::string& file) {
+  const Result<Snapshot> snapshot = load_snapshot(file);
+  if (!snapshot) return snapshot.error();
+  const Error other_scene =
+      bad_snapshot(file, "`supple run` did not save this from this scene; name the scene that it was saved from");
+  const RunMark own = mark_of(simulation);
+  RunMark saved{};
+  if (snapshot->user.size() != sizeof saved + own.characters * sizeof(Roots)) return other_scene;
+  std::memcpy(&saved, snapshot->user.data(), sizeof saved);
+  if (saved.actors != own.actors || saved.bodies != own.bodies || saved.frame > 2'000'000'000 ||
+      !simulation.solver.restore(*snapshot) || !has_the_scene(simulation))
+    return other_scene;
+  simulation.frame = static_cast<int>(saved.frame);
+  for (std::size_t i = 0; i < own.characters; ++i)
+    std::memcpy(&simulation.handles.characters[i].memory().roots, &snapshot->user[sizeof saved + i * sizeof(Roots)],
+                sizeof(Roots));
+  return {};
+}
+
+}  // namespace supple::cli

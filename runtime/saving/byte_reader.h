@@ -1,0 +1,303 @@
+// Reads what `ByteWriter` wrote, and trusts none of it. What comes out has no number that is not finite and no pointer
+// to nothing, and takes memory in proportion to the bytes. Its indices and sizes are for checks.h to judge.
+#pragma once
+
+#include <bit>
+
+#include "byte_writer.h"
+#include "checks.h"
+
+namespace supple {
+
+/// Nonzero if it holds a NaN or an infinity. With no branch, so that long arrays take vector instructions.
+template <class T>
+std::uint32_t unfinite_parts(const T& value) {
+  std::uint32_t found = 0;
+  if constexpr (std::is_same_v<T, float>) {
+    found = ((std::bit_cast<std::uint32_t>(value) & 0x7fffffff) + 0x800000) >> 31;
+  } else if constexpr (std::is_same_v<T, double>) {
+    found = std::isfinite(value) ? 0 : 1;
+  } else if constexpr (is_array<T> || is_a<T, std::vector>) {
+    for (const auto& item : value) found |= unfinite_parts(item);
+  } else if constexpr (Record<T> && !std::is_same_v<T, Tag>) {  // A particle may live for ever.
+    for_each_item(members_of<T>.stored, [&](const auto& member) { found |= unfinite_parts(value.*member.place); });
+  }
+  return found;
+}
+
+/// Each says whether a container that has just been read can be used.
+struct Saved::Containers {
+  template <class T>
+  static bool settle(T& /*value*/) {
+    return true;
+  }
+
+  template <class Item>
+  static bool settle(Buckets<Item>& buckets) {
+    return buckets.starts_.empty() ? buckets.items_.empty() : runs_up_to(buckets.starts_, buckets.items_.size());
+  }
+
+  template <class Id, class Item>
+  static bool settle(SlotMap<Id, Item>& map) {
+    std::vector<bool> freed(map.slots_.size());
+    for (const std::uint32_t index : map.free_) {
+      if (index >= freed.size() || freed[index] || map.slots_[index].item || map.slots_[index].generation == 0)
+        return false;
+      freed[index] = true;
+    }
+    return std::ranges::none_of(map.slots_, [](const auto& slot) { return slot.item && slot.generation == 0; });
+  }
+
+  static bool settle(KeyTable& table) {
+    const std::vector<std::uint64_t> keys = std::exchange(table.keys_, {});
+    for (const std::uint64_t key : keys) table.add(key);
+    return table.size() == keys.size();
+  }
+};
+
+class ByteReader {
+ public:
+  /// `SharedTypes` are those that this kind of file may hold. Pools are made for use in `home`.
+  template <class... SharedTypes, class ReadRoot>
+  static Status read_file(std::span<const std::byte> bytes, const FileKind& kind, std::string_view name,
+                          const ReadRoot& read_root, FluidWorld* home = nullptr) {
+    const auto body = kind.open(bytes, name);
+    SUPPLE_TRY(body);
+    ByteReader reader(*body, home);
+    for (auto type = reader.number<std::uint32_t>(); type != root_mark && reader.status_;
+         type = reader.number<std::uint32_t>()) {
+      if (!(reader.read_shared<SharedTypes>(type) || ...)) reader.fail("its shared parts");
+    }
+    read_root(reader);
+    if (!reader.left_.empty()) reader.fail("what follows its end");
+    reader.set_pointers();
+    if (reader.is_newer_) {
+      return Error{ErrorCode::bad_file,
+                   std::string(name) + ": this " + std::string(kind.noun) +
+                       " has parts that are newer than this release reads; update Supple",
+                   {}};
+    }
+    return reader.status_ ? Status() : kind.wrong(name, reader.status_.error().message);
+  }
+
+  template <class T>
+  void read(T& value) {
+    if constexpr (is_flat<T>()) {
+      take(&value, sizeof value);
+      if (unfinite_parts(value) != 0) fail();
+    } else if constexpr (std::is_same_v<T, bool>) {
+      value = choice(2) != 0;
+    } else if constexpr (std::is_enum_v<T>) {
+      value = static_cast<T>(choice(Saved::value_count(T())));
+    } else if constexpr (is_array<T>) {
+      for (auto& item : value) read(item);
+    } else if constexpr (is_a<T, std::vector> || std::is_same_v<T, std::string>) {
+      read_list(value);
+    } else if constexpr (is_a<T, std::pair> || is_a<T, std::tuple>) {
+      for_each_item(value, [&](auto& item) { read(item); });
+    } else if constexpr (std::is_pointer_v<T>) {
+      read_pointer(value, true);
+    } else if constexpr (is_a<T, std::optional> || is_a<T, std::unique_ptr> || is_a<T, std::shared_ptr>) {
+      value.reset();
+      if (choice(2) != 0) read_held(value);
+    } else if constexpr (Record<T>) {
+      read_record(value);
+    } else if (auto shared = find_shared<std::remove_cvref_t<decltype(value.data())>>()) {
+      value = T(std::move(shared));
+    }
+  }
+
+ private:
+  struct Pointer {
+    void* place;
+    std::uint32_t type;
+    std::uint32_t target;
+  };
+
+  ByteReader(std::span<const std::byte> bytes, FluidWorld* home) : left_(bytes), home_(home) {}
+
+  void accept(Status status) {
+    if (status) return;
+    if (status_) status_ = std::move(status);
+    left_ = {};
+  }
+  void fail(std::string_view what) { accept(flaw_in(what)); }
+  void fail() { fail(member_); }
+
+  void take(void* into, std::size_t size) {
+    if (size > left_.size()) return fail();
+    if (size != 0) std::memcpy(into, left_.data(), size);
+    left_ = left_.subspan(size);
+  }
+
+  template <class T>
+  T number() {
+    T value = 0;
+    take(&value, sizeof value);
+    return value;
+  }
+
+  std::uint8_t choice(std::size_t count) {
+    const auto value = number<std::uint8_t>();
+    if (value >= count) fail();
+    return value < count ? value : 0;
+  }
+
+  template <class List>
+  void read_list(List& items) {
+    using Item = typename List::value_type;
+    constexpr std::size_t least_size = is_flat<Item>() ? sizeof(Item) : 1;
+    const auto count = number<std::uint64_t>();
+    if (count > left_.size() / least_size || count >= no_index) return fail();
+    items.clear();
+    if constexpr (is_flat<Item>()) {
+      items.resize(static_cast<std::size_t>(count));
+      take(items.data(), items.size() * sizeof(Item));
+      if (unfinite_parts(items) != 0) fail();
+    } else if constexpr (std::is_pointer_v<Item>) {
+      items.resize(static_cast<std::size_t>(count));
+      for (Item& item : items) read_pointer(item, false);
+    } else {
+      items.reserve(std::min(static_cast<std::size_t>(count), left_.size() / sizeof(Item) * 4 + 1));
+      while (items.size() < count && status_) read(items.emplace_back());
+    }
+  }
+
+  // Its place must not move. A record with a pointer is on the heap by itself, or is the root.
+  template <Target T>
+  void read_pointer(T*& pointer, bool may_be_null) {
+    pointer = nullptr;
+    const auto target = number<std::uint32_t>();
+    if (target != no_index || !may_be_null)
+      pointers_.push_back({&pointer, place_among<T>(Of<Saved::Targets>()), target});
+  }
+
+  void set_pointers() {
+    for (std::size_t i = 0; i < pointers_.size() && status_; ++i) {
+      const auto [place, type, target] = pointers_[i];
+      if (target >= targets_.size() || targets_[target].first != type) return fail("the links between its parts");
+      std::memcpy(place, &targets_[target].second, sizeof(void*));
+    }
+  }
+
+  template <class T>
+  void read_held(std::optional<T>& holder) {
+    read(holder.emplace(Saved::blank<T>(home_)));
+  }
+
+  template <class T>
+  void read_held(std::shared_ptr<const T>& holder) {
+    holder = find_shared<T>();
+  }
+
+  template <Owning Holder>
+  void read_held(Holder& holder) {
+    using T = typename Holder::element_type;
+    holder = std::make_unique<T>(Saved::blank<T>(home_));
+    if constexpr (Target<T>) targets_.emplace_back(place_among<T>(Of<Saved::Targets>()), holder.get());
+    read(*holder);
+  }
+
+  template <class T>
+  bool read_shared(std::uint32_t type) {
+    if (type != place_among<T>(Of<Saved::Shared>())) return false;
+    const auto item = std::make_shared<T>();
+    read(*item);
+    if constexpr (requires { admit(*item); }) {
+      if (status_) accept(admit(*item));
+    }
+    shared_.emplace_back(type, item);
+    return true;
+  }
+
+  template <class T>
+  std::shared_ptr<const T> find_shared() {
+    const auto index = number<std::uint32_t>();
+    if (status_ && index < shared_.size() && shared_[index].first == place_among<T>(Of<Saved::Shared>()))
+      return std::static_pointer_cast<const T>(shared_[index].second);
+    fail();
+    return nullptr;
+  }
+
+  template <class T>
+  void read_member(T& value) {
+    if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
+      const auto wide = number<std::int64_t>();
+      if (sizeof(T) < sizeof wide && !std::in_range<T>(wide)) fail();
+      value = static_cast<T>(wide);
+    } else if constexpr (is_array<T>) {
+      // One that has grown since, as the settings of each constraint type do, keeps its defaults at the end.
+      const auto count = number<std::uint64_t>();
+      is_newer_ = is_newer_ || count > value.size();
+      if (count > value.size()) return fail();
+      for (std::size_t i = 0; i < count; ++i) read(value[i]);
+    } else {
+      read(value);
+    }
+  }
+
+  // `read_one(tag)` returns the member's place in its list, or `no_index` for one that it does not know.
+  template <class ReadOne>
+  void read_members(const ReadOne& read_one) {
+    const std::string_view outer = member_;
+    std::uint64_t seen = 0;
+    for (auto count = number<std::uint32_t>(); count > 0 && status_; --count) {
+      const auto tag = number<std::uint32_t>();
+      const auto size = number<std::uint64_t>();
+      if (size > left_.size() || !status_) return fail();
+      const std::span<const std::byte> after = left_.subspan(static_cast<std::size_t>(size));
+      left_ = left_.first(static_cast<std::size_t>(size));
+      const std::uint32_t place = read_one(tag);
+      is_newer_ = is_newer_ || place == no_index;
+      if (place == no_index || (seen >> place & 1) != 0 || !left_.empty() || !status_) return fail();
+      seen |= std::uint64_t{1} << place;
+      left_ = after;
+      member_ = outer;
+    }
+  }
+
+  template <class T>
+  std::uint32_t read_tagged(T& record, std::uint32_t tag) {
+    static_assert(std::tuple_size_v<decltype(members_of<T>.stored)> < packed_place);
+    std::uint32_t place = 0;
+    const auto offer = [&](const auto& member) {
+      if (member.tag != tag) return ++place, false;
+      member_ = member.name;
+      read_member(record.*member.place);
+      return true;
+    };
+    return std::apply([&](const auto&... member) { return (offer(member) || ...); }, members_of<T>.stored) ? place
+                                                                                                           : no_index;
+  }
+
+  template <class T>
+  void read_record(T& record) {
+    if constexpr (members_of<T>.is_packed) {
+      for_each_item(members_of<T>.stored, [&](const auto& member) { read(record.*member.place); });
+    } else if constexpr (requires { Saved::pack(record); }) {
+      decltype(Saved::pack(record)) packed{};
+      read_members([&](std::uint32_t tag) {
+        if (tag != packed_tag) return read_tagged(record, tag);
+        read_member(packed);
+        return packed_place;
+      });
+      if (status_) accept(Saved::unpack(std::move(packed), record));
+    } else {
+      read_members([&](std::uint32_t tag) { return read_tagged(record, tag); });
+      if (status_ && !Saved::Containers::settle(record)) fail();
+    }
+  }
+
+  static constexpr std::uint32_t packed_place = 63;
+
+  std::span<const std::byte> left_;
+  FluidWorld* home_;
+  Status status_;
+  bool is_newer_ = false;
+  std::string_view member_ = "its contents";
+  std::vector<std::pair<std::uint32_t, std::shared_ptr<const void>>> shared_;
+  std::vector<std::pair<std::uint32_t, void*>> targets_;
+  std::vector<Pointer> pointers_;
+};
+
+}  // namespace supple

@@ -1,0 +1,177 @@
+// The stored form of a pool's particles, and what must hold of fluids.
+#include "checks.h"
+#include "members.h"
+
+namespace supple {
+
+struct Saved::FluidCheck {
+  // Calls `visit(slot, place of its list)`.
+  template <class Visit>
+  static void for_each_list(const Neighbourhood& lists, const Visit& visit) {
+    lists.for_each_brick(nullptr, [&](SlotRange brick) {
+      std::size_t place = std::size_t{brick.first} * NeighbourLists::room;
+      for (std::uint32_t slot = brick.first; slot < brick.end; place += NeighbourLists::padded(lists.counts_[slot++]))
+        visit(slot, place);
+    });
+  }
+
+  // Each of a fluid's numbers belongs to one particle.
+  static Status number_drops(const StoredDrops& stored, const Drops& drops) {
+    std::uint64_t alive = 0;
+    for (std::uint32_t index = 0; index < drops.fluids.size(); ++index) {
+      Fluid* const fluid = drops.fluids[index].get();
+      SUPPLE_NEED("a pool's fluids", fluid != nullptr && (alive += fluid->census.alive) <= drops.count);
+      fluid->index = index;
+      fluid->slots.assign(fluid->census.alive, no_index);
+    }
+    for (std::uint32_t slot = 0; slot < drops.count; ++slot) {
+      const Tag& tag = stored.tags[slot];
+      SUPPLE_NEED("a fluid's particles", tag.fluid < drops.fluids.size() && tag.life > 0);
+      std::vector<std::uint32_t>& slots = drops.fluids[tag.fluid]->slots;
+      SUPPLE_NEED("a fluid's particles",
+                  tag.number < slots.size() && std::exchange(slots[tag.number], slot) == no_index);
+    }
+    return {};
+  }
+
+  static bool are_grips(const Grips& grips, std::uint32_t slot, std::uint32_t count) {
+    bool sound = grips.count <= Grips::most && are_offsets_in(grips.offsets, {0, count});
+    for (std::uint32_t lane = 0; lane < Grips::most; ++lane) {
+      const auto before = std::span(grips.offsets).first(lane);
+      sound = sound && (grips.offsets[lane] == offset_of(slot)) == (lane >= grips.count) &&
+              (lane >= grips.count || std::ranges::count(before, grips.offsets[lane]) == 0);
+    }
+    return sound;
+  }
+
+  static Status unpack_lists(const StoredDrops& stored, Pool& pool) {
+    constexpr std::string_view what = "a fluid's neighbours";
+    Neighbourhood& lists = pool.neighbourhood_;
+    const PointGrid& grid = lists.grid_;
+    const std::uint32_t count = pool.drops.count;
+    SUPPLE_NEED(what, have_size(count, grid.order_, stored.neighbour_counts) && runs_up_to(grid.starts_, count) &&
+                          grid.starts_.size() == std::size_t{grid.brick_count()} * PointGrid::brick_cells + 1 &&
+                          are_empty_or_have_size(count, lists.grips_) && pool.walls_.size() >= pool.drops.run_count());
+    std::size_t total = 0;
+    for (const std::uint8_t length : stored.neighbour_counts) {
+      SUPPLE_NEED(what, length <= NeighbourLists::room);
+      total += length;
+    }
+    SUPPLE_NEED(what, total == stored.neighbours.size() && are_below(stored.neighbours, count));
+    std::ranges::copy(stored.neighbour_counts, lists.counts_.begin());
+    auto next = stored.neighbours.begin();
+    for_each_list(lists, [&](std::uint32_t slot, std::size_t place) {
+      for (std::uint32_t i = 0; i < NeighbourLists::padded(lists.counts_[slot]); ++i)
+        lists.offsets_[place + i] = offset_of(i < lists.counts_[slot] ? *next++ : slot);
+    });
+    lists.grid_.set_cell_size(fluid_reach * pool.drops.spacing);
+    lists.colour_bricks();
+    return {};
+  }
+
+  static Status check_walls(const World& world, const RunWalls::List& list) {
+    for (const RunWalls::Wall& wall : list.walls) {
+      const Thing& thing = wall.collider.thing;
+      SUPPLE_NEED("a fluid's walls", world.colliders.entries_.has_given_out(thing.collider));
+      const std::optional<FoundCollider> found = world.colliders.find(thing);
+      if (!found) continue;
+      const std::vector<Part>& parts = found->definition->shape.data().parts;
+      SUPPLE_NEED("a fluid's walls", wall.index < parts.size());
+      SUPPLE_NEED("a fluid's walls", !parts[wall.index].solid || (wall.cache < list.caches.size() &&
+                                                                  list.caches.size() - wall.cache >=
+                                                                      Drops::run_length * CacheOwner::floats4_each));
+    }
+    return {};
+  }
+
+  Status check_fluid(const Fluid& fluid, const Pool& pool, bool paused) {
+    SUPPLE_NEED("a fluid's pool",
+                fluid.pool == &pool && fluid.paused == paused && fluid.properties.spacing == pool.drops.spacing);
+    SUPPLE_TRY(validate(ActorProperties{fluid.material, {.density = fluid.density}, {}, fluid.properties}));
+    SUPPLE_NEED("a fluid's place", is_pose(fluid.pose) && is_within(fluid.velocity, 1.01 * size_limit));
+    for (const auto& [point, start] : fluid.specks)
+      SUPPLE_NEED("a fluid's foam", is_within(point.offset, far_limit) && is_within(point.velocity, far_limit));
+    ledger.expect(&world, &fluid);
+    ledger.take(fluid.spouts);
+    return {};
+  }
+
+  Status check_pool(const Pool* pool, bool paused) {
+    SUPPLE_NEED("a pool", pool != nullptr && !pool->drops.fluids.empty());
+    for (const auto& fluid : pool->drops.fluids) SUPPLE_TRY(check_fluid(*fluid, *pool, paused));
+    for (const RunWalls& run : pool->walls_) {
+      for (const RunWalls::List* list : {&run.now_, &run.before_}) SUPPLE_TRY(check_walls(world, *list));
+    }
+    return {};
+  }
+
+  Status check_spout(Spout& spout) {
+    SUPPLE_NEED("an emitter's fluid", spout.fluid != nullptr);
+    ledger.expect(&spout.fluid->spouts, &spout);
+    const Spout::Progress& progress = spout.progress_;
+    SUPPLE_NEED("an emitter's progress", progress.age >= 0 && progress.owed >= 0 && progress.due >= 0);
+    return spout.set(Emitter(spout.emitter_));
+  }
+
+  Status run() {
+    FluidWorld& fluids = world.fluids;
+    for (const auto* pools : {&fluids.pools_, &fluids.paused_}) {
+      for (const auto& pool : *pools) SUPPLE_TRY(check_pool(pool.get(), pools == &fluids.paused_));
+    }
+    SUPPLE_TRY(check_each(fluids.emitters, [&](EmitterId /*id*/, Spout& spout) { return check_spout(spout); }));
+    SUPPLE_TRY(check_each(fluids.drains, [](DrainId /*id*/, const Drain& drain) { return validate(drain.pose); }));
+    SUPPLE_TRY(check_each(world.actors, [&](ActorId /*id*/, const Actor& actor) -> Status {
+      if (actor.fluid == nullptr) return {};
+      SUPPLE_NEED("a fluid's spacing", actor.fluid->properties.spacing == actor.data().spacing);
+      ledger.take(&world, actor.fluid);
+      return {};
+    }));
+    SUPPLE_NEED("the links between its fluids", ledger.balances());
+    return {};
+  }
+
+  World& world;
+  Ledger ledger;
+};
+
+StoredDrops Saved::pack(const Pool& pool) {
+  const Drops& drops = pool.drops;
+  const auto in_use = [&](const auto& array) { return std::vector(array.begin(), array.begin() + drops.count); };
+  StoredDrops stored = {in_use(drops.positions), in_use(drops.velocities),    in_use(drops.colors),
+                        in_use(drops.starts),    in_use(drops.accelerations), in_use(drops.tags)};
+  if (!pool.sorted_) return stored;
+  const Neighbourhood& lists = pool.neighbourhood_;
+  stored.neighbour_counts = in_use(lists.counts_);
+  FluidCheck::for_each_list(lists, [&](std::uint32_t slot, std::size_t place) {
+    for (std::uint32_t i = 0; i < lists.counts_[slot]; ++i)
+      stored.neighbours.push_back(slot_at(lists.offsets_[place + i]));
+  });
+  return stored;
+}
+
+Status Saved::unpack(StoredDrops stored, Pool& pool) {
+  Drops& drops = pool.drops;
+  SUPPLE_TRY(validate(fluid_spacing_field, drops.spacing));
+  SUPPLE_NEED("a fluid's particles", have_size(drops.count, stored.positions, stored.velocities, stored.colors,
+                                               stored.starts, stored.accelerations, stored.tags));
+  SUPPLE_NEED("a fluid's place", is_within(drops.origin, far_limit) && are_within(stored.positions, far_limit) &&
+                                     are_within(stored.starts, far_limit) && is_box(pool.place, 1e38) &&
+                                     pool.speed_ >= 0);
+  SUPPLE_TRY(FluidCheck::number_drops(stored, drops));
+  const std::span<const Grips> grips = pool.neighbourhood_.grips_;
+  for (std::uint32_t slot = 0; slot < grips.size(); ++slot)
+    SUPPLE_NEED("the contacts of grains",
+                FluidCheck::are_grips(grips[slot], slot, static_cast<std::uint32_t>(grips.size())));
+  drops.positions = std::move(stored.positions);
+  drops.velocities = std::move(stored.velocities);
+  drops.colors = std::move(stored.colors);
+  drops.starts = std::move(stored.starts);
+  drops.accelerations = std::move(stored.accelerations);
+  drops.tags = std::move(stored.tags);
+  pool.neighbourhood_.reserve(drops, drops.count);
+  return pool.sorted_ ? FluidCheck::unpack_lists(stored, pool) : Status();
+}
+
+Status admit_fluids(World& world) { return Saved::FluidCheck{world}.run(); }
+
+}  // namespace supple

@@ -1,0 +1,163 @@
+// What must hold of things that have been read, so that no call on them can crash, hang or race. A file that passes
+// may still describe something absurd, as a blueprint may.
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <string>
+
+#include "cooked_data.h"
+#include "validation.h"
+
+namespace supple {
+
+struct LevelData;
+struct ShapeData;
+class World;
+
+/// Each checks one that has just been read, and makes what is derived.
+Status admit(const CookedData& data);
+Status admit(const ShapeData& shape);
+Status admit(LevelData& level);
+
+/// The parts of a world, in the order in which they must be admitted.
+Status admit_bodies(World& world);
+Status admit_actors(World& world);
+Status admit_fluids(World& world);
+Status admit_contacts(World& world);
+
+Status check_clusters(const Clusters& clusters, std::uint32_t point_count);
+Status check_tethers(const TetherSet& tethers, std::uint32_t particle_count);
+
+Error flaw_in(std::string_view what);
+
+/// Returns from the calling function unless the condition holds.
+#define SUPPLE_NEED(what, ...)                \
+  do {                                        \
+    if (!(__VA_ARGS__)) return flaw_in(what); \
+  } while (false)
+
+// These have no early exit, so that they take vector instructions.
+
+template <class Items, class Test>
+bool holds_for_all(const Items& items, const Test& test) {
+  std::uint32_t failed = 0;
+  for (const auto& item : items) failed |= test(item) ? 0U : 1U;
+  return failed == 0;
+}
+
+inline bool are_below(std::span<const std::uint32_t> items, std::size_t limit) {
+  const auto end = static_cast<std::uint32_t>(std::min<std::size_t>(limit, no_index));
+  return holds_for_all(items, [end](std::uint32_t item) { return item < end; });
+}
+
+inline bool are_below_or_none(std::span<const std::uint32_t> items, std::size_t limit) {
+  const auto end = static_cast<std::uint32_t>(limit);
+  return holds_for_all(items, [end](std::uint32_t item) { return item + 1 <= end; });
+}
+
+/// Nonzero unless the offset is that of one of the slots.
+inline std::uint32_t misses(std::uint32_t offset, SlotRange slots) {
+  return (offset % sizeof(Float4)) | (slot_at(offset) - slots.first < slots.end - slots.first ? 0U : 1U);
+}
+
+inline bool are_offsets_in(std::span<const std::uint32_t> offsets, SlotRange slots) {
+  return holds_for_all(offsets, [slots](std::uint32_t offset) { return misses(offset, slots) == 0; });
+}
+
+template <class Type>
+bool are_blocks_in(std::span<const Block<Type>> blocks, SlotRange slots) {
+  Block<Face>::Offsets missed{};
+  for (const Block<Type>& block : blocks) {
+    for (const auto& row : block.offsets) {
+      for (std::size_t lane = 0; lane < block_lanes; ++lane) missed[lane] |= misses(row[lane], slots);
+    }
+  }
+  return missed == Block<Face>::Offsets{};
+}
+
+inline bool is_within(float value, float low, float high) { return (value >= low) & (value <= high); }
+
+inline bool are_within(std::span<const float> values, float low, float high) {
+  return holds_for_all(values, [=](float value) { return is_within(value, low, high); });
+}
+
+/// Along every axis.
+template <class T>
+bool is_within(Vector3<T> v, double limit) {
+  const auto most = static_cast<T>(limit);
+  return (std::abs(v.x) <= most) & (std::abs(v.y) <= most) & (std::abs(v.z) <= most);
+}
+
+inline bool are_within(std::span<const Vec3> points, double limit) {
+  return holds_for_all(points, [=](Vec3 point) { return is_within(point, limit); });
+}
+
+inline bool are_within(std::span<const Float4> points, double limit) {
+  return holds_for_all(points, [=](Float4 point) { return is_within(point.xyz(), limit); });
+}
+
+/// Far beyond where anything can be put, and small enough to square.
+inline constexpr double far_limit = 0x1p50;
+
+inline bool is_turn(Quat q) { return std::abs(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1) < 0.1F; }
+inline bool is_pose(const Pose& pose) { return is_within(pose.position, far_limit) && is_turn(pose.rotation); }
+
+template <class AnyBox>
+bool is_box(const AnyBox& box, double limit) {
+  return is_within(box.min, limit) && is_within(box.max, limit) && box.min.x <= box.max.x && box.min.y <= box.max.y &&
+         box.min.z <= box.max.z;
+}
+
+/// Whether they start from zero, never fall, and end there.
+inline bool runs_up_to(std::span<const std::uint32_t> starts, std::size_t end) {
+  return !starts.empty() && starts.front() == 0 && starts.back() == end && std::ranges::is_sorted(starts);
+}
+
+inline bool rises(std::span<const std::uint32_t> items) {
+  return std::ranges::adjacent_find(items, std::greater_equal<>()) == items.end();
+}
+
+template <class... Lists>
+bool have_size(std::size_t size, const Lists&... lists) {
+  return ((lists.size() == size) && ...);
+}
+
+template <class... Lists>
+bool are_empty_or_have_size(std::size_t size, const Lists&... lists) {
+  return ((lists.empty() || lists.size() == size) && ...);
+}
+
+/// Checks that lists of pointers hold exactly what they should.
+class Ledger {
+ public:
+  void expect(const void* list, const void* item) { expected_.emplace_back(key(list), key(item)); }
+  void take(const void* list, const void* item) { found_.emplace_back(key(list), key(item)); }
+  template <class List>
+  void take(const List& list) {
+    for (const auto* item : list) take(&list, item);
+  }
+  bool balances() {
+    std::ranges::sort(expected_);
+    std::ranges::sort(found_);
+    return expected_ == found_;
+  }
+
+ private:
+  static std::uintptr_t key(const void* address) { return reinterpret_cast<std::uintptr_t>(address); }
+
+  std::vector<std::pair<std::uintptr_t, std::uintptr_t>> expected_;
+  std::vector<std::pair<std::uintptr_t, std::uintptr_t>> found_;
+};
+
+/// The first failure of `check(id, item)` over a slot map.
+template <class Map, class Check>
+Status check_each(const Map& map, const Check& check) {
+  Status status;
+  map.for_each([&](auto id, auto& item) {
+    if (status) status = check(id, item);
+  });
+  return status;
+}
+
+}  // namespace supple

@@ -1,0 +1,120 @@
+#include "copying.h"
+
+#include <cstring>
+
+#include "members.h"
+
+namespace supple {
+namespace {
+
+// Whether assignment would be wrong for it, or would waste time on scratch.
+template <class T>
+constexpr bool needs_care() {
+  if constexpr (std::is_pointer_v<T> || Owning<T>) {
+    return true;
+  } else if constexpr (is_array<T> || is_a<T, std::vector> || is_a<T, std::optional>) {
+    return needs_care<typename T::value_type>();
+  } else if constexpr (is_a<T, std::pair> || is_a<T, std::tuple>) {
+    return []<template <class...> class List, class... Items>(Of<List<Items...>> /*type*/) {
+      return (needs_care<Items>() || ...);
+    }(Of<T>());
+  } else if constexpr (Record<T>) {
+    bool needs = members_of<T>.has_scratch && !std::is_trivially_copyable_v<T>;
+    const auto ask = [&]<class M>(const M& /*member*/) { needs = needs || needs_care<typename M::Type>(); };
+    for_each_item(members_of<T>.stored, ask);
+    for_each_item(members_of<T>.derived, ask);
+    return needs;
+  } else {
+    return false;
+  }
+}
+
+}  // namespace
+
+struct Saved::Copying {
+  template <class T>
+  void copy(const T& from, T& to) {
+    if constexpr (!needs_care<T>()) {
+      to = from;
+    } else if constexpr (std::is_pointer_v<T>) {
+      static_assert(Target<std::remove_pointer_t<T>>);
+      to = from;
+      if (to != nullptr) relocations.pointers.push_back(&to);
+    } else if constexpr (Owning<T>) {
+      copy_owned(from, to);
+    } else if constexpr (is_array<T> || is_a<T, std::vector>) {
+      if constexpr (!is_array<T>) to.resize(from.size());
+      for (std::size_t i = 0; i < from.size(); ++i) copy(from[i], to[i]);
+    } else if constexpr (is_a<T, std::pair> || is_a<T, std::tuple>) {
+      [&]<std::size_t... Index>(std::index_sequence<Index...> /*all*/) {
+        (copy(std::get<Index>(from), std::get<Index>(to)), ...);
+      }
+      (std::make_index_sequence<std::tuple_size_v<T>>());
+    } else {
+      const auto copy_member = [&](const auto& member) { copy(from.*member.place, to.*member.place); };
+      for_each_item(members_of<T>.stored, copy_member);
+      for_each_item(members_of<T>.derived, copy_member);
+      if constexpr (std::is_same_v<T, Actor> || std::is_same_v<T, Pool>) copy_rest(from, to);
+    }
+  }
+
+  template <class Holder>
+  void copy_owned(const Holder& from, Holder& to) {
+    using T = typename Holder::element_type;
+    if (!from) return to.reset();
+    if (!to) to = std::make_unique<T>(blank<T>(&home));
+    if constexpr (Target<T>) {
+      relocations.originals.add(reinterpret_cast<std::uintptr_t>(from.get()));
+      relocations.copies.push_back(to.get());
+    }
+    copy(*from, *to);
+  }
+
+  // A strand changes its own data in place. A cloth makes it afresh for each tear, so that can be shared.
+  static void copy_rest(const Actor& from, Actor& to) {
+    if (!from.data().source || !from.data().is_strand()) return to.own_data_.reset();
+    if (!to.own_data_ || to.own_data_.use_count() > 1) to.own_data_ = std::make_shared<CookedData>();
+    *to.own_data_ = from.data();
+    to.cooked = Cooked(to.own_data_);
+  }
+
+  static void copy_rest(const Pool& from, Pool& to) {
+    const std::uint32_t count = from.drops.count;
+    to.neighbourhood_.reserve(to.drops, count);
+    for (const auto array : slot_arrays) std::copy_n((from.drops.*array).data(), count, (to.drops.*array).data());
+    std::copy_n(from.drops.tags.data(), count, to.drops.tags.data());
+    if (!from.sorted_) return;
+    const Neighbourhood& lists = from.neighbourhood_;
+    std::copy_n(lists.counts_.data(), count, to.neighbourhood_.counts_.data());
+    lists.for_each_brick(nullptr, [&](SlotRange brick) {
+      std::size_t size = 0;
+      for (std::uint32_t slot = brick.first; slot < brick.end; ++slot)
+        size += NeighbourLists::padded(lists.counts_[slot]);
+      const std::size_t first = std::size_t{brick.first} * NeighbourLists::room;
+      std::copy_n(&lists.offsets_[first], size, &to.neighbourhood_.offsets_[first]);
+    });
+  }
+
+  static constexpr std::array<std::vector<Float4> Drops::*, 5> slot_arrays = {
+      &Drops::positions, &Drops::velocities, &Drops::colors, &Drops::starts, &Drops::accelerations};
+
+  FluidWorld& home;
+  Relocations& relocations;
+};
+
+void copy_world(const World& from, World& to, FluidWorld& home, Relocations& relocations) {
+  relocations.originals.clear();
+  relocations.copies.clear();
+  relocations.pointers.clear();
+  Saved::Copying{home, relocations}.copy(from, to);
+  for (void* place : relocations.pointers) {
+    void* target = nullptr;
+    std::memcpy(&target, place, sizeof target);
+    // The tree's spare leaves still name bodies that have gone.
+    const std::uint32_t index = relocations.originals.find(reinterpret_cast<std::uintptr_t>(target));
+    target = index == no_index ? nullptr : relocations.copies[index];
+    std::memcpy(place, &target, sizeof target);
+  }
+}
+
+}  // namespace supple

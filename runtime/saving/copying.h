@@ -1,0 +1,27 @@
+// Copies one world into another, and reuses whatever memory that one has.
+#pragma once
+
+#include "key_table.h"
+
+namespace supple {
+
+class FluidWorld;
+class World;
+
+/// Working memory for pointing a copy's pointers into the copy.
+struct Relocations {
+  KeyTable originals;
+  std::vector<void*> copies;
+  std::vector<void*> pointers;
+};
+
+/// The copy must be linked before use. Its pools are made for use in `home`.
+void copy_world(const World& from, World& to, FluidWorld& home, Relocations& relocations);
+
+/// Prepares a world that has been copied or read to be copied again or written. It allocates nothing.
+void drop_what_is_stale(World& world);
+/// Gives a copy the scratch that a step expects to find, and puts it in the place of `live`, which it then holds.
+/// Whatever may allocate comes before any change to `live`.
+void go_live(World& copy, World& live);
+
+}  // namespace supple

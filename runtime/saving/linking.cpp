@@ -1,0 +1,122 @@
+// Makes a copy of a world fit to step.
+#include "copying.h"
+#include "members.h"
+
+namespace supple {
+namespace {
+
+template <class T>
+bool are_same(const T& a, const T& b) {
+  if constexpr (is_array<T>) {
+    return std::ranges::equal(a, b, are_same<typename T::value_type>);
+  } else if constexpr (Record<T>) {
+    return std::apply([&](const auto&... member) { return (are_same(a.*member.place, b.*member.place) && ...); },
+                      members_of<T>.stored);
+  } else if constexpr (std::is_same_v<T, float>) {
+    return std::bit_cast<std::uint32_t>(a) == std::bit_cast<std::uint32_t>(b);
+  } else {
+    return a == b;
+  }
+}
+
+// What holds references stays where it is, with its scratch.
+template <class T>
+void trade(T& a, T& b) {
+  if constexpr (std::is_move_assignable_v<T>) {
+    std::swap(a, b);
+  } else {
+    const auto trade_member = [&](const auto& member) { trade(a.*member.place, b.*member.place); };
+    for_each_item(members_of<T>.stored, trade_member);
+    for_each_item(members_of<T>.derived, trade_member);
+  }
+}
+
+}  // namespace
+
+struct Saved::Linking {
+  // A space that can never match its island again will be made afresh. It may hold what a blow-up has left.
+  static void drop_if_stale(const World& world, SurfaceContact& contact) {
+    ContactSpace& space = contact.space_;
+    const auto is_current = [&](const ContactBody& body) {
+      if (!body.thing.actor) return world.colliders.find(body.thing).has_value();
+      const Actor* actor = world.actors.find(body.thing.actor);
+      return actor != nullptr && actor->revision == body.revision;
+    };
+    if (!space.bodies.empty() && std::ranges::all_of(space.bodies, is_current)) return;
+    space.bodies.clear();
+    space.clusters.clear();
+    space.cloth_points = 0;
+    space.rest.clear();
+    space.flags.clear();
+    for (auto* array : {&space.positions, &space.previous, &space.turns}) array->clear();
+    for (auto* array : {&space.radii, &space.self_radii, &space.slacks}) array->clear();
+    contact.search_.reset(space);
+    contact.pairs_.reset(space);
+  }
+
+  static void link(const World& world, SurfaceContact& contact) {
+    for (ContactBody& body : contact.space_.bodies) body.actor = world.actors.find(body.thing.actor);
+    ClusterSearch& search = contact.search_;
+    for (ClusterSearch::State& state : search.states_) state.fitted = false;
+    search.boxes_.resize(contact.space_.clusters.elements.size());
+    search.new_lanes_.resize(contact.space_.clusters.elements.size());
+    contact.pairs_.packer_.reset(contact.space_.cloth_points);
+  }
+
+  static void link(const World& world, Actor& actor) {
+    const CookedData& data = actor.data();
+    actor.stamp = 0;
+    actor.previous.resize(data.size());
+    actor.start_velocities.resize(data.size());
+    actor.motions.resize(data.tile_count());
+    actor.volume_sums.resize(data.pieces.empty() ? 0 : data.tile_count());
+    actor.inflations.resize(actor.volume_sums.size());
+    for (TileContacts& tile : actor.contacts) tile.pushes.clear();
+    if (actor.surface_contact) link(world, *actor.surface_contact);
+  }
+
+  static void link(const World& world, Body& body) {
+    body.stamp = 0;
+    body.collider = &world.colliders.entries_.at(body.id.index).definition;
+    // A contact with something that has gone is dropped unread. As one with a body, it is passed over in good time.
+    for (Manifold& manifold : body.manifolds) {
+      const ColliderWorld::Entry* other = world.colliders.entries_.find(manifold.other.collider);
+      manifold.partner = other == nullptr ? &body : other->extra ? other->extra->body.get() : nullptr;
+    }
+  }
+
+  static void link(Pool& pool) {
+    pool.stamp = 0;
+    pool.reserve(0);
+    pool.runs_.resize(pool.walls_.size());
+    for (RunWalls& run : pool.walls_) {
+      for (RunWalls::Wall& wall : run.now_.walls) wall.active = false;
+    }
+  }
+
+  static void drop_what_is_stale(World& world) {
+    world.actors.for_each([&](ActorId /*id*/, Actor& actor) {
+      if (actor.surface_contact) drop_if_stale(world, *actor.surface_contact);
+    });
+  }
+
+  static void go_live(World& copy, World& live) {
+    copy.actors.for_each([&](ActorId /*id*/, Actor& actor) { link(copy, actor); });
+    if (!copy.bodies.empty()) copy.bodies.for_each([&](Body& body) { link(copy, body); });
+    for (const auto* pools : {&copy.fluids.pools_, &copy.fluids.paused_}) {
+      for (const auto& pool : *pools) link(*pool);
+    }
+    if (!are_same(copy.settings_, live.settings_)) {
+      Paces paces;
+      paces.reset(copy.settings_);
+      live.paces_ = std::move(paces);
+    }
+    trade(copy, live);
+    live.relist_zones();
+  }
+};
+
+void drop_what_is_stale(World& world) { Saved::Linking::drop_what_is_stale(world); }
+void go_live(World& copy, World& live) { Saved::Linking::go_live(copy, live); }
+
+}  // namespace supple

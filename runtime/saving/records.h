@@ -1,0 +1,121 @@
+// How a struct's members are listed, so that copying, writing and reading can all walk one list.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace supple {
+
+template <class T>
+using Of = std::type_identity<T>;
+
+/// What stands for a member's name in a file: its FNV-1a hash, without the underscore of a private one.
+constexpr std::uint32_t tag_of(std::string_view name) {
+  std::uint32_t tag = 2166136261U;
+  for (const char letter : name.substr(0, name.size() - (name.ends_with('_') ? 1 : 0)))
+    tag = (tag ^ static_cast<std::uint8_t>(letter)) * 16777619U;
+  return tag;
+}
+
+template <class Owner, class T>
+struct Member {
+  using Type = T;
+  constexpr Member(std::string_view text, T Owner::*pointer) : name(text), tag(tag_of(text)), place(pointer) {}
+
+  std::string_view name;
+  std::uint32_t tag;
+  T Owner::*place;
+};
+
+template <class Stored, class Derived>
+struct Members {
+  Stored stored;
+  Derived derived;
+  bool has_scratch = false;
+  bool is_packed = false;
+};
+template <class Stored, class Derived>
+Members(Stored, Derived, bool, bool) -> Members<Stored, Derived>;
+
+template <class Tuple, class Visit>
+constexpr void for_each_item(Tuple&& items, Visit&& visit) {
+  std::apply([&](auto&... item) { (visit(item), ...); }, items);
+}
+
+struct Anything {
+  template <class T>
+  operator T() const;
+};
+
+template <class T, std::size_t... Index>
+constexpr bool takes_values(std::index_sequence<Index...> /*count*/) {
+  return requires { T{(static_cast<void>(Index), Anything())...}; };
+}
+
+template <class T, template <class...> class Template>
+inline constexpr bool is_a = false;
+template <template <class...> class Template, class... Arguments>
+inline constexpr bool is_a<Template<Arguments...>, Template> = true;
+template <class T>
+inline constexpr bool is_array = false;
+template <class T, std::size_t Count>
+inline constexpr bool is_array<std::array<T, Count>> = true;
+
+/// A pointer to something that changes, and that nothing else owns.
+template <class T>
+concept Owning = (is_a<T, std::unique_ptr> || is_a<T, std::shared_ptr>)&&!std::is_const_v<typename T::element_type>;
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define SUPPLE_RESCAN(...) SUPPLE_RESCAN_16(SUPPLE_RESCAN_16(SUPPLE_RESCAN_16(__VA_ARGS__)))
+#define SUPPLE_RESCAN_16(...) SUPPLE_RESCAN_4(SUPPLE_RESCAN_4(SUPPLE_RESCAN_4(SUPPLE_RESCAN_4(__VA_ARGS__))))
+#define SUPPLE_RESCAN_4(...) SUPPLE_BARE(SUPPLE_BARE(SUPPLE_BARE(SUPPLE_BARE(__VA_ARGS__))))
+#define SUPPLE_BARE(...) __VA_ARGS__
+#define SUPPLE_CALL ()
+#define SUPPLE_AGAIN() SUPPLE_EACH
+#define SUPPLE_EACH(name, ...) Member(#name, &Listed::name) __VA_OPT__(, SUPPLE_AGAIN SUPPLE_CALL(__VA_ARGS__))
+#define SUPPLE_TUPLE(...) std::make_tuple(__VA_OPT__(SUPPLE_RESCAN(SUPPLE_EACH(__VA_ARGS__))))
+#define SUPPLE_MORE(...) __VA_OPT__(, __VA_ARGS__)
+#define SUPPLE_ANY(...) (false __VA_OPT__(|| true))
+
+// The binding fails to compile unless there are as many names as members.
+#define SUPPLE_MEMBERS(Type, packed, stored, derived, scratch)                                     \
+  static constexpr auto members(Of<Type> /*type*/) {                                               \
+    using Listed = Type;                                                                           \
+    static_cast<void>([](Listed& whole) {                                                          \
+      [[maybe_unused]] auto& [SUPPLE_BARE stored SUPPLE_MORE derived SUPPLE_MORE scratch] = whole; \
+    });                                                                                            \
+    return Members{SUPPLE_TUPLE stored, SUPPLE_TUPLE derived, SUPPLE_ANY scratch, packed};         \
+  }                                                                                                \
+  static_assert(true)
+
+/// Takes three lists in parentheses, which between them must name every member: see members.h.
+#define SUPPLE_RECORD(Type, stored, derived, scratch) SUPPLE_MEMBERS(Type, false, stored, derived, scratch)
+/// A record whose members are all stored.
+#define SUPPLE_VALUE(Type, ...) SUPPLE_MEMBERS(Type, false, (__VA_ARGS__), (), ())
+/// The same, stored with no names. Its layout is then part of the format, and cannot change.
+#define SUPPLE_PACKED(Type, ...) SUPPLE_MEMBERS(Type, true, (__VA_ARGS__), (), ())
+
+/// A record with a base, whose members are listed already.
+#define SUPPLE_HEIR(Type, Base, own, scratch)                                                                  \
+  static constexpr auto members(Of<Type> /*type*/) {                                                           \
+    using Listed = Type;                                                                                       \
+    constexpr std::size_t count =                                                                              \
+        1 + std::tuple_size_v<decltype(SUPPLE_TUPLE own)> + std::tuple_size_v<decltype(SUPPLE_TUPLE scratch)>; \
+    static_assert(takes_values<Listed>(std::make_index_sequence<count>()) &&                                   \
+                      !takes_values<Listed>(std::make_index_sequence<count + 1>()),                            \
+                  "list every member");                                                                        \
+    constexpr auto base = members(Of<Base>());                                                                 \
+    return Members{std::tuple_cat(base.stored, SUPPLE_TUPLE own), base.derived,                                \
+                   base.has_scratch || SUPPLE_ANY scratch, false};                                             \
+  }                                                                                                            \
+  static_assert(true)
+// NOLINTEND(bugprone-macro-parentheses)
+
+}  // namespace supple

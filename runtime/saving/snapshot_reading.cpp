@@ -1,0 +1,44 @@
+// Bytes to a snapshot.
+#include "byte_reader.h"
+#include "float_mode.h"
+#include "snapshot.h"
+
+namespace supple {
+namespace {
+
+Status admit_world(World& world) {
+  SUPPLE_TRY(validate(world.settings()));
+  SUPPLE_NEED("its time", world.time() >= 0 && world.time() <= far_limit && world.unspent_time >= 0 &&
+                              world.unspent_time <= 1 && is_within(world.drawn_share, 0, 1));
+  SUPPLE_TRY(check_each(world.zones, [](ZoneId /*id*/, const ForceZone& zone) { return validate_zone(zone); }));
+  SUPPLE_TRY(admit_bodies(world));
+  SUPPLE_TRY(admit_actors(world));
+  SUPPLE_TRY(admit_fluids(world));
+  drop_what_is_stale(world);
+  return admit_contacts(world);
+}
+
+}  // namespace
+
+bool is_snapshot(std::span<const std::byte> bytes) { return snapshot_file.begins(bytes); }
+
+Result<Snapshot> read_snapshot(std::span<const std::byte> bytes, std::string_view name) {
+  const FloatMode mode;
+  Snapshot snapshot;
+  auto contents = std::make_unique<Snapshot::Contents>(supported_kernels().back());
+  World& world = contents->world;
+  bool has_world = false;
+  const auto read_root = [&](ByteReader& reader) {
+    reader.read(snapshot.user);
+    reader.read(has_world);
+    if (has_world) reader.read(world);
+  };
+  SUPPLE_TRY((ByteReader::read_file<CookedData, Solid, ShapeData, LevelData>(bytes, snapshot_file, name, read_root,
+                                                                             &world.fluids)));
+  if (!has_world) return snapshot;
+  if (const Status status = admit_world(world); !status) return snapshot_file.wrong(name, status.error().message);
+  snapshot.contents_ = std::move(contents);
+  return snapshot;
+}
+
+}  // namespace supple

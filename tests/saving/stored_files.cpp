@@ -1,0 +1,101 @@
+// The files in `stored` are as earlier releases wrote them, and are never written again. A later release may step them
+// to other bits, so what is checked here is what they hold.
+#include <filesystem>
+#include <fstream>
+
+#include "bytes.h"
+#include "small_world.h"
+
+namespace {
+
+const std::filesystem::path stored_folder = std::filesystem::path(SUPPLE_ROOT) / "tests/saving/stored";
+constexpr int steps_after_saving = 3;
+
+Bytes stored_bytes(const std::filesystem::path& file) {
+  Bytes bytes(std::filesystem::file_size(file));
+  std::ifstream(file, std::ios::binary)
+      .read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()));
+  return bytes;
+}
+
+std::vector<std::filesystem::path> stored_with(const std::string& extension) {
+  std::vector<std::filesystem::path> files;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(stored_folder)) {
+    if (entry.path().extension() == extension) files.push_back(entry.path());
+  }
+  return files;
+}
+
+// The middle of each actor, now and after a few steps.
+Points course_of(Solver& solver) {
+  Points middles;
+  for (const int steps : {0, steps_after_saving}) {
+    run(solver, steps);
+    for (std::uint32_t index = 0; solver.actor_state({index, 1}); ++index)
+      middles.push_back(centre_of(points_of(solver, {index, 1})));
+  }
+  return middles;
+}
+
+}  // namespace
+
+TEST_CASE("Every stored cooked file opens and runs") {
+  const auto files = stored_with(".cooked");
+  CHECK(files.size() >= small_kinds.size());
+  for (const std::filesystem::path& file : files) {
+    CAPTURE(file);
+    const Cooked stored = must(read_cooked(stored_bytes(file), "a"));
+    const Cooked today = must(cook(small_blueprint(file.stem().string())));
+    CHECK(stored.type() == today.type());
+    CHECK(stored.drives_mesh() == today.drives_mesh());
+    CHECK(stored.joints() == today.joints());
+    CHECK(stored.properties().material.density == today.properties().material.density);
+    CHECK(length(stored.bounds().max - today.bounds().max) < 1e-3F);
+    CHECK(Surface(stored).indices().size() == Surface(today).indices().size());
+    CHECK(static_cast<bool>(stored.group("start")) == static_cast<bool>(today.group("start")));
+    put_through_its_paces(stored, 3);
+
+    Solver solver = must(Solver::create(wakeful()));
+    const std::array actors = {must(solver.add_actor(stored)), must(solver.add_actor(today, {{{0, 0, 10}}}))};
+    if (stored.type() == ActorType::fluid) continue;
+    for (const ActorId actor : actors) must(solver.attach({{actor, "start"}}));
+    run(solver, 10);
+    CHECK(centre_of(points_of(solver, actors[0])).y == Approx(centre_of(points_of(solver, actors[1])).y).margin(0.01));
+  }
+}
+
+// Each holds, as the game's own bytes, the course that it took when it was written.
+TEST_CASE("Every stored snapshot opens and goes on as it did") {
+  const auto files = stored_with(".snapshot");
+  CHECK(!files.empty());
+  for (const std::filesystem::path& file : files) {
+    CAPTURE(file);
+    const Snapshot snapshot = must(read_snapshot(stored_bytes(file), "a"));
+    Points expected(snapshot.user.size() / sizeof(DVec3));
+    std::memcpy(expected.data(), snapshot.user.data(), snapshot.user.size());
+    Solver solver = must(Solver::create(wakeful()));
+    must(solver.restore(snapshot));
+    const Points course = course_of(solver);
+    REQUIRE(course.size() == expected.size());
+    CHECK(course[0] == expected[0]);
+    CHECK(farthest_move(expected, course) < 0.005);
+  }
+}
+
+// For a release whose files differ from the last. It writes `stored/new`, which then takes the release's number.
+TEST_CASE("Store this release's files", "[.]") {
+  std::filesystem::create_directory(stored_folder / "new");
+  const auto store = [](const std::string& name, const Bytes& bytes) {
+    std::ofstream out(stored_folder / "new" / name, std::ios::binary);
+    CHECK(out.write(reinterpret_cast<const char*>(bytes.data()), static_cast<std::streamsize>(bytes.size())).good());
+  };
+  for (const std::string& kind : small_kinds) store(kind + ".cooked", cooked_bytes(must(cook(small_blueprint(kind)))));
+  Solver solver = must(Solver::create(wakeful(4)));
+  fill_small_world(solver);
+  run(solver, 5);
+  Snapshot snapshot;
+  solver.save(snapshot);
+  const Points course = course_of(solver);
+  std::ranges::copy(std::as_bytes(std::span(course)), std::back_inserter(snapshot.user));
+  store("world.snapshot", snapshot_bytes(snapshot));
+}
