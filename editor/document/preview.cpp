@@ -14,6 +14,7 @@ using Clock = std::chrono::steady_clock;
 constexpr std::size_t most_recorded_bytes = 256 << 20;
 // After this long in one frame, the simulation falls behind the clock rather than the window behind the mouse.
 constexpr std::chrono::milliseconds stepping_budget(25);
+constexpr float slow_step_ms = 100;
 
 // An actor's particles can be put where another's are if they are the same ones, and have no frames to turn as well.
 bool can_carry(const Scene::Actor& from, const Scene::Actor& to, const ParticlePositions& now) {
@@ -222,6 +223,7 @@ bool Preview::is_moving() const {
 
 void Preview::advance(double seconds) {
   if (!is_moving()) return;
+  if (gives_way && !hand_.is_closed() && history_.back().step_ms > slow_step_ms) return;
   constexpr double longest_frame = 0.1;
   const double step_time = 1 / double{solver_->settings().rate};
   const Clock::time_point deadline = Clock::now() + stepping_budget;

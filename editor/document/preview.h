@@ -41,6 +41,9 @@ class Preview {
   bool playing = true;
   /// Shows every actor in its rest shape. The simulation goes on unseen.
   bool at_rest = false;
+  /// Set it while the artist is at work. A simulation whose steps would hold the window up then waits, unless it is
+  /// held.
+  bool gives_way = false;
 
   void reset();
   /// Shows the next recorded frame, or at the last one simulates another.

@@ -8,6 +8,8 @@ namespace supple::editor {
 namespace {
 
 constexpr double message_seconds = 8;
+// The artist is taken to be at work for this long after touching the mouse or a key.
+constexpr double working_seconds = 0.5;
 constexpr ImGuiWindowFlags fixed_pane = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
                                         ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus |
                                         ImGuiWindowFlags_NoFocusOnAppearing;
@@ -102,6 +104,8 @@ bool App::update(double seconds) {
   bool changed = !message.empty() && (message_age += seconds) > message_seconds;
   if (changed) message.clear();
   if (!studio) return changed;
+  since_input = window.has_input() ? 0 : since_input + seconds;
+  studio->preview.gives_way = since_input < working_seconds;
   changed = studio->update(seconds) || changed;
   if (std::string said = studio->take_message(); !said.empty()) {
     message = std::move(said);

@@ -68,6 +68,7 @@ struct App {
   bool plots_stretch = false;
   std::string message;
   double message_age = 0;
+  double since_input = 0;
 
   // At most one of these shows, in this order.
   std::optional<Question> question;

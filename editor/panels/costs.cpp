@@ -15,9 +15,14 @@ struct Series {
   ImU32 ink = IM_COL32(150, 154, 164, 255);
 };
 
-// Each part keeps its colour, whichever others are shown. Steps of the golden angle set neighbours far apart.
-ImU32 part_color(std::size_t part) {
-  return ImColor::HSV(std::fmod(0.382F * static_cast<float>(part), 1.0F), 0.55F, part % 2 == 0 ? 0.74F : 0.92F);
+// Each part keeps its colour, whichever others are shown. Those that tend to run together are far apart.
+ImU32 part_color(StepPart part) {
+  constexpr auto inks = std::to_array<ImU32>({0x7a70b8, 0x569ce6, 0xb4e0f0, 0xdccc60, 0xe26868, 0x60be82, 0xe890c8,
+                                              0xb88860, 0xa8d050, 0xf0c8a8, 0xc85090, 0xe8e8e8, 0xd8b040, 0xaa86dc,
+                                              0xf09040, 0x40b0a8, 0x48c8e8, 0x90d8a8, 0x607890});
+  static_assert(inks.size() == step_part_names.size());
+  const ImU32 rgb = inks[static_cast<std::size_t>(part)];
+  return IM_COL32(rgb >> 16, rgb >> 8 & 0xff, rgb & 0xff, 255);
 }
 
 // Over the second before the frame that is shown.
@@ -32,8 +37,8 @@ float recent_mean(const Preview& preview, const Series& series) {
 std::vector<Series> cost_series(const Preview& preview, std::size_t room) {
   std::vector<Series> all;
   for (std::size_t part = 0; part < step_part_names.size(); ++part)
-    all.push_back(
-        {spoken(step_part_names[part]), [part](const Still& still) { return still.costs[part]; }, part_color(part)});
+    all.push_back({spoken(step_part_names[part]), [part](const Still& still) { return still.costs[part]; },
+                   part_color(static_cast<StepPart>(part))});
   std::erase_if(all, [&](const Series& series) { return recent_mean(preview, series) <= 0; });
   // Those that are shown keep the order of the step, so that their places hold still.
   std::vector<Series> rest;
@@ -105,8 +110,8 @@ void draw_costs(App& app) {
     return plot(preview, cost_series(preview, static_cast<std::size_t>(lines)), true, " ms");
   }
   const std::array<Series, 2> stretch = {
-      {{"Worst edge", [](const Still& still) { return 100 * still.most_stretch; }, part_color(5)},
-       {"Mean", [](const Still& still) { return 100 * still.mean_stretch; }, part_color(4)}}};
+      {{"Worst edge", [](const Still& still) { return 100 * still.most_stretch; }, part_color(StepPart::bend)},
+       {"Mean", [](const Still& still) { return 100 * still.mean_stretch; }, part_color(StepPart::distance)}}};
   plot(preview, stretch, false, "%");
 }
 

@@ -38,6 +38,18 @@ void export_blueprint(App& app) {
          name_of(app.studio->document, app.studio->part()) + ".blueprint.yaml");
 }
 
+// Two things in one place would fight, and slowly, so the preview waits until the copy has been moved.
+void duplicate_selected(App& app) {
+  Studio& studio = *app.studio;
+  const Part copy = duplicate_part(studio.document, studio.part());
+  studio.select(copy);
+  app.use_tool(ToolKind::move);
+  if (!copy.is_actor() && copy.list != "bodies") return;
+  studio.preview.playing = false;
+  studio.preview.reset();
+  studio.say("The copy is on top of the original. Move it, and press Space to play.");
+}
+
 void back_out(App& app) {
   app.seam.clear();
   if (app.options.drawing) return app.use_tool(ToolKind::select);
@@ -73,7 +85,7 @@ const std::vector<Command> commands = {
   {"Edit", "Redo", "Ctrl+Shift+Z", {'Z', true, true}, [](App& app) { app.studio->document.redo(); },
    [](const App& app) { return app.studio && !app.studio->document.redo_label().empty(); }},
   {nullptr, "Redo", nullptr, {'Y', true}, [](App& app) { app.studio->document.redo(); }},
-  {"Edit", "-Duplicate", "Ctrl+D", {'D', true}, [](App& app) { app.studio->select(duplicate_part(app.studio->document, app.studio->part())); app.use_tool(ToolKind::move); }, has_part},
+  {"Edit", "-Duplicate", "Ctrl+D", {'D', true}, duplicate_selected, has_part},
   {"Edit", "Delete", "Delete", {GLFW_KEY_DELETE}, delete_selected, has_part},
 
   {"Points", "Select all", "Ctrl+A", {'A', true}, [](App& app) { std::ranges::fill(app.studio->mask, 1); }, has_actor},

@@ -71,7 +71,8 @@ Window::~Window() {
   ImGui_ImplOpenGL3_Shutdown();
   ImGui_ImplGlfw_Shutdown();
   ImGui::DestroyContext();
-  glfwTerminate();
+  // GLFW is left for the exit to end. Ending it unloads Mesa, whose own memory a leak checker then reports.
+  glfwDestroyWindow(handle_);
 }
 
 void Window::listen() {

@@ -14,7 +14,7 @@ namespace {
 using namespace editor;
 using testing::must;
 
-constexpr double half_frame_ms = 1000.0 / 60 / 2;
+constexpr double half_frame_ms = 8.3;
 
 // An upright square of 1 m, with folds, held by its top.
 fs::path write_drape(const Folder& folder, int side) {
@@ -78,7 +78,7 @@ void bench_tools(Report& report) {
       studio.update(0);
       studio.canvas();
     }));
-    while (studio.progress()) std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    while (studio.progress()->share < 1) std::this_thread::sleep_for(std::chrono::milliseconds(5));
     handovers.push_back(milliseconds([&] { studio.update(0); }));
   }
   report.at_most("an undo, with the map read back", median(undos), half_frame_ms, "ms");
