@@ -5,13 +5,30 @@
 #include "bounds.h"
 #include "picking.h"
 #include "strain.h"
+#include "supple/saving.h"
 
 namespace supple::editor {
+
+/// A step gives the same bits each time, so this and where the mouse was are enough to get to the frames after it.
+struct Checkpoint {
+  Snapshot world;
+  SceneHandles handles;
+  // Of the build that it had been told of. Keeping that whole would keep every build of a drag.
+  std::uint64_t revision = 0;
+  std::vector<Pose> placed;
+  Hand hand;
+  double time = 0;
+  std::vector<DVec3> targets;  ///< The hand's, for each step since.
+};
+
 namespace {
 
 using Clock = std::chrono::steady_clock;
 
 constexpr std::size_t most_recorded_bytes = 256 << 20;
+constexpr std::size_t steps_between_checkpoints = 15;
+// What a checkpoint takes, as a multiple of a still. It is judged by cloth with every constraint type.
+constexpr std::size_t checkpoint_weight = 13;
 // After this long in one frame, the simulation falls behind the clock rather than the window behind the mouse.
 constexpr std::chrono::milliseconds stepping_budget(25);
 constexpr float slow_step_ms = 100;
@@ -27,6 +44,13 @@ bool can_carry(const Scene::Actor& from, const Scene::Actor& to, const ParticleP
     if (from.cooked.rest_position(particle) != to.cooked.rest_position(particle)) return false;
   }
   return true;
+}
+
+std::vector<Pose> placement_of(const Build& build) {
+  std::vector<Pose> poses(build.scene->bodies.size());
+  std::ranges::transform(build.scene->bodies, poses.begin(),
+                         [](const Scene::Body& body) { return body.collider.pose; });
+  return poses;
 }
 
 // The scene as if it began at `time`, when only its characters would be anywhere else.
@@ -56,11 +80,13 @@ Status Preview::start(const Build& build, double time) {
   solver_->set_profile(profile_.get());
   handles_ = *std::move(handles);
   hand_ = {};
+  checkpoint_.reset();
   return {};
 }
 
-// Tells the running solver of new numbers. If it refuses one, it is about to be replaced anyway.
-bool Preview::retune(const Build& build) {
+// Tells the running solver of new numbers. `placed` is where it was last told that its bodies are. If it refuses one,
+// it is about to be replaced anyway.
+bool Preview::retune(const Build& build, std::span<const Pose> placed) {
   const Scene& scene = *build.scene;
   if (build.structure != build_->structure || !solver_->set_settings(scene.settings)) return false;
   for (std::size_t i = 0; i < scene.actors.size(); ++i) {
@@ -83,7 +109,7 @@ bool Preview::retune(const Build& build) {
   }
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
     const Pose& pose = scene.bodies[i].collider.pose;
-    if (pose == build_->scene->bodies[i].collider.pose) continue;
+    if (pose == placed[i]) continue;
     const ColliderId body = handles_.bodies[i];
     if (!(playing ? solver_->move_collider(body, pose) : solver_->teleport_collider(body, pose))) return false;
   }
@@ -120,9 +146,11 @@ void Preview::carry_over(const Solver& old, const SceneHandles& handles, const B
 }
 
 Status Preview::show(std::shared_ptr<const Build> build) {
+  rewind();
+  checkpoint_.reset();
   const bool under_way = build_ && time_ > 0;
   const std::shared_ptr<const Build> before = build_;
-  if (under_way && retune(*build)) {
+  if (under_way && retune(*build, placement_of(*build_))) {
     build_ = std::move(build);
     for (std::size_t i = 0; i < handles_.bodies.size(); ++i)
       history_.back().bodies[i] = *solver_->collider_pose(handles_.bodies[i]);
@@ -162,6 +190,15 @@ void Preview::go_live() {
 void Preview::record(float step_ms) {
   Still& still = history_.emplace_back(Still{time_, std::vector<ParticlePositions>(handles_.actors.size())});
   still.step_ms = step_ms;
+  if (checkpoint_ && checkpoint_->targets.size() < steps_between_checkpoints) {
+    checkpoint_->targets.push_back(hand_.target);
+  } else {
+    checkpoint_ =
+        std::make_shared<Checkpoint>(Checkpoint{{}, handles_, build_->revision, placement_of(*build_), hand_, time_});
+    solver_->save(checkpoint_->world);
+  }
+  still.checkpoint = checkpoint_;
+  still.steps_on = checkpoint_->targets.size();
   for (std::size_t part = 0; part < still.costs.size(); ++part)
     still.costs[part] = static_cast<float>(profile_->nanoseconds[part].exchange(0)) / 1e6F;
   std::size_t bytes = sizeof(Still) + handles_.bodies.size() * sizeof(Pose);
@@ -176,9 +213,46 @@ void Preview::record(float step_ms) {
   still.mean_stretch = stretch.mean();
   still.most_stretch = stretch.most;
   for (const ColliderId body : handles_.bodies) still.bodies.push_back(*solver_->collider_pose(body));
-  while (history_.size() > 2 &&
-         (time_ - history_.front().time > kept_seconds || history_.size() * bytes > most_recorded_bytes))
-    history_.pop_front();
+  std::size_t stills = 0;
+  const auto is_too_old = [&](const Still& old) {
+    stills += 1 + (old.steps_on == 0 ? checkpoint_weight : 0);
+    return time_ - old.time > kept_seconds || stills * bytes > most_recorded_bytes;
+  };
+  const auto kept = std::find_if(history_.rbegin(), history_.rend(), is_too_old) - history_.rbegin();
+  while (history_.size() > std::max<std::size_t>(static_cast<std::size_t>(kept), 2)) history_.pop_front();
+}
+
+// Returns the milliseconds that the solver took.
+float Preview::simulate() {
+  const double step = 1 / double{solver_->settings().rate};
+  static_cast<void>(play_script(*solver_, *build_->scene, handles_, time_ - step / 2, time_ + step / 2));
+  static_cast<void>(pose_characters(*solver_, *build_->scene, handles_, time_ + step));
+  hand_.pull(*solver_);
+  const Clock::time_point begun = Clock::now();
+  solver_->step();
+  time_ += step;
+  return std::chrono::duration<float, std::milli>(Clock::now() - begun).count();
+}
+
+// Makes the frame that is shown the last one. Edits made since then stay.
+void Preview::rewind() {
+  if (back_ == 0) return;
+  const Checkpoint& from = *still().checkpoint;
+  if (!solver_->restore(from.world)) return go_live();
+  handles_ = from.handles;
+  hand_ = from.hand;
+  time_ = from.time;
+  solver_->set_profile(nullptr);
+  for (const DVec3& target : std::span(from.targets).first(still().steps_on)) {
+    hand_.target = target;
+    simulate();
+  }
+  solver_->set_profile(profile_.get());
+  hand_.open(*solver_);
+  if (from.revision != build_->revision) retune(*build_, from.placed);
+  history_.resize(history_.size() - back_);
+  checkpoint_.reset();
+  go_live();
 }
 
 void Preview::step() {
@@ -188,14 +262,7 @@ void Preview::step() {
     --back_;
     return;
   }
-  const double step = 1 / double{solver_->settings().rate};
-  static_cast<void>(play_script(*solver_, *build_->scene, handles_, time_ - step / 2, time_ + step / 2));
-  static_cast<void>(pose_characters(*solver_, *build_->scene, handles_, time_ + step));
-  hand_.pull(*solver_);
-  const Clock::time_point begun = Clock::now();
-  solver_->step();
-  time_ += step;
-  record(std::chrono::duration<float, std::milli>(Clock::now() - begun).count());
+  record(simulate());
 }
 
 bool Preview::is_moving() const {
@@ -223,6 +290,7 @@ bool Preview::is_moving() const {
 
 void Preview::advance(double seconds) {
   if (!is_moving()) return;
+  rewind();
   if (gives_way && !hand_.is_closed() && history_.back().step_ms > slow_step_ms) return;
   constexpr double longest_frame = 0.1;
   const double step_time = 1 / double{solver_->settings().rate};
@@ -325,9 +393,10 @@ std::optional<Preview::Found> Preview::find(const Camera& camera, Vec2 pixel) co
 
 std::optional<DVec3> Preview::grab(const Camera& camera, Vec2 pixel) {
   at_rest = false;
-  go_live();
   const std::optional<Found> found = find(camera, pixel);
   if (!found) return std::nullopt;
+  rewind();
+  checkpoint_.reset();
   const bool held =
       found->part.is_actor()
           ? hand_.close_on(*solver_, handles_.actors[found->part.index], found->position)
@@ -337,9 +406,14 @@ std::optional<DVec3> Preview::grab(const Camera& camera, Vec2 pixel) {
   return held ? std::optional(found->position) : std::nullopt;
 }
 
-void Preview::let_go() { hand_.open(*solver_); }
+void Preview::let_go() {
+  if (hand_.is_closed()) checkpoint_.reset();
+  hand_.open(*solver_);
+}
 
 std::uint32_t Preview::cut(const Blade& blade) {
+  rewind();
+  checkpoint_.reset();
   std::uint32_t splits = 0;
   for (const ActorId actor : handles_.actors) {
     if (const Result<std::uint32_t> count = solver_->cut(actor, blade)) splits += *count;

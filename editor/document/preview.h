@@ -96,7 +96,7 @@ class Preview {
   };
 
   Status start(const Build& build, double time);
-  bool retune(const Build& build);
+  bool retune(const Build& build, std::span<const Pose> placed);
   void carry_over(const Solver& old, const SceneHandles& handles, const Build& before);
   void record(float step_ms);
   float simulate();

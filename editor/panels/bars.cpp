@@ -102,7 +102,7 @@ void draw_timeline(App& app) {
                          ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat))
     preview.scrub(static_cast<std::size_t>(std::lround(frame)));
   landmark("Time");
-  tooltip("Drag to look back through the last seconds");
+  tooltip("Drag to look back through the last seconds. Play goes on from there.");
   ImGui::SameLine();
   checkbox("Rest shape", preview.at_rest,
            "Shows everything as it was modelled, to select and paint on (T). The simulation goes on.");

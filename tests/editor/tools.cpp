@@ -163,6 +163,56 @@ TEST_CASE("Scrubbing shows earlier frames, and stepping goes on from the last") 
   CHECK(!preview.is_moving());
 }
 
+TEST_CASE("Play goes on from any frame that is scrubbed to, with the same bits, even through a grab and a cut") {
+  Workbench bench(panel_scene + "  - {shape: sphere, radius: 0.1, mass: 2, position: [1.3, 1.5, 0]}\n");
+  pin_top(bench);
+  Preview& preview = bench.studio->preview;
+  preview.reset();
+  std::vector<std::uint64_t> hashes = {preview.solver().hash()};
+  const auto run = [&](int steps, bool dragging = false) {
+    for (int step = 0; step < steps; ++step) {
+      if (dragging) preview.drag({1.3 + 0.05 * step, 1.5, 0.1});
+      preview.step();
+      hashes.push_back(preview.solver().hash());
+    }
+  };
+  run(2);
+  REQUIRE(preview.grab(bench.studio->camera, bench.pixel({1.3, 1.5, 0})));
+  run(20, true);
+  preview.let_go();
+  run(5);
+  REQUIRE(preview.cut({{DVec3{-1, 1.45, 1}, {3, 1.45, 0}, {-1, 1.45, -1}}}) != 0);
+  hashes.push_back(preview.solver().hash());
+  run(20);
+  for (std::size_t frame = hashes.size() - 1; frame-- > 0;) {
+    CAPTURE(frame);
+    preview.scrub(frame);
+    preview.playing = true;
+    preview.advance(0);
+    REQUIRE(preview.history().size() == frame + 1);
+    CHECK(preview.solver().hash() == hashes[frame]);
+    CHECK(!preview.is_holding());
+  }
+}
+
+TEST_CASE("An edit takes effect from the frame that is shown, and stays when the preview goes further back") {
+  Workbench bench("format: 1\ntype: scene\nbodies:\n  - {shape: sphere, radius: 0.1, mass: 2, damping: 0}\n");
+  Preview& preview = bench.studio->preview;
+  const auto speed = [&] { return -must(preview.solver().body_state(preview.handles().bodies[0])).velocity.y; };
+  bench.run(40);
+  preview.scrub(24);
+  bench.document().set(bench.document().scene() / "solver" / "gravity", "[0, 0, 0]");
+  bench.studio->catch_up();
+  bench.run(10);
+  CHECK(preview.still().time == Approx(34.0 / 60));
+  CHECK(speed() == within(gravity * 24 / 60, 1e-3));
+  preview.scrub(6);
+  preview.playing = true;
+  preview.advance(0);
+  bench.run(10);
+  CHECK(speed() == within(gravity * 6 / 60, 1e-3));
+}
+
 TEST_CASE("The hand drags and throws, and the knife cuts, in the preview alone") {
   Workbench bench(panel_scene + "  - {shape: sphere, radius: 0.1, mass: 2, position: [1.3, 1.5, 0]}\n");
   pin_top(bench);
