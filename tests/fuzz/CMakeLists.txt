@@ -1,7 +1,7 @@
 add_library(supple_fuzz_targets STATIC exercise.cpp small_project.cpp targets.cpp)
 supple_options(supple_fuzz_targets)
 target_link_libraries(supple_fuzz_targets PUBLIC supple::io)
-target_include_directories(supple_fuzz_targets PRIVATE ../../runtime/io ../../runtime/core)
+target_include_directories(supple_fuzz_targets PRIVATE ../../runtime/io ../../runtime/core ../../runtime/saving)
 target_compile_definitions(supple_fuzz_targets PUBLIC SUPPLE_ROOT="${PROJECT_SOURCE_DIR}")
 
 if(SUPPLE_SANITIZE MATCHES "fuzzer")
@@ -11,7 +11,7 @@ if(SUPPLE_SANITIZE MATCHES "fuzzer")
   target_link_libraries(supple_fuzz PRIVATE supple_fuzz_targets)
   target_link_options(supple_fuzz PRIVATE -fsanitize=fuzzer)
   # Tracing comparisons guides the fuzzer through a reader, and only slows arithmetic.
-  foreach(layer geometry constraints collision rigid fluid solver cooking surfaces)
+  foreach(layer geometry constraints collision rigid fluid solver cooking surfaces saving)
     target_compile_options(supple_${layer} PRIVATE -fno-sanitize-coverage=trace-cmp,stack-depth)
   endforeach()
 else()

@@ -21,8 +21,6 @@ bool is_small(const Scene& scene) {
   return size <= most_stepped;
 }
 
-}  // namespace
-
 SolverSettings shortened(SolverSettings settings) {
   settings.substeps = std::min(settings.substeps, 2);
   for (ConstraintSettings& type : settings.constraints) type.iterations = std::min(type.iterations, 2);
@@ -40,6 +38,8 @@ void draw(const Solver& solver, ActorId actor) {
     expect(index < surface.vertices().size(), "a surface's indices are those of its vertices");
 }
 
+}  // namespace
+
 void exercise(const Cooked& cooked) {
   Scene scene = {.actors = {{"", cooked}}, .bodies = {{}}};
   if (const std::optional<FluidProperties>& fluid = cooked.properties().fluid) {
@@ -49,12 +49,12 @@ void exercise(const Cooked& cooked) {
   exercise(scene);
 }
 
-void exercise(const Scene& scene) {
-  if (!is_small(scene)) return;
+std::optional<Solver> exercise(const Scene& scene) {
+  if (!is_small(scene)) return std::nullopt;
   Result<Solver> solver = Solver::create({shortened(scene.settings), 1});
   expect(static_cast<bool>(solver), "settings that were read are valid: " + solver.error().message);
   Result<SceneHandles> handles = add_scene(*solver, scene);
-  if (!handles) return;
+  if (!handles) return std::nullopt;
   static_cast<void>(play_script(*solver, scene, *handles, -HUGE_VAL, HUGE_VAL));
   for (int step = 1; step <= 2; ++step) {
     static_cast<void>(pose_characters(*solver, scene, *handles, step / double{scene.settings.rate}));
@@ -63,6 +63,27 @@ void exercise(const Scene& scene) {
   for (const ActorId actor : handles->actors) draw(*solver, actor);
   for (const ColliderId body : handles->bodies)
     expect(is_finite(solver->collider_pose(body)->position), "bodies stay finite");
+  return *std::move(solver);
+}
+
+void exercise(const Snapshot& snapshot) {
+  Solver solver = *Solver::create({.threads = 1});
+  if (!solver.restore(snapshot)) return;
+  const auto look = [&] {
+    for (std::uint32_t index = 0; index < 8; ++index) draw(solver, {index, 1});
+    static_cast<void>(solver.nearest({0, 1, 0}, 10));
+  };
+  look();
+  // New settings wake everything, so they are given only where they save time.
+  const SolverSettings& settings = solver.settings();
+  if (settings.substeps > 2 ||
+      std::ranges::max(settings.constraints, {}, &ConstraintSettings::iterations).iterations > 2)
+    static_cast<void>(solver.set_settings(shortened(settings)));
+  solver.step();
+  solver.step();
+  look();
+  Snapshot again;
+  solver.save(again);
 }
 
 void exercise(const Mesh& mesh) {

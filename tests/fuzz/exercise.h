@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "supple/saving.h"
 #include "supple/scene.h"
 
 namespace supple::fuzz {
@@ -23,11 +24,11 @@ bool was_read(const Result<T>& result) {
 
 /// These take two short steps, unless it is too large for that to be quick, and draw each actor.
 void exercise(const Cooked& cooked);
-void exercise(const Scene& scene);
+/// Returns the solver that it stepped.
+std::optional<Solver> exercise(const Scene& scene);
+void exercise(const Snapshot& snapshot);
 /// Cooks it as cloth.
 void exercise(const Mesh& mesh);
 void exercise(const Character& character);
-void draw(const Solver& solver, ActorId actor);
-SolverSettings shortened(SolverSettings settings);
 
 }  // namespace supple::fuzz

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cctype>
 #include <csignal>
 #include <cstdint>
@@ -63,14 +64,27 @@ void change_line(std::string& text, std::minstd_rand& random) {
   }
 }
 
+// Sizes are recorded, so a binary file must keep its length. Its fields are not aligned, so this looks for a word that
+// is plainly a count, an index or a float.
 void change_word(std::string& bytes, std::minstd_rand& random) {
-  constexpr auto words = std::to_array<std::uint32_t>({0, 1, 2, 7, 8, 9, 255, 1024, 65536, 0x7fffffff, 0x80000000,
-                                                       0xffffffff, 0x7f800000, 0x7f7fffff, 0xbf800000, 0x5f000000});
+  constexpr auto wholes = std::to_array<std::uint32_t>({0, 1, 2, 7, 8, 16, 255, 1024, 65536, 0x7fffffff, 0xffffffff});
+  constexpr auto floats = std::to_array<float>({0, 1, -1, 1e-40F, 1e-20F, 1e-6F, 100, 1e5F, 1e12F, -1e19F, 3e38F});
   std::uint32_t word = 0;
   if (bytes.size() < sizeof word) return;
-  char* const place = &bytes[random() % (bytes.size() - sizeof word + 1)];
-  std::memcpy(&word, place, sizeof word);
-  word = random() % 2 == 0 ? words[random() % words.size()] : word + static_cast<std::uint32_t>(random() % 9) - 4;
+  const auto is_float = [&] { return (word >> 23 & 0xff) - 110 < 30; };
+  const auto is_whole = [&] { return word == ~0U || (word < 4096 && (word & 0xff) != 0); };
+  char* place = nullptr;
+  for (auto tries = random() % 16 + 1; tries > 0 && !is_float() && !is_whole(); --tries) {
+    place = &bytes[random() % (bytes.size() - sizeof word + 1)];
+    std::memcpy(&word, place, sizeof word);
+  }
+  if (is_float()) {
+    word = std::bit_cast<std::uint32_t>(floats[random() % floats.size()]);
+  } else if (random() % 2 == 0) {
+    word = wholes[random() % wholes.size()];
+  } else {
+    word += (static_cast<std::uint32_t>(random() % 7) - 3) << random() % 2 * 4;
+  }
   std::memcpy(place, &word, sizeof word);
 }
 
@@ -130,7 +144,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t most, unsigned seed) {
   std::minstd_rand random(seed);
   const auto choice = random() % 8;
-  if (size == 0 || choice < 3) return LLVMFuzzerMutate(data, size, most);
+  if (size == 0 || choice < (chosen->is_text ? 3U : 1U)) return LLVMFuzzerMutate(data, size, most);
   std::string input(reinterpret_cast<const char*>(data), size);
   (!chosen->is_text ? change_word : choice < 6 ? change_number : change_line)(input, random);
   size = std::min(input.size(), most);
