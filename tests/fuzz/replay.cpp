@@ -14,7 +14,8 @@ TEST_CASE("Each input that once failed under the fuzzer is read or refused") {
     }
   }
   const std::filesystem::directory_iterator files(SUPPLE_ROOT "/tests/fuzz/failed");
-  CHECK(replayed == static_cast<std::size_t>(std::distance(begin(files), end(files))));
+  // All but the README, so that none is passed over for a wrong extension.
+  CHECK(replayed + 1 == static_cast<std::size_t>(std::distance(begin(files), end(files))));
 }
 
 TEST_CASE("Each fuzz target accepts its last seed, and refuses nothing at all") {
