@@ -11,6 +11,13 @@ namespace {
 
 Spot attachments_of(const Studio& studio) { return spot_of(studio.document, studio.part()) / "attachments"; }
 
+// A cooked blueprint has no text to add a group or a pose to. This says so.
+bool is_fixed(Studio& studio) {
+  if (!studio.part().is_actor() || studio.document.find(studio.blueprint()) != nullptr) return false;
+  studio.say("This blueprint cannot be changed here. If it is cooked, edit the YAML that it was made from.");
+  return true;
+}
+
 void write_group(Studio& studio, const std::string& group, const Mask& mask) {
   const Spot spot = studio.blueprint() / "groups" / group;
   studio.document.set(spot / "vertices", yaml_list(vertices_of(*studio.actor()->net, mask)));
@@ -43,7 +50,7 @@ bool has_points(const Studio& studio) {
 }
 
 std::string group_selection(Studio& studio, const std::string& name) {
-  if (!has_points(studio)) return {};
+  if (is_fixed(studio) || !has_points(studio)) return {};
   if (studio.path_point) return group_at_point(studio.document, studio.blueprint(), *studio.path_point);
   const std::vector<std::string> groups = groups_of(studio.document, studio.blueprint());
   for (const std::string& group : groups) {
@@ -71,6 +78,7 @@ void pin_group(Studio& studio, const std::string& group) {
 }
 
 void pin_selection(Studio& studio) {
+  if (is_fixed(studio)) return;
   if (!has_points(studio)) return studio.say("Select some points to pin first.");
   studio.document.edit("Pin", [&] { pin_group(studio, group_selection(studio, "pinned")); });
   std::ranges::fill(studio.mask, 0);
@@ -98,6 +106,7 @@ void unpin_selection(Studio& studio) {
 }
 
 void hang_weight(Studio& studio) {
+  if (is_fixed(studio)) return;
   if (!has_points(studio)) return studio.say("Select the point to hang it from first.");
   Document& document = studio.document;
   const double radius = to_digits(0.04 * longest_side(studio.scene_actor().cooked.bounds()), 1);
@@ -121,13 +130,14 @@ void hang_weight(Studio& studio) {
 }
 
 std::string mark_seam(Studio& studio) {
-  if (!has_points(studio)) return {};
+  if (is_fixed(studio) || !has_points(studio)) return {};
   const std::string group = group_selection(studio, "seam");
   std::ranges::fill(studio.mask, 0);
   return name_of(studio.document, studio.part()) + "." + group;
 }
 
 void stitch(Studio& studio, const std::string& from_seam) {
+  if (is_fixed(studio)) return;
   if (!has_points(studio)) return studio.say("Select the border to sew it to first.");
   studio.document.edit("Stitch", [&] {
     add_part(studio.document, "stitches", "{a: " + yaml_word(from_seam) + ", b: " + yaml_word(mark_seam(studio)) + "}");
@@ -137,6 +147,7 @@ void stitch(Studio& studio, const std::string& from_seam) {
 
 Status keep_pose(Studio& studio) {
   if (studio.actor() == nullptr) return {};
+  if (is_fixed(studio)) return Error{ErrorCode::invalid_value, studio.take_message(), {}};
   const Scene::Actor& actor = studio.scene_actor();
   const ParticlePositions& now = studio.preview.still().actors[studio.part().index];
   if (actor.character || actor.cooked.type() == ActorType::rod || actor.cooked.type() == ActorType::bones ||

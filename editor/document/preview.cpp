@@ -250,6 +250,8 @@ void Preview::rewind() {
   solver_->set_profile(profile_.get());
   hand_.open(*solver_);
   if (from.revision != build_->revision) retune(*build_, from.placed);
+  // A strand's mesh that a later cut turned into a tube is whole again.
+  for (std::size_t i = 0; i < shown_.size(); ++i) shown_[i] = {build_->actors[i].surface};
   history_.resize(history_.size() - back_);
   checkpoint_.reset();
   go_live();

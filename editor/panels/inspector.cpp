@@ -112,6 +112,7 @@ void draw_actor(App& app) {
   Studio& studio = *app.studio;
   const Spot blueprint = studio.blueprint();
   std::string about = spoken(word_in(studio.document.find(blueprint / "type")));
+  if (about.empty()) about = "A fixed blueprint";
   if (studio.actor() != nullptr)
     about += fmt::format(" of {} particles", studio.preview.still().actors[studio.part().index].size());
   paragraph(about + (blueprint.route.empty() ? ", from " + path_text(blueprint.file.filename()) : ""));

@@ -5,6 +5,7 @@
 #include "paths.h"
 #include "placing.h"
 #include "sources.h"
+#include "supple/saving.h"
 #include "values.h"
 #include "workbench.h"
 
@@ -237,6 +238,22 @@ TEST_CASE("The hand drags and throws, and the knife cuts, in the preview alone")
   CHECK(preview.points(0)[5].y < 0.5);
   preview.reset();
   CHECK(preview.surface(0).vertices().size() == 121);
+  CHECK(bench.text() == text);
+}
+
+TEST_CASE("An actor with a cooked blueprint is shown, and is refused a new group") {
+  Workbench bench;
+  const std::vector<std::byte> bytes = cooked_bytes(bench.cooked());
+  bench.folder.write("panel.cooked", {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  const std::string text = "format: 1\ntype: scene\nactors:\n  - {name: panel, blueprint: panel.cooked}\n";
+  bench.open(bench.folder.write("cooked.yaml", text));
+  REQUIRE(bench.studio->actor() != nullptr);
+  std::ranges::fill(bench.studio->mask, 1);
+  pin_selection(*bench.studio);
+  CHECK(has(bench.studio->take_message(), "cooked"));
+  hang_weight(*bench.studio);
+  CHECK(mark_seam(*bench.studio).empty());
+  CHECK(!keep_pose(*bench.studio));
   CHECK(bench.text() == text);
 }
 
