@@ -11,6 +11,11 @@ if(NOT SUPPLE_TESTS)
   return()
 endif()
 
+add_subdirectory(platforms)
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
 find_package(Catch2 REQUIRED)
 include(Catch)
 add_library(supple_test_main OBJECT support/main.cpp)
@@ -40,6 +45,18 @@ if(SUPPLE_IO)
   add_subdirectory(fuzz)
 endif()
 
+if(SUPPLE_IO AND TARGET supple_allocator)
+  file(GLOB sources CONFIGURE_DEPENDS plugin/*.cpp)
+  supple_test_program(supple_plugin_tests ${sources})
+  target_link_libraries(supple_plugin_tests PRIVATE supple::allocator supple::io)
+  target_compile_definitions(supple_plugin_tests PRIVATE SUPPLE_ROOT="${PROJECT_SOURCE_DIR}")
+endif()
+
+if(SUPPLE_IO AND SUPPLE_C)
+  add_subdirectory(c)
+  add_subdirectory(manual)
+endif()
+
 if(SUPPLE_IO AND SUPPLE_TOOLS)
   file(GLOB sources CONFIGURE_DEPENDS io/*.cpp view/*.cpp cli/*.cpp)
   supple_test_program(supple_tool_tests ${sources})
@@ -59,6 +76,7 @@ if(SUPPLE_IO AND SUPPLE_TOOLS)
 endif()
 
 if(TARGET supple_editor AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+  add_test(NAME "The sample game can be won" COMMAND rope-run --no-window)
   supple_test_program(supple_journeys journeys/desktop.cpp journeys/journeys.cpp)
   target_link_libraries(supple_journeys PRIVATE supple::io)
   target_compile_definitions(supple_journeys PRIVATE SUPPLE_ROOT="${PROJECT_SOURCE_DIR}"

@@ -3,6 +3,7 @@ find_package(fmt REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(supple_cli ${sources})
+add_executable(supple::cli ALIAS supple_cli)
 supple_options(supple_cli)
 set_target_properties(supple_cli PROPERTIES OUTPUT_NAME supple)
 target_compile_definitions(supple_cli PRIVATE SUPPLE_VERSION="${PROJECT_VERSION}")

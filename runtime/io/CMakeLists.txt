@@ -8,4 +8,5 @@ add_library(supple::io ALIAS supple_io)
 supple_options(supple_io)
 target_include_directories(supple_io PRIVATE ../core ../geometry)
 target_link_libraries(supple_io PUBLIC supple
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+  PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+  $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)

@@ -14,7 +14,6 @@
 #include "supple/io.h"
 
 namespace supple {
-namespace {
 
 using Tree = GltfWriter::Json;
 using Use = GltfWriter::Use;
@@ -67,6 +66,8 @@ struct DeformingObject {
   BakedMesh first;
   std::vector<float> latest;
 };
+
+namespace {
 
 Error bake_refusal(std::string message) { return {ErrorCode::invalid_value, std::move(message), {}}; }
 

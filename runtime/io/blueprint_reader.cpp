@@ -222,8 +222,8 @@ std::optional<LoadedBlueprint> read_cooked(const YamlValue& value, Library& libr
   return std::nullopt;
 }
 
-Result<Blueprint> load_blueprint(const std::filesystem::path& file) {
-  Library library;
+Result<Blueprint> load_blueprint(const std::filesystem::path& file, Workspace* workspace) {
+  Library library(workspace);
   const std::optional<YamlValue> root = library.document(file, nullptr);
   std::optional<ReadBlueprint> read = root ? read_blueprint(*root, library) : std::nullopt;
   if (!read || library.problems.count() != 0) return library.problems.error();
@@ -245,7 +245,7 @@ Result<Cooked> load_cooked(const std::filesystem::path& file, Workspace* workspa
 Result<Cooked> cook_file(const std::string& path, const std::function<Result<std::string>(const std::string&)>& read) {
   Workspace workspace;
   workspace.read = [&](const std::filesystem::path& file) {
-    const std::u8string name = file.generic_u8string();
+    const std::u8string name = file.lexically_normal().generic_u8string();
     return read({name.begin(), name.end()});
   };
   return load_cooked(std::u8string(path.begin(), path.end()), &workspace);

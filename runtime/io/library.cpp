@@ -199,14 +199,14 @@ std::shared_ptr<const Character> Library::character(const YamlValue& named_at) {
 
 bool is_mesh_file(const std::filesystem::path& file) { return names_mesh(file, true); }
 
-Result<Mesh> load_mesh(const std::filesystem::path& file) {
-  Library library;
+Result<Mesh> load_mesh(const std::filesystem::path& file, Workspace* workspace) {
+  Library library(workspace);
   const std::shared_ptr<const Character> model = library.read_model(file, nullptr, false);
   return model ? Result<Mesh>(model->mesh) : library.problems.error();
 }
 
-Result<Character> load_character(const std::filesystem::path& file) {
-  Library library;
+Result<Character> load_character(const std::filesystem::path& file, Workspace* workspace) {
+  Library library(workspace);
   const std::shared_ptr<const Character> model = library.read_model(file, nullptr, true);
   return model ? Result<Character>(*model) : library.problems.error();
 }

@@ -244,7 +244,7 @@ struct Saved {
   SUPPLE_VALUE(Drift, velocity, turn, seconds);
   SUPPLE_RECORD(Skin,
                 (from, to, wanted, root_before, posed, pending, moving, left_behind, travel, strained, drift,
-                 last_drift, held, held_for, level, paused_by_game, waited, due, leftovers, fade_left),
+                 last_drift, held, held_for, level, paused_by_game, waited, due, leftovers, fade_left, fading_in),
                 (), (limbs, tracks, rows));
   SUPPLE_VALUE(Distance::Uniforms, compliance, shortest);
   SUPPLE_VALUE(RodElement::Uniforms, stretch, shear, bend, twist, stretch_share, bend_share, turned);

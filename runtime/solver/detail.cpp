@@ -21,23 +21,29 @@ Vec3 offset_from(const SkinPose& pose, const Actor& actor, const std::vector<Flo
   return positions[slot].xyz() - pose.points[slot].xyz() - narrow(pose.root.position - actor.origin);
 }
 
+Vec3 end_offset(const Actor& actor, std::size_t slot) {
+  return actor.skin->to.root.rotation.inverse() * offset_from(actor.skin->to, actor, actor.positions, slot);
+}
+
 // `change(slot)` is how far what is drawn would jump back.
 template <class Change>
 void leave_over(Actor& actor, Change&& change) {
   Skin& skin = *actor.skin;
   const float weight = eased(std::exchange(skin.fade_left, 1.0F));
   skin.leftovers.resize(actor.positions.size());
+  const float hidden = std::exchange(skin.fading_in, false) ? weight : 0;
   for (std::size_t slot = 0; slot < skin.leftovers.size(); ++slot)
-    skin.leftovers[slot] = skin.leftovers[slot] * weight + change(slot);
-}
-
-Vec3 end_offset(const Actor& actor, std::size_t slot) {
-  return actor.skin->to.root.rotation.inverse() * offset_from(actor.skin->to, actor, actor.positions, slot);
+    skin.leftovers[slot] = skin.leftovers[slot] * weight + change(slot) - end_offset(actor, slot) * hidden;
 }
 
 void take_level(Actor& actor, SkinLevel level) {
   Skin& skin = *actor.skin;
   if (level == SkinLevel::plain) leave_over(actor, [&](std::size_t slot) { return end_offset(actor, slot); });
+  if (skin.level == SkinLevel::plain) {
+    // A skinned shape is strained, and buckles as soon as it is simulated.
+    leave_over(actor, [](std::size_t /*slot*/) { return Vec3{}; });
+    skin.fading_in = true;
+  }
   skin.level = level;
   skin.waited = 0;
   // So that those of a crowd do not all step at once.
@@ -108,6 +114,7 @@ void ease_off_skin(const StepContext& context, Actor& actor) {
   for (int sweep = 0; sweep < sweeps; ++sweep)
     context.kernels.project<Distance>(actor.data().distance.blocks, {{actor.positions.data()}},
                                       {0, 1 - actor.constraints().distance->compression});
+  if (actor.skin->fading_in && actor.skin->fade_left > 0) return;
   const Quat back = actor.skin->from.root.rotation.inverse();
   leave_over(actor, [&](std::size_t slot) { return back * (actor.starts[slot] - actor.positions[slot]).xyz(); });
 }
@@ -115,7 +122,8 @@ void ease_off_skin(const StepContext& context, Actor& actor) {
 void pause_skinned(Actor& actor, bool paused) {
   Skin& skin = *actor.skin;
   skin.paused_by_game = paused;
-  skin.from = skin.to;
+  // One that was left behind rejoins at the speed between these two.
+  if (!skin.left_behind) skin.from = skin.to;
   actor.state.paused = paused || skin.level != SkinLevel::simulated;
 }
 
@@ -127,8 +135,10 @@ void draw_on_skin(const Actor& actor, float share, float step, ParticlePositions
   if (skin.level == SkinLevel::paced)
     share = std::min((static_cast<float>(skin.waited) + share) / static_cast<float>(skin.due), 1.0F);
   const bool plain = skin.level == SkinLevel::plain || skin.left_behind;
-  const Transform early = Transform::of({}, facing * skin.from.root.rotation.inverse(), Vec3{1, 1, 1} * (1 - share));
-  const Transform late = Transform::of({}, facing * skin.to.root.rotation.inverse(), Vec3{1, 1, 1} * share);
+  const float shown = skin.fading_in ? 1 - fade : 1;
+  const Transform early =
+      Transform::of({}, facing * skin.from.root.rotation.inverse(), Vec3{shown, shown, shown} * (1 - share));
+  const Transform late = Transform::of({}, facing * skin.to.root.rotation.inverse(), Vec3{shown, shown, shown} * share);
   const Vec3 early_shift = narrow(skin.from.root.position - actor.origin);
   const Vec3 late_shift = narrow(skin.to.root.position - actor.origin);
   out.origin = skin.wanted.root.position;

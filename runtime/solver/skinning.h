@@ -66,7 +66,8 @@ struct Skin {
   int due = 1;
   /// What is drawn is off by these, in the root's space, so that a change of level does not show. They fade.
   std::vector<Vec3> leftovers;
-  float fade_left = 0;  ///< From 1 to 0.
+  float fade_left = 0;     ///< From 1 to 0.
+  bool fading_in = false;  ///< The simulated offsets are drawn by as much as the leftovers have faded.
 
   void add_to(Hasher& hasher) const;
 };

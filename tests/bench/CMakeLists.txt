@@ -21,6 +21,12 @@ if(TARGET supple_document AND CMAKE_SYSTEM_NAME STREQUAL Linux)
   endif()
 endif()
 
+if(TARGET supple_c AND CMAKE_STRIP)
+  set_source_files_properties(plugin.cpp PROPERTIES COMPILE_DEFINITIONS
+    "SUPPLE_C_LIBRARY=\"$<TARGET_FILE:supple_c>\";SUPPLE_STRIP=\"${CMAKE_STRIP}\"")
+  add_dependencies(supple_bench supple_c)
+endif()
+
 if(TARGET supple_jolt_library)
   add_library(supple_bench_jolt OBJECT ${jolt_sources})
   supple_options(supple_bench_jolt)

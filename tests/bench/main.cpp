@@ -24,6 +24,7 @@ int main(int argc, char** argv) {
                                    {"ropes", bench_ropes},
                                    {"rods", bench_rods},
                                    {"tearing", bench_tearing},
+                                   {"plugin", bench_plugin},
                                    {"characters", bench_characters},
                                    {"softbodies", bench_softbodies},
                                    {"dam", bench_dam},

@@ -64,6 +64,7 @@ void bench_tonne(Report& report);
 void bench_ropes(Report& report);
 void bench_rods(Report& report);
 void bench_tearing(Report& report);
+void bench_plugin(Report& report);
 void bench_characters(Report& report);
 void bench_softbodies(Report& report);
 void bench_dam(Report& report);

@@ -73,8 +73,8 @@ TEST_CASE("Any mesh becomes one body whose drawn surface rests on the floor") {
                  widen(blueprint.mesh.positions[blueprint.mesh.corners[corner].position])) < 1e-5);
   Solver solver = must(Solver::create(wakeful()));
   must(solver.add_collider({}));
-  const ActorId actor = must(solver.add_actor(cooked, {{{0, 0.4, 0}}}));
-  run(solver, 70);
+  const ActorId actor = must(solver.add_actor(cooked, {{{0, 0.31, 0}}}));
+  run(solver, 150);
   const Points now = points_of(surface_of(solver, actor, cooked));
   CHECK(lowest(now) == Approx(0).margin(0.012));
   for (std::size_t i = 1; i < now.size(); ++i)

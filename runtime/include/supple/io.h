@@ -17,19 +17,19 @@
 
 namespace supple {
 
+struct Workspace;
+
 /// Reads an OBJ, glTF or GLB file. A glTF scene becomes one mesh, or with `FILE#NAME` only the part of that name.
-Result<Mesh> load_mesh(const std::filesystem::path& file);
+Result<Mesh> load_mesh(const std::filesystem::path& file, Workspace* workspace = nullptr);
 
 /// Whether its extension is one that `load_mesh` reads.
 bool is_mesh_file(const std::filesystem::path& file);
 
 /// Reads the same with its skeleton and animations. A mesh with no skin gets one joint.
-Result<Character> load_character(const std::filesystem::path& file);
+Result<Character> load_character(const std::filesystem::path& file, Workspace* workspace = nullptr);
 
 /// Reads a blueprint and its mesh, for changing before it is cooked.
-Result<Blueprint> load_blueprint(const std::filesystem::path& file);
-
-struct Workspace;
+Result<Blueprint> load_blueprint(const std::filesystem::path& file, Workspace* workspace = nullptr);
 
 /// Reads a blueprint and cooks it.
 Result<Cooked> load_cooked(const std::filesystem::path& file, Workspace* workspace = nullptr);

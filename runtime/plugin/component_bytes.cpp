@@ -1,0 +1,149 @@
+// The form is a version and then the members in the order below, little-endian. A new member goes last in its list,
+// behind a test of the version.
+#include "component_bytes.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "validation.h"
+
+namespace supple::plugin {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+constexpr std::uint32_t components_mark = 0x504d4f43;
+constexpr std::uint32_t components_version = 1;
+
+// Writes to `out`, or without one reads from `in`.
+class ComponentStream {
+ public:
+  std::vector<std::byte>* out = nullptr;
+  std::span<const std::byte> in;
+  bool sound = true;
+
+  template <class... Members>
+  void operator()(Members&... members) {
+    (pass(members), ...);
+  }
+
+ private:
+  template <class T>
+  requires std::is_arithmetic_v<T> || std::is_enum_v<T>
+  void pass(T& value) {
+    if (out != nullptr) {
+      out->resize(out->size() + sizeof value);
+      std::memcpy(out->data() + out->size() - sizeof value, &value, sizeof value);
+    } else if (sound &= in.size() >= sizeof value; sound) {
+      std::memcpy(&value, in.data(), sizeof value);
+      in = in.subspan(sizeof value);
+    }
+    if constexpr (std::is_floating_point_v<T>) sound &= std::isfinite(value);
+  }
+
+  void pass(bool& flag) {
+    std::uint8_t byte = flag ? 1 : 0;
+    pass(byte);
+    flag = byte != 0;
+  }
+
+  // It grows only as items turn up, so a wrong count costs no more than the bytes do.
+  template <class List>
+  requires requires(List list) { list.resize(0); }
+  void pass(List& list) {
+    auto count = static_cast<std::uint32_t>(list.size());
+    pass(count);
+    for (std::uint32_t i = 0; sound && i < count; ++i) {
+      if (i == list.size()) list.resize(std::size_t{i} + 1);
+      pass(list[i]);
+    }
+    if (sound) list.resize(count);
+  }
+
+  void pass(std::optional<float>& number) {
+    bool given = number.has_value();
+    float value = number.value_or(0);
+    (*this)(given, value);
+    number = given ? std::optional(value) : std::nullopt;
+  }
+
+  template <class T>
+  void pass(Vector3<T>& v) {
+    (*this)(v.x, v.y, v.z);
+  }
+  template <class Kind>
+  void pass(Handle<Kind>& handle) {
+    (*this)(handle.index, handle.generation);
+  }
+  void pass(Pose& pose) {
+    (*this)(pose.position, pose.rotation.x, pose.rotation.y, pose.rotation.z, pose.rotation.w);
+    if (out == nullptr) sound &= static_cast<bool>(validate(pose));
+  }
+  void pass(Transform& matrix) { (*this)(matrix.axes[0], matrix.axes[1], matrix.axes[2], matrix.origin); }
+  void pass(Figure::Memory::Limb& limb) { (*this)(limb.joint, limb.rest); }
+
+  void pass(Component& c) {
+    const Role before = c.role;
+    Role role = before;
+    (*this)(role);
+    if (role != before) c = {};
+    c.role = role;
+    (*this)(c.generation);
+    sound &= role <= Role::figure;
+    if (role == Role::none) return;
+    (*this)(c.object.transform, c.object.velocity, c.object.spin, c.offset, c.placed, c.jumped);
+    Figure::Memory& figure = c.figure.memory();
+    AttachmentComponent& hold = c.attachment;
+    if (role == Role::actor) {
+      (*this)(c.parts.actor, c.wearer, c.asset_name, c.joints, c.report_contacts);
+    } else if (role == Role::attachment) {
+      (*this)(c.parts.attachment, c.actor_in_frame, hold.actor, hold.group, hold.particles, hold.collider,
+              hold.compliance, hold.breaking_force, hold.slides);
+    } else if (role == Role::zone) {
+      (*this)(c.parts.zone, c.zone.type, c.zone.effect, c.zone.position, c.zone.direction, c.zone.radius,
+              c.zone.strength, c.zone.falloff);
+    } else if (role == Role::figure) {
+      (*this)(c.parts.aggregate, c.joints, figure.limbs, figure.colliders, figure.worn, figure.posed, figure.roots[0],
+              figure.roots[1]);
+      figure.aggregate = c.parts.aggregate;
+    } else {
+      (*this)(c.parts.collider);
+    }
+  }
+};
+
+}  // namespace
+
+void write_components(ComponentTable& table, std::vector<std::byte>& bytes) {
+  bytes.clear();
+  std::uint32_t mark = components_mark;
+  std::uint32_t version = components_version;
+  ComponentStream{&bytes}(mark, version, table.slots, table.free_slots);
+}
+
+Status read_components(std::span<const std::byte> bytes, std::vector<Component>& slots,
+                       std::vector<std::uint32_t>& free_slots) {
+  if (bytes.empty()) {
+    slots.clear();
+    free_slots.clear();
+    return {};
+  }
+  ComponentStream stream = {nullptr, bytes};
+  std::uint32_t mark = 0;
+  std::uint32_t version = 0;
+  stream(mark, version);
+  if (mark != components_mark)
+    return Error{ErrorCode::bad_file, "this snapshot was not saved by a world; restore it into a solver"};
+  if (version > components_version)
+    return Error{ErrorCode::bad_file, "this snapshot is newer than this release reads; update Supple"};
+  stream(slots, free_slots);
+  // Each free slot is listed once.
+  for (Component& slot : slots) slot.was_awake = true;
+  for (const std::uint32_t index : free_slots)
+    stream.sound &=
+        index < slots.size() && slots[index].role == Role::none && std::exchange(slots[index].was_awake, false);
+  if (stream.sound && stream.in.empty()) return {};
+  return Error{ErrorCode::bad_file, "this snapshot's components are damaged"};
+}
+
+}  // namespace supple::plugin

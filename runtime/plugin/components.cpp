@@ -1,0 +1,283 @@
+// The public world: adding, moving and finding components.
+#include "influences.h"
+#include "world_state.h"
+
+namespace supple::plugin {
+namespace {
+
+Result<Component> bound(Role role, const Binding& binding, const Space& space) {
+  const FloatMode mode;
+  const Pose transform = space.from_host(binding.transform);
+  const Pose offset = space.from_host(binding.offset);
+  SUPPLE_TRY(validate(transform));
+  SUPPLE_TRY(validate(offset));
+  Component component = {
+      .role = role, .object = {normalized(transform)}, .offset = normalized(offset), .user = binding.user};
+  component.placed = component.pose();
+  return component;
+}
+
+Pose object_of(const Pose& pose, const Pose& offset) { return pose * relative_to({}, offset); }
+
+}  // namespace
+
+Status World::State::take_state(Component& component, const ObjectState& in_host) {
+  const FloatMode mode;
+  const ObjectState next = {space.from_host(in_host.transform), space.from_host(in_host.velocity),
+                            space.spin_from_host(in_host.spin)};
+  SUPPLE_TRY(validate(next.transform));
+  SUPPLE_TRY(validate(velocity_field, next.velocity));
+  SUPPLE_TRY(validate(spin_field, next.spin));
+  component.object = {normalized(next.transform), next.velocity, next.spin};
+  return {};
+}
+
+ObjectState World::State::host_state(const Component& component) const {
+  ObjectState object = component.object;
+  if (component.role == Role::body) {
+    if (const Result<BodyState> body = solver->body_state(component.parts.collider))
+      object = {object_of(*solver->collider_pose(component.parts.collider), component.offset), body->velocity,
+                body->spin};
+  }
+  return {space.to_host(object.transform), space.to_host(object.velocity), space.spin_to_host(object.spin)};
+}
+
+Result<ComponentId> World::add_actor(const ActorComponent& actor, const Binding& binding) {
+  const Visit visit(*state_);
+  if (!actor.asset) return invalid("an actor needs an asset", "asset");
+  Result<Component> component = bound(Role::actor, binding, space());
+  SUPPLE_TRY(component);
+  component->asset_revision = actor.asset.revision();
+  const Cooked cooked = actor.asset.cooked();
+  Component* figure = state_->components.find(actor.wearer);
+  if (actor.wearer) {
+    if (figure == nullptr) return stale_component();
+    if (figure->role != Role::figure) return invalid("only a figure can wear an actor", "wearer");
+    if (cooked.joints().empty())
+      return invalid("this blueprint has no skin; give it a wearer and a skin constraint", "wearer");
+    component->placed = figure->pose();
+  }
+  const Result<ActorId> added = state_->solver->add_actor(
+      cooked, {component->placed, space().from_host(actor.velocity), actor.filter, actor.report_contacts});
+  SUPPLE_TRY(added);
+  if (figure != nullptr) figure->figure.wear(*added);
+  component->parts.actor = *added;
+  component->wearer = actor.wearer;
+  component->report_contacts = actor.report_contacts;
+  component->asset = actor.asset;
+  component->asset_name = actor.asset.name();
+  return state_->components.add(*std::move(component));
+}
+
+Result<ComponentId> World::add_collider(const ColliderComponent& collider, const Binding& binding) {
+  const Visit visit(*state_);
+  if (collider.mirror && !collider.body) return invalid("a mirror needs the properties of its body", "mirror");
+  Result<Component> component = bound(collider.mirror ? Role::mirror
+                                      : collider.body ? Role::body
+                                                      : Role::collider,
+                                      binding, space());
+  SUPPLE_TRY(component);
+  const ColliderDefinition definition = {component->placed, collider.material, collider.shape, collider.filter,
+                                         collider.trigger};
+  const Result<ColliderId> added =
+      collider.body
+          ? state_->solver->add_body({definition, *collider.body, {}, {}, collider.report_contacts, collider.mirror})
+          : state_->solver->add_collider(definition);
+  SUPPLE_TRY(added);
+  component->parts.collider = *added;
+  return state_->components.add(*std::move(component));
+}
+
+Result<AttachmentId> World::State::attach(const Component& attachment, ActorId actor) {
+  const AttachmentComponent& wanted = attachment.attachment;
+  const Component* carrier = components.find(wanted.collider);
+  if (wanted.collider && carrier == nullptr) return stale_component();
+  if (carrier != nullptr && !carrier->parts.collider) return invalid("that component is not a collider", "collider");
+  return solver->attach({{actor, wanted.group, wanted.particles},
+                         attachment.placed,
+                         wanted.compliance,
+                         wanted.breaking_force,
+                         carrier != nullptr ? carrier->parts.collider : ColliderId{},
+                         wanted.slides});
+}
+
+Result<ComponentId> World::add_attachment(const AttachmentComponent& attachment, const Binding& binding) {
+  const Visit visit(*state_);
+  const Component* actor = state_->components.find(attachment.actor);
+  if (actor == nullptr) return stale_component();
+  if (actor->role != Role::actor) return invalid("that component is not an actor", "actor");
+  Result<Component> component = bound(Role::attachment, binding, space());
+  SUPPLE_TRY(component);
+  component->attachment = attachment;
+  const Result<AttachmentId> added = state_->attach(*component, actor->parts.actor);
+  SUPPLE_TRY(added);
+  component->parts.attachment = *added;
+  const Component* carrier = state_->components.find(attachment.collider);
+  component->actor_in_frame = relative_to(
+      actor->placed,
+      carrier != nullptr ? *state_->solver->collider_pose(carrier->parts.collider, Moment::latest) : component->placed);
+  return state_->components.add(*std::move(component));
+}
+
+Result<ComponentId> World::add_zone(const ForceZone& zone, const Binding& binding) {
+  const Visit visit(*state_);
+  Result<Component> component = bound(Role::zone, binding, space());
+  SUPPLE_TRY(component);
+  const Result<ZoneId> added = state_->solver->add_zone(placed_zone(zone, component->placed));
+  SUPPLE_TRY(added);
+  component->zone = zone;
+  component->parts.zone = *added;
+  return state_->components.add(*std::move(component));
+}
+
+Status World::set_zone(ComponentId component, const ForceZone& zone) {
+  const Visit visit(*state_);
+  Component* found = state_->components.find(component);
+  if (found == nullptr) return stale_component();
+  if (found->role != Role::zone) return invalid("that component is not a zone");
+  SUPPLE_TRY(state_->solver->set_zone(found->parts.zone, placed_zone(zone, found->placed)));
+  found->zone = zone;
+  return {};
+}
+
+Result<ComponentId> World::add_figure(const FigureComponent& figure, const Binding& binding) {
+  const Visit visit(*state_);
+  Result<Component> component = bound(Role::figure, binding, space());
+  SUPPLE_TRY(component);
+  std::vector<JointCapsule> capsules;
+  for (const auto& [joint, a, b, radius] : figure.capsules)
+    capsules.push_back({joint, space().from_host(a), space().from_host(b), space().from_host(radius)});
+  Result<Figure> added =
+      Figure::add(*state_->solver, capsules, {component->placed, figure.material, {}, figure.filter});
+  SUPPLE_TRY(added);
+  component->figure = *std::move(added);
+  component->parts.aggregate = component->figure.aggregate();
+  return state_->components.add(*std::move(component));
+}
+
+// The game may have removed its parts from the solver already.
+Status World::remove(ComponentId component) {
+  const Visit visit(*state_);
+  Component* found = state_->components.find(component);
+  if (found == nullptr) return stale_component();
+  Solver& its_solver = *state_->solver;
+  const auto& [actor, collider, attachment, zone, aggregate] = found->parts;
+  if (actor) static_cast<void>(its_solver.remove_actor(actor));
+  if (collider) static_cast<void>(its_solver.remove_collider(collider));
+  if (attachment) static_cast<void>(its_solver.detach(attachment));
+  if (zone) static_cast<void>(its_solver.remove_zone(zone));
+  if (aggregate) static_cast<void>(its_solver.remove_aggregate(aggregate));
+  for (std::size_t i = 0; found->role == Role::actor && i < state_->components.slots.size(); ++i) {
+    Component& other = state_->components.slots[i];
+    if (other.role == Role::attachment && other.attachment.actor == component) state_->components.remove(other);
+  }
+  state_->components.remove(*found);
+  return {};
+}
+
+Status World::move(ComponentId component, const ObjectState& state) {
+  const Visit visit(*state_);
+  Component* found = state_->components.find(component);
+  if (found == nullptr) return stale_component();
+  if (found->role == Role::body) return invalid("forces move a body; teleport it, or make it a mirror");
+  return state_->take_state(*found, state);
+}
+
+Status World::teleport(ComponentId component, const Pose& transform) {
+  const Visit visit(*state_);
+  ComponentTable& table = state_->components;
+  Component* found = table.find(component);
+  if (found == nullptr) return stale_component();
+  const FloatMode mode;
+  SUPPLE_TRY(validate(space().from_host(transform)));
+  const Pose from = found->object.transform;
+  const Pose to = normalized(space().from_host(transform));
+  ++state_->moment;
+  if (found->parts.collider)
+    SUPPLE_TRY(state_->solver->teleport_collider(found->parts.collider, normalized(to * found->offset)));
+  Component* actor = found->role == Role::actor ? found : table.find(found->attachment.actor);
+  if (actor != nullptr && from != to && table.find(actor->wearer) == nullptr) {
+    SUPPLE_TRY(state_->solver->teleport(actor->parts.actor, from, to));
+    for (Component& other : table.slots) {
+      if (&other != actor && (other.role != Role::attachment || other.attachment.actor != table.id_of(*actor)))
+        continue;
+      other.object.transform = carried(other.object.transform, from, to);
+      other.placed = carried(other.placed, from, to);
+    }
+  }
+  found->object.transform = to;
+  found->jumped = found->was_awake = true;
+  if (found->parts.collider) found->placed = found->pose();
+  return {};
+}
+
+Status World::pose(ComponentId component, std::span<const Transform> joints) {
+  const Visit visit(*state_);
+  Component* found = state_->components.find(component);
+  if (found == nullptr) return stale_component();
+  std::size_t needed = 0;
+  if (found->role == Role::actor) {
+    const Result<Cooked> cooked = state_->solver->cooked(found->parts.actor);
+    SUPPLE_TRY(cooked);
+    if (state_->components.find(found->wearer) != nullptr) return invalid("this actor is worn; pose its figure");
+    needed = cooked->joints().size();
+  }
+  if (needed == 0 && found->role != Role::figure) return invalid("only a figure, or an actor with a skin, has joints");
+  for (const Figure::Memory::Limb& limb : found->figure.memory().limbs)
+    needed = std::max(needed, std::size_t{limb.joint} + 1);
+  const FloatMode mode;
+  std::vector<Transform>& converted = state_->converted_joints;
+  converted.clear();
+  for (const Transform& joint : joints) converted.push_back(space().from_host(joint));
+  SUPPLE_TRY(check_joints(converted, std::max(needed, converted.size())));
+  found->joints = converted;
+  return {};
+}
+
+Result<ObjectState> World::state(ComponentId component) {
+  const Visit visit(*state_);
+  const Component* found = state_->components.find(component);
+  if (found == nullptr) return stale_component();
+  return state_->host_state(*found);
+}
+
+Result<BodyImpulse> World::take_impulse(ComponentId component) {
+  const Visit visit(*state_);
+  const Component* found = state_->components.find(component);
+  if (found == nullptr) return stale_component();
+  if (found->role != Role::mirror) return invalid("that component is not a mirror");
+  const Result<BodyImpulse> impulse = state_->solver->take_impulse(found->parts.collider);
+  SUPPLE_TRY(impulse);
+  return BodyImpulse{space().to_host(impulse->linear), space().torque_to_host(impulse->angular)};
+}
+
+Result<ComponentParts> World::parts(ComponentId component) {
+  const Component* found = state_->components.find(component);
+  if (found == nullptr) return stale_component();
+  return found->parts;
+}
+
+Result<void*> World::user(ComponentId component) {
+  const Component* found = state_->components.find(component);
+  if (found == nullptr) return stale_component();
+  return found->user;
+}
+
+Status World::set_user(ComponentId component, void* user) {
+  Component* found = state_->components.find(component);
+  if (found == nullptr) return stale_component();
+  found->user = user;
+  return {};
+}
+
+ComponentId World::owner(const Thing& thing) {
+  const Component* found = state_->components.owner(thing);
+  return found != nullptr ? state_->components.id_of(*found) : ComponentId{};
+}
+
+Hit World::cast_ray(const Ray& ray, const QueryFilter& filter) {
+  const Visit visit(*state_);
+  return space().to_host(state_->solver->cast_ray(space().from_host(ray), filter));
+}
+
+}  // namespace supple::plugin

@@ -1,0 +1,67 @@
+// The public world: saving and restoring.
+#include "component_bytes.h"
+#include "world_state.h"
+
+namespace supple::plugin {
+namespace {
+
+// What belongs to the process moves from the component that was here to the one that is restored.
+void inherit(Component& next, Component& last, const Solver& solver) {
+  next.past_revisions = last.past_revisions;
+  if (last.role == next.role && last.generation == next.generation) {
+    next.user = last.user;
+    if (last.asset_name == next.asset_name) next.asset = last.asset;
+  }
+  next.appearance = std::move(last.appearance);
+  if (!next.appearance) return;
+  // A mesh that has become a tube does not go back.
+  const Appearance& appearance = *next.appearance;
+  const Result<Cooked> cooked = next.role == Role::actor ? solver.cooked(next.parts.actor) : Error{};
+  const bool changed = appearance.cooked.drives_mesh() && appearance.surface.influences().empty();
+  if (!cooked || &cooked->data() != &appearance.cooked.data() || changed) next.drop_appearance();
+}
+
+// So that no handle that is stale, or past all that the solver has, is indexed.
+void forget_missing(Component& component, const Solver& solver) {
+  if (component.parts.actor && !solver.actor_state(component.parts.actor)) component.parts.actor = {};
+  if (component.parts.collider && !solver.collider_pose(component.parts.collider)) component.parts.collider = {};
+  for (ColliderId& limb : component.figure.memory().colliders) {
+    if (!solver.collider_pose(limb)) limb = {};
+  }
+}
+
+}  // namespace
+
+void World::save(Snapshot& into) {
+  const Visit visit(*state_);
+  state_->solver->save(into);
+  write_components(state_->components, into.user);
+}
+
+Status World::restore(const Snapshot& snapshot) {
+  State& state = *state_;
+  const Visit visit(state);
+  SUPPLE_TRY(read_components(snapshot.user, state.restored, state.restored_free));
+  SUPPLE_TRY(state.solver->restore(snapshot));
+  std::swap(state.components.slots, state.restored);
+  std::swap(state.components.free_slots, state.restored_free);
+  for (std::size_t i = 0; i < state.components.slots.size(); ++i) {
+    Component& component = state.components.slots[i];
+    if (i < state.restored.size()) inherit(component, state.restored[i], *state.solver);
+    if (component.role == Role::actor && !component.asset) component.asset = state.module.find(component.asset_name);
+    // A replay must meet the blueprint that was saved, so only a later reload counts.
+    if (component.asset) component.asset_revision = component.asset.revision();
+    forget_missing(component, *state.solver);
+    state.components.note_parts(component);
+  }
+  for (Component& last : state.restored) {
+    last.user = nullptr;
+    last.asset = {};
+    last.appearance.reset();
+  }
+  state.reported = true;
+  ++state.moment;
+  return {};
+}
+
+}  // namespace supple::plugin

@@ -1,0 +1,20 @@
+# A game of its own: copy this folder anywhere.
+cmake_minimum_required(VERSION 3.25)
+project(RopeRun LANGUAGES CXX)
+
+set(SUPPLE_GIT_URL "" CACHE STRING "Where to fetch Supple from. Empty uses the one that is installed")
+set(SUPPLE_GIT_TAG main CACHE STRING "The branch, tag or commit to fetch")
+if(SUPPLE_GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(Supple GIT_REPOSITORY ${SUPPLE_GIT_URL} GIT_TAG ${SUPPLE_GIT_TAG})
+  FetchContent_MakeAvailable(Supple)
+elseif(NOT TARGET supple::io)
+  find_package(Supple 0.1 REQUIRED COMPONENTS io)
+endif()
+find_package(glfw3 REQUIRED)
+set(OpenGL_GL_PREFERENCE GLVND)
+find_package(OpenGL REQUIRED COMPONENTS OpenGL)
+
+add_executable(rope-run main.cpp game.cpp picture.cpp)
+target_compile_definitions(rope-run PRIVATE GAME_DATA="${Supple_DATA_DIR}")
+target_link_libraries(rope-run PRIVATE supple::io glfw $<IF:$<TARGET_EXISTS:OpenGL::OpenGL>,OpenGL::OpenGL,OpenGL::GL>)

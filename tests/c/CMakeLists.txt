@@ -1,0 +1,20 @@
+# Every function of the header that returns a status, for the storm to call.
+set(header ${PROJECT_SOURCE_DIR}/runtime/include/supple/supple.h)
+file(READ ${header} text)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+string(REGEX MATCHALL "supple_status supple_[a-z_]+\\(" functions "${text}")
+list(TRANSFORM functions REPLACE "supple_status (.*)\\(" "CALL(\\1)")
+list(JOIN functions "\n" lines)
+file(CONFIGURE OUTPUT every_function.inc CONTENT "${lines}\n")
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+supple_test_program(supple_c_tests ${sources})
+target_include_directories(supple_c_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(supple_c_tests PRIVATE supple::c)
+target_compile_definitions(supple_c_tests PRIVATE SUPPLE_ROOT="${PROJECT_SOURCE_DIR}")
+
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
+  add_test(NAME "The C library exports its functions and nothing else"
+    COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DLIBRARY=$<TARGET_FILE:supple_c> -DHEADER=${header}
+      -P ${CMAKE_CURRENT_SOURCE_DIR}/exports.cmake)
+endif()

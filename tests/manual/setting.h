@@ -1,0 +1,43 @@
+// What the manual's fragments of code take for granted.
+#pragma once
+
+#include <stdio.h>
+
+#include "supple/supple.h"
+
+#ifdef __cplusplus
+#include "supple/io.h"
+#include "supple/world.h"
+
+using namespace supple;
+
+extern Solver solver;
+extern plugin::Module module;
+extern plugin::World world;
+extern Cooked cape;
+extern Mesh body_mesh;
+extern ParticlePositions positions;
+extern Pose pose, pose_of_the_bearer, pose_this_frame, where_it_stands;
+extern DVec3 handle_position, hilt, tip_before, tip_now;
+extern double seconds, seconds_since_last_frame;
+extern std::vector<Transform> joint_matrices;
+extern AggregateId character;
+extern ActorId cable, tentacle;
+void play_sound(DVec3 place);
+
+struct GameObject {
+  Pose transform;
+};
+extern GameObject bearer;
+
+struct GameVertex {
+  float position[3];
+  float normal[3];
+};
+extern std::vector<GameVertex> vertices;
+extern std::vector<std::uint32_t> indices;
+#else
+extern supple_module* module;
+extern supple_world world;
+extern supple_actor actor;
+#endif
