@@ -1,4 +1,4 @@
-// The rules: run, swing across the gap, and kick the jelly off the far end.
+// The rules: run, swing across the gap, and kick the jelly off its ledge.
 #pragma once
 
 #include <array>
@@ -31,7 +31,7 @@ class Game {
   static constexpr double frame_time = 1.0 / 60;
   /// Their tops are at the height of zero.
   static constexpr std::array<supple::Box, 2> ledges = {
-      {{{-8, -3, -1.5F}, {0, 0, 1.5F}}, {{4.6F, -3, -1.5F}, {10, 0, 1.5F}}}};
+      {{{-8, -3, -0.55F}, {0, 0, 0.55F}}, {{4.6F, -3, -0.55F}, {10, 0, 0.55F}}}};
   static constexpr supple::DVec3 hook = {2, 6.1, 0};
 
   /// All that the game itself must keep to go back in time.

@@ -66,7 +66,7 @@ int main(int argc, char** argv) {
     return report(game);
   }
 
-  const char* title = "Kick the jelly off the far end. Arrows run. Hold Space to jump and hang on. R starts again.";
+  const char* title = "Kick the jelly off its ledge. Arrows run. Hold Space to jump and hang on. R starts again.";
   GLFWwindow* window = glfwInit() != 0 ? glfwCreateWindow(1100, 620, title, nullptr, nullptr) : nullptr;
   if (window == nullptr) {
     std::fputs("There is no display to open a window on. Try --no-window.\n", stderr);
