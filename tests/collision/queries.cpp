@@ -8,7 +8,7 @@ Pose random_pose(Random& random, float spread) {
   return {widen(random.in_cube(spread)), Quat::from_degrees(random.in_cube(180))};
 }
 
-std::vector<Corners> surface_of(const PlacedShape& placed) {
+std::vector<Corners> outside_of(const PlacedShape& placed) {
   const Mesh mesh = placed.shape.to_mesh();
   std::vector<Corners> triangles(mesh.face_sizes.size());
   for (std::size_t i = 0; i < mesh.corners.size(); ++i)
@@ -36,7 +36,7 @@ TEST_CASE("Rays and nearest points agree with every triangle of the shape's surf
   CAPTURE(kind);
   Random random(14);
   const PlacedShape placed = {solid(kind), random_pose(random, 5)};
-  const std::vector<Corners> surface = surface_of(placed);
+  const std::vector<Corners> surface = outside_of(placed);
   Solver solver = weightless();
   const ColliderId id = must(solver.add_collider({placed.pose, {}, placed.shape}));
   for (int i = 0; i < 60; ++i) {

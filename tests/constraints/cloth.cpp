@@ -5,7 +5,7 @@
 
 namespace {
 
-double volume_of(const Mesh& mesh, const Points& points, std::size_t first, std::size_t end) {
+double enclosed_by(const Mesh& mesh, const Points& points, std::size_t first, std::size_t end) {
   double volume = 0;
   for (std::size_t i = first; i < end; i += 3) {
     volume += dot(points[mesh.corners[i].position],
@@ -152,9 +152,9 @@ TEST_CASE("Each piece of a closed mesh keeps its own volume times the pressure")
   run(solver, 60);
   const Points rest = points_of(mesh);
   const Points now = points_of(solver, actor);
-  CHECK(volume_of(mesh, now, 0, split) == within(1.5 * volume_of(mesh, rest, 0, split), 0.005));
-  CHECK(volume_of(mesh, now, split, mesh.corners.size()) ==
-        within(1.5 * volume_of(mesh, rest, split, mesh.corners.size()), 0.005));
+  CHECK(enclosed_by(mesh, now, 0, split) == within(1.5 * enclosed_by(mesh, rest, 0, split), 0.005));
+  CHECK(enclosed_by(mesh, now, split, mesh.corners.size()) ==
+        within(1.5 * enclosed_by(mesh, rest, split, mesh.corners.size()), 0.005));
   CHECK(length(centre_of(now) - centre_of(rest)) < 0.005);
 }
 

@@ -10,7 +10,7 @@ std::string repairs_of(const Cooked& cooked) {
   return all;
 }
 
-std::vector<Particle> particles_of(const Blueprint& blueprint) {
+std::vector<Particle> cooked_particles(const Blueprint& blueprint) {
   Solver solver = must(Solver::create());
   const Cooked cooked = must(cook(blueprint));
   const ActorId actor = must(solver.add_actor(cooked));
@@ -83,16 +83,16 @@ TEST_CASE("Mass is density times area in any unit of length") {
   CHECK(std::max(bounds.max.x - bounds.min.x, bounds.max.z - bounds.min.z) == within(2, 1e-6));
   blueprint.mesh = make_sheet(9, 5, blueprint.mesh.positions[0].x + 1, (blueprint.mesh.positions[0].x + 1) / 2);
   double mass = 0;
-  for (const Particle& particle : particles_of(blueprint)) mass += 1 / particle.inverse_mass;
+  for (const Particle& particle : cooked_particles(blueprint)) mass += 1 / particle.inverse_mass;
   CHECK(mass == within(0.2 * 2 * 1, 1e-5));
 }
 
 TEST_CASE("Maps scale mass and radius by vertex and gradient and group") {
   Blueprint blueprint = bare_sheet(3, 1);
-  const std::vector<Particle> plain = particles_of(blueprint);
+  const std::vector<Particle> plain = cooked_particles(blueprint);
   blueprint.maps.mass = {{1, 1, 1, 1, 5, 1, 1, 1, 2}, {}, {{"far", 3}}};
   blueprint.maps.radius.gradient = {{0, 0, 0}, {1, 0, 0}, 1, 3};
-  const std::vector<Particle> mapped = particles_of(blueprint);
+  const std::vector<Particle> mapped = cooked_particles(blueprint);
   CHECK(plain[4].inverse_mass / mapped[4].inverse_mass == within(5, 1e-6));
   CHECK(plain[8].inverse_mass / mapped[8].inverse_mass == within(6, 1e-6));
   CHECK(mapped[1].radius == within(0.01, 1e-6));
