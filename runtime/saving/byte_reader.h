@@ -9,7 +9,7 @@
 
 namespace supple {
 
-/// Nonzero if it holds a NaN or an infinity. With no branch, so that long arrays take vector instructions.
+/// Nonzero if it holds a NaN or an infinity.
 template <class T>
 std::uint32_t unfinite_parts(const T& value) {
   std::uint32_t found = 0;
@@ -17,12 +17,38 @@ std::uint32_t unfinite_parts(const T& value) {
     found = ((std::bit_cast<std::uint32_t>(value) & 0x7fffffff) + 0x800000) >> 31;
   } else if constexpr (std::is_same_v<T, double>) {
     found = std::isfinite(value) ? 0 : 1;
-  } else if constexpr (is_array<T> || is_a<T, std::vector>) {
+  } else if constexpr (is_array<T>) {
     for (const auto& item : value) found |= unfinite_parts(item);
   } else if constexpr (Record<T> && !std::is_same_v<T, Tag>) {  // A particle may live for ever.
-    for_each_item(members_of<T>.stored, [&](const auto& member) { found |= unfinite_parts(value.*member.place); });
+    members_of<T>.stored.for_each([&](const auto& member) { found |= unfinite_parts(value.*member.place); });
   }
   return found;
+}
+
+template <class T>
+constexpr bool has_reals() {
+  if constexpr (is_array<T>) {
+    return has_reals<typename T::value_type>();
+  } else if constexpr (Record<T>) {
+    return members_of<T>.stored.apply(
+        []<class... M>(const M&... /*member*/) { return (has_reals<typename M::Type>() || ...); });
+  } else {
+    return std::is_floating_point_v<T>;
+  }
+}
+
+/// For flat items. Most runs of them have no word that even looks like a NaN or an infinity, which is quick to see.
+template <class T>
+bool hold_finite_numbers(std::span<const T> items) {
+  constexpr std::size_t run = 2048 / sizeof(T) + 1;
+  const auto looks_unfinite = [](std::uint32_t word) { return (word & ~sign_bit) + 0x800000; };
+  for (std::size_t first = 0; first < items.size(); first += run) {
+    const std::span<const T> some = items.subspan(first, std::min(run, items.size() - first));
+    if (flaws_among_words(some, looks_unfinite) >= sign_bit &&
+        !holds_for_all(some, [](const T& item) { return unfinite_parts(item) == 0; }))
+      return false;
+  }
+  return true;
 }
 
 /// Each says whether a container that has just been read can be used.
@@ -69,15 +95,7 @@ class ByteReader {
       if (!(reader.read_shared<SharedTypes>(type) || ...)) reader.fail("its shared parts");
     }
     read_root(reader);
-    if (!reader.left_.empty()) reader.fail("what follows its end");
-    reader.set_pointers();
-    if (reader.is_newer_) {
-      return Error{ErrorCode::bad_file,
-                   std::string(name) + ": this " + std::string(kind.noun) +
-                       " has parts that are newer than this release reads; update Supple",
-                   {}};
-    }
-    return reader.status_ ? Status() : kind.wrong(name, reader.status_.error().message);
+    return reader.finish(kind, name);
   }
 
   template <class T>
@@ -114,21 +132,30 @@ class ByteReader {
     std::uint32_t target;
   };
 
+  struct OpenRecord {
+    std::uint32_t members_left;
+    std::string_view name;
+    std::uint32_t tag = 0;
+    std::uint64_t seen = 0;
+    std::span<const std::byte> after;
+  };
+
   ByteReader(std::span<const std::byte> bytes, FluidWorld* home) : left_(bytes), home_(home) {}
 
-  void accept(Status status) {
-    if (status) return;
-    if (status_) status_ = std::move(status);
-    left_ = {};
-  }
-  void fail(std::string_view what) { accept(flaw_in(what)); }
-  void fail() { fail(member_); }
-
-  void take(void* into, std::size_t size) {
-    if (size > left_.size()) return fail();
-    if (size != 0) std::memcpy(into, left_.data(), size);
-    left_ = left_.subspan(size);
-  }
+  // These are out of line, since each member of each record has a call.
+  void accept(Status status);
+  void fail(std::string_view what);
+  void fail();
+  void take(void* into, std::size_t size);
+  std::uint8_t choice(std::size_t count);
+  /// Zero if there are not the bytes for so many.
+  std::size_t count_of(std::size_t least_size);
+  void note_pointer(void* place, std::uint32_t type, bool may_be_null);
+  /// Returns false after a record's last member. Otherwise, only the member's bytes are left until `close_member`.
+  bool open_member(OpenRecord& record);
+  /// Takes the member's place in its list, or `no_index` if it has none.
+  void close_member(OpenRecord& record, std::uint32_t place);
+  Status finish(const FileKind& kind, std::string_view name);
 
   template <class T>
   T number() {
@@ -137,28 +164,22 @@ class ByteReader {
     return value;
   }
 
-  std::uint8_t choice(std::size_t count) {
-    const auto value = number<std::uint8_t>();
-    if (value >= count) fail();
-    return value < count ? value : 0;
-  }
-
   template <class List>
   void read_list(List& items) {
     using Item = typename List::value_type;
-    constexpr std::size_t least_size = is_flat<Item>() ? sizeof(Item) : 1;
-    const auto count = number<std::uint64_t>();
-    if (count > left_.size() / least_size || count >= no_index) return fail();
+    const std::size_t count = count_of(is_flat<Item>() ? sizeof(Item) : 1);
     items.clear();
     if constexpr (is_flat<Item>()) {
-      items.resize(static_cast<std::size_t>(count));
+      items.resize(count);
       take(items.data(), items.size() * sizeof(Item));
-      if (unfinite_parts(items) != 0) fail();
+      if constexpr (has_reals<Item>()) {
+        if (!hold_finite_numbers<Item>(items)) fail();
+      }
     } else if constexpr (std::is_pointer_v<Item>) {
-      items.resize(static_cast<std::size_t>(count));
+      items.resize(count);
       for (Item& item : items) read_pointer(item, false);
     } else {
-      items.reserve(std::min(static_cast<std::size_t>(count), left_.size() / sizeof(Item) * 4 + 1));
+      items.reserve(std::min(count, left_.size() / sizeof(Item) * 4 + 1));
       while (items.size() < count && status_) read(items.emplace_back());
     }
   }
@@ -167,17 +188,7 @@ class ByteReader {
   template <Target T>
   void read_pointer(T*& pointer, bool may_be_null) {
     pointer = nullptr;
-    const auto target = number<std::uint32_t>();
-    if (target != no_index || !may_be_null)
-      pointers_.push_back({&pointer, place_among<T>(Of<Saved::Targets>()), target});
-  }
-
-  void set_pointers() {
-    for (std::size_t i = 0; i < pointers_.size() && status_; ++i) {
-      const auto [place, type, target] = pointers_[i];
-      if (target >= targets_.size() || targets_[target].first != type) return fail("the links between its parts");
-      std::memcpy(place, &targets_[target].second, sizeof(void*));
-    }
+    note_pointer(&pointer, place_among<T>(Of<Saved::Targets>()), may_be_null);
   }
 
   template <class T>
@@ -239,26 +250,13 @@ class ByteReader {
   // `read_one(tag)` returns the member's place in its list, or `no_index` for one that it does not know.
   template <class ReadOne>
   void read_members(const ReadOne& read_one) {
-    const std::string_view outer = member_;
-    std::uint64_t seen = 0;
-    for (auto count = number<std::uint32_t>(); count > 0 && status_; --count) {
-      const auto tag = number<std::uint32_t>();
-      const auto size = number<std::uint64_t>();
-      if (size > left_.size() || !status_) return fail();
-      const std::span<const std::byte> after = left_.subspan(static_cast<std::size_t>(size));
-      left_ = left_.first(static_cast<std::size_t>(size));
-      const std::uint32_t place = read_one(tag);
-      is_newer_ = is_newer_ || place == no_index;
-      if (place == no_index || (seen >> place & 1) != 0 || !left_.empty() || !status_) return fail();
-      seen |= std::uint64_t{1} << place;
-      left_ = after;
-      member_ = outer;
-    }
+    for (OpenRecord record = {number<std::uint32_t>(), member_}; open_member(record);)
+      close_member(record, read_one(record.tag));
   }
 
   template <class T>
   std::uint32_t read_tagged(T& record, std::uint32_t tag) {
-    static_assert(std::tuple_size_v<decltype(members_of<T>.stored)> < packed_place);
+    static_assert(decltype(members_of<T>.stored)::size < packed_place);
     std::uint32_t place = 0;
     const auto offer = [&](const auto& member) {
       if (member.tag != tag) return ++place, false;
@@ -266,14 +264,13 @@ class ByteReader {
       read_member(record.*member.place);
       return true;
     };
-    return std::apply([&](const auto&... member) { return (offer(member) || ...); }, members_of<T>.stored) ? place
-                                                                                                           : no_index;
+    return members_of<T>.stored.apply([&](const auto&... member) { return (offer(member) || ...); }) ? place : no_index;
   }
 
   template <class T>
   void read_record(T& record) {
     if constexpr (members_of<T>.is_packed) {
-      for_each_item(members_of<T>.stored, [&](const auto& member) { read(record.*member.place); });
+      members_of<T>.stored.for_each([&](const auto& member) { read(record.*member.place); });
     } else if constexpr (requires { Saved::pack(record); }) {
       decltype(Saved::pack(record)) packed{};
       read_members([&](std::uint32_t tag) {

@@ -30,10 +30,10 @@ class ByteWriter {
   }
 
  private:
-  void put(const void* data, std::size_t size) {
-    const auto* first = static_cast<const std::byte*>(data);
-    out_.insert(out_.end(), first, first + size);
-  }
+  // These are out of line, since each member of each record has a call.
+  void put(const void* data, std::size_t size);
+  /// Returns where its value starts.
+  std::size_t open_member(std::uint32_t tag);
 
   template <class T>
   void patch(std::size_t place, T value) {
@@ -100,27 +100,25 @@ class ByteWriter {
 
   template <class T>
   void write_member(std::uint32_t tag, const T& value) {
-    write(tag);
-    const std::size_t place = out_.size();
-    write(std::uint64_t{0});
+    const std::size_t start = open_member(tag);
     if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
       write(static_cast<std::int64_t>(value));
     } else {
       if constexpr (is_array<T>) write(std::uint64_t{value.size()});
       write(value);
     }
-    patch(place, std::uint64_t{out_.size() - place - sizeof(std::uint64_t)});
+    patch(start - sizeof(std::uint64_t), std::uint64_t{out_.size() - start});
   }
 
   template <class T>
   void write_record(const T& record) {
     constexpr auto& members = members_of<T>;
     if constexpr (members.is_packed) {
-      for_each_item(members.stored, [&](const auto& member) { write(record.*member.place); });
+      members.stored.for_each([&](const auto& member) { write(record.*member.place); });
     } else {
       constexpr bool packs = requires { Saved::pack(record); };
-      write(static_cast<std::uint32_t>(std::tuple_size_v<decltype(members.stored)> + (packs ? 1 : 0)));
-      for_each_item(members.stored, [&](const auto& member) { write_member(member.tag, record.*member.place); });
+      write(static_cast<std::uint32_t>(decltype(members.stored)::size + (packs ? 1 : 0)));
+      members.stored.for_each([&](const auto& member) { write_member(member.tag, record.*member.place); });
       if constexpr (packs) write_member(packed_tag, Saved::pack(record));
     }
   }

@@ -48,12 +48,10 @@ Status check_particle_numbers(const CookedData& data) {
                                  is_within(data.longest_edge, 0, cooked_reach) &&
                                  is_within(data.spacing, 0, cooked_reach));
   SUPPLE_NEED("its spacing", !data.properties.fluid || data.properties.fluid->spacing == data.spacing);
-  const bool may_repeat = data.type != ActorType::cloth;
-  SUPPLE_NEED("its triangles", holds_for_all(data.triangles, [=](const Triangle& t) {
-                return (t[0] < count) & (t[1] < count) & (t[2] < count) &
-                       (may_repeat | ((t[0] != t[1]) & (t[1] != t[2]) & (t[2] != t[0])));
-              }));
-  SUPPLE_NEED("its triangles", data.type != ActorType::cloth || !data.triangles.empty());
+  SUPPLE_NEED("its triangles", are_below(data.triangles, count));
+  const auto has_three_corners = [](const Triangle& t) { return (t[0] != t[1]) & (t[1] != t[2]) & (t[2] != t[0]); };
+  SUPPLE_NEED("its triangles", data.type != ActorType::cloth ||
+                                   (!data.triangles.empty() && holds_for_all(data.triangles, has_three_corners)));
   return {};
 }
 
@@ -150,8 +148,9 @@ Status check_links(const CookedData& data) {
     SUPPLE_NEED("its links", is_sound_link(links[slot]) && data.slot_of_particle[slot] == slot);
     if (from == no_index) continue;
     SUPPLE_NEED("its links", bones ? from < slot : from == (slot == 0 ? count : slot) - 1);
-    SUPPLE_NEED("its segments",
-                segments < data.triangles.size() && data.triangles[segments] == Triangle{from, slot, slot});
+    SUPPLE_NEED("its segments", segments < data.triangles.size());
+    const auto [start, end, same] = data.triangles[segments];
+    SUPPLE_NEED("its segments", start == from && end == slot && same == slot);
     joined[from] = joined[slot] = 1;
     ++segments;
   }
@@ -258,11 +257,15 @@ Status check_clusters(const Clusters& clusters, std::uint32_t point_count) {
   }
   SUPPLE_NEED(what, block == clusters.elements.size() && member == clusters.members.size() &&
                         clusters.list.empty() == (point_count == 0) && are_below(clusters.members, point_count));
-  SUPPLE_NEED(what, holds_for_all(clusters.elements, [=](const Elements& elements) {
-                const auto& [a, b, c] = elements.corners;
-                return (elements.count - 1 < Elements::lanes) & are_below(a, point_count) & are_below(b, point_count) &
-                       are_below(c, point_count);
-              }));
+  std::array<std::uint32_t, Elements::lanes> flaws{};
+  for (const Elements& elements : clusters.elements) {
+    const std::uint32_t miscounted = outside(elements.count, 1, Elements::lanes + 1);
+    for (const auto& corners : elements.corners) {
+      for (std::size_t lane = 0; lane < flaws.size(); ++lane)
+        flaws[lane] |= outside(corners[lane], 0, point_count) | miscounted;
+    }
+  }
+  SUPPLE_NEED(what, are_below(flaws, sign_bit));
   return {};
 }
 

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 #include <span>
 #include <string>
 
@@ -46,34 +48,57 @@ bool holds_for_all(const Items& items, const Test& test) {
   return failed == 0;
 }
 
-inline bool are_below(std::span<const std::uint32_t> items, std::size_t limit) {
-  const auto end = static_cast<std::uint32_t>(std::min<std::size_t>(limit, no_index));
-  return holds_for_all(items, [end](std::uint32_t item) { return item < end; });
+/// The bits of `flaws(word)` together, over the 32-bit words of some items.
+template <class T, class Flaws>
+std::uint32_t flaws_among_words(std::span<const T> items, const Flaws& flaws) {
+  const auto* bytes = reinterpret_cast<const std::byte*>(items.data());
+  std::uint32_t found = 0;
+  for (std::size_t place = 0; place < items.size_bytes() / sizeof found; ++place) {
+    std::uint32_t word = 0;
+    std::memcpy(&word, bytes + place * sizeof word, sizeof word);
+    found |= flaws(word);
+  }
+  return found;
+}
+
+inline constexpr std::uint32_t sign_bit = 1U << 31;
+
+/// Has the sign bit unless `first <= value < end`, where `end` is no more than that bit.
+constexpr std::uint32_t outside(std::uint32_t value, std::uint32_t first, std::uint32_t end) {
+  return (value - first) | (end - 1 - value);
+}
+
+/// Whether each of their words is.
+template <class Items>
+bool are_below(const Items& items, std::size_t limit) {
+  const auto end = static_cast<std::uint32_t>(std::min<std::size_t>(limit, sign_bit));
+  const std::span<const typename Items::value_type> all = items;
+  return flaws_among_words(all, [end](std::uint32_t word) { return outside(word, 0, end); }) < sign_bit;
 }
 
 inline bool are_below_or_none(std::span<const std::uint32_t> items, std::size_t limit) {
-  const auto end = static_cast<std::uint32_t>(limit);
-  return holds_for_all(items, [end](std::uint32_t item) { return item + 1 <= end; });
+  const auto end = static_cast<std::uint32_t>(std::min<std::size_t>(limit + 1, sign_bit));
+  return flaws_among_words(items, [end](std::uint32_t word) { return outside(word + 1, 0, end); }) < sign_bit;
 }
 
-/// Nonzero unless the offset is that of one of the slots.
-inline std::uint32_t misses(std::uint32_t offset, SlotRange slots) {
-  return (offset % sizeof(Float4)) | (slot_at(offset) - slots.first < slots.end - slots.first ? 0U : 1U);
+/// Has the sign bit unless the offset is that of one of the slots.
+constexpr std::uint32_t misses(std::uint32_t offset, SlotRange slots) {
+  return outside(offset, offset_of(slots.first), offset_of(slots.end)) | (0U - offset % offset_of(1));
 }
 
 inline bool are_offsets_in(std::span<const std::uint32_t> offsets, SlotRange slots) {
-  return holds_for_all(offsets, [slots](std::uint32_t offset) { return misses(offset, slots) == 0; });
+  return flaws_among_words(offsets, [slots](std::uint32_t offset) { return misses(offset, slots); }) < sign_bit;
 }
 
 template <class Type>
 bool are_blocks_in(std::span<const Block<Type>> blocks, SlotRange slots) {
-  Block<Face>::Offsets missed{};
+  typename Block<Type>::Offsets missed{};
   for (const Block<Type>& block : blocks) {
     for (const auto& row : block.offsets) {
       for (std::size_t lane = 0; lane < block_lanes; ++lane) missed[lane] |= misses(row[lane], slots);
     }
   }
-  return missed == Block<Face>::Offsets{};
+  return are_below(missed, sign_bit);
 }
 
 inline bool is_within(float value, float low, float high) { return (value >= low) & (value <= high); }
@@ -90,7 +115,9 @@ bool is_within(Vector3<T> v, double limit) {
 }
 
 inline bool are_within(std::span<const Vec3> points, double limit) {
-  return holds_for_all(points, [=](Vec3 point) { return is_within(point, limit); });
+  // The bits of positive floats are in the order of their values.
+  const auto most = std::bit_cast<std::uint32_t>(static_cast<float>(limit));
+  return flaws_among_words(points, [most](std::uint32_t word) { return most - (word & ~sign_bit); }) < sign_bit;
 }
 
 inline bool are_within(std::span<const Float4> points, double limit) {

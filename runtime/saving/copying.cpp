@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "look_ahead.h"
 #include "members.h"
 
 namespace supple {
@@ -21,12 +22,18 @@ constexpr bool needs_care() {
   } else if constexpr (Record<T>) {
     bool needs = members_of<T>.has_scratch && !std::is_trivially_copyable_v<T>;
     const auto ask = [&]<class M>(const M& /*member*/) { needs = needs || needs_care<typename M::Type>(); };
-    for_each_item(members_of<T>.stored, ask);
-    for_each_item(members_of<T>.derived, ask);
+    members_of<T>.stored.for_each(ask);
+    members_of<T>.derived.for_each(ask);
     return needs;
   } else {
     return false;
   }
+}
+
+template <class T>
+HWY_INLINE void fetch_both(const T* from, const T* to) {
+  fetch_lines(from, std::make_index_sequence<(sizeof(T) + 63) / 64>());
+  fetch_lines(to, std::make_index_sequence<(sizeof(T) + 63) / 64>());
 }
 
 }  // namespace
@@ -35,6 +42,10 @@ struct Saved::Copying {
   template <class T>
   void copy(const T& from, T& to) {
     if constexpr (!needs_care<T>()) {
+      // Most of an actor's arrays are empty, and assigning even those is a call.
+      if constexpr (is_a<T, std::vector>) {
+        if (from.empty()) return to.clear();
+      }
       to = from;
     } else if constexpr (std::is_pointer_v<T>) {
       static_assert(Target<std::remove_pointer_t<T>>);
@@ -44,7 +55,12 @@ struct Saved::Copying {
       copy_owned(from, to);
     } else if constexpr (is_array<T> || is_a<T, std::vector>) {
       if constexpr (!is_array<T>) to.resize(from.size());
-      for (std::size_t i = 0; i < from.size(); ++i) copy(from[i], to[i]);
+      for (std::size_t i = 0; i < from.size(); ++i) {
+        if constexpr (is_a<typename T::value_type, MapSlot>) {
+          if (i + 2 < from.size()) fetch_both(from[i + 2].item.get(), to[i + 2].item.get());
+        }
+        copy(from[i], to[i]);
+      }
     } else if constexpr (is_a<T, std::pair> || is_a<T, std::tuple>) {
       [&]<std::size_t... Index>(std::index_sequence<Index...> /*all*/) {
         (copy(std::get<Index>(from), std::get<Index>(to)), ...);
@@ -52,8 +68,8 @@ struct Saved::Copying {
       (std::make_index_sequence<std::tuple_size_v<T>>());
     } else {
       const auto copy_member = [&](const auto& member) { copy(from.*member.place, to.*member.place); };
-      for_each_item(members_of<T>.stored, copy_member);
-      for_each_item(members_of<T>.derived, copy_member);
+      members_of<T>.stored.for_each(copy_member);
+      members_of<T>.derived.for_each(copy_member);
       if constexpr (std::is_same_v<T, Actor> || std::is_same_v<T, Pool>) copy_rest(from, to);
     }
   }

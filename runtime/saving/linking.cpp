@@ -10,8 +10,8 @@ bool are_same(const T& a, const T& b) {
   if constexpr (is_array<T>) {
     return std::ranges::equal(a, b, are_same<typename T::value_type>);
   } else if constexpr (Record<T>) {
-    return std::apply([&](const auto&... member) { return (are_same(a.*member.place, b.*member.place) && ...); },
-                      members_of<T>.stored);
+    return members_of<T>.stored.apply(
+        [&](const auto&... member) { return (are_same(a.*member.place, b.*member.place) && ...); });
   } else if constexpr (std::is_same_v<T, float>) {
     return std::bit_cast<std::uint32_t>(a) == std::bit_cast<std::uint32_t>(b);
   } else {
@@ -26,8 +26,8 @@ void trade(T& a, T& b) {
     std::swap(a, b);
   } else {
     const auto trade_member = [&](const auto& member) { trade(a.*member.place, b.*member.place); };
-    for_each_item(members_of<T>.stored, trade_member);
-    for_each_item(members_of<T>.derived, trade_member);
+    members_of<T>.stored.for_each(trade_member);
+    members_of<T>.derived.for_each(trade_member);
   }
 }
 

@@ -266,8 +266,8 @@ struct Saved {
   SUPPLE_VALUE(AttachmentState, broken, force);
   SUPPLE_RECORD(Attachment,
                 (actor, slots, exact, compliance, slides, jammed, flow, collider, body, exempt, state, pose, target,
-                 still_at_, gripping_, breaking_force_, centre_, offsets_, turns_, next_, pull_),
-                (blocks_, multipliers_), ());
+                 still_at_, gripping_, breaking_force_, centre_, offsets_, turns_, next_),
+                (blocks_, multipliers_), (pull_));
   SUPPLE_PACKED(Sewing::Member, side, slot, degree);
   SUPPLE_RECORD(Sewing, (actors, closed, compliance, closing_speed_, widest_gap_, blocks_, members_),
                 (index, multipliers_), ());
@@ -351,8 +351,7 @@ constexpr std::uint32_t place_among(Of<std::tuple<Types...>> /*list*/) {
 }
 
 template <class T>
-concept Target = place_among<T>(Of<Saved::Targets>())
-< std::tuple_size_v<Saved::Targets>;
+concept Target = (place_among<T>(Of<Saved::Targets>()) != std::tuple_size_v<Saved::Targets>);
 
 /// Whether its bytes in memory are those in a file: numbers, with nothing between them.
 template <class T>
@@ -363,7 +362,7 @@ constexpr bool is_flat() {
     if constexpr (members_of<T>.is_packed) {
       std::size_t size = 0;
       bool flat = true;
-      for_each_item(members_of<T>.stored, [&]<class M>(const M& /*member*/) {
+      members_of<T>.stored.for_each([&]<class M>(const M& /*member*/) {
         size += sizeof(typename M::Type);
         flat = flat && is_flat<typename M::Type>();
       });

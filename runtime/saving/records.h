@@ -34,6 +34,38 @@ struct Member {
   T Owner::*place;
 };
 
+template <std::size_t Index, class Item>
+struct ListEntry {
+  Item item;
+};
+
+/// As a tuple, which at these lengths would take ten times as long to compile.
+template <class Indices, class... Items>
+struct MemberList;
+template <std::size_t... Index, class... Items>
+struct MemberList<std::index_sequence<Index...>, Items...> : ListEntry<Index, Items>... {
+  static constexpr std::size_t size = sizeof...(Items);
+
+  template <class Visit>
+  constexpr auto apply(const Visit& visit) const {
+    return visit(static_cast<const ListEntry<Index, Items>&>(*this).item...);
+  }
+  template <class Visit>
+  constexpr void for_each(const Visit& visit) const {
+    (visit(static_cast<const ListEntry<Index, Items>&>(*this).item), ...);
+  }
+};
+
+template <class... Items>
+constexpr auto list_of(Items... items) {
+  return MemberList<std::index_sequence_for<Items...>, Items...>{{items}...};
+}
+
+template <class First, class Second>
+constexpr auto joined_lists(const First& first, const Second& second) {
+  return first.apply([&](auto... a) { return second.apply([&](auto... b) { return list_of(a..., b...); }); });
+}
+
 template <class Stored, class Derived>
 struct Members {
   Stored stored;
@@ -80,7 +112,7 @@ concept Owning = (is_a<T, std::unique_ptr> || is_a<T, std::shared_ptr>)&&!std::i
 #define SUPPLE_CALL ()
 #define SUPPLE_AGAIN() SUPPLE_EACH
 #define SUPPLE_EACH(name, ...) Member(#name, &Listed::name) __VA_OPT__(, SUPPLE_AGAIN SUPPLE_CALL(__VA_ARGS__))
-#define SUPPLE_TUPLE(...) std::make_tuple(__VA_OPT__(SUPPLE_RESCAN(SUPPLE_EACH(__VA_ARGS__))))
+#define SUPPLE_LIST(...) list_of(__VA_OPT__(SUPPLE_RESCAN(SUPPLE_EACH(__VA_ARGS__))))
 #define SUPPLE_MORE(...) __VA_OPT__(, __VA_ARGS__)
 #define SUPPLE_ANY(...) (false __VA_OPT__(|| true))
 
@@ -91,7 +123,7 @@ concept Owning = (is_a<T, std::unique_ptr> || is_a<T, std::shared_ptr>)&&!std::i
     static_cast<void>([](Listed& whole) {                                                          \
       [[maybe_unused]] auto& [SUPPLE_BARE stored SUPPLE_MORE derived SUPPLE_MORE scratch] = whole; \
     });                                                                                            \
-    return Members{SUPPLE_TUPLE stored, SUPPLE_TUPLE derived, SUPPLE_ANY scratch, packed};         \
+    return Members{SUPPLE_LIST stored, SUPPLE_LIST derived, SUPPLE_ANY scratch, packed};           \
   }                                                                                                \
   static_assert(true)
 
@@ -103,18 +135,17 @@ concept Owning = (is_a<T, std::unique_ptr> || is_a<T, std::shared_ptr>)&&!std::i
 #define SUPPLE_PACKED(Type, ...) SUPPLE_MEMBERS(Type, true, (__VA_ARGS__), (), ())
 
 /// A record with a base, whose members are listed already.
-#define SUPPLE_HEIR(Type, Base, own, scratch)                                                                  \
-  static constexpr auto members(Of<Type> /*type*/) {                                                           \
-    using Listed = Type;                                                                                       \
-    constexpr std::size_t count =                                                                              \
-        1 + std::tuple_size_v<decltype(SUPPLE_TUPLE own)> + std::tuple_size_v<decltype(SUPPLE_TUPLE scratch)>; \
-    static_assert(takes_values<Listed>(std::make_index_sequence<count>()) &&                                   \
-                      !takes_values<Listed>(std::make_index_sequence<count + 1>()),                            \
-                  "list every member");                                                                        \
-    constexpr auto base = members(Of<Base>());                                                                 \
-    return Members{std::tuple_cat(base.stored, SUPPLE_TUPLE own), base.derived,                                \
-                   base.has_scratch || SUPPLE_ANY scratch, false};                                             \
-  }                                                                                                            \
+#define SUPPLE_HEIR(Type, Base, own, scratch)                                                                        \
+  static constexpr auto members(Of<Type> /*type*/) {                                                                 \
+    using Listed = Type;                                                                                             \
+    constexpr std::size_t count = 1 + decltype(SUPPLE_LIST own)::size + decltype(SUPPLE_LIST scratch)::size;         \
+    static_assert(takes_values<Listed>(std::make_index_sequence<count>()) &&                                         \
+                      !takes_values<Listed>(std::make_index_sequence<count + 1>()),                                  \
+                  "list every member");                                                                              \
+    constexpr auto base = members(Of<Base>());                                                                       \
+    return Members{joined_lists(base.stored, SUPPLE_LIST own), base.derived, base.has_scratch || SUPPLE_ANY scratch, \
+                   false};                                                                                           \
+  }                                                                                                                  \
   static_assert(true)
 // NOLINTEND(bugprone-macro-parentheses)
 

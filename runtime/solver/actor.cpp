@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "attachment.h"
 #include "bounds.h"
 #include "pose.h"
 #include "strand_layout.h"
@@ -220,7 +219,6 @@ void Actor::recover() {
     std::ranges::fill(strand->tensions, 0.0F);
     weigh();
   }
-  for (Attachment* attachment : attachments) attachment->forget_pull();
   touches.clear();
   speed_given = travel = 0;
   ++state.recoveries;

@@ -110,10 +110,10 @@ float Attachment::travel() const {
 
 void Attachment::begin_step(const StepContext& context) {
   flow = 0;
+  forget_pull();
   if (stands_still()) return;
   still_at_.reset();
   next_ = blend(pose, target, collider ? 1 : context.progress);
-  pull_ = {};
   const Vec3 centre = place_centre(next_);
   for (std::size_t i = 0; exact && i < slots.size(); ++i) {
     actor->velocities[slots[i]].set_xyz((centre + next_.rotation * offsets_[i] - actor->positions[slots[i]].xyz()) /
