@@ -26,6 +26,9 @@ Vec3 zone_acceleration(const ForceZone& zone, DVec3 place) {
   return normalized(way) * (zone.strength * share);
 }
 
+// A turn so great that it overflows leaves a quaternion of zero, which is finite.
+bool is_unit(Quat q) { return std::abs(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1) < 0.01F; }
+
 template <class T>
 void keep_within(Vector3<T>& v, double limit) {
   const Vector3<T> most = Vector3<T>{1, 1, 1} * static_cast<T>(limit);
@@ -183,7 +186,7 @@ void BodyGroup::finish(const StepContext& context, Body& body, ColliderWorld& co
   const Screw moved = slots.moved(body.slot);
   body.overrun = 0;
   if (!is_finite(frame.position) || !is_finite(velocity.linear) || !is_finite(velocity.angular) ||
-      !std::isfinite(frame.rotation.w)) {
+      !is_unit(frame.rotation)) {
     body.set_pose(start);
     body.velocity = {};
     body.manifolds.clear();
