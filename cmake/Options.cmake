@@ -24,3 +24,10 @@ function(supple_options target)
     target_compile_options(${target} PRIVATE -Wno-restrict -Wno-maybe-uninitialized) # False inside string and optional.
   endif()
 endfunction()
+
+# For code that -O3 only makes larger and slower to build.
+function(supple_optimise target level)
+  if(NOT MSVC AND CMAKE_CXX_FLAGS_RELEASE MATCHES "-O3")
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${level}>)
+  endif()
+endfunction()

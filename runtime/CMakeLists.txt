@@ -58,6 +58,7 @@ endforeach()
 
 # Each of its files would make the same templates again.
 set_target_properties(supple_saving PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+supple_optimise(supple_saving -O2)
 
 # Highway has these include themselves, once for each instruction set.
 file(GLOB kernel_sources CONFIGURE_DEPENDS constraints/*kernels.cpp fluid/*kernels.cpp)

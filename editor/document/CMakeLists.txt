@@ -3,6 +3,7 @@ find_package(fmt REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(supple_document STATIC ${sources})
 supple_options(supple_document)
+supple_optimise(supple_document -O2)
 # It loads and simulates through the public API. It borrows geometry and reads cooked data from inside the runtime.
 target_include_directories(supple_document PUBLIC . ${PROJECT_SOURCE_DIR}/runtime/io
   $<TARGET_PROPERTY:supple_constraints,INTERFACE_INCLUDE_DIRECTORIES>)

@@ -21,7 +21,7 @@ elseif(APPLE)
   target_link_options(supple_c PRIVATE "LINKER:-exported_symbol,_supple_*")
 else()
   file(CONFIGURE OUTPUT ${exports}.map CONTENT "{\nglobal:\n${statements};\nlocal: *;\n};\n")
-  target_link_options(supple_c PRIVATE LINKER:--version-script=${exports}.map)
+  target_link_options(supple_c PRIVATE LINKER:--version-script=${exports}.map LINKER:--gc-sections)
   set_target_properties(supple_c PROPERTIES LINK_DEPENDS ${exports}.map)
 endif()
 
@@ -29,7 +29,7 @@ supple_options(supple_c)
 # These are wrappers, whose speed does not matter. One translation unit shares their templates.
 set_target_properties(supple_c PROPERTIES OUTPUT_NAME supple-c VERSION ${PROJECT_VERSION} SOVERSION 0 UNITY_BUILD ON
   UNITY_BUILD_BATCH_SIZE 0)
-target_compile_options(supple_c PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O1>)
+supple_optimise(supple_c -O1)
 if(NOT SUPPLE_EXCEPTIONS)
   supple_runtime_options(supple_c)
 endif()

@@ -103,8 +103,10 @@ void end_skin_turn(Actor& actor) {
   if (wanted == SkinLevel::paced) return;
   const SkinPose& from = actor.skin->from;
   leave_over(actor, [&](std::size_t slot) {
-    return from.root.rotation.inverse() * offset_from(from, actor, actor.starts, slot) - end_offset(actor, slot);
+    return from.root.rotation.inverse() * offset_from(from, actor, actor.starts, slot);
   });
+  // Long steps have let it stretch, and short ones snap it back.
+  actor.skin->strained = actor.skin->fading_in = true;
   take_level(actor, wanted);
 }
 

@@ -150,7 +150,7 @@ class Storm {
                                          "%s%n\xff",
                                          "..",
                                          "volume"};
-    static constexpr std::array likely = {"start", "end", "cloth", "silk", "mesh"};
+    static constexpr std::array likely = {"start", "end", "cloth", "silk", "mesh", "group"};
     return rarely() ? nullptr : pick(2) == 0 ? likely[pick(likely.size())] : words[pick(words.size())];
   }
 

@@ -19,7 +19,7 @@ TEST_CASE("Softbodies and skins have the same bits on every instruction set, thr
   for (const std::string_view isa : supported_isas()) {
     CAPTURE(isa);
     const int threads = isa == "scalar" ? 1 : 3;
-    CHECK(soft_hash(false, threads, isa) == 0xd53ebd5e1cbea78cULL);
-    CHECK(soft_hash(true, threads, isa) == 0x2ULL);
+    CHECK(soft_hash(false, threads, isa) == 0x3ab4e7383b7ac205ULL);
+    CHECK(soft_hash(true, threads, isa) == 0x5423beabd104d978ULL);
   }
 }
