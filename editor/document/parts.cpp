@@ -1,5 +1,7 @@
 #include "parts.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
@@ -56,7 +58,7 @@ void follow_name(Document& document, const Part& part, const std::string& to) {
     const std::vector<std::string> groups = groups_of(document, blueprint_of(document, part.index));
     for (const std::string& group : groups)
       follow(document, scene / "stitches", {"a", "b"},
-             swapping(from + "." + group, to.empty() ? "" : to + "." + group));
+             swapping(fmt::format("{}.{}", from, group), to.empty() ? "" : fmt::format("{}.{}", to, group)));
     return;
   }
   if (part.list == "characters") {

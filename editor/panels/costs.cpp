@@ -74,9 +74,9 @@ void plot(const Preview& preview, std::span<const Series> all, bool stacked, con
   const auto y_of = [&](float value) { return high.y - (high.y - low.y) * std::min(value / top, 1.0F); };
   for (std::size_t bar = 0; bar < bars; ++bar) {
     float base = 0;
-    for (std::size_t i = 0; i < all.size(); ++i) {
-      const float value = all[i].value(preview.history()[bar * frames / bars]);
-      canvas.AddRectFilled({x_of(bar), y_of(base + value)}, {x_of(bar + 1), y_of(base)}, all[i].ink);
+    for (const auto& series : all) {
+      const float value = series.value(preview.history()[bar * frames / bars]);
+      canvas.AddRectFilled({x_of(bar), y_of(base + value)}, {x_of(bar + 1), y_of(base)}, series.ink);
       base += stacked ? value : 0;
     }
   }

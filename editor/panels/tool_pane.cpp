@@ -90,6 +90,7 @@ void draw_paint_options(App& app) {
   const Field field = studio.canvas()->field();
   std::vector<std::string> names;
   const std::vector<Field> maps = maps_of(studio.document, studio.blueprint());
+  names.reserve(maps.size());
   for (const Field& map : maps) names.push_back(spoken(map.name));
   ImGui::SetNextItemWidth(-1);
   if (const auto chosen = choose("Map", spoken(field.name), names))

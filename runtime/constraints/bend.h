@@ -54,14 +54,9 @@ HWY_INLINE Hinge<R> shape_of_hinge(const V3<R>& near, const V3<R>& far, const V3
 }
 
 template <class R>
-struct MeasuredHinge {
-  R angle;
-};
-
-template <class R>
-HWY_INLINE MeasuredHinge<R> measure_hinge(const V4<R>* p) {
+HWY_INLINE R measure_hinge(const V4<R>* p) {
   const Hinge<R> shape = shape_of_hinge(p[0].xyz, p[1].xyz, p[2].xyz, p[3].xyz);
-  return {angle_of(shape.rise, shape.run)};
+  return angle_of(shape.rise, shape.run);
 }
 
 // C = θ − θ₀. For a far corner ∇θ = |e| n / |n|², and the ends of the edge take the opposite by the lever rule

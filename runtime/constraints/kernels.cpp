@@ -85,7 +85,7 @@ Probe probe(const Cylinder& cylinder, Vec3 point) { return HWY_NAMESPACE::probe_
 float hinge_angle(const std::array<Vec3, 4>& points) {
   std::array<HWY_NAMESPACE::V4<float>, 4> lanes{};
   for (std::size_t i = 0; i < points.size(); ++i) lanes[i].xyz = HWY_NAMESPACE::splat<float>(points[i]);
-  return HWY_NAMESPACE::measure_hinge(lanes.data()).angle;
+  return HWY_NAMESPACE::measure_hinge(lanes.data());
 }
 
 }  // namespace supple

@@ -156,7 +156,8 @@ void find_neighbours(const FindNeighbours& shared_job, std::uint32_t brick) {
     for (std::uint32_t row = 0; row < 4; ++row) {
       const std::uint32_t up = y * 2 + row % 2 - 1;
       const std::uint32_t deep = z * 2 + row / 2 - 1;
-      if (up < 4 && deep < 4) rows[deep][up][i % 3] = (starts != nullptr ? starts : nothing.data()) + row * 4;
+      if (up < 4 && deep < 4)
+        rows[deep][up][i % 3] = (starts != nullptr ? starts : nothing.data()) + std::size_t{row} * 4;
     }
   }
 

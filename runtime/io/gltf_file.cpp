@@ -74,6 +74,11 @@ bool is_harmless(std::string_view extension) {
   return false;
 }
 
+std::size_t end_of_string(std::string_view text, std::size_t at) {
+  while (at < text.size() && text[at] != '"') at += text[at] == '\\' ? 2U : 1U;
+  return at;
+}
+
 }  // namespace
 
 void GltfValue::fail(std::string_view message) const {
@@ -190,7 +195,7 @@ void GltfFile::scan() {
     const char c = text_[at];
     if (c == '"') {
       const std::size_t first = ++at;
-      while (at < text_.size() && text_[at] != '"') at += text_[at] == '\\' ? 2U : 1U;
+      at = end_of_string(text_, at);
       if (depth == 1) key = std::string_view(text_).substr(first, at - first);
     }
     if (c == '{' && depth == 2) offsets_[std::string(key.substr(0, 32))].push_back(at);

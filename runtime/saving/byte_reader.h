@@ -167,7 +167,9 @@ class ByteReader {
   template <class List>
   void read_list(List& items) {
     using Item = typename List::value_type;
-    const std::size_t count = count_of(is_flat<Item>() ? sizeof(Item) : 1);
+    std::size_t least = 1;
+    if constexpr (is_flat<Item>()) least = sizeof(Item);
+    const std::size_t count = count_of(least);
     items.clear();
     if constexpr (is_flat<Item>()) {
       items.resize(count);

@@ -152,7 +152,7 @@ struct Saved::ActorCheck {
     }
     std::ranges::sort(sewn);
     for (const Block<Stitch>& block : sewing.blocks_) {
-      for (std::size_t i = 0; i < 2 * block_lanes; ++i) {
+      for (std::size_t i = 0; i < std::size_t{2} * block_lanes; ++i) {
         const std::pair end = {sewing.actors[i % 2]->id.index, block.offsets[i % 2][i / 2]};
         SUPPLE_NEED("a stitch's particles", std::ranges::binary_search(sewn, end));
       }

@@ -71,6 +71,11 @@ void sleep_if_calm(const StepContext& context, const Island& island, std::span<B
   }
 }
 
+bool is_restless(const Actor& actor, const SolverSettings& settings) {
+  const bool gusty = settings.wind.gust > 0 && !actor.air.empty();
+  return gusty || (actor.softbody && actor.softbody->healing) || (actor.skin && actor.skin->moving);
+}
+
 }  // namespace
 
 void begin_island(const StepContext& context, Island& island) {
@@ -136,12 +141,9 @@ void finish_island(const StepContext& context, Island& island, ColliderWorld& co
   for (Actor* actor : island.actors) {
     if (actor->report_contacts) collect_touches(context, *actor);
     const bool slow = actor->finish_step() < settings.sleep_speed * context.step;
-    const bool gusty = settings.wind.gust > 0 && !actor->air.empty();
     if (actor->softbody) finish_softbody(context, *actor);
     if (actor->skin) finish_skin(*actor);
-    const bool restless =
-        gusty || (actor->softbody && actor->softbody->healing) || (actor->skin && actor->skin->moving);
-    actor->calm_time = settings.sleep && slow && !restless ? actor->calm_time + context.step : 0;
+    actor->calm_time = settings.sleep && slow && !is_restless(*actor, settings) ? actor->calm_time + context.step : 0;
     for (Attachment* attachment : actor->attachments) {
       if (attachment->body == nullptr) attachment->finish_step(context);
     }

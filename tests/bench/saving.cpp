@@ -129,6 +129,7 @@ void time_crowds(Report& report) {
 // Every second, what came four seconds ago goes, and more comes 10 m further on.
 void measure_churn(Report& report) {
   std::vector<Cooked> blueprints;
+  blueprints.reserve(small_kinds.size());
   for (const std::string& kind : small_kinds) blueprints.push_back(must(cook(small_blueprint(kind))));
   const Shape cube = must(Shape::box({0.1F, 0.1F, 0.1F}));
   constexpr int rate = 15;

@@ -94,7 +94,7 @@ TEST_CASE("A rigid hinge reaches a nearby rest angle in one projection") {
   for (int i = 0; i < 500; ++i) {
     const Stencil<Bend> before = random_stencil<Bend>(random);
     const double angle = angle_by_library(before);
-    REQUIRE(lanes::measure_hinge(before.data()).angle == Approx(angle).margin(2e-5));
+    REQUIRE(lanes::measure_hinge(before.data()) == Approx(angle).margin(2e-5));
     REQUIRE(angle_by_library(projected<Bend>(before, angle + 1e-3, {0})) == Approx(angle + 1e-3).margin(5e-5));
   }
 }

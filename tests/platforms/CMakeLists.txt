@@ -6,7 +6,8 @@ target_link_libraries(supple_hashes PRIVATE supple_support)
 
 if(SUPPLE_C)
   add_executable(supple_c_sample ${PROJECT_SOURCE_DIR}/samples/flag.c)
-  set_target_properties(supple_c_sample PROPERTIES OUTPUT_NAME supple-c-sample C_STANDARD 99 C_EXTENSIONS OFF)
+  set_target_properties(supple_c_sample PROPERTIES OUTPUT_NAME supple-c-sample C_STANDARD 99 C_EXTENSIONS OFF
+    UNITY_BUILD OFF)
   supple_options(supple_c_sample)
   target_link_libraries(supple_c_sample PRIVATE supple::c)
   add_test(NAME "The C sample carries its flag along, and gives back all its memory" COMMAND supple_c_sample)

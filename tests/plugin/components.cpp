@@ -129,7 +129,7 @@ TEST_CASE("A world's memory comes from the host, and a steady tick asks for none
     must(yard.world.remove(yard.fan));
     yard.pole.transform.position.y = 3;
     yard.walk(100);
-    CHECK(heap.held > 64 * 100);
+    CHECK(heap.held > 6400);
     const long before = heap.asked;
     yard.walk(20);
     CHECK(heap.asked == before);
