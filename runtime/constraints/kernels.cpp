@@ -31,6 +31,12 @@ void fill(std::tuple<PairKernels<Types>...>& kernels) {
                                 pair_distance<Types>, pair_weights<Types>}...};
 }
 
+inline float measure_one_hinge(const std::array<Vec3, 4>& points) {
+  std::array<V4<float>, 4> lanes{};
+  for (std::size_t i = 0; i < points.size(); ++i) lanes[i].xyz = splat<float>(points[i]);
+  return measure_hinge(lanes.data());
+}
+
 template <class Field>
 Probe probe_one(const Field& field, Vec3 point) {
   const Nearest<float> nearest = nearest_on(field, splat<float>(point));
@@ -82,11 +88,7 @@ std::vector<Kernels> supported_kernels() {
 Probe probe(const RoundedBox& box, Vec3 point) { return HWY_NAMESPACE::probe_one(box, point); }
 Probe probe(const Cylinder& cylinder, Vec3 point) { return HWY_NAMESPACE::probe_one(cylinder, point); }
 
-float hinge_angle(const std::array<Vec3, 4>& points) {
-  std::array<HWY_NAMESPACE::V4<float>, 4> lanes{};
-  for (std::size_t i = 0; i < points.size(); ++i) lanes[i].xyz = HWY_NAMESPACE::splat<float>(points[i]);
-  return HWY_NAMESPACE::measure_hinge(lanes.data());
-}
+float hinge_angle(const std::array<Vec3, 4>& points) { return HWY_NAMESPACE::measure_one_hinge(points); }
 
 }  // namespace supple
 #endif
