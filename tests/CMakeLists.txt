@@ -28,7 +28,7 @@ function(supple_test_program name)
   target_link_libraries(${name} PRIVATE supple_test_main)
   # The tests' own code takes longer to optimise than to run.
   target_compile_options(${name} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-Og>)
-  catch_discover_tests(${name})
+  catch_discover_tests(${name} PROPERTIES LABELS ${name})
 endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp geometry/*.cpp constraints/*.cpp collision/*.cpp rigid/*.cpp solver/*.cpp
@@ -91,7 +91,7 @@ if(SUPPLE_JOLT)
     add_test(NAME "The Jolt sample brings its crate to rest in the hammock" COMMAND supple_jolt_hammock
       WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
     set_tests_properties("The Jolt sample brings its crate to rest in the hammock" PROPERTIES
-      PASS_REGULAR_EXPRESSION "at rest, 0\\.[6-9]")
+      LABELS jolt PASS_REGULAR_EXPRESSION "at rest, 0\\.[6-9]")
   endif()
 endif()
 

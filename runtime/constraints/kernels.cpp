@@ -11,6 +11,23 @@ HWY_BEFORE_NAMESPACE();
 #define SUPPLE_KERNELS
 #include "kernel_list.h"
 #undef SUPPLE_KERNELS
+
+namespace supple::HWY_NAMESPACE {
+
+// Only code for the same instruction set can inline a kernel.
+inline float measure_one_hinge(const std::array<Vec3, 4>& points) {
+  std::array<V4<float>, 4> lanes{};
+  for (std::size_t i = 0; i < points.size(); ++i) lanes[i].xyz = splat<float>(points[i]);
+  return measure_hinge(lanes.data());
+}
+
+template <class Field>
+Probe probe_one(const Field& field, Vec3 point) {
+  const Nearest<float> nearest = nearest_on(field, splat<float>(point));
+  return {nearest.distance, {nearest.normal.x, nearest.normal.y, nearest.normal.z}};
+}
+
+}  // namespace supple::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 namespace supple::HWY_NAMESPACE {
@@ -29,18 +46,6 @@ template <class R, class... Types>
 void fill(std::tuple<PairKernels<Types>...>& kernels) {
   kernels = {PairKernels<Types>{solve_pairs<Types, R>, doubt_pairs<Types, R>, sift_pairs<Types, R>,
                                 pair_distance<Types>, pair_weights<Types>}...};
-}
-
-inline float measure_one_hinge(const std::array<Vec3, 4>& points) {
-  std::array<V4<float>, 4> lanes{};
-  for (std::size_t i = 0; i < points.size(); ++i) lanes[i].xyz = splat<float>(points[i]);
-  return measure_hinge(lanes.data());
-}
-
-template <class Field>
-Probe probe_one(const Field& field, Vec3 point) {
-  const Nearest<float> nearest = nearest_on(field, splat<float>(point));
-  return {nearest.distance, {nearest.normal.x, nearest.normal.y, nearest.normal.z}};
 }
 
 template <class R>

@@ -21,6 +21,15 @@ HWY_BEFORE_NAMESPACE();
 #include "near_triangle.h"
 #include "wall_density.h"
 #undef SUPPLE_KERNELS
+
+namespace supple::HWY_NAMESPACE {
+
+inline void wet_one(const WallTerms& terms, Vec3 normal, float gap, Vec3 move) {
+  const Passage<float> passage = {.now = {splat<float>(terms.sweep.positions->xyz())}, .wanted = splat<float>(move)};
+  add_wall(terms, 0, passage, splat<float>(normal), gap);
+}
+
+}  // namespace supple::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 namespace supple::HWY_NAMESPACE {
@@ -47,9 +56,6 @@ void fill_table(FluidKernels& kernels) {
 supple::FluidKernels supple::fluid_kernels(std::string_view isa) { return table_for<FluidKernels>(isa); }
 
 void supple::wet_by_plane(const WallTerms& terms, Vec3 normal, float gap, Vec3 move) {
-  using HWY_NAMESPACE::splat;
-  const HWY_NAMESPACE::Passage<float> passage = {.now = {splat<float>(terms.sweep.positions->xyz())},
-                                                 .wanted = splat<float>(move)};
-  HWY_NAMESPACE::add_wall(terms, 0, passage, splat<float>(normal), gap);
+  HWY_NAMESPACE::wet_one(terms, normal, gap, move);
 }
 #endif
