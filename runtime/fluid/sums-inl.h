@@ -57,10 +57,12 @@ inline constexpr auto packings = [] {
   return table;
 }();
 
-HWY_INLINE void pack(Wide value, std::uint32_t chosen, void* to) {
+template <class T>
+HWY_INLINE void pack(Wide value, std::uint32_t chosen, T* to) {
+  const hn::Rebind<T, WideTag> items;
   const auto lanes = hn::PromoteTo(hn::RebindToSigned<WideTag>(),
                                    hn::LoadU(hn::Rebind<std::uint8_t, WideTag>(), packings[chosen].data()));
-  hn::StoreU(hn::TableLookupLanes(value.raw, hn::IndicesFromVec(WideTag(), lanes)), WideTag(), static_cast<float*>(to));
+  hn::StoreU(hn::BitCast(items, hn::TableLookupLanes(value.raw, hn::IndicesFromVec(WideTag(), lanes))), items, to);
 }
 
 template <>

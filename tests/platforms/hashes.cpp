@@ -1,6 +1,9 @@
-// Prints what must be the same on every platform: the states of busy worlds, and the bytes of their snapshots.
-// Exits with 1 if instruction sets, threads or a replay from those bytes disagree here.
+// supple-hashes FOLDER: prints the states of busy worlds, which must be the same on every platform. Each is also
+// replayed from a snapshot in the folder, which the first to run there writes. It stops if a replay or scalar code
+// disagrees.
 #include <cinttypes>
+#include <filesystem>
+#include <fstream>
 
 #include "busy_world.h"
 #include "fluids.h"
@@ -12,47 +15,53 @@ using namespace supple::testing;
 
 namespace {
 
-std::array<std::uint64_t, 3> finish(Solver& solver, const SolverDefinition& definition) {
+std::array<std::uint64_t, 2> finish(Solver& solver, const SolverDefinition& definition,
+                                    const std::filesystem::path& file) {
   const std::uint64_t midway = solver.hash();
-  Snapshot snapshot;
-  solver.save(snapshot);
-  const std::vector<std::byte> bytes = snapshot_bytes(snapshot);
-  std::uint64_t sum = 0;
-  for (const std::byte byte : bytes) sum = sum * 1099511628211ULL + std::to_integer<std::uint64_t>(byte);
+  if (!exists(file)) {
+    Snapshot snapshot;
+    solver.save(snapshot);
+    const std::vector<std::byte> bytes = snapshot_bytes(snapshot);
+    std::ofstream(file, std::ios::binary).write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
+  }
+  std::vector<char> bytes(file_size(file));
+  std::ifstream(file, std::ios::binary).read(bytes.data(), std::ssize(bytes));
   Solver replay = must(Solver::create(definition));
-  must(replay.restore(must(read_snapshot(bytes, "the snapshot"))));
+  must(replay.restore(must(read_snapshot(std::as_bytes(std::span(bytes)), file.string()))));
   run(solver, 2);
   run(replay, 2);
-  if (replay.hash() != solver.hash()) must(Error{{}, "the replay differs"});
-  return {midway, solver.hash(), sum};
+  if (replay.hash() != solver.hash()) must(Error{{}, "the replay of " + file.string() + " differs"});
+  return {midway, solver.hash()};
 }
 
-std::array<std::uint64_t, 3> hashes_of(int world, const SolverDefinition& definition) {
+std::array<std::uint64_t, 2> hashes_of(std::string_view world, const SolverDefinition& definition,
+                                       const std::filesystem::path& file) {
   constexpr int frames = 8;
-  if (world == 2) {
+  if (world == "softbodies") {
     SoftWorld soft(definition);
     for (int frame = 0; frame < frames; ++frame) soft.step();
-    return finish(soft.solver, definition);
+    return finish(soft.solver, definition, file);
   }
   Solver solver = must(Solver::create(definition));
-  (world == 0 ? fill_with_everything : add_every_fluid)(solver);
+  (world == "fluids" ? add_every_fluid : fill_with_everything)(solver);
   run(solver, frames);
-  return finish(solver, definition);
+  return finish(solver, definition, file);
 }
 
 }  // namespace
 
-int main() {
+int main(int argc, char** argv) {
+  if (argc != 2) must(Error{{}, "usage: supple-hashes FOLDER"});
+  std::filesystem::create_directories(argv[1]);
   const std::string fastest(supported_isas()[0]);
   std::fprintf(stderr, "Comparing %s on two threads with scalar code on one.\n", fastest.c_str());
   for (const bool parallel : {false, true}) {
-    for (int world = 0; world < 3; ++world) {
-      const auto hashes = hashes_of(world, {busy_settings(parallel), 2, {}, fastest});
-      std::printf(
-          "%s, %s: states %016" PRIx64 " and %016" PRIx64 ", snapshot %016" PRIx64 "\n",
-          std::array{"cloth, strands and bodies", "fluids", "softbodies and skins"}[static_cast<std::size_t>(world)],
-          parallel ? "parallel" : "sequential", hashes[0], hashes[1], hashes[2]);
-      if (!parallel && hashes_of(world, {busy_settings(parallel), 1, {}, "scalar"})[1] != hashes[1]) return 1;
+    for (const std::string_view world : {"solids", "fluids", "softbodies"}) {
+      const std::string name = std::string(world).append(parallel ? "-parallel" : "-sequential");
+      const std::filesystem::path file = std::filesystem::path(argv[1]) / name;
+      const auto hashes = hashes_of(world, {busy_settings(parallel), 2, {}, fastest}, file);
+      std::printf("%s: %016" PRIx64 " %016" PRIx64 "\n", name.c_str(), hashes[0], hashes[1]);
+      if (!parallel && hashes_of(world, {busy_settings(parallel), 1, {}, "scalar"}, file) != hashes) return 1;
     }
   }
   return 0;
