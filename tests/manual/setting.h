@@ -14,6 +14,7 @@ using namespace supple;
 extern Solver solver;
 extern plugin::Module module;
 extern plugin::World world;
+extern std::vector<std::byte> bytes;
 extern Cooked cape;
 extern Mesh body_mesh;
 extern ParticlePositions positions;
@@ -29,13 +30,6 @@ struct GameObject {
   Pose transform;
 };
 extern GameObject bearer;
-
-struct GameVertex {
-  float position[3];
-  float normal[3];
-};
-extern std::vector<GameVertex> vertices;
-extern std::vector<std::uint32_t> indices;
 #else
 extern supple_module* module;
 extern supple_world world;

@@ -9,6 +9,9 @@ if(SUPPLE_C)
   set_target_properties(supple_c_sample PROPERTIES OUTPUT_NAME supple-c-sample C_STANDARD 99 C_EXTENSIONS OFF
     UNITY_BUILD OFF)
   supple_options(supple_c_sample)
+  if(SUPPLE_SANITIZE)
+    set_target_properties(supple_c_sample PROPERTIES LINKER_LANGUAGE CXX) # For the sanitizers' C++ parts.
+  endif()
   target_link_libraries(supple_c_sample PRIVATE supple::c)
   add_test(NAME "The C sample carries its flag along, and gives back all its memory" COMMAND supple_c_sample)
   set_tests_properties("The C sample carries its flag along, and gives back all its memory" PROPERTIES

@@ -2,6 +2,7 @@
 
 #include "folder.h"
 #include "host.h"
+#include "supple/io.h"
 
 namespace {
 

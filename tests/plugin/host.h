@@ -1,7 +1,6 @@
 // A small host for a world.
 #pragma once
 
-#include "supple/io.h"
 #include "supple/world.h"
 #include "test.h"
 
