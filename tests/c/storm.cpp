@@ -301,7 +301,11 @@ TEST_CASE("A storm of 100,000 random calls leaves no crash, leak or NaN") {
     std::filesystem::current_path(folder / "");
     Storm storm(seed);
     for (int i = 1; i <= 800; ++i) {
-      const auto& [name, call] = calls[storm.pick(calls.size())];
+      std::size_t chosen = storm.pick(calls.size());
+      // Some calls go to functions that chance has not yet got past their checks.
+      for (int tries = i % 8 == 0 ? 200 : 0; tries > 0 && successes[calls[chosen].first] > 0; --tries)
+        chosen = storm.pick(calls.size());
+      const auto& [name, call] = calls[chosen];
       const supple_status status = call(storm);
       if (status < SUPPLE_OK || status > SUPPLE_TOO_SMALL) FAIL(name << ": " << supple_last_error());
       successes[name] += status == SUPPLE_OK ? 1 : 0;
