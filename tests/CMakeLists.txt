@@ -32,13 +32,12 @@ function(supple_test_program name)
 endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp geometry/*.cpp constraints/*.cpp collision/*.cpp rigid/*.cpp solver/*.cpp
-  cooking/*.cpp surfaces/*.cpp strands/*.cpp fluid/*.cpp)
-file(GLOB saving_sources CONFIGURE_DEPENDS saving/*.cpp)
-supple_test_program(supple_tests ${sources} ${saving_sources})
+  cooking/*.cpp surfaces/*.cpp strands/*.cpp fluid/*.cpp saving/*.cpp)
+supple_test_program(supple_tests ${sources})
 # Some tests reach inside the runtime.
-target_include_directories(supple_tests PRIVATE $<TARGET_PROPERTY:supple_solver,INTERFACE_INCLUDE_DIRECTORIES>)
-set_source_files_properties(${saving_sources} PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/runtime/saving
-  COMPILE_DEFINITIONS SUPPLE_ROOT="${PROJECT_SOURCE_DIR}")
+target_include_directories(supple_tests PRIVATE $<TARGET_PROPERTY:supple_solver,INTERFACE_INCLUDE_DIRECTORIES>
+  ${PROJECT_SOURCE_DIR}/runtime/saving)
+target_compile_definitions(supple_tests PRIVATE SUPPLE_ROOT="${PROJECT_SOURCE_DIR}")
 target_link_libraries(supple_tests PRIVATE hwy::hwy)
 
 if(SUPPLE_IO)

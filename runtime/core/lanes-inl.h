@@ -109,12 +109,7 @@ struct Wide {
   // Mutable, because GCC keeps a const struct in memory instead of registers, which makes kernels three times slower.
   mutable hn::Vec<WideTag> raw;
 
-#if HWY_ARCH_X86
   Wide() = default;
-#else
-  // There Highway's vectors have a constructor that sets nothing, so empty braces would not give zero.
-  HWY_INLINE Wide() : raw(hn::Zero(WideTag())) {}
-#endif
   HWY_INLINE Wide(hn::Vec<WideTag> vector) : raw(vector) {}
   HWY_INLINE explicit Wide(float value) : raw(hn::Set(WideTag(), value)) {}
 };

@@ -75,8 +75,12 @@ HWY_INLINE Wide offsets_from<Wide>(std::uint32_t slot) {
 /// A sum over blocks, kept lane by lane.
 template <class R>
 struct Sum {
-  R parts[parts_of<R>]{};
+  R parts[parts_of<R>];
 
+  // Empty braces would leave a NEON vector unset.
+  HWY_INLINE Sum() {
+    for (R& part : parts) part = R(0);
+  }
   HWY_INLINE void add(std::uint32_t part, R value) { parts[part] = parts[part] + value; }
   HWY_INLINE float value() const { return total(parts); }
 };
@@ -87,6 +91,8 @@ struct VectorSum {
   Sum<R> y;
   Sum<R> z;
 
+  // One that the compiler writes is not for this instruction set, and could not inline the one above.
+  HWY_INLINE VectorSum() : x(), y(), z() {}  // NOLINT(modernize-use-equals-default,readability-redundant-member-init)
   HWY_INLINE void add(std::uint32_t part, const V3<R>& value) {
     x.add(part, value.x);
     y.add(part, value.y);

@@ -77,7 +77,8 @@ TEST_CASE("The distance field of a ball with a hole in it is that of the ball") 
   const DistanceField field(mesh, 32);
   Random random(13);
   for (int i = 0; i < 500; ++i) {
-    const Vec3 point = normalized(random.in_cube(1)) * random.between(0.3F, 1.1F);
+    const float radius = random.between(0.3F, 1.1F);
+    const Vec3 point = normalized(random.in_cube(1)) * radius;
     if (length(point - mesh.points[0]) < 0.8F) continue;
     REQUIRE(field.probe(point).distance == Approx(length(point) - 1).margin(field.cell() / 4));
     if (std::abs(length(point) - 1) < field.cell()) REQUIRE(dot(field.probe(point).normal, normalized(point)) > 0.995F);
