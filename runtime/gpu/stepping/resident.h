@@ -1,6 +1,7 @@
 // Something whose particles are on the GPU.
 #pragma once
 
+#include "detail.h"
 #include "form.h"
 #include "program.h"
 #include "scenery.h"
@@ -32,7 +33,7 @@ struct Member {
 
 /// The islands that step at one pace, and so share their dispatches.
 struct Troop {
-  const struct Pace* pace = nullptr;
+  const Pace* pace = nullptr;
   std::vector<Member> members;
   std::vector<Work> pieces;
   std::vector<Work> sewings;
