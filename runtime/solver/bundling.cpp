@@ -100,11 +100,7 @@ void run_in_step(const StepContext& context, std::span<const Pass> program, std:
                         first.uniforms.shape.value_or(ShapeCluster::Uniforms{})};
   for (std::size_t lane = 0; first.softbody && lane < block_lanes; ++lane)
     shapes.orientations[lane] = islands[std::min(lane, islands.size() - 1)]->actors[0]->softbody->orientations.data();
-  const auto is_own = [&](const Pass& pass) {
-    return applies(pass, first.types) &&
-           (pass.operation == Operation::tether || pass.operation == Operation::bend ||
-            pass.operation == Operation::distance || pass.operation == Operation::shape_matching);
-  };
+  const auto is_own = [&](const Pass& pass) { return pass.internal && applies(pass, first.types); };
   for (auto next = program.begin(); next != program.end();) {
     const auto own = std::find_if(next, program.end(), is_own);
     for (Island* island : islands) run_program(context, {next, own}, *island, nullptr);
@@ -115,8 +111,7 @@ void run_in_step(const StepContext& context, std::span<const Pass> program, std:
     } else {
       context.kernels.step_bundle(bundle);
     }
-    next =
-        std::find_if(own, program.end(), [&](const Pass& pass) { return pass.operation > Operation::shape_matching; });
+    next = std::find_if(own, program.end(), [](const Pass& pass) { return !pass.internal; });
   }
 }
 

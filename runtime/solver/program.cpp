@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <tuple>
 
 namespace supple {
@@ -47,6 +48,19 @@ class Writer {
  private:
   // Later passes win, so the order runs from soft to hard.
   void write_round() {
+    const std::size_t first = passes_.size();
+    write_internal();
+    for (Pass& pass : std::span(passes_).subspan(first)) pass.internal = true;
+    normals(volume);
+    add(Scope::tiles, Operation::sum_volume, volume);
+    add(Scope::island, Operation::solve_volume, volume);
+    add(Scope::tiles, Operation::inflate, volume);
+    add(Scope::island, Operation::stitch, stitch);
+    add(Scope::island, Operation::pin, pin);
+    add(Scope::island, Operation::pin_bodies, pin, body_mask);
+  }
+
+  void write_internal() {
     add(Scope::tiles, Operation::tether, tether);
     if (settings_[bend].mode == SolveMode::sequential && settings_[distance].mode == SolveMode::sequential) {
       for (const Scope scope : scopes) {
@@ -64,13 +78,6 @@ class Writer {
       batch(Operation::freeze_for_rod, Operation::bend_twist, bend_twist);
     }
     batch(Operation::freeze_for_shapes, Operation::shape_matching, shape_matching);
-    normals(volume);
-    add(Scope::tiles, Operation::sum_volume, volume);
-    add(Scope::island, Operation::solve_volume, volume);
-    add(Scope::tiles, Operation::inflate, volume);
-    add(Scope::island, Operation::stitch, stitch);
-    add(Scope::island, Operation::pin, pin);
-    add(Scope::island, Operation::pin_bodies, pin, body_mask);
   }
 
   void batch(Operation freeze, Operation project, ConstraintType type) {

@@ -76,6 +76,8 @@ struct Pass {
   TypeMask needs;
   int substep;
   Iteration iteration;
+  /// It belongs to the run of passes that solves each actor's own batches, which a bundle can stand in for.
+  bool internal = false;
 };
 
 inline bool applies(const Pass& pass, TypeMask types) { return (pass.needs & ~types) == 0; }
