@@ -31,7 +31,10 @@ void Team::run(std::uint32_t count, Task task, const void* context) {
   if (!assembled_.load(std::memory_order_relaxed)) {
     leader_ = std::this_thread::get_id();
     assembled_.store(true);
-    for (std::size_t i = 1; i < members_.size(); ++i) members_[i].ticket = jobs_.start(help, &members_[i], jobs_.user);
+    for (; helpers_ + 1 < members_.size(); ++helpers_) {
+      Member& helper = members_[helpers_ + 1];
+      helper.ticket = jobs_.start(help, &helper, jobs_.user);
+    }
   }
   task_ = task;
   context_ = context;
@@ -43,6 +46,7 @@ void Team::run(std::uint32_t count, Task task, const void* context) {
   }
   drain(0);
   for (Backoff backoff; unfinished_.load(std::memory_order_acquire) != 0;) backoff.wait();
+  failure_.rethrow();
 }
 
 bool Team::drain(std::size_t member) {
@@ -50,7 +54,7 @@ bool Team::drain(std::size_t member) {
   for (std::size_t offset = 0; offset < members_.size(); ++offset) {
     auto& range = members_[(member + offset) % members_.size()].range;
     while (const auto item = claim(range, offset == 0)) {
-      task_(context_, *item, member);
+      if (!failure_.is_pending()) failure_.guard([&] { task_(context_, *item, member); });
       ++done;
     }
   }
@@ -71,7 +75,8 @@ void Team::help(void* member) {
 
 void Team::dismiss() {
   if (!assembled_.exchange(false)) return;
-  for (std::size_t i = 1; i < members_.size(); ++i) jobs_.wait(members_[i].ticket, jobs_.user);
+  for (std::size_t i = 1; i <= helpers_; ++i) jobs_.wait(members_[i].ticket, jobs_.user);
+  helpers_ = 0;
 }
 
 }  // namespace supple

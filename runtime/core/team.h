@@ -6,6 +6,7 @@
 #include <thread>
 #include <vector>
 
+#include "deferred_exception.h"
 #include "supple/jobs.h"
 #include "thread_pool.h"
 
@@ -15,6 +16,18 @@ namespace supple {
 /// so helpers are started once and poll for work until they are dismissed.
 class Team {
  public:
+  /// Dismisses the team as it goes out of scope, so that no helper outlives a step that ends in an exception.
+  class Shift {
+   public:
+    explicit Shift(Team& team) : team_(team) {}
+    Shift(const Shift&) = delete;
+    Shift& operator=(const Shift&) = delete;
+    ~Shift() { team_.dismiss(); }
+
+   private:
+    Team& team_;
+  };
+
   /// An empty `jobs` means the built-in pool.
   Team(int threads, JobSystem jobs);
 
@@ -22,6 +35,7 @@ class Team {
 
   /// Calls `body(item, member)` for each item below `count`, in any order and on any member, and returns when all are
   /// done. The same count gives a member the same items each time, unless it falls behind, so they stay in its cache.
+  /// If `body` throws on any member, items not yet begun are skipped, and this throws once the others are done.
   template <class Body>
   void for_each(std::uint32_t count, const Body& body, bool worth_sharing = true) {
     if (!worth_sharing || count < 2 || size() == 1) {
@@ -38,7 +52,7 @@ class Team {
 
   /// Whether the helpers are at work already, so that even a short loop is worth sharing.
   bool is_assembled() const { return assembled_.load(); }
-  /// Lets the helpers go. Call it before returning to the host.
+  /// Lets the helpers go, and waits for them. The next loop that is shared starts them again.
   void dismiss();
 
  private:
@@ -64,6 +78,8 @@ class Team {
   const void* context_ = nullptr;
   std::atomic<bool> assembled_ = false;
   std::atomic<std::uint32_t> unfinished_ = 0;
+  std::size_t helpers_ = 0;  // Those that hold a ticket.
+  DeferredException failure_;
 };
 
 /// Calls `body(item)` for each item below `count`: on the team if there is one, and otherwise on this thread.

@@ -93,7 +93,11 @@ Status World::before_physics(double seconds) {
   state.stepped = state.reported = false;
   if (state.background) {
     const JobSystem jobs = state.tick_jobs.job_system();
-    state.ticket = jobs.start([](void* its_state) { static_cast<State*>(its_state)->step(); }, &state, jobs.user);
+    const auto tick = [](void* its_state) {
+      State& own = *static_cast<State*>(its_state);
+      own.tick_failure.guard([&] { own.step(); });
+    };
+    state.ticket = jobs.start(tick, &state, jobs.user);
   } else {
     state.step();
     state.report_step();
@@ -116,10 +120,16 @@ void World::State::step() {
   }
 }
 
-void World::State::join() {
-  if (ticket == nullptr) return;
+bool World::State::wait() {
+  if (ticket == nullptr) return false;
   const JobSystem jobs = tick_jobs.job_system();
   jobs.wait(std::exchange(ticket, nullptr), jobs.user);
+  return true;
+}
+
+void World::State::join() {
+  if (!wait()) return;
+  tick_failure.rethrow();
   // A job system may withdraw a job that it has not started.
   if (!stepped) step();
 }

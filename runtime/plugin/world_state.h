@@ -5,6 +5,7 @@
 
 #include "calls.h"
 #include "component.h"
+#include "deferred_exception.h"
 #include "float_mode.h"
 #include "scoped_jobs.h"
 #include "supple/profile.h"
@@ -20,9 +21,11 @@ struct World::State {
         background(definition.background) {}
   State(const State&) = delete;
   State& operator=(const State&) = delete;
-  ~State() { join(); }
+  ~State() { wait(); }
 
-  /// Waits for the tick's job, if there is one.
+  /// Waits for the tick's job, if there is one. Returns whether there was.
+  bool wait();
+  /// Waits, and then throws what the job threw, or takes its step if it never ran.
   void join();
   void step();
   void report_step();
@@ -52,6 +55,7 @@ struct World::State {
 
   double frame_seconds = 0;
   void* ticket = nullptr;
+  DeferredException tick_failure;
   bool stepped = true;
   bool reported = true;
   std::uint64_t moment = 1;  ///< Rises whenever actors may have moved.

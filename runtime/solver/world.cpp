@@ -93,6 +93,7 @@ void World::finish_islands(const StepContext& context) {
 
 void World::step(float progress) {
   const FloatMode mode;
+  const Team::Shift shift(team);
   if (std::exchange(zones_stale_, false)) {
     zone_list_.clear();
     zones.for_each([&](ZoneId /*id*/, const ForceZone& zone) { zone_list_.push_back(zone); });

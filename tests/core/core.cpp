@@ -32,7 +32,7 @@ TEST_CASE("A handle goes stale when its slot is reused") {
   CHECK(*map.find(second) == 2);
 }
 
-TEST_CASE("A team of threads runs every item exactly once") {
+TEST_CASE("A team of threads runs every item exactly once", "[threads]") {
   Team team(GENERATE(1, 2, 5), {});
   Random random(2);
   for (int round = 0; round < 300; ++round) {
@@ -62,4 +62,25 @@ TEST_CASE("A misspelt word gets the nearest right one") {
   CHECK(suggest("densty", words) == "did you mean 'density'?");
   CHECK(suggest("tpo", words) == "did you mean 'top'?");
   CHECK(suggest("colour", words) == "write one of 'density', 'damping', 'top'");
+}
+
+TEST_CASE("An exception on any member of a team reaches the caller, once no other is at work", "[threads]") {
+  Team team(3, {});
+  for (std::uint32_t thrower = 0; thrower < 60; ++thrower) {
+    const Team::Shift shift(team);
+    std::atomic<int> at_work = 0;
+    const auto work = [&](std::uint32_t item, std::size_t /*member*/) {
+      if (item == thrower) throw std::bad_alloc();
+      ++at_work;
+      std::this_thread::yield();
+      --at_work;
+    };
+    CHECK_THROWS_AS(team.for_each(60, work), std::bad_alloc);
+    CHECK(at_work == 0);
+  }
+  CHECK(!team.is_assembled());
+  std::atomic<int> done = 0;
+  const Team::Shift shift(team);
+  team.for_each(60, [&](std::uint32_t /*item*/, std::size_t /*member*/) { ++done; });
+  CHECK(done == 60);
 }

@@ -11,8 +11,10 @@ namespace {
 
 std::atomic<std::size_t> allocations = 0;
 std::atomic<std::size_t> bytes = 0;
+std::atomic<std::size_t> limit = 0;
 
 void* acquire(std::size_t size, std::size_t alignment) {
+  if (limit != 0 && allocations >= limit) throw std::bad_alloc();
   size = std::max<std::size_t>(size, 1);
   void* block = alignment <= alignof(std::max_align_t)
                     ? std::malloc(size)
@@ -32,6 +34,7 @@ void release(void* block) {
 
 std::size_t supple::testing::allocation_count() { return allocations; }
 std::size_t supple::testing::bytes_in_use() { return bytes; }
+void supple::testing::run_out_at(std::size_t count) { limit = count; }
 
 void* operator new(std::size_t size) { return acquire(size, alignof(std::max_align_t)); }
 void* operator new(std::size_t size, std::align_val_t alignment) {

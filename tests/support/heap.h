@@ -7,5 +7,7 @@ namespace supple::testing {
 
 std::size_t allocation_count();
 std::size_t bytes_in_use();
+/// Once `allocation_count` has come to this, `new` throws on every thread. Zero ends that.
+void run_out_at(std::size_t count);
 
 }  // namespace supple::testing
