@@ -7,11 +7,14 @@ dependencies:
   - bullet-cpp
   - catch2
   - cli11
+  - fast_float
   - fmt
   - glfw
   - glm
+  - icu
   - imgui
   - jolt-physics
   - libhwy
+  - libtinyobjloader
   - nlohmann_json
   - yaml-cpp

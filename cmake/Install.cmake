@@ -25,7 +25,7 @@ install(DIRECTORY assets blueprints samples DESTINATION ${data_dir} REGEX "sampl
 # It must be compiled with the settings of the game's own Jolt.
 install(DIRECTORY runtime/hosts DESTINATION ${data_dir} PATTERN CMakeLists.txt EXCLUDE)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/supple)
-install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/supple)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/supple)
 
 install(EXPORT SuppleTargets NAMESPACE supple:: DESTINATION ${package_dir})
 configure_package_config_file(cmake/SuppleConfig.cmake.in SuppleConfig.cmake INSTALL_DESTINATION ${package_dir}
@@ -42,7 +42,8 @@ endfunction()
 
 supple_pkg_config(supple "${PROJECT_DESCRIPTION}; compile as C++20" "${highway}" "-lsupple -pthread")
 if(TARGET supple_io)
-  supple_pkg_config(supple-io "Supple's readers of YAML, OBJ and glTF" "supple yaml-cpp fmt" -lsupple_io)
+  supple_pkg_config(supple-io "Supple's readers of YAML, OBJ and glTF" "supple yaml-cpp tinyobjloader icu-uc fmt"
+    -lsupple_io)
 endif()
 if(TARGET supple_gpu)
   supple_pkg_config(supple-gpu "Supple's GPU back end" supple -lsupple_gpu)
@@ -66,7 +67,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libhwy-dev")
   if(TARGET supple_io)
-    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libyaml-cpp-dev, libfmt-dev")
+    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libyaml-cpp-dev, libtinyobjloader-dev, libicu-dev, libfmt-dev")
   endif()
   if(TARGET supple_editor)
     string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libgl1-mesa-dri, fonts-roboto-unhinted, fonts-font-awesome")

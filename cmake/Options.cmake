@@ -3,6 +3,9 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# Most of a small file's time goes on headers and templates that its neighbours share.
+set(CMAKE_UNITY_BUILD ${SUPPLE_UNITY})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 if(SUPPLE_SANITIZE)
   add_compile_options(-fsanitize=${SUPPLE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
@@ -12,17 +15,29 @@ if(SUPPLE_SANITIZE)
 endif()
 
 function(supple_options target)
+  # Fusing a multiply and an add changes the last bit, and only some CPUs can do it. clang-cl's /fp:precise fuses.
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 /utf-8 /fp:precise)
+    target_compile_options(${target} PRIVATE /W4 /utf-8 /bigobj /fp:precise
+      $<$<CXX_COMPILER_ID:Clang>:/clang:-ffp-contract=off> $<$<BOOL:${SUPPLE_WERROR}>:/WX>)
     return()
   endif()
-  # Fusing a multiply and an add changes the last bit, and only some CPUs can do it.
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    target_compile_options(${target} PRIVATE -Wa,-mbig-obj) # Unoptimised, a unit has too many sections otherwise.
+  endif()
   target_compile_options(${target} PRIVATE -ffp-contract=off -fno-fast-math -fno-math-errno
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers
     $<$<BOOL:${SUPPLE_WERROR}>:-Werror>)
   # The presets that build once, for a check, name the targets that take longer to optimise than to run.
   if(target IN_LIST SUPPLE_UNOPTIMISED)
     target_compile_options(${target} PRIVATE -O0)
+  endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # Collecting its garbage and these passes take a sixth of GCC's time, and the benchmark is no faster for them.
+    target_compile_options(${target} PRIVATE --param=ggc-min-heapsize=786432 -fno-partial-inlining -fno-ipa-icf
+      -fno-reorder-blocks-and-partition -fno-devirtualize-speculatively)
+    if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+      target_compile_options(${target} PRIVATE -fno-schedule-insns2)
+    endif()
   endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     target_compile_options(${target} PRIVATE -Wno-restrict -Wno-maybe-uninitialized) # False inside string and optional.

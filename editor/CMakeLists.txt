@@ -1,3 +1,4 @@
+add_subdirectory(platform)
 add_subdirectory(defaults)
 add_subdirectory(view)
 add_subdirectory(cli)

@@ -3,7 +3,9 @@ if(SUPPLE_HIGHWAY_HEADERS)
   # With no library to ask the CPU, there is just the instruction set that the compiler is told to use.
   add_library(hwy::hwy INTERFACE IMPORTED GLOBAL)
   target_include_directories(hwy::hwy INTERFACE ${SUPPLE_HIGHWAY_HEADERS})
-  target_compile_definitions(hwy::hwy INTERFACE HWY_COMPILE_ONLY_STATIC)
+  # Highway would also ask for AES, FMA and others that no kernel uses, and without them it takes scalar code.
+  target_compile_definitions(hwy::hwy INTERFACE HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES HWY_DISABLE_BMI2_FMA
+    HWY_DISABLE_F16C)
 else()
   find_package(hwy REQUIRED GLOBAL)
 endif()
@@ -25,17 +27,37 @@ function(supple_runtime_options target)
   endif()
 endfunction()
 
-# A folder of the runtime. It sees its own headers and those of the layers that it names, so a wrong include does not
-# compile.
+# A folder of the runtime, which may include its own headers and those of the layers that it names.
 function(supple_layer name)
-  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
-  add_library(supple_${name} OBJECT ${sources})
-  supple_options(supple_${name})
-  target_include_directories(supple_${name} PUBLIC ${name} include)
+  add_library(supple_${name} INTERFACE)
+  target_include_directories(supple_${name} INTERFACE ${name} include)
   list(TRANSFORM ARGN PREPEND supple_)
-  target_link_libraries(supple_${name} PUBLIC hwy::hwy ${ARGN})
-  supple_runtime_options(supple_${name})
-  target_sources(supple PRIVATE $<TARGET_OBJECTS:supple_${name}>)
+  target_link_libraries(supple_${name} INTERFACE hwy::hwy ${ARGN})
+endfunction()
+
+# Layers that are compiled together, with those options. Each unit pays once for the standard library's templates,
+# which cost as much as a small layer does. Without SUPPLE_UNITY each layer is a target by itself, so that an include
+# from a layer above does not compile.
+function(supple_unit name)
+  cmake_parse_arguments(PARSE_ARGV 1 unit "" "LEVEL" "LAYERS;OPTIONS")
+  foreach(layer IN LISTS unit_LAYERS)
+    set(target supple_${layer}_objects)
+    if(SUPPLE_UNITY)
+      set(target supple_${name}_objects)
+    endif()
+    if(NOT TARGET ${target})
+      add_library(${target} OBJECT)
+      supple_options(${target})
+      supple_runtime_options(${target})
+      supple_optimise(${target} ${unit_LEVEL})
+      target_compile_options(${target} PRIVATE ${unit_OPTIONS})
+      target_sources(supple PRIVATE $<TARGET_OBJECTS:${target}>)
+      set_property(GLOBAL APPEND PROPERTY SUPPLE_RUNTIME_OBJECTS ${target})
+    endif()
+    file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
+    target_sources(${target} PRIVATE ${sources})
+    target_link_libraries(${target} PRIVATE supple_${layer})
+  endforeach()
 endfunction()
 
 supple_layer(core)
@@ -52,20 +74,21 @@ supple_layer(saving actors cooking)
 supple_layer(plugin geometry)
 
 # GCC packs two parts of a three-part vector into one register, and then stalls on reading them back from memory.
-foreach(layer collision rigid fluid solver surfaces)
-  target_compile_options(supple_${layer} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
-endforeach()
-
-# Each of its files would make the same templates again.
-set_target_properties(supple_saving PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-supple_optimise(supple_saving -O2)
+set(no_packing $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
+supple_unit(cooking LAYERS core geometry constraints cooking LEVEL -O2)
+supple_unit(rigid LAYERS collision rigid fluid surfaces LEVEL -O3 OPTIONS ${no_packing})
+supple_unit(solver LAYERS solver actors LEVEL -O3 OPTIONS ${no_packing})
+supple_unit(saving LAYERS saving plugin LEVEL -O2)
 
 # Highway has these include themselves, once for each instruction set.
 file(GLOB kernel_sources CONFIGURE_DEPENDS constraints/*kernels.cpp fluid/*kernels.cpp)
 set_source_files_properties(${kernel_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(NOT MSVC AND CMAKE_CXX_FLAGS_RELEASE MATCHES "-O3")
+  set_source_files_properties(${kernel_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+endif()
 
 # Blocks have eight lanes, so wider and sizeless vectors would bring nothing.
-target_compile_definitions(supple_constraints PUBLIC
+target_compile_definitions(supple_constraints INTERFACE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|(HWY_AVX2-1)|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
 if(SUPPLE_IO)

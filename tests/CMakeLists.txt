@@ -33,7 +33,10 @@ endfunction()
 function(supple_test_program name)
   add_executable(${name} ${ARGN})
   supple_test_options(${name})
-  catch_discover_tests(${name} PROPERTIES LABELS ${name})
+  if(SUPPLE_SANITIZE STREQUAL thread)
+    set(only TEST_SPEC "[threads]")
+  endif()
+  catch_discover_tests(${name} ${only} PROPERTIES LABELS ${name})
 endfunction()
 
 # These run on both back ends.
@@ -108,5 +111,5 @@ endif()
 
 # It replaces operator new, as the sanitizers do.
 if(NOT SUPPLE_SANITIZE AND CMAKE_SYSTEM_NAME STREQUAL Linux)
-  supple_test_program(supple_heap_tests heap/steady_step.cpp support/heap.cpp)
+  supple_test_program(supple_heap_tests heap/exhaustion.cpp heap/steady_step.cpp support/heap.cpp)
 endif()

@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "interrupts.h"
 #include "scene_view.h"
 #include "simulation.h"
 #include "supple/baking.h"
@@ -16,7 +17,10 @@ class BakedScene {
       : simulation_(simulation), view_(simulation.scene, simulation.handles) {}
 
   Status sample(int frame);
-  Status save(const std::filesystem::path& file) const { return bake_.save(file); }
+  Status save(const std::filesystem::path& file) const {
+    const InterruptDelay delay;
+    return bake_.save(file);
+  }
 
  private:
   Result<std::size_t> object_for(const view::Model& model);

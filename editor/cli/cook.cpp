@@ -2,8 +2,9 @@
 #include <fmt/format.h>
 
 #include "commands.h"
-#include "saved_files.h"
+#include "outputs.h"
 #include "supple/io.h"
+#include "supple/saving.h"
 
 namespace supple::cli {
 
@@ -13,15 +14,10 @@ Status cook_to_file(const std::string& file, const std::string& output) {
   Workspace workspace;
   const Result<Cooked> cooked = load_cooked(file, &workspace);
   if (!cooked) return cooked.error();
-  for (const std::filesystem::path& source : workspace.files) {
-    if (std::error_code failure; std::filesystem::equivalent(source, target, failure))
-      return Error{ErrorCode::invalid_value,
-                   fmt::format("{} is one of the files being cooked; name another with -o", target.string()),
-                   {}};
-  }
+  if (Status safe = check_output("-o", target, workspace.files); !safe) return safe;
   for (const std::string& repair : cooked->repairs()) fmt::print(stderr, "{}:1:1: note: {}\n", file, repair);
   const std::vector<std::byte> bytes = cooked_bytes(*cooked);
-  if (Status saved = save_bytes(target, bytes); !saved) return saved;
+  if (Status saved = write_output(target, bytes); !saved) return saved;
   fmt::print("Wrote {}: {} particles in {} bytes.\n", target.string(), cooked->particle_count(), bytes.size());
   return {};
 }

@@ -6,6 +6,7 @@
 
 #include "commands.h"
 #include "fields.h"
+#include "interrupts.h"
 
 namespace supple::cli {
 namespace {
@@ -77,7 +78,7 @@ CLI::App& add_new(CLI::App& app, NewOptions& options) {
   };
   CLI::App& command = *app.add_subcommand("new", "Write a starting blueprint; for a mesh, with defaults that suit it");
   command.add_option("TYPE", options.type, "What to make")->transform(one_of(names_of(ActorType{})))->required();
-  command.add_option("MESH", options.mesh, "An OBJ, glTF or GLB file, for cloth or a softbody");
+  command.add_option("MESH", options.mesh, "An OBJ, glTF, GLB or VRM file, for cloth or a softbody");
   command.add_option("-o,--output", options.output, "The blueprint to write; an old one is kept as FILE.bak")
       ->type_name("FILE")
       ->required();
@@ -149,6 +150,7 @@ int dispatch(int argc, char** argv) {
 }  // namespace supple::cli
 
 int main(int argc, char** argv) {
+  supple::cli::watch_for_interrupts();
   try {
     return supple::cli::dispatch(argc, argv);
   } catch (const std::bad_alloc&) {

@@ -7,6 +7,8 @@
 #include "commands.h"
 #include "defaults.h"
 #include "fields.h"
+#include "interrupts.h"
+#include "outputs.h"
 #include "supple/io.h"
 
 namespace supple::cli {
@@ -129,6 +131,7 @@ Status write_blueprint(const NewOptions& options, const Designer& designer, cons
       options.mesh.empty() ? "" : fs::proximate(options.mesh, fs::absolute(options.output).parent_path()));
   std::vector<std::string> said = designer.choices;
   for (const std::string& repair : cooked.repairs()) said.push_back("Cooking " + repair + ".");
+  const InterruptDelay delay;
   Status status = keep_backup(options.output, said);
   if (status) status = save_file(options.output, text);
   if (!status) return status;
@@ -144,6 +147,7 @@ Status make_strand(const NewOptions& options, ActorType type) {
     return Error{ErrorCode::invalid_value,
                  "a mesh, --preset, --fit and --scale are for cloth and softbodies; use --length, and edit the file",
                  {}};
+  if (Status safe = check_output("-o", options.output, {}); !safe) return safe;
   Designer designer = {{.type = type, .properties = usual_properties(type)}};
   designer.choose_line(options.length.value_or(type == ActorType::rope ? 3 : 1));
   const Result<Cooked> cooked = cook(designer.blueprint);
@@ -152,18 +156,16 @@ Status make_strand(const NewOptions& options, ActorType type) {
 
 Status make_from_mesh(const NewOptions& options, ActorType type) {
   if (options.mesh.empty())
-    return Error{ErrorCode::invalid_value, options.type + " needs a MESH; name an OBJ, glTF or GLB file", {}};
+    return Error{ErrorCode::invalid_value, options.type + " needs a MESH; name an OBJ, glTF, GLB or VRM file", {}};
   if (options.length) return Error{ErrorCode::invalid_value, "--length is for ropes, rods and bones; use --fit", {}};
   const auto mesh_fault = [&](const Error& error) {
     return error.key == "mesh" ? Error{ErrorCode::bad_file, fmt::format("{}:1:1: {}", options.mesh, error.message), {}}
                                : error;
   };
-  std::error_code failure;
-  if (fs::equivalent(options.mesh, options.output, failure)) {
-    return Error{ErrorCode::invalid_value, "the output is the mesh itself; name a .yaml file", {}};
-  }
-  Result<Mesh> mesh = load_mesh(options.mesh);
+  Workspace workspace;
+  Result<Mesh> mesh = load_mesh(options.mesh, &workspace);
   if (!mesh) return mesh.error();
+  if (Status safe = check_output("-o", options.output, workspace.files); !safe) return safe;
   const Result<Cooked> unit_sized = cook({.mesh = *mesh, .fit = 1.0F, .properties = {{}, Constraints::none()}});
   if (!unit_sized) return mesh_fault(unit_sized.error());
 

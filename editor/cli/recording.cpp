@@ -1,12 +1,12 @@
 #include "recording.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
+#include <algorithm>
+#include <cerrno>
+#include <charconv>
 #include <cstring>
 #include <set>
-
-#include "supple/io.h"
 
 namespace supple::cli {
 namespace {
@@ -35,27 +35,32 @@ std::string file_stem(std::string name) {
   return name;
 }
 
+// Some file systems ignore case.
+std::string folded(std::string text) {
+  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return text;
+}
+
 Error cannot_write(const fs::path& file, std::string_view why) {
   return {ErrorCode::cannot_write, fmt::format("{}: cannot write: {}", file.string(), why), {}};
 }
 
 }  // namespace
 
-Trace::Trace(const fs::path& file) : file_(file) {
-  std::error_code failure;
-  const fs::file_status old = fs::status(file, failure);
-  if (fs::is_regular_file(old)) file_ = fs::canonical(file, failure);
-  if (fs::is_regular_file(old) || !fs::exists(old))
-    draft_ = file_.parent_path() / fmt::format(".supple-{}.tmp", getpid());
-  out_.open(draft_.empty() ? file_ : draft_, std::ios::binary);
+Status Trace::open(const fs::path& file) {
+  file_ = file;
+  if (is_stream(file)) {
+    stream_.open(file, std::ios::binary);
+    return stream_status();
+  }
+  const InterruptDelay delay;
+  Result<DraftFile> draft = DraftFile::create(file);
+  if (!draft) return draft.error();
+  removal_.emplace(draft_.emplace(*std::move(draft)).path());
+  return {};
 }
 
-Trace::~Trace() {
-  std::error_code ignored;
-  if (!draft_.empty()) fs::remove(draft_, ignored);
-}
-
-Status Trace::state() const { return out_ ? Status() : cannot_write(file_, std::strerror(errno)); }
+Status Trace::stream_status() const { return stream_ ? Status() : cannot_write(file_, std::strerror(errno)); }
 
 Status Trace::sample(const Simulation& simulation, int frame) {
   std::string line = fmt::format(R"({{"frame": {}, "actors": {{)", frame);
@@ -77,24 +82,20 @@ Status Trace::sample(const Simulation& simulation, int frame) {
                    line.ends_with('{') ? "" : ", ", json_string(simulation.scene.bodies[i].name), p.x, p.y, p.z, q.x,
                    q.y, q.z, q.w);
   }
-  out_ << line << "}}\n";
-  return state();
+  line += "}}\n";
+  if (draft_) return draft_->append(line);
+  stream_ << line;
+  return stream_status();
 }
 
 Status Trace::finish() {
-  out_.close();
-  if (!out_ || draft_.empty()) return state();
-  std::error_code failure;
-  fs::rename(draft_, file_, failure);
-  return failure ? cannot_write(file_, failure.message()) : Status();
+  if (draft_) return draft_->commit();
+  stream_.close();
+  return stream_status();
 }
 
-Export::Export(fs::path folder, const Scene& scene) : folder_(std::move(folder)) {
+Export::Export(fs::path folder, const Scene& scene, FrameChoice frames) : folder_(std::move(folder)), frames_(frames) {
   std::set<std::string> taken;
-  const auto folded = [](std::string text) {  // Some file systems ignore case.
-    for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-    return text;
-  };
   for (const Scene::Actor& actor : scene.actors) {
     std::string stem = file_stem(actor.name);
     while (!taken.insert(folded(stem)).second) stem += fmt::format("-{}", stems_.size() + 1);
@@ -103,18 +104,51 @@ Export::Export(fs::path folder, const Scene& scene) : folder_(std::move(folder))
   }
 }
 
-Status Export::sample(const Simulation& simulation, int frame) {
+fs::path Export::file_for(std::size_t actor, int frame) const {
+  return folder_ / fmt::format("{}_{:04}.obj", stems_[actor], frame);
+}
+
+bool Export::will_write(const fs::path& name) const {
+  const std::string text = name.string();
+  const std::size_t mark = text.rfind('_');
+  int frame = -1;
+  if (mark != std::string::npos) std::from_chars(text.data() + mark + 1, text.data() + text.size(), frame);
+  for (std::size_t actor = 0; frames_.takes(frame) && actor < stems_.size(); ++actor) {
+    if (stems_[actor].size() != mark || folded(stems_[actor]) != folded(text.substr(0, mark))) continue;
+    return is_same_file(file_for(actor, frame), folder_ / name);
+  }
+  return false;
+}
+
+std::vector<Output> Export::outputs(std::span<const Output> others) const {
+  std::set<fs::path> names;
+  std::error_code failure;
+  for (fs::directory_iterator at(folder_, failure); at != fs::directory_iterator(); at.increment(failure))
+    names.insert(at->path().filename());
+  if (!stems_.empty()) names.insert(file_for(0, frames_.first).filename());
+  for (const Output& other : others) names.insert(other.file.filename());
+  std::vector<Output> files;
+  for (const fs::path& name : names) {
+    if (will_write(name)) files.push_back({"--export", folder_ / name});
+  }
+  return files;
+}
+
+Status Export::make_folder() const {
   std::error_code failure;
   fs::create_directories(folder_, failure);
-  if (failure) return cannot_write(folder_, failure.message());
+  return failure ? cannot_write(folder_, failure.message()) : Status();
+}
+
+Status Export::sample(const Simulation& simulation, int frame) {
   for (std::size_t i = 0; i < surfaces_.size(); ++i) {
     const Scene::Actor& actor = simulation.scene.actors[i];
     Status status = simulation.solver.read_positions(simulation.handles.actors[i], positions_);
     if (status) status = surfaces_[i].update(positions_);
     if (status) {
-      status = save_file(folder_ / fmt::format("{}_{:04}.obj", stems_[i], frame),
-                         actor.mesh ? surface_obj(*actor.mesh, actor.cooked, surfaces_[i], actor.definition.pose)
-                                    : surface_obj(surfaces_[i]));
+      status = write_output(file_for(i, frame),
+                            actor.mesh ? surface_obj(*actor.mesh, actor.cooked, surfaces_[i], actor.definition.pose)
+                                       : surface_obj(surfaces_[i]));
     }
     if (!status) return status;
   }

@@ -4,40 +4,59 @@
 #include <filesystem>
 #include <fstream>
 
+#include "interrupts.h"
+#include "outputs.h"
 #include "simulation.h"
+#include "supple/io.h"
 #include "supple/surface.h"
 
 namespace supple::cli {
 
+/// The frames that are recorded.
+struct FrameChoice {
+  bool takes(int frame) const {
+    return frame >= first && frame <= last && (frame % every == 0 || frame == first || frame == last);
+  }
+
+  int first;
+  int last;
+  int every;
+};
+
 /// One line of JSON for each sample. An old file stays whole until `finish`.
 class Trace {
  public:
-  explicit Trace(const std::filesystem::path& file);
-  Trace(const Trace&) = delete;
-  Trace& operator=(const Trace&) = delete;
-  ~Trace();
-
+  Status open(const std::filesystem::path& file);
   Status sample(const Simulation& simulation, int frame);
   Status finish();
 
  private:
-  Status state() const;
+  Status stream_status() const;
 
   std::filesystem::path file_;
-  std::filesystem::path draft_;  // Empty when writing straight to a pipe or a device.
-  std::ofstream out_;
+  std::optional<RemovalOnInterrupt> removal_;
+  std::optional<DraftFile> draft_;
+  std::ofstream stream_;  // In place of a draft, for a pipe or a device.
   ParticlePositions positions_;
 };
 
 /// One OBJ file for each actor and sample.
 class Export {
  public:
-  Export(std::filesystem::path folder, const Scene& scene);
+  Export(std::filesystem::path folder, const Scene& scene, FrameChoice frames);
 
+  /// Of the files that it will write, the first and those that may be something else too: each that exists, or that
+  /// is among `others`.
+  std::vector<Output> outputs(std::span<const Output> others) const;
+  Status make_folder() const;
   Status sample(const Simulation& simulation, int frame);
 
  private:
+  std::filesystem::path file_for(std::size_t actor, int frame) const;
+  bool will_write(const std::filesystem::path& name) const;
+
   std::filesystem::path folder_;
+  FrameChoice frames_;
   std::vector<std::string> stems_;
   std::vector<Surface> surfaces_;
   ParticlePositions positions_;

@@ -2,10 +2,10 @@
 #include <fmt/format.h>
 
 #include "headless_context.h"
+#include "outputs.h"
 #include "renderer.h"
 #include "scene_view.h"
 #include "simulation.h"
-#include "supple/io.h"
 
 namespace supple::cli {
 
@@ -16,6 +16,7 @@ Status render(const RenderOptions& options) {
   }
   Result<Simulation> simulation = Simulation::load(options);
   if (!simulation) return simulation.error();
+  if (Status safe = check_output("-o", options.output, simulation->inputs); !safe) return safe;
   if (!simulation->context) {
     auto context = view::HeadlessContext::create();
     if (!context) return context.error();
@@ -29,7 +30,7 @@ Status render(const RenderOptions& options) {
   view::Frame frame = scene_view.frame(simulation->solver);
   frame.camera = options.camera;
   (*renderer)->draw(frame);
-  Status saved = save_file(options.output, view::encode_png((*renderer)->read()));
+  Status saved = write_output(options.output, view::encode_png((*renderer)->read()));
   if (saved) fmt::print("Drew frame {} to {}.\n", options.frames, options.output);
   return saved;
 }

@@ -44,40 +44,53 @@ void print_summary(Simulation& simulation, const RunOptions& options) {
   }
 }
 
-// A bake is written at the end, and a mistake in its name should not cost the whole run.
-Status check_bake_file(const std::filesystem::path& file) {
-  if (!Bake::can_save_as(file))
-    return Error{ErrorCode::invalid_value, "--bake writes glTF; end the file's name in .glb or .gltf", {}};
-  std::error_code failure;
-  if (!file.has_parent_path() || std::filesystem::is_directory(file.parent_path(), failure)) return {};
-  return Error{ErrorCode::cannot_write, file.string() + ": cannot write: there is no such folder", {}};
+Status check_run_outputs(const RunOptions& options, std::set<std::filesystem::path> inputs,
+                         const std::optional<Export>& meshes) {
+  std::vector<Output> outputs = {
+      {"--trace", options.trace_file, true}, {"--bake", options.bake_file}, {"--save", options.save_file}};
+  std::erase_if(outputs, [](const Output& output) { return output.file.empty(); });
+  // A run may go on from a snapshot, and then replace it.
+  if (!options.resume_file.empty() && !is_same_file(options.resume_file, options.save_file))
+    inputs.insert(options.resume_file);
+  if (meshes) {
+    // First, since another output may be meant to go into it.
+    if (Status made = meshes->make_folder(); !made) return made;
+    std::ranges::move(meshes->outputs(outputs), std::back_inserter(outputs));
+  }
+  return check_outputs(outputs, inputs);
+}
+
+Status record(Simulation& simulation, const RunOptions& options) {
+  const FrameChoice frames = {simulation.frame, simulation.frame + options.frames, options.every};
+  std::optional<Trace> trace;
+  std::optional<Export> meshes;
+  std::optional<BakedScene> bake;
+  if (!options.export_folder.empty()) meshes.emplace(options.export_folder, simulation.scene, frames);
+  Status status = check_run_outputs(options, simulation.inputs, meshes);
+  if (status && !options.trace_file.empty()) status = trace.emplace().open(options.trace_file);
+  if (!status) return status;
+  if (!options.bake_file.empty()) bake.emplace(simulation);
+  status = simulation.run(options.frames, [&](int frame) {
+    if (!frames.takes(frame)) return Status();
+    Status sampled = trace ? trace->sample(simulation, frame) : Status();
+    if (sampled && bake) sampled = bake->sample(frame);
+    return sampled && meshes ? meshes->sample(simulation, frame) : sampled;
+  });
+  if (status && trace) status = trace->finish();
+  if (status && bake) status = bake->save(options.bake_file);
+  if (status && !options.save_file.empty()) status = save_simulation(simulation, options.save_file);
+  return status;
 }
 
 }  // namespace
 
 Status run(const RunOptions& options) {
-  if (Status named = options.bake_file.empty() ? Status() : check_bake_file(options.bake_file); !named) return named;
-  Result<Simulation> simulation = Simulation::load(options);
+  if (!options.bake_file.empty() && !Bake::can_save_as(options.bake_file))
+    return Error{ErrorCode::invalid_value, "--bake writes glTF; end the file's name in .glb or .gltf", {}};
+  Result<Simulation> simulation = Simulation::load(options, !options.save_file.empty() || !options.resume_file.empty());
   if (!simulation) return simulation.error();
-  if (!options.resume_file.empty()) {
-    if (Status resumed = resume_simulation(*simulation, options.resume_file); !resumed) return resumed;
-  }
-  const int first = simulation->frame;
-  std::optional<Trace> trace;
-  std::optional<Export> meshes;
-  std::optional<BakedScene> bake;
-  if (!options.bake_file.empty()) bake.emplace(*simulation);
-  if (!options.trace_file.empty()) trace.emplace(options.trace_file);
-  if (!options.export_folder.empty()) meshes.emplace(options.export_folder, simulation->scene);
-  Status status = simulation->run(options.frames, [&](int frame) {
-    if (frame % options.every != 0 && frame != first && frame != first + options.frames) return Status();
-    Status sampled = trace ? trace->sample(*simulation, frame) : Status();
-    if (sampled && bake) sampled = bake->sample(frame);
-    return sampled && meshes ? meshes->sample(*simulation, frame) : sampled;
-  });
-  if (status && trace) status = trace->finish();
-  if (status && bake) status = bake->save(options.bake_file);
-  if (status && !options.save_file.empty()) status = save_simulation(*simulation, options.save_file);
+  Status status = options.resume_file.empty() ? Status() : resume_simulation(*simulation, options.resume_file);
+  if (status) status = record(*simulation, options);
   if (status) print_summary(*simulation, options);
   return status;
 }

@@ -6,12 +6,13 @@
 #include <cstring>
 #include <fstream>
 
-#include "supple/io.h"
+#include "outputs.h"
+#include "scene_record.h"
 
 namespace supple::cli {
 namespace {
 
-// A snapshot's own bytes are these, and then the last two roots of each character.
+// A snapshot's own bytes are these, the last two roots of each character, and the scene's record.
 struct RunMark {
   std::uint32_t frame;
   std::uint32_t actors;
@@ -70,11 +71,25 @@ bool has_the_scene(const Simulation& simulation) {
                              [&](JointId id) { return static_cast<bool>(simulation.solver.joint_state(id)); });
 }
 
-}  // namespace
-
-Status save_bytes(const std::filesystem::path& file, std::span<const std::byte> bytes) {
-  return save_file(file, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+Status check_unchanged(std::span<const std::byte> record, const Simulation& simulation, const std::string& file) {
+  constexpr std::size_t most_listed = 12;
+  if (record.empty()) {
+    fmt::print(stderr,
+               "supple: note: {} is from release 0.1, which kept no record of the scene, so any change since is "
+               "ignored\n",
+               file);
+    return {};
+  }
+  const std::vector<std::string> changes =
+      changes_since({reinterpret_cast<const char*>(record.data()), record.size()}, simulation);
+  if (changes.empty()) return {};
+  std::string message = "the scene has changed since this was saved; undo that, or run it again from the start";
+  for (std::size_t i = 0; i < std::min(changes.size(), most_listed); ++i) message += "\n" + changes[i];
+  if (changes.size() > most_listed) message += fmt::format("\nand {} more", changes.size() - most_listed);
+  return bad_snapshot(file, message);
 }
+
+}  // namespace
 
 bool is_snapshot_file(const std::string& file) {
   const auto start = read_start(file, 8);
@@ -92,7 +107,9 @@ Status save_simulation(const Simulation& simulation, const std::string& file) {
   simulation.solver.save(snapshot);
   append_bytes(mark_of(simulation), snapshot.user);
   for (const Figure& figure : simulation.handles.characters) append_bytes(figure.memory().roots, snapshot.user);
-  return save_bytes(file, snapshot_bytes(snapshot));
+  const std::string record = scene_record(simulation);
+  std::ranges::copy(std::as_bytes(std::span(record)), std::back_inserter(snapshot.user));
+  return write_output(file, snapshot_bytes(snapshot));
 }
 
 Status resume_simulation(Simulation& simulation, const std::string& file) {
@@ -102,12 +119,16 @@ Status resume_simulation(Simulation& simulation, const std::string& file) {
       bad_snapshot(file, "`supple run` did not save this from this scene; name the scene that it was saved from");
   const RunMark own = mark_of(simulation);
   RunMark saved{};
-  if (snapshot->user.size() != sizeof saved + own.characters * sizeof(Roots)) return other_scene;
+  if (snapshot->user.size() < sizeof saved) return other_scene;
   std::memcpy(&saved, snapshot->user.data(), sizeof saved);
-  if (saved.actors != own.actors || saved.bodies != own.bodies || saved.frame > 2'000'000'000 ||
+  const std::uint64_t record_start = sizeof saved + std::uint64_t{saved.characters} * sizeof(Roots);
+  if (snapshot->user.size() < record_start || saved.frame > 2'000'000'000) return other_scene;
+  simulation.frame = static_cast<int>(saved.frame);
+  const auto record = std::span(snapshot->user).subspan(static_cast<std::size_t>(record_start));
+  if (Status unchanged = check_unchanged(record, simulation, file); !unchanged) return unchanged;
+  if (saved.actors != own.actors || saved.bodies != own.bodies || saved.characters != own.characters ||
       !simulation.solver.restore(*snapshot) || !has_the_scene(simulation))
     return other_scene;
-  simulation.frame = static_cast<int>(saved.frame);
   for (std::size_t i = 0; i < own.characters; ++i)
     std::memcpy(&simulation.handles.characters[i].memory().roots, &snapshot->user[sizeof saved + i * sizeof(Roots)],
                 sizeof(Roots));

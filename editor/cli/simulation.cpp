@@ -1,12 +1,11 @@
 #include "simulation.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <chrono>
 #include <map>
 
-#include "supple/io.h"
+#include "platform.h"
 
 namespace supple::cli {
 namespace {
@@ -33,7 +32,7 @@ class ProgressBar {
 
  private:
   int total_;
-  bool on_terminal_ = isatty(STDERR_FILENO) != 0;
+  bool on_terminal_ = platform::stderr_is_terminal();
   bool shown_ = false;
   Clock::time_point next_;
 };
@@ -66,9 +65,11 @@ class Fallbacks {
 
 }  // namespace
 
-Result<Simulation> Simulation::load(const SimulationOptions& options) {
+Result<Simulation> Simulation::load(const SimulationOptions& options, bool with_sources) {
   std::vector<std::string> notes;
-  Result<Scene> scene = load_scene(options.file, &notes);
+  Workspace workspace;
+  if (with_sources) workspace.sources.emplace();
+  Result<Scene> scene = load_scene(options.file, &notes, &workspace);
   if (!scene) return scene.error();
   for (const std::string& note : notes) fmt::print(stderr, "{}\n", note);
   Result<Solver> solver = Solver::create({scene->settings, options.threads, {}, options.isa});
@@ -76,6 +77,9 @@ Result<Simulation> Simulation::load(const SimulationOptions& options) {
   Result<SceneHandles> handles = add_scene(*solver, *scene);
   if (!handles) return handles.error();
   Simulation simulation = {{}, {}, *std::move(scene), *std::move(solver), *std::move(handles), {}};
+  simulation.file = options.file;
+  simulation.inputs = std::move(workspace.files);
+  if (with_sources) simulation.sources = std::move(*workspace.sources);
   if (options.backend != "gpu") return simulation;
   auto context = view::HeadlessContext::create();
   if (!context)

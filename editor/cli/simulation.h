@@ -6,13 +6,13 @@
 
 #include "commands.h"
 #include "headless_context.h"
-#include "supple/scene.h"
+#include "supple/io.h"
 
 namespace supple::cli {
 
 struct Simulation {
-  /// Prints what cooking repaired to standard error.
-  static Result<Simulation> load(const SimulationOptions& options);
+  /// Prints what cooking repaired to standard error. A snapshot needs `with_sources`.
+  static Result<Simulation> load(const SimulationOptions& options, bool with_sources = false);
 
   /// Takes the steps, with a progress bar on a terminal. Calls `at_frame` for the frame that it is at, and after each
   /// step.
@@ -26,6 +26,9 @@ struct Simulation {
   SceneHandles handles;
   std::vector<float> step_milliseconds;
   int frame = 0;  ///< The steps taken so far, counting those before a snapshot.
+  std::filesystem::path file;
+  std::set<std::filesystem::path> inputs;  ///< That file, and all that it names.
+  std::vector<SourceValue> sources;
 };
 
 }  // namespace supple::cli

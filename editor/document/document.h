@@ -41,6 +41,12 @@ struct Stamp {
   bool operator==(const Stamp&) const = default;
 };
 
+/// Where the edits to a blueprint in a file of its own go, when its scene gets another name.
+enum class SharedEdits {
+  copy,      ///< Into a new file beside the scene, which then uses that.
+  original,  ///< Into the blueprint, and so into every scene that uses it.
+};
+
 class Document {
  public:
   /// A scene that has no file yet. Its paths are relative to `folder`.
@@ -90,10 +96,18 @@ class Document {
 
   bool is_modified() const;
   bool is_modified(const fs::path& file) const;
-  /// Writes each file that differs from the disk. A failure changes nothing in the document.
+  /// The edited blueprints that the main file only names. Other scenes may use them too.
+  std::vector<fs::path> shared_edits() const;
+  /// The edited files that `save` would fail on, such as those that are read-only.
+  std::vector<fs::path> unwritable_edits() const;
+  /// Writes each file that differs from the disk, or if one cannot be written none. A failure loses nothing.
   Status save();
   /// Gives the main file another name, and keeps its paths right.
-  Status save_as(const fs::path& file);
+  Status save_as(const fs::path& file, SharedEdits shared);
+  /// Writes one of `shared_edits` to another file, which the scene uses from now on.
+  Status save_copy(const fs::path& blueprint, const fs::path& file);
+  /// One that no file has, for the copy that goes with `main_file`.
+  fs::path name_for_copy(const fs::path& blueprint, const fs::path& main_file) const;
 
   /// The files that something else has written since they were read or saved.
   std::vector<fs::path> changed_on_disk() const;
@@ -128,8 +142,12 @@ class Document {
   static File read(const fs::path& file);
   File& entry(const fs::path& file) const;
   void record(Edit edit);
-  Status write(const fs::path& file);
+  std::vector<fs::path> files_to_write() const;
+  Status write(const std::vector<fs::path>& files);
   void move(const fs::path& from, const fs::path& to);
+  /// Makes the actors that name one blueprint name another.
+  void retarget(const fs::path& from, const fs::path& to);
+  bool uses(const fs::path& file) const;
 
   fs::path scene_file_;
   fs::path main_file_;

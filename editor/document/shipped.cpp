@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <fstream>
 
+#include "platform.h"
+
 namespace supple::editor {
 namespace {
 
@@ -21,9 +23,9 @@ std::string opening_comment(const fs::path& file) {
 const fs::path& shipped_folder() {
   static const fs::path folder = [] {
     std::error_code failure;
-    const fs::path program = fs::read_symlink("/proc/self/exe", failure);
+    const fs::path program = platform::program_path();
     const fs::path installed = program.parent_path().parent_path() / "share" / "supple";
-    return !failure && fs::is_directory(installed / "samples", failure) ? installed : fs::path(SUPPLE_SOURCE);
+    return !program.empty() && fs::is_directory(installed / "samples", failure) ? installed : fs::path(SUPPLE_SOURCE);
   }();
   return folder;
 }

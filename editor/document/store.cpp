@@ -1,9 +1,6 @@
 #include "store.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <charconv>
@@ -12,6 +9,7 @@
 #include <random>
 #include <sstream>
 
+#include "problems.h"
 #include "supple/io.h"
 
 namespace supple::editor {
@@ -58,14 +56,6 @@ void take_bytes(const std::string& bytes, std::vector<T>& values) {
 
 fs::path lock_of(fs::path copy) { return copy.replace_extension(".lock"); }
 
-// The system lets go of a lock when its process ends, however that happens.
-int take_lock(const fs::path& copy) {
-  const int handle = open(lock_of(copy).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-  if (handle < 0 || flock(handle, LOCK_EX | LOCK_NB) == 0) return handle;
-  close(handle);
-  return -1;
-}
-
 std::vector<fs::path> newest_first(const fs::path& folder) {
   std::vector<fs::path> files;
   std::error_code failure;
@@ -82,6 +72,7 @@ std::vector<fs::path> newest_first(const fs::path& folder) {
 fs::path Store::usual_folder() {
   if (const char* state = std::getenv("XDG_STATE_HOME"); state != nullptr && *state != 0)
     return fs::path(state) / "supple";
+  if (const char* local = std::getenv("LOCALAPPDATA")) return fs::path(local) / "supple";
   const char* home = std::getenv("HOME");
   return fs::path(home != nullptr ? home : ".") / ".local/state/supple";
 }
@@ -90,10 +81,10 @@ Store::Store(fs::path folder)
     : folder_(std::move(folder)), copy_(folder_ / "unsaved" / fmt::format("{:08x}.txt", std::random_device()())) {}
 
 Store::~Store() {
-  if (lock_ < 0) return;
+  if (!lock_) return;
+  lock_.reset();
   std::error_code failure;
   fs::remove(lock_of(copy_), failure);
-  close(lock_);
 }
 
 Status Store::autosave(const Document& document) {
@@ -103,12 +94,12 @@ Status Store::autosave(const Document& document) {
   }
   std::error_code failure;
   fs::create_directories(copy_.parent_path(), failure);
-  if (lock_ < 0) lock_ = take_lock(copy_);
-  std::vector<std::string> records = {document.scene_file(), document.main_file(),
+  if (!lock_) lock_ = platform::try_lock(lock_of(copy_));
+  std::vector<std::string> records = {path_text(document.scene_file()), path_text(document.main_file()),
                                       document.is_untitled() ? "untitled" : "named"};
   for (const auto& [file, text] : document.texts()) {
     const bool is_unwritten = Stamp::of(file) == Stamp{};
-    if (document.is_modified(file) || is_unwritten) records.insert(records.end(), {file.string(), text.text()});
+    if (document.is_modified(file) || is_unwritten) records.insert(records.end(), {path_text(file), text.text()});
   }
   return save_records(copy_, records);
 }
@@ -121,14 +112,13 @@ void Store::drop_autosave() {
 std::vector<Store::Orphan> Store::orphans() const {
   std::vector<Orphan> found;
   for (const fs::path& copy : newest_first(copy_.parent_path())) {
-    const int lock = copy.extension() == ".txt" ? take_lock(copy) : -1;
-    if (lock < 0) continue;
-    close(lock);
+    if (copy.extension() != ".txt" || !platform::try_lock(lock_of(copy))) continue;
     const std::vector<std::string> records = load_records(copy);
     if (records.size() < 5) continue;
     std::map<fs::path, std::string> texts;
-    for (std::size_t i = 3; i + 1 < records.size(); i += 2) texts[records[i]] = records[i + 1];
-    found.push_back({copy, Document::restored(records[0], records[1], records[2] == "untitled", texts)});
+    for (std::size_t i = 3; i + 1 < records.size(); i += 2) texts[utf8_path(records[i])] = records[i + 1];
+    found.push_back(
+        {copy, Document::restored(utf8_path(records[0]), utf8_path(records[1]), records[2] == "untitled", texts)});
   }
   return found;
 }
@@ -142,15 +132,15 @@ void Store::discard(const Orphan& orphan) {
 std::vector<fs::path> Store::recent_files() const {
   std::vector<fs::path> files;
   for (const std::string& name : load_records(folder_ / "recent.txt")) {
-    if (Stamp::of(name) != Stamp{}) files.emplace_back(name);
+    if (Stamp::of(utf8_path(name)) != Stamp{}) files.push_back(utf8_path(name));
   }
   return files;
 }
 
 void Store::add_recent(const fs::path& file) {
-  std::vector<std::string> names = {file};
+  std::vector<std::string> names = {path_text(file)};
   for (const fs::path& other : recent_files()) {
-    if (other != file && names.size() < most_recent_files) names.push_back(other);
+    if (other != file && names.size() < most_recent_files) names.push_back(path_text(other));
   }
   static_cast<void>(save_records(folder_ / "recent.txt", names));  // A convenience, not worth a message.
 }

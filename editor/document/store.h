@@ -3,13 +3,14 @@
 #pragma once
 
 #include "document.h"
+#include "platform.h"
 #include "supple/mesh.h"
 
 namespace supple::editor {
 
 class Store {
  public:
-  /// `$XDG_STATE_HOME/supple`, or the same under the home folder.
+  /// `$XDG_STATE_HOME/supple`, or the same under Windows' local data or the home folder.
   static fs::path usual_folder();
   explicit Store(fs::path folder);
   Store(const Store&) = delete;
@@ -41,7 +42,7 @@ class Store {
 
   fs::path folder_;
   fs::path copy_;
-  int lock_ = -1;
+  platform::FileLock lock_;
 };
 
 }  // namespace supple::editor

@@ -205,8 +205,14 @@ Status Studio::save() {
   return status;
 }
 
-Status Studio::save_as(const fs::path& file) {
-  const Status status = document.save_as(file);
+Status Studio::save_as(const fs::path& file, SharedEdits shared) {
+  // An original that another program has written since is not overwritten unasked here either.
+  if (shared == SharedEdits::original) watch_files();
+  for (const fs::path& blueprint :
+       shared == SharedEdits::original ? document.shared_edits() : std::vector<fs::path>()) {
+    if (std::ranges::count(conflicts, blueprint) != 0) return save();
+  }
+  const Status status = document.save_as(file, shared);
   return status ? save() : status;
 }
 

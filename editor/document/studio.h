@@ -35,7 +35,7 @@ class Studio {
   /// The files that have changed both here and on the disk. Settle each with `Document::reload` or `keep`.
   std::vector<fs::path> conflicts;
   Status save();
-  Status save_as(const fs::path& file);
+  Status save_as(const fs::path& file, SharedEdits shared = SharedEdits::copy);
 
   /// For the artist. It stays until it is taken.
   void say(std::string message) { message_ = std::move(message); }

@@ -1,7 +1,8 @@
 #include "yaml_text.h"
 
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
-#include <charconv>
 
 #include "yaml_words.h"
 
@@ -120,7 +121,7 @@ std::vector<float> YamlText::numbers(const Node* node) const {
   const std::string flow = flow_text(*node);
   for (const char *at = flow.data(), *end = at + flow.size(); at < end; ++at) {
     if (*at != '-' && *at != '.' && (*at < '0' || *at > '9')) continue;
-    at = std::from_chars(at, end, values.emplace_back()).ptr;
+    at = fast_float::from_chars(at, end, values.emplace_back()).ptr;
   }
   return values;
 }

@@ -100,11 +100,13 @@ void browse_to_import(App& app, ImportAs role);
 void browse(App& app, std::string title, FileKind kind, std::function<void(const fs::path&)> then,
             std::string new_name = {});
 void take_dropped_file(App& app, const fs::path& file);
-void save(App& app, const std::function<void()>& then = {});
-void save_as(App& app, const std::function<void()>& then = {});
 void once_saved(App& app, const std::function<void()>& then);
 void offer_recovery(App& app);
 void ask_about_conflict(App& app);
+
+// saving.cpp: `then` follows once all is saved.
+void save(App& app, const std::function<void()>& then = {});
+void save_as(App& app, const std::function<void()>& then = {});
 
 // menus.cpp
 void draw_menus(App& app);

@@ -1,4 +1,4 @@
-// Opening, importing and saving, and the questions that go with them.
+// Opening and importing, and the questions that go with them.
 #include "app.h"
 #include "problems.h"
 
@@ -12,14 +12,6 @@ std::string short_name(const Document& document) {
 void begin_import(App& app, const fs::path& file, ImportAs role) {
   if (app.sample) start_scene(app);
   app.importing = {file, role, std::async(std::launch::async, Import::inspect, file)};
-}
-
-void finish_saving(App& app, const Status& status, const std::function<void()>& then) {
-  if (status) return then ? then() : void();
-  if (!app.studio->conflicts.empty()) return;
-  app.question = {"It could not be saved",
-                  status.error().message + "\n\nYour work is still here.",
-                  {{"Save elsewhere", [&app, then] { save_as(app, then); }}, {"Cancel"}}};
 }
 
 }  // namespace
@@ -65,20 +57,6 @@ void take_dropped_file(App& app, const fs::path& file) {
   if (!app.studio || !app.studio->part().is_actor()) return app.tell("Nothing to show it on", "Select an actor first.");
   if (!app.scenery.set_texture(*app.studio, file))
     app.tell("It could not be read", path_text(file) + " is not a picture that the editor reads.");
-}
-
-void save(App& app, const std::function<void()>& then) {
-  app.studio->document.is_untitled() ? save_as(app, then) : finish_saving(app, app.studio->save(), then);
-}
-
-void save_as(App& app, const std::function<void()>& then) {
-  const Document& document = app.studio->document;
-  const std::string name = !document.is_untitled()             ? path_text(document.main_file().filename())
-                           : count_of(document, "actors") != 0 ? name_of(document, {"actors", 0}) + ".yaml"
-                                                               : "scene.yaml";
-  browse(
-      app, "Save as", FileKind::yaml,
-      [&app, then](const fs::path& file) { finish_saving(app, app.studio->save_as(file), then); }, name);
 }
 
 void once_saved(App& app, const std::function<void()>& then) {

@@ -114,10 +114,9 @@ void Scenery::add_actor(Studio& studio, std::size_t index, const Canvas* canvas,
   const Preview& preview = studio.preview;
   if (preview.build()->scene->actors[index].cooked.type() == ActorType::fluid) return add_fluid(preview, index, frame);
   const Surface& surface = preview.surface(index);
-  view::Model model = {surface.vertices(), surface.indices(), preview.surface_pose(index),
-                       preview.build()->scene->actors[index].color.value_or(
-                           surface.colors().empty() ? view::palette_color(index) : white),
-                       surface.colors()};
+  const view::Paint paint = view::paint_of(preview.build()->scene->actors[index], index, !surface.colors().empty());
+  view::Model model = {surface.vertices(), surface.indices(), preview.surface_pose(index), paint.color,
+                       paint.tinted ? surface.colors() : std::span<const Vec3>()};
   if (canvas != nullptr || (legend && shows("Strain") && legend->title == "Strain")) {
     const std::vector<float> strains = canvas != nullptr ? std::vector<float>() : strains_at_points(preview, index);
     const std::span<const float> values = canvas != nullptr ? canvas->values() : strains;

@@ -32,7 +32,8 @@ void Cast::add_models(const Scene& scene, std::optional<double> time, std::vecto
     }
     if (!surface->update(posed)) continue;
     models.push_back({surface->vertices(), surface->indices(), performer.root_at(time.value_or(0)),
-                      performer.color.value_or(stone_color)});
+                      performer.color.value_or(surface->colors().empty() ? stone_color : Vec3{1, 1, 1}),
+                      performer.color ? std::span<const Vec3>() : surface->colors()});
     models.back().name = &performer.name;
   }
 }

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "supple/math.h"
+#include "supple/scene.h"
 
 namespace supple::view {
 
@@ -16,6 +16,19 @@ inline Vec3 palette_color(std::size_t number) {
                                            {0.27F, 0.60F, 0.44F},
                                            {0.55F, 0.38F, 0.68F}}};
   return colors[number % colors.size()];
+}
+
+struct Paint {
+  Vec3 color;
+  bool tinted;  ///< By the colours of its vertices.
+};
+
+/// An actor's `color` takes the place of its mesh's colours, and multiplies those of a tube.
+inline Paint paint_of(const Scene::Actor& actor, std::size_t number, bool has_colors) {
+  const ActorType type = actor.cooked.type();
+  const bool has_mesh = type == ActorType::cloth || actor.cooked.drives_mesh();
+  return {actor.color.value_or(has_colors ? Vec3{1, 1, 1} : palette_color(number)),
+          has_colors && !(actor.color && has_mesh)};
 }
 
 }  // namespace supple::view

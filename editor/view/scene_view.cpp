@@ -32,10 +32,6 @@ void SceneView::add_bodies(const Solver& solver, bool dynamic, Frame& frame) con
   }
 }
 
-Vec3 SceneView::color_of(std::size_t actor, bool has_own) const {
-  return scene_.actors[actor].color.value_or(has_own ? Vec3{1, 1, 1} : palette_color(actor));
-}
-
 bool SceneView::add_from_gpu(const Solver& solver, Frame& frame) {
   std::vector<std::size_t> numbers;
   std::vector<ActorId> actors;
@@ -46,11 +42,10 @@ bool SceneView::add_from_gpu(const Solver& solver, Frame& frame) {
   }
   if (!on_gpu_ || !on_gpu_->update(solver, actors)) return false;
   for (std::size_t i = 0; i < actors.size(); ++i) {
-    const GpuSurfaces::Range& range = on_gpu_->ranges()[i];
-    frame.models.push_back({.pose = {range.origin},
-                            .color = color_of(numbers[i], range.has_colors),
-                            .buffers = &*on_gpu_,
-                            .range = range});
+    GpuSurfaces::Range range = on_gpu_->ranges()[i];
+    const Paint paint = paint_of(scene_.actors[numbers[i]], numbers[i], range.has_colors);
+    range.has_colors = paint.tinted;
+    frame.models.push_back({.pose = {range.origin}, .color = paint.color, .buffers = &*on_gpu_, .range = range});
   }
   return true;
 }
@@ -69,11 +64,12 @@ Frame SceneView::frame(const Solver& solver) {
       continue;
     }
     if (!surface.update(positions_)) continue;
+    const Paint paint = paint_of(scene_.actors[i], i, !surface.colors().empty());
     frame.models.push_back({surface.vertices(),
                             surface.indices(),
                             {surface.origin()},
-                            color_of(i, !surface.colors().empty()),
-                            surface.colors()});
+                            paint.color,
+                            paint.tinted ? surface.colors() : std::span<const Vec3>()});
     frame.models.back().name = &scene_.actors[i].name;
   }
   cast_.add_models(scene_, solver.time(), frame.models);

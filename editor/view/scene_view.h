@@ -22,7 +22,6 @@ class SceneView {
  private:
   /// Returns whether it did.
   bool add_from_gpu(const Solver& solver, Frame& frame);
-  Vec3 color_of(std::size_t actor, bool has_own) const;
   void add_bodies(const Solver& solver, bool dynamic, Frame& frame) const;
 
   const Scene& scene_;

@@ -29,9 +29,8 @@ else()
 endif()
 
 supple_options(supple_c)
-# These are wrappers, whose speed does not matter. One translation unit shares their templates.
-set_target_properties(supple_c PROPERTIES OUTPUT_NAME supple-c VERSION ${PROJECT_VERSION} SOVERSION 0 UNITY_BUILD ON
-  UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(supple_c PROPERTIES OUTPUT_NAME supple-c VERSION ${PROJECT_VERSION} SOVERSION 1)
+# These are wrappers, whose speed does not matter.
 supple_optimise(supple_c -O1)
 if(NOT SUPPLE_EXCEPTIONS)
   supple_runtime_options(supple_c)

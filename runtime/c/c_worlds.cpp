@@ -7,8 +7,10 @@ using namespace supple::c;
 namespace {
 
 supple_space space_for_c(const plugin::Space& space) {
-  return {
-      space.units_per_metre, {c_of(space.axes[0]), c_of(space.axes[1]), c_of(space.axes[2])}, space.clockwise ? 1 : 0};
+  return {space.units_per_metre,
+          {c_of(space.axes[0]), c_of(space.axes[1]), c_of(space.axes[2])},
+          space.clockwise ? 1 : 0,
+          space.v_down ? 1 : 0};
 }
 
 plugin::HostObjects objects_of(const supple_world_definition& definition) {
@@ -50,12 +52,13 @@ supple_status supple_world_create(supple_module* module, const supple_world_defi
     const Result<SolverSettings> settings = settings_of<SolverSettings>(d.settings);
     SUPPLE_TRY(settings);
     Result<plugin::World> made = plugin::World::create(
-        module->module, {{s.units_per_metre, {cpp(s.axes[0]), cpp(s.axes[1]), cpp(s.axes[2])}, s.clockwise != 0},
-                         *settings,
-                         d.threads,
-                         d.isa != nullptr ? d.isa : "auto",
-                         d.background != 0,
-                         objects_of(d)});
+        module->module,
+        {{s.units_per_metre, {cpp(s.axes[0]), cpp(s.axes[1]), cpp(s.axes[2])}, s.clockwise != 0, s.v_down != 0},
+         *settings,
+         d.threads,
+         d.isa != nullptr ? d.isa : "auto",
+         d.background != 0,
+         objects_of(d)});
     SUPPLE_TRY(made);
     return give<WorldObject>(module, WorldObject{*std::move(made)}, world);
   });

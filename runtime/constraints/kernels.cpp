@@ -13,6 +13,12 @@
 #if HWY_ONCE
 #include "isa_choice-inl.h"
 
+#if defined(__AVX2__) && (HWY_TARGETS & HWY_AVX2) == 0
+#error "The compiler may use AVX2, but Highway does not. Look for a HWY_ definition that turns it off."
+#elif HWY_ARCH_X86 && (HWY_TARGETS & (HWY_AVX2 | HWY_SSE4)) == 0
+#pragma message("Supple has only scalar kernels, which are several times slower. Add -march=x86-64-v3 or /arch:AVX2.")
+#endif
+
 namespace supple {
 
 std::vector<Kernels> supported_kernels() {

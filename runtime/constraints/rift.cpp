@@ -284,6 +284,7 @@ void Rift::mend_surface(CookedData& torn) const {
       vertex.smooth_group = group->second;
       const auto [entry, is_new] = vertices.try_emplace({old.indices[first + i], particle}, layout.vertices.size());
       if (is_new) layout.vertices.push_back(vertex);
+      if (is_new && !old.colors.empty()) layout.colors.push_back(old.colors[old.indices[first + i]]);
       layout.vertex_at_corner[old.corner_at_index[first + i]] = layout.indices[first + i] = entry->second;
     }
   }

@@ -49,6 +49,10 @@ Vec2 uv_at(const Mesh& mesh, std::uint32_t corner) {
   return mesh.corners[corner].uv == no_index ? Vec2{} : mesh.uvs[mesh.corners[corner].uv];
 }
 
+Vec3 color_at(const Mesh& mesh, std::uint32_t corner) {
+  return corner < mesh.colors.size() ? mesh.colors[corner] : Vec3{1, 1, 1};
+}
+
 // With edges e₁, e₂ and UV steps (u₁, v₁), (u₂, v₂), the tangent is (v₂ e₁ − v₁ e₂) / (u₁ v₂ − u₂ v₁) (Lengyel 2001).
 // Only the divisor's sign is kept, so that larger triangles count for more. Returns that sign for each corner.
 std::vector<float> mix_tangents(const Mesh& mesh, const WeldedMesh& welded, SurfaceLayout& layout) {
@@ -80,7 +84,9 @@ SurfaceLayout cook_surface(const Mesh& mesh, const WeldedMesh& welded) {
     }
   });
   const auto key = [&](std::uint32_t corner) {
-    return std::tuple(smooth.find(corner), uv_at(mesh, corner).x, uv_at(mesh, corner).y, handedness[corner]);
+    const Vec3 color = color_at(mesh, corner);
+    return std::tuple(smooth.find(corner), uv_at(mesh, corner).x, uv_at(mesh, corner).y, handedness[corner], color.x,
+                      color.y, color.z);
   };
   layout.vertex_at_corner.assign(mesh.corners.size(), no_index);
   for (std::uint32_t point = 0; point < welded.points.size(); ++point) {
@@ -91,6 +97,7 @@ SurfaceLayout cook_surface(const Mesh& mesh, const WeldedMesh& welded) {
       if (i == 0 || key(corners[i]) != key(corners[i - 1])) {
         layout.vertices.push_back(
             {point, layout.smooth_group_count - 1, uv_at(mesh, corners[i]), handedness[corners[i]]});
+        if (!mesh.colors.empty()) layout.colors.push_back(color_at(mesh, corners[i]));
       }
       layout.vertex_at_corner[corners[i]] = static_cast<std::uint32_t>(layout.vertices.size() - 1);
     }

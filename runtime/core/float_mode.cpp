@@ -2,6 +2,8 @@
 
 #if defined(__x86_64__) || defined(_M_X64)
 #include <xmmintrin.h>
+#elif defined(_M_ARM64) && !defined(__clang__)
+#include <intrin.h>
 #endif
 
 namespace supple {
@@ -11,14 +13,19 @@ namespace {
 constexpr std::uint64_t own_mode = 0x9fc0;  // MXCSR: flush to zero, denormals are zero, every exception masked.
 std::uint64_t read_mode() { return _mm_getcsr(); }
 void write_mode(std::uint64_t mode) { _mm_setcsr(static_cast<unsigned>(mode)); }
-#elif defined(__aarch64__)
+#elif defined(__aarch64__) || defined(_M_ARM64)
 constexpr std::uint64_t own_mode = 1U << 24;  // FPCR: flush to zero.
+#if defined(_MSC_VER) && !defined(__clang__)  // It has no inline assembly.
+std::uint64_t read_mode() { return static_cast<std::uint64_t>(_ReadStatusReg(ARM64_FPCR)); }
+void write_mode(std::uint64_t mode) { _WriteStatusReg(ARM64_FPCR, static_cast<__int64>(mode)); }
+#else
 std::uint64_t read_mode() {
   std::uint64_t mode = 0;
   asm volatile("mrs %0, fpcr" : "=r"(mode));
   return mode;
 }
 void write_mode(std::uint64_t mode) { asm volatile("msr fpcr, %0" : : "r"(mode)); }
+#endif
 #else
 #error "Supple needs to know how this CPU sets its floating-point mode."
 #endif

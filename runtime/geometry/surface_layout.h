@@ -24,6 +24,7 @@ struct SurfaceLayout {
   std::vector<std::uint32_t> vertex_at_corner;
   std::vector<std::uint32_t> corner_at_index;
   std::uint32_t smooth_group_count = 0;
+  std::vector<Vec3> colors;  ///< Empty, or one for each vertex.
 };
 
 /// With only their UVs and handedness.

@@ -27,6 +27,7 @@ Status check_mesh(const Mesh& mesh) {
   if (std::accumulate(mesh.face_sizes.begin(), mesh.face_sizes.end(), std::size_t{0}) != mesh.corners.size()) {
     return fault("has face sizes that do not add up to its number of corners");
   }
+  if (!std::ranges::all_of(mesh.colors, sane)) return fault("has a colour that is not a number");
   if (std::any_of(mesh.face_sizes.begin(), mesh.face_sizes.end(), [](auto n) { return n > Mesh::max_face_corners; })) {
     return fault("has a face with more than " + std::to_string(Mesh::max_face_corners) + " corners; triangulate it");
   }

@@ -16,6 +16,6 @@ foreach(target supple_shaders supple_gpu)
   target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:hwy::hwy>)
 endforeach()
 target_link_libraries(supple_gpu PUBLIC supple)
-supple_optimise(supple_gpu -O2)
+supple_optimise(supple_gpu -O1)
 # They run once, to write GLSL, and would take far longer to optimise than that.
 target_compile_options(supple_shaders PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)

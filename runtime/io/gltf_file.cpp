@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <charconv>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "spelling.h"
@@ -65,10 +68,11 @@ std::string without_escapes(std::string_view uri) {
   return path;
 }
 
-// What changes only the look does not matter here.
-bool is_harmless(std::string_view extension) {
+// Those that are read, and those that change neither a mesh nor a skeleton.
+bool is_understood(std::string_view extension) {
   for (const std::string_view start :
-       {"KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_", "KHR_mesh_quantization"}) {
+       {"KHR_mesh_quantization", "EXT_mesh_gpu_instancing", "KHR_materials_", "KHR_texture_", "EXT_texture_",
+        "MSFT_texture_", "KHR_lights_", "EXT_lights_", "KHR_xmp", "VRM"}) {
     if (extension.starts_with(start)) return true;
   }
   return false;
@@ -136,6 +140,11 @@ bool GltfValue::flag(std::string_view key) const {
   return value && value->json_->get<bool>();
 }
 
+float GltfValue::number() const {
+  if (!json_->is_number() || !(std::abs(json_->get<double>()) < 1e6)) fail("must be a number under 1,000,000");
+  return json_->get<float>();
+}
+
 std::vector<float> GltfValue::numbers(std::size_t count) const {
   const auto is_sound = [](const nlohmann::json& item) {
     return item.is_number() && std::abs(item.get<double>()) < 1e18;
@@ -153,8 +162,9 @@ GltfFile::GltfFile(std::filesystem::path path, std::string bytes) : path_(std::m
   } catch (const nlohmann::json::parse_error& error) {
     const std::string_view what = error.what();
     const std::string_view cause = what.substr(what.find(" - ") + 3);
-    throw GltfFault{place_of(error.byte - 1), fmt::format("this is not sound JSON: {}; export it again",
-                                                          cause.substr(0, cause.find("; last read")))};
+    throw GltfFault{place_of(error.byte - 1),
+                    fmt::format("this is not sound JSON: {}; {}", cause.substr(0, cause.find("; last read")),
+                                is_utf8(text_) ? "export it again" : save_as_utf8)};
   } catch (const nlohmann::json::exception&) {
     throw GltfFault{{}, "it holds a number that is too large; export it again"};
   }
@@ -181,7 +191,7 @@ void GltfFile::unpack(std::string bytes) {
     }
     bytes = std::move(json);
   }
-  Result<std::string> text = decode_text(bytes);
+  Result<std::string> text = decode_text(std::move(bytes));
   if (!text) throw GltfFault{{}, "cannot read this file: " + text.error().message};
   text_ = *std::move(text);
 }
@@ -213,7 +223,7 @@ void GltfFile::check_needs() const {
   if (const std::string version = asset->text("version", ""); !version.starts_with("2."))
     root().fail(fmt::format("is glTF {}; export it as glTF 2", in_quotes(version)));
   for (const GltfValue& extension : root().items("extensionsRequired")) {
-    if (is_harmless(extension.text())) continue;
+    if (is_understood(extension.text())) continue;
     throw GltfFault{place_of(text_.find("\"extensionsRequired\"")),
                     fmt::format("the file needs the extension {}, which Supple does not read; export it without that",
                                 in_quotes(extension.text()))};

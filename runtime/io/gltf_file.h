@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
@@ -37,6 +38,7 @@ class GltfValue {
   std::string text() const;
   std::string text(std::string_view key, std::string_view fallback) const;
   bool flag(std::string_view key) const;
+  float number() const;
   std::vector<float> numbers(std::size_t count) const;
 
  private:

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <numeric>
 
+#include "gltf_animations.h"
+#include "gltf_numbers.h"
+#include "gltf_vertices.h"
 #include "influences.h"
-#include "pose.h"
 #include "spelling.h"
 
 namespace supple {
@@ -14,54 +16,42 @@ namespace {
 
 constexpr std::size_t most_gltf_corners = std::size_t{6} * Mesh::max_vertices;
 
-template <class T>
-Vec3 vector_at(const std::vector<T>& numbers, std::size_t first) {
-  return {static_cast<float>(numbers[first]), static_cast<float>(numbers[first + 1]),
-          static_cast<float>(numbers[first + 2])};
-}
-
-template <class T>
-Transform matrix_at(const std::vector<T>& numbers, std::size_t first) {
-  return {{vector_at(numbers, first), vector_at(numbers, first + 4), vector_at(numbers, first + 8)},
-          vector_at(numbers, first + 12)};
-}
-
-bool nearly_equal(const Transform& a, const Transform& b) {
-  const float size = length(a.axes[0]) * 1e-3F;
-  return length(a.axes[0] - b.axes[0]) + length(a.axes[1] - b.axes[1]) + length(a.axes[2] - b.axes[2]) < size &&
-         length(a.origin - b.origin) < std::max(size, 1e-3F);
+// Scaling to nothing is a way to hide a part. One that is only flattened is still seen.
+bool leaves_a_surface(const Transform& map) {
+  const auto [x, y, z] = std::array{widen(map.axes[0]), widen(map.axes[1]), widen(map.axes[2])};
+  return length(cross(x, y)) + length(cross(y, z)) + length(cross(z, x)) > 1e-18;
 }
 
 class GltfReader {
  public:
-  GltfReader(GltfFile& file, bool for_character)
-      : file_(file), for_character_(for_character), numbers_(file.count("nodes"), no_index) {}
+  GltfReader(GltfFile& file, std::string_view part, bool for_character)
+      : file_(file), nodes_(file), part_(part), for_character_(for_character) {}
 
-  Character read(std::string_view part) {
-    read_nodes();
-    std::vector<std::string> names;
-    std::vector<std::size_t> chosen;
-    for (const std::size_t index : shown_) {
-      const GltfValue node = file_.item("nodes", index);
-      if (!node.find("mesh")) continue;
-      const std::string mesh_name = file_.follow("meshes", node["mesh"]).text("name", "");
-      names.push_back(node.text("name", mesh_name));
-      if (part.empty() || part == names.back() || part == mesh_name) chosen.push_back(index);
-    }
-    if (chosen.empty() && !part.empty())
-      file_.root().fail(fmt::format("has no mesh {}; {}", in_quotes(part),
-                                    suggest(part, std::vector<std::string_view>(names.begin(), names.end()))));
-    jointed_ = for_character_ || std::ranges::any_of(chosen, [&](std::size_t i) {
-                 return file_.item("nodes", i).find("skin").has_value();
-               });
+  Character read() {
+    out_.skeleton.nodes = nodes_.skeleton();
+    if (for_character_) out_.animations = read_gltf_animations(file_, nodes_);
+    const std::vector<std::size_t> chosen = choose_nodes();
+    const auto is_skinned = [&](std::size_t index) { return file_.item("nodes", index).find("skin").has_value(); };
+    const auto is_seen = [&](std::size_t index) {
+      return is_skinned(index) || leaves_a_surface(nodes_.at_rest(index));
+    };
+    jointed_ = for_character_ || std::ranges::any_of(chosen, is_skinned);
     // Skins' joints come first, so that they keep the numbers that they have in the file.
     for (const std::size_t index : chosen) {
-      if (file_.item("nodes", index).find("skin")) bind_skin(index);
+      if (is_skinned(index)) bind_skin(index);
     }
-    for (const std::size_t index : chosen) add_mesh(index);
+    for (const std::size_t index : chosen) {
+      if (is_seen(index)) add_mesh(index, is_skinned(index) ? bind_skin(index) : bind_rigidly(index));
+    }
+    // A hidden part is wanted if an animation can show it, or if it is all that was asked for.
+    const bool only_hidden = !part_.empty() && out_.mesh.face_sizes.empty();
+    const std::vector<bool> scaled = nodes_.scaled_by(out_.animations);
+    for (const std::size_t index : chosen) {
+      if (!is_seen(index) && (only_hidden || scaled[nodes_.place_in_skeleton(index)]) &&
+          leaves_a_surface(nodes_.at_full_size(index)))
+        add_mesh(index, bind_rigidly(index));
+    }
     if (out_.mesh.face_sizes.empty()) file_.root().fail("has no triangles in its scene; export it with its meshes");
-    for (std::size_t i = 0; for_character_ && i < file_.count("animations"); ++i)
-      add_animation(file_.item("animations", i));
     return std::move(out_);
   }
 
@@ -70,52 +60,36 @@ class GltfReader {
   struct Binding {
     Transform to_scene;
     std::vector<std::uint32_t> joints;
+    bool skinned = false;
   };
 
-  void add_node(std::size_t index, std::uint32_t parent) {
-    const GltfValue value = file_.item("nodes", index);
-    if (numbers_[index] != no_index) value.fail("has two parents, or is its own descendant");
-    numbers_[index] = static_cast<std::uint32_t>(order_.size());
-    order_.push_back(index);
-    Skeleton::Node& node = out_.skeleton.nodes.emplace_back(Skeleton::Node{parent});
-    if (const auto given = value.find("matrix")) node.matrix = matrix_at(given->numbers(16), 0);
-    if (const auto given = value.find("translation")) node.translation = vector_at(given->numbers(3), 0);
-    if (const auto given = value.find("scale")) node.scale = vector_at(given->numbers(3), 0);
-    if (const auto given = value.find("rotation")) {
-      const std::vector<float> q = given->numbers(4);
-      node.rotation = normalized(Quat{q[0], q[1], q[2], q[3]});
-      if (!std::isfinite(node.rotation.w)) given->fail("is zero; no rotation is [0, 0, 0, 1]");
-    }
-    const Transform local = node.matrix.value_or(Transform::of(node.translation, node.rotation, node.scale));
-    globals_.push_back(parent == no_index ? local : globals_[parent] * local);
+  std::string material_name(const GltfValue& primitive) const {
+    const std::optional<GltfValue> material = primitive.find("material");
+    return material ? file_.follow("materials", *material).text("name", "") : "";
   }
 
-  // Level by level, so that parents come first.
-  void read_nodes() {
-    std::vector<bool> is_child(numbers_.size());
-    for (std::size_t i = 0; i < numbers_.size(); ++i) {
-      for (const GltfValue& child : file_.item("nodes", i).items("children"))
-        is_child[file_.index_in("nodes", child)] = true;
+  // A name is a material's only if no node or mesh has it.
+  std::vector<std::size_t> choose_nodes() {
+    std::vector<std::string> names;
+    std::vector<std::size_t> all;
+    std::vector<std::size_t> named;
+    for (const std::size_t index : nodes_.shown()) {
+      const GltfValue node = file_.item("nodes", index);
+      if (!node.find("mesh")) continue;
+      const std::string mesh_name = file_.follow("meshes", node["mesh"]).text("name", "");
+      names.push_back(node.text("name", mesh_name));
+      all.push_back(index);
+      if (part_ == names.back() || part_ == mesh_name) named.push_back(index);
     }
-    for (std::size_t i = 0; i < numbers_.size(); ++i) {
-      if (!is_child[i]) add_node(i, no_index);
-    }
-    std::vector<bool> shown(numbers_.size(), file_.count("scenes") == 0);
-    if (file_.count("scenes") != 0) {
-      const std::optional<GltfValue> chosen = file_.root().find("scene");
-      for (const GltfValue& root : (chosen ? file_.follow("scenes", *chosen) : file_.item("scenes", 0)).items("nodes"))
-        shown[file_.index_in("nodes", root)] = true;
-    }
-    for (std::uint32_t parent = 0; parent < order_.size(); ++parent) {
-      for (const GltfValue& child : file_.item("nodes", order_[parent]).items("children")) {
-        add_node(child.whole(), parent);
-        shown[child.whole()] = shown[child.whole()] || shown[order_[parent]];
-      }
-    }
-    for (std::size_t i = 0; i < numbers_.size(); ++i) {
-      if (numbers_[i] == no_index) file_.item("nodes", i).fail("is in or under a loop of nodes");
-      if (shown[i]) shown_.push_back(i);
-    }
+    if (part_.empty()) return all;
+    if (!named.empty()) return named;
+    for (std::size_t i = 0; i < file_.count("materials"); ++i)
+      names.push_back(file_.item("materials", i).text("name", ""));
+    by_material_ = std::ranges::count(names, part_) != 0;
+    if (by_material_) return all;
+    std::erase(names, "");
+    file_.root().fail(fmt::format("has no mesh or material {}; {}", in_quotes(part_),
+                                  suggest(part_, std::vector<std::string_view>(names.begin(), names.end()))));
   }
 
   std::uint32_t joint_for(std::size_t index, const Transform& inverse_bind) {
@@ -128,54 +102,35 @@ class GltfReader {
     }
     if (out_.mesh.joints.size() == Mesh::max_joints) node.fail("takes the file past the limit of 65,536 joints");
     known.push_back(static_cast<std::uint32_t>(out_.mesh.joints.size()));
-    out_.skeleton.joints.push_back({numbers_[index], inverse_bind});
+    out_.skeleton.joints.push_back({nodes_.place_in_skeleton(index), inverse_bind});
     out_.mesh.joints.push_back(node.text("name", fmt::format("node{}", index)));
     return known.back();
   }
 
-  // Where the nodes stand in the bind pose, they all agree on how it lies in the scene. Otherwise the mesh's node says.
   const Binding& bind_skin(std::size_t index) {
-    const GltfValue reference = file_.item("nodes", index)["skin"];
-    const auto [entry, is_new] = skins_.try_emplace(file_.index_in("skins", reference));
-    Binding& binding = entry->second;
-    if (!is_new) return binding;
-    const GltfValue skin = file_.follow("skins", reference);
-    const std::vector<GltfValue> joints = skin.items("joints");
-    if (joints.empty()) skin.fail("has no joints");
-    std::vector<Transform> inverses(joints.size());
-    if (const auto given = skin.find("inverseBindMatrices")) {
-      const std::vector<double> numbers = file_.read(*given, 16);
-      if (numbers.size() < 16 * joints.size()) given->fail("has fewer matrices than the skin has joints");
-      for (std::size_t i = 0; i < joints.size(); ++i) inverses[i] = matrix_at(numbers, 16 * i);
-    }
-    const auto at_rest = [&](std::size_t i) {
-      return globals_[numbers_[file_.index_in("nodes", joints[i])]] * inverses[i];
-    };
-    binding.to_scene = at_rest(0);
-    for (std::size_t i = 1; i < joints.size(); ++i) {
-      if (!nearly_equal(at_rest(i), at_rest(0))) binding.to_scene = globals_[numbers_[index]];
-    }
-    for (std::size_t i = 0; i < joints.size(); ++i)
-      binding.joints.push_back(joint_for(joints[i].whole(), inverses[i] * binding.to_scene.inverse()));
+    const GltfNodes::Skin& skin = nodes_.skin_of(index);
+    const auto [entry, is_new] = skins_.try_emplace(&skin, Binding{skin.to_scene, {}, true});
+    for (std::size_t i = 0; is_new && i < skin.joints.size(); ++i)
+      entry->second.joints.push_back(joint_for(skin.joints[i], skin.inverse_binds[i] * skin.to_scene.inverse()));
+    return entry->second;
+  }
+
+  // A joint can undo no flattening, so its part is bound at full size.
+  Binding bind_rigidly(std::size_t index) {
+    const Transform& at_rest = nodes_.at_rest(index);
+    Binding binding = {!jointed_ && leaves_a_surface(at_rest) ? at_rest : nodes_.at_full_size(index)};
+    if (jointed_ && binding.to_scene.determinant() != 0)
+      binding.joints = {joint_for(index, binding.to_scene.inverse())};
     return binding;
   }
 
-  std::vector<double> attribute(const GltfValue& attributes, std::string_view name, std::size_t width,
-                                std::size_t count) {
-    const std::optional<GltfValue> reference = attributes.find(name);
-    std::vector<double> values = reference ? file_.read(*reference, width) : std::vector<double>();
-    if (reference && values.size() != width * count)
-      reference->fail(fmt::format("needs one element for each of the {} positions", count));
-    return values;
-  }
-
   // A vertex with no weights follows the first joint.
-  void add_influences(const GltfValue& attributes, const Binding& binding, bool skinned, std::size_t count) {
+  void add_influences(const GltfValue& attributes, const Binding& binding, std::size_t count) {
     std::vector<std::array<std::vector<double>, 2>> sets;
-    for (int set = 0; skinned && attributes.find(fmt::format("JOINTS_{}", set)); ++set) {
+    for (int set = 0; binding.skinned && attributes.find(fmt::format("JOINTS_{}", set)); ++set) {
       static_cast<void>(attributes[fmt::format("WEIGHTS_{}", set)]);
-      sets.push_back({attribute(attributes, fmt::format("JOINTS_{}", set), 4, count),
-                      attribute(attributes, fmt::format("WEIGHTS_{}", set), 4, count)});
+      sets.push_back({read_attribute(file_, attributes, fmt::format("JOINTS_{}", set), 4, count),
+                      read_attribute(file_, attributes, fmt::format("WEIGHTS_{}", set), 4, count)});
     }
     InfluenceMixer mixer;
     for (std::size_t vertex = 0; vertex < count; ++vertex) {
@@ -221,21 +176,16 @@ class GltfReader {
     }
   }
 
-  void add_primitive(const GltfValue& primitive, const Binding& binding, bool skinned) {
-    const GltfValue attributes = primitive["attributes"];
-    if (primitive.whole("mode", 4) < 4 || !attributes.find("POSITION")) return;  // Points and lines have no surface.
-    if (primitive.whole("mode", 4) > 6) primitive.fail("has a mode that glTF does not know");
+  void add_primitive(const GltfValue& primitive, const GltfVertices& vertices, const Binding& binding,
+                     const Transform& to_scene) {
     Mesh& mesh = out_.mesh;
-    const std::vector<double> positions = file_.read(attributes["POSITION"], 3);
-    const std::size_t count = positions.size() / 3;
+    const std::size_t count = vertices.count();
+    const auto& [positions, normals, uvs] = vertices;
     if (mesh.positions.size() + count > Mesh::max_vertices)
       primitive.fail("takes the mesh past the limit of 16,777,216 vertices");
-    const std::vector<double> uvs = attribute(attributes, "TEXCOORD_0", 2, count);
-    const std::vector<double> normals = attribute(attributes, "NORMAL", 3, count);
     const auto next = [](const auto& array, bool used) {
       return used ? static_cast<std::uint32_t>(array.size()) : no_index;
     };
-    const Transform& to_scene = binding.to_scene;
     const bool mirrored = to_scene.determinant() < 0;
     add_triangles(primitive,
                   {next(mesh.positions, true), next(mesh.uvs, !uvs.empty()), next(mesh.normals, !normals.empty())},
@@ -251,68 +201,36 @@ class GltfReader {
           cross(y, z) * normals[3 * i] + cross(z, x) * normals[3 * i + 1] + cross(x, y) * normals[3 * i + 2];
       mesh.normals.push_back(narrow(normalized(mirrored ? -normal : normal)));
     }
-    if (jointed_) add_influences(attributes, binding, skinned, count);
+    if (jointed_) add_influences(primitive["attributes"], binding, count);
   }
 
-  void add_mesh(std::size_t index) {
+  void add_mesh(std::size_t index, const Binding& binding) {
+    if (jointed_ && binding.joints.empty()) return;
     const GltfValue node = file_.item("nodes", index);
-    const bool skinned = node.find("skin").has_value();
-    Binding rigid = {globals_[numbers_[index]]};
-    if (!skinned && rigid.to_scene.determinant() == 0) return;  // Scaling to nothing is a way to hide a part.
-    if (!skinned && jointed_) rigid.joints = {joint_for(index, rigid.to_scene.inverse())};
-    for (const GltfValue& primitive : file_.follow("meshes", node["mesh"]).items("primitives")) {
-      if (++primitives_ > 1'000'000) node.fail("takes the scene past the limit of 1,000,000 primitives");
-      add_primitive(primitive, skinned ? bind_skin(index) : rigid, skinned);
+    const GltfValue mesh = file_.follow("meshes", node["mesh"]);
+    const std::vector<float> weights = read_morph_weights(node, mesh);
+    const std::vector<Transform> instances = read_instances(file_, node);
+    for (const GltfValue& primitive : mesh.items("primitives")) {
+      if ((primitives_ += std::max<std::size_t>(instances.size(), 1)) > 1'000'000)
+        node.fail("takes the scene past the limit of 1,000,000 primitives");
+      if (by_material_ && material_name(primitive) != part_) continue;
+      // Points and lines have no surface.
+      if (primitive.whole("mode", 4) < 4 || !primitive["attributes"].find("POSITION")) continue;
+      if (primitive.whole("mode", 4) > 6) primitive.fail("has a mode that glTF does not know");
+      const GltfVertices vertices = read_vertices(file_, primitive, weights);
+      for (const Transform& instance : instances) {
+        if (leaves_a_surface(instance)) add_primitive(primitive, vertices, binding, binding.to_scene * instance);
+      }
     }
-  }
-
-  Animation::Channel read_channel(const GltfValue& sampler, Animation::Target target) {
-    constexpr std::array<std::string_view, 3> kinds = {"STEP", "LINEAR", "CUBICSPLINE"};
-    const auto kind = std::ranges::find(kinds, sampler.text("interpolation", "LINEAR")) - kinds.begin();
-    if (kind == 3) sampler.fail("has an interpolation that glTF does not know");
-    Animation::Channel channel = {0, target, static_cast<Animation::Interpolation>(kind)};
-    for (const double time : file_.read(sampler["input"], 1)) channel.times.push_back(static_cast<float>(time));
-    if (channel.times.empty() || !std::ranges::is_sorted(channel.times)) sampler.fail("needs times that rise");
-    const std::size_t width = target == Animation::Target::rotation ? 4 : 3;
-    const std::vector<double> values = file_.read(sampler["output"], width);
-    if (values.size() != channel.times.size() * width * (kind == 2 ? 3 : 1))
-      sampler.fail("does not have a value for each of its times");
-    for (std::size_t i = 0; i < values.size(); i += width) {
-      const Vec3 v = vector_at(values, i);
-      channel.values.push_back({v.x, v.y, v.z, width == 4 ? static_cast<float>(values[i + 3]) : 0});
-      if (width == 4 && kind != 2 && dot(v, v) + std::abs(channel.values.back()[3]) < 1e-6F)
-        sampler.fail("has a rotation that is zero");
-    }
-    return channel;
-  }
-
-  void add_animation(const GltfValue& value) {
-    constexpr std::array<std::string_view, 3> paths = {"translation", "rotation", "scale"};
-    Animation animation = {value.text("name", fmt::format("animation{}", out_.animations.size() + 1))};
-    const std::vector<GltfValue> samplers = value.items("samplers");
-    for (const GltfValue& channel : value.items("channels")) {
-      const auto path = std::ranges::find(paths, channel["target"]["path"].text()) - paths.begin();
-      if (path == 3 || !channel["target"].find("node")) continue;  // Morph targets are left at rest.
-      if (channel["sampler"].whole() >= samplers.size())
-        channel.fail("names a sampler that its animation does not have");
-      Animation::Channel& added = animation.channels.emplace_back(
-          read_channel(samplers[channel["sampler"].whole()], static_cast<Animation::Target>(path)));
-      added.node = numbers_[file_.index_in("nodes", channel["target"]["node"])];
-      const bool first = animation.channels.size() == 1;
-      animation.start = first ? added.times.front() : std::min(animation.start, added.times.front());
-      animation.end = first ? added.times.back() : std::max(animation.end, added.times.back());
-    }
-    out_.animations.push_back(std::move(animation));
   }
 
   GltfFile& file_;
+  GltfNodes nodes_;
+  std::string_view part_;
   bool for_character_;
+  bool by_material_ = false;
   bool jointed_ = false;
-  std::vector<std::uint32_t> numbers_;  // For each of the file's nodes, its place in the skeleton.
-  std::vector<std::size_t> order_;      // The reverse.
-  std::vector<std::size_t> shown_;
-  std::vector<Transform> globals_;
-  std::map<std::size_t, Binding> skins_;
+  std::map<const GltfNodes::Skin*, Binding> skins_;
   std::map<std::size_t, std::vector<std::uint32_t>> joints_at_;
   std::size_t primitives_ = 0;
   Character out_;
@@ -321,7 +239,7 @@ class GltfReader {
 }  // namespace
 
 Character read_gltf(GltfFile& file, std::string_view part, bool for_character) {
-  return GltfReader(file, for_character).read(part);
+  return GltfReader(file, part, for_character).read();
 }
 
 }  // namespace supple

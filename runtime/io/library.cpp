@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "file_kinds.h"
 #include "gltf_reader.h"
 #include "obj_reader.h"
+#include "source_values.h"
 #include "spelling.h"
 #include "supple/saving.h"
 #include "text_file.h"
@@ -13,25 +15,8 @@
 namespace supple {
 namespace {
 
-// FILE#NAME, unless a file is called just that.
-std::pair<std::filesystem::path, std::string> split_part(const std::filesystem::path& path, bool on_disk) {
-  const std::string name = path_text(path.filename());
-  for (std::size_t mark = name.find('#'); mark != std::string::npos; mark = name.find('#', mark + 1)) {
-    const std::string stem = lower_case(name.substr(0, mark));
-    std::error_code failure;
-    if ((stem.ends_with(".gltf") || stem.ends_with(".glb")) && !(on_disk && std::filesystem::exists(path, failure)))
-      return {resolve_path(path, name.substr(0, mark), on_disk), name.substr(mark + 1)};
-  }
-  return {path, ""};
-}
-
-bool is_gltf(const std::filesystem::path& file) {
-  const std::string extension = lower_case(path_text(file.extension()));
-  return extension == ".gltf" || extension == ".glb";
-}
-
 bool names_mesh(const std::filesystem::path& file, bool on_disk) {
-  return is_gltf(split_part(file, on_disk).first) || lower_case(path_text(file.extension())) == ".obj";
+  return mesh_format_of(split_part(file, on_disk).file) != MeshFormat::none;
 }
 
 constexpr std::uintmax_t most_saved_megabytes = 4096;
@@ -91,15 +76,24 @@ std::optional<std::string> Library::read(const std::filesystem::path& file, std:
       return found->second;
   }
   Result<std::string> text = bytes_of(file, most_megabytes);
-  if (text && as_text && !is_saved(*text)) text = decode_text(*text);
+  const bool is_found = static_cast<bool>(text);
+  if (Status known = check_not_foreign(file, text ? std::string_view(*text) : ""); !known) text = known.error();
+  if (text && as_text && !is_saved(*text)) text = decode_text(*std::move(text));
   if (text) return *std::move(text);
   if (named_at == nullptr) {
     problems.add(file, {}, "cannot read this file: " + text.error().message);
   } else {
-    named_at->report(fmt::format("cannot read {}: {}. Paths are relative to this file",
-                                 in_quotes(named_at->node().text), text.error().message));
+    named_at->report(fmt::format("cannot read {}: {}{}", in_quotes(named_at->node().text), text.error().message,
+                                 is_found ? "" : ". Paths are relative to this file"));
   }
   return std::nullopt;
+}
+
+std::optional<std::string> Library::read_if_there(const std::filesystem::path& file, std::uintmax_t most_megabytes) {
+  if (workspace_ != nullptr) workspace_->files.insert(identity(file));
+  Result<std::string> text = bytes_of(file, most_megabytes);
+  if (text) text = decode_text(*std::move(text));
+  return text ? std::optional(*std::move(text)) : std::nullopt;
 }
 
 Library::Document& Library::open(const std::filesystem::path& file, const YamlValue* named_at) {
@@ -112,6 +106,7 @@ Library::Document& Library::open(const std::filesystem::path& file, const YamlVa
   } else if (const std::optional<std::string> text = read(file, most_yaml_megabytes, named_at)) {
     if (is_saved(*text)) {
       document.is_cooked = true;
+      note_contents(file, *text);
       const Result<Cooked> cooked = read_cooked(std::as_bytes(std::span(*text)), path_text(file));
       if (cooked) document.cooked = *cooked;
       if (!cooked) problems.add(file, {}, std::string_view(cooked.error().message).substr(path_text(file).size() + 2));
@@ -120,6 +115,8 @@ Library::Document& Library::open(const std::filesystem::path& file, const YamlVa
     const YamlNode* root = document.tree.emplace(*text, file, problems).root();
     if (root != nullptr && check_format({*root, document.file, problems}))
       document.root.emplace(*root, document.file, problems);
+    if (root != nullptr && workspace_ != nullptr && workspace_->sources)
+      list_values(*root, identity(file), *workspace_->sources);
   }
   return document;
 }
@@ -136,6 +133,11 @@ bool Library::holds_cooked(const std::filesystem::path& file, const YamlValue* n
 
 std::optional<Cooked> Library::cooked(const std::filesystem::path& file) { return open(file, nullptr).cooked; }
 
+void Library::note_contents(const std::filesystem::path& file, std::string_view bytes) {
+  if (workspace_ != nullptr && workspace_->sources)
+    workspace_->sources->push_back({identity(file), "", digest_of(bytes)});
+}
+
 bool Library::may_go_on(std::string_view doing, const std::filesystem::path& file) {
   if (stopped_ || workspace_ == nullptr || !workspace_->progress || workspace_->progress(doing)) return !stopped_;
   problems.add(file, {}, "loading was cancelled");
@@ -146,11 +148,16 @@ bool Library::may_go_on(std::string_view doing, const std::filesystem::path& fil
 std::shared_ptr<const Character> Library::read_model(const std::filesystem::path& path, const YamlValue* named_at,
                                                      bool for_character) {
   const auto [file, part] = split_part(path, on_disk());
+  const bool is_gltf = mesh_format_of(file) == MeshFormat::gltf;
   std::optional<std::string> content =
-      read(file, is_gltf(file) ? GltfFile::most_megabytes : most_obj_megabytes, named_at, !is_gltf(file));
+      read(file, is_gltf ? GltfFile::most_megabytes : most_obj_megabytes, named_at, !is_gltf);
   if (!content) return nullptr;
-  if (!is_gltf(file)) {
-    std::optional<Mesh> mesh = parse_obj(*content, file, problems);
+  note_contents(file, *content);
+  if (!is_gltf) {
+    const auto read_materials = [&, holder = file](std::string_view name) {
+      return read_if_there(resolve_path(holder, std::string(name), on_disk()), most_mtl_megabytes);
+    };
+    std::optional<Mesh> mesh = read_obj(*content, part, read_materials, file, problems);
     if (!mesh) return nullptr;
     return std::make_shared<const Character>(for_character ? with_one_joint(*std::move(mesh))
                                                            : Character{*std::move(mesh)});
@@ -160,7 +167,11 @@ std::shared_ptr<const Character> Library::read_model(const std::filesystem::path
   try {
     gltf.emplace(file, *std::move(content));
     gltf->on_disk = on_disk();
-    gltf->read_file = [&](const std::filesystem::path& other) { return bytes_of(other, GltfFile::most_megabytes); };
+    gltf->read_file = [&](const std::filesystem::path& other) {
+      Result<std::string> bytes = bytes_of(other, GltfFile::most_megabytes);
+      if (bytes) note_contents(other, *bytes);
+      return bytes;
+    };
     character = std::make_shared<const Character>(read_gltf(*gltf, part, for_character));
   } catch (const GltfFault& fault) {
     problems.add(file, fault.place, fault.message);
@@ -177,7 +188,7 @@ std::shared_ptr<const Mesh> Library::mesh(const YamlValue& named_at) {
   const auto [entry, is_new] = meshes_.try_emplace(identity(file));
   if (!is_new) return entry->second;
   if (workspace_ != nullptr) {
-    workspace_->files.insert(identity(split_part(file, on_disk()).first));
+    workspace_->files.insert(identity(split_part(file, on_disk()).file));
     if (const auto known = workspace_->meshes.find(entry->first); known != workspace_->meshes.end())
       return entry->second = known->second;
   }

@@ -51,6 +51,9 @@ class Library {
   Document& open(const std::filesystem::path& file, const YamlValue* named_at);
   std::optional<std::string> read(const std::filesystem::path& file, std::uintmax_t most_megabytes,
                                   const YamlValue* named_at, bool as_text = true);
+  /// As text. That it cannot be read is no fault.
+  std::optional<std::string> read_if_there(const std::filesystem::path& file, std::uintmax_t most_megabytes);
+  void note_contents(const std::filesystem::path& file, std::string_view bytes);
 
   Workspace* workspace_;
   bool stopped_ = false;

@@ -1,186 +1,253 @@
-// OBJ libraries report no line or column, read bad numbers as zero, and round decimals in their own ways, which
-// would change a simulation's bits from one version to the next. Checking each token is the whole of parsing it.
 #include "obj_reader.h"
 
 #include <fmt/format.h>
+#include <tiny_obj_loader.h>
 
+#include <algorithm>
 #include <array>
-#include <charconv>
+#include <map>
+#include <set>
+#include <span>
+#include <sstream>
+#include <tuple>
+#include <utility>
 
+#include "obj_screen.h"
 #include "spelling.h"
-#include "supple/io.h"
-#include "text_file.h"
+#include "text_encoding.h"
 
 namespace supple {
 namespace {
 
-struct Token {
-  std::string_view text;
-  Place place;
-};
+constexpr std::size_t most_material_files = 64;
+constexpr Vec3 no_color = {1, 1, 1};
 
-// Cuts the text into statements: lines, joined where they end in a backslash, without their comments.
-class Statements {
- public:
-  explicit Statements(std::string_view text) : rest_(text) {}
+using MaterialColors = std::map<std::string, Vec3, std::less<>>;
 
-  bool next(std::vector<Token>& tokens) {
-    tokens.clear();
-    while (!rest_.empty()) {
-      const std::string_view whole = rest_.substr(0, rest_.find('\n'));
-      rest_.remove_prefix(std::min(whole.size() + 1, rest_.size()));
-      ++line_;
-      std::string_view line = whole.substr(0, whole.find('#'));
-      line = line.substr(0, line.find_last_not_of(" \t") + 1);
-      const bool continued = line.ends_with('\\');
-      split(line.substr(0, line.size() - (continued ? 1 : 0)), tokens);
-      // A material's folder may end in a backslash too, so only geometry is continued.
-      const bool geometry = !tokens.empty() && (tokens[0].text == "f" || tokens[0].text.starts_with('v'));
-      if (!tokens.empty() && !(continued && geometry)) break;
+Vec3 triple_at(std::span<const float> numbers, std::size_t index) {
+  return {numbers[3 * index], numbers[3 * index + 1], numbers[3 * index + 2]};
+}
+
+// The whole of it, and if that has spaces each word too, since a name may have spaces or be a list.
+std::vector<std::string_view> readings_of(std::string_view list) {
+  std::vector<std::string_view> readings = {list};
+  if (list.find_first_of(" \t") == std::string_view::npos) return readings;
+  for (std::size_t at = 0, end = 0; at < list.size(); at = end + 1) {
+    end = std::min(list.find_first_of(" \t", at), list.size());
+    if (end > at) readings.push_back(list.substr(at, end - at));
+  }
+  return readings;
+}
+
+// Some scanners write colours from 0 to 255.
+float unit_of(std::span<const float> colors) {
+  return std::ranges::any_of(colors, [](float value) { return value >= 2; }) ? 255 : 1;
+}
+
+Vec3 in_unit_range(Vec3 color, float unit) {
+  return {std::min(color.x / unit, 1.0F), std::min(color.y / unit, 1.0F), std::min(color.z / unit, 1.0F)};
+}
+
+// A mesh opens without its material files, which are often left behind.
+MaterialColors read_material_colors(std::span<const std::string_view> lists, const ReadMaterials& read_materials) {
+  MaterialColors colors;
+  std::set<std::string_view> tried;
+  for (const std::string_view list : lists) {
+    for (const std::string_view name : readings_of(list)) {
+      if (name.empty() || tried.size() == most_material_files || !tried.insert(name).second) continue;
+      const std::optional<std::string> text = read_materials(name);
+      if (!text) continue;
+      std::istringstream stream(screen_mtl(*text));
+      std::map<std::string, int> numbers;
+      std::vector<tinyobj::material_t> materials;
+      tinyobj::LoadMtl(&numbers, &materials, &stream, nullptr, nullptr);
+      for (const tinyobj::material_t& material : materials) {
+        if (!material.name.empty())
+          colors.emplace(material.name, in_unit_range(triple_at(material.diffuse, 0), unit_of(material.diffuse)));
+      }
+      if (name == list) break;
     }
-    return !tokens.empty();
+  }
+  return colors;
+}
+
+// For each of the names, whether `part` is among them. Faces in a row share a name's text, which is looked at once.
+std::vector<bool> find_part(std::span<const ObjNames> all, std::string_view part, std::vector<std::string_view>& seen) {
+  std::vector<bool> chosen;
+  std::array<std::pair<const char*, bool>, 3> last{};
+  std::set<std::string_view> known;
+  for (const auto& [object, groups, material] : all) {
+    const std::array texts = {object, groups, material};
+    for (std::size_t i = 0; i < texts.size(); ++i) {
+      if (texts[i].data() == last[i].first) continue;
+      const std::vector<std::string_view> names = i == 1 ? readings_of(texts[i]) : std::vector{texts[i]};
+      last[i] = {texts[i].data(), std::ranges::count(names, part) != 0};
+      for (const std::string_view name : names) {
+        if (!name.empty() && known.insert(name).second) seen.push_back(name);
+      }
+    }
+    chosen.push_back(last[0].second || last[1].second || last[2].second);
+  }
+  return chosen;
+}
+
+// Keeps the items that a corner uses, in their order.
+template <class Item>
+void drop_unused(std::vector<Item>& items, std::span<Mesh::Corner> corners, std::uint32_t Mesh::Corner::*index) {
+  std::vector<std::uint32_t> places(items.size(), no_index);
+  for (const Mesh::Corner& corner : corners) {
+    if (corner.*index != no_index) places[corner.*index] = 0;
+  }
+  std::uint32_t kept = 0;
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    if (places[i] != no_index) items[places[i] = kept++] = items[i];
+  }
+  items.resize(kept);
+  for (Mesh::Corner& corner : corners) {
+    if (corner.*index != no_index) corner.*index = places[corner.*index];
+  }
+}
+
+// Turns smoothing groups into normals, for the corners that the file gave none.
+class Smoother {
+ public:
+  explicit Smoother(Mesh& mesh) : mesh_(mesh) {}
+
+  // For the mesh's last face. Group 0 is flat.
+  void add_face(unsigned group) {
+    const std::size_t first = mesh_.corners.size() - mesh_.face_sizes.back();
+    const std::span<Mesh::Corner> corners = std::span(mesh_.corners).subspan(first);
+    if (std::ranges::count(corners, no_index, &Mesh::Corner::normal) == 0) return;
+    const auto offset = [&](std::size_t i) {
+      return widen(mesh_.positions[corners[i].position]) - widen(mesh_.positions[corners[0].position]);
+    };
+    DVec3 area;
+    for (std::size_t i = 2; i < corners.size(); ++i) area += cross(offset(i - 1), offset(i));
+    const Vec3 normal = narrow(normalized(area));
+    if (group == 0) mesh_.normals.push_back(normal);
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+      if (corners[i].normal != no_index) continue;
+      const Vec3 p = mesh_.positions[corners[i].position];
+      if (group == 0) corners[i].normal = static_cast<std::uint32_t>(mesh_.normals.size() - 1);
+      if (group != 0) shares_.push_back({{p.x, p.y, p.z, group}, first + i, normal});
+    }
+  }
+
+  // Corners of one group at one position share a normal, across a seam too.
+  void finish() {
+    std::ranges::stable_sort(shares_, {}, &Share::key);
+    for (std::size_t i = 0; i < shares_.size(); ++i) {
+      if (i == 0 || shares_[i].key != shares_[i - 1].key) mesh_.normals.emplace_back();
+      mesh_.normals.back() += shares_[i].normal;
+      mesh_.corners[shares_[i].corner].normal = static_cast<std::uint32_t>(mesh_.normals.size() - 1);
+      if (i + 1 == shares_.size() || shares_[i].key != shares_[i + 1].key)
+        mesh_.normals.back() = normalized(mesh_.normals.back());
+    }
   }
 
  private:
-  void split(std::string_view line, std::vector<Token>& tokens) const {
-    const auto blank = [&](std::size_t at) { return line[at] == ' ' || line[at] == '\t'; };
-    for (std::size_t at = 0; at < line.size() && tokens.size() < Mesh::max_face_corners + 2; ++at) {
-      const std::size_t start = at;
-      while (at < line.size() && !blank(at)) ++at;
-      if (at > start)
-        tokens.push_back({line.substr(start, at - start), {line_, static_cast<std::uint32_t>(start + 1)}});
-    }
-  }
+  struct Share {
+    std::tuple<float, float, float, unsigned> key;
+    std::size_t corner;
+    Vec3 normal;
+  };
 
-  std::string_view rest_;
-  std::uint32_t line_ = 0;
+  Mesh& mesh_;
+  std::vector<Share> shares_;
 };
 
-class ObjReader {
+class ObjMesher {
  public:
-  ObjReader(const std::filesystem::path& file, Problems& problems) : file_(file), problems_(problems) {}
+  ObjMesher(ScreenedObj screened, MaterialColors colors) : obj_(std::move(screened)), materials_(std::move(colors)) {
+    std::istringstream stream(std::exchange(obj_.text, {}));
+    std::vector<tinyobj::material_t> none;
+    is_read_ = tinyobj::LoadObj(&arrays_, &shapes_, &none, nullptr, &complaint_, &stream, nullptr, false, true) &&
+               shapes_.size() == obj_.names.size();
+  }
 
-  std::optional<Mesh> read(std::string_view text) {
-    const std::size_t problems_before = problems_.count();
-    for (Statements statements(text); !problems_.full() && statements.next(tokens_);) {
-      const std::string_view keyword = tokens_[0].text;
-      if (keyword == "v" || keyword == "V") add(mesh_.positions, numbers(3, "a vertex"));
-      if (keyword == "vn" || keyword == "VN") add(mesh_.normals, normal());
-      if (keyword == "vt" || keyword == "VT") add_uv();
-      if (keyword == "f" || keyword == "F") add_face();
-      if (too_large_) return std::nullopt;
+  // Empty unless the library has refused what the screen let through.
+  std::string complaint() const { return is_read_ ? "" : "it cannot be read as OBJ: " + in_quotes(complaint_); }
+
+  // With no choice, it takes all.
+  Mesh take(const std::vector<bool>& chosen) {
+    for (std::size_t i = 0; i < arrays_.vertices.size() / 3; ++i)
+      mesh_.positions.push_back(triple_at(arrays_.vertices, i));
+    for (std::size_t i = 0; i < arrays_.normals.size() / 3; ++i) mesh_.normals.push_back(triple_at(arrays_.normals, i));
+    for (std::size_t i = 0; i < arrays_.texcoords.size(); i += 2)
+      mesh_.uvs.push_back({arrays_.texcoords[i], arrays_.texcoords[i + 1]});
+    color_unit_ = unit_of(arrays_.colors);
+    for (std::size_t shape = 0; shape < shapes_.size(); ++shape) add_shape(shape, chosen.empty() || chosen[shape]);
+    smoother_.finish();
+    if (std::ranges::count(mesh_.colors, no_color) == std::ssize(mesh_.colors)) mesh_.colors = std::vector<Vec3>();
+    if (!chosen.empty()) {
+      drop_unused(mesh_.positions, mesh_.corners, &Mesh::Corner::position);
+      drop_unused(mesh_.uvs, mesh_.corners, &Mesh::Corner::uv);
+      drop_unused(mesh_.normals, mesh_.corners, &Mesh::Corner::normal);
     }
-    check_highest(0, mesh_.positions.size());
-    drop_dangling(1, mesh_.uvs.size(), &Mesh::Corner::uv);
-    drop_dangling(2, mesh_.normals.size(), &Mesh::Corner::normal);
-    if (mesh_.face_sizes.empty() && problems_.count() == problems_before) {
-      problems_.add(file_, {}, "the mesh has no faces; export it as Wavefront OBJ, with faces ('f' lines)");
-    }
-    if (problems_.count() != problems_before || problems_.full()) return std::nullopt;
     return std::move(mesh_);
   }
 
  private:
-  static constexpr std::array<std::string_view, 3> kinds = {"vertex", "UV", "normal"};
-
-  void report(const Token& token, std::string_view message) { problems_.add(file_, token.place, message); }
-
-  template <class T>
-  void add(std::vector<T>& list, T item) {
-    list.push_back(item);
-    if (list.size() <= Mesh::max_vertices) return;
-    report(tokens_[0], fmt::format("the mesh has more than the limit of {} vertices; decimate it", Mesh::max_vertices));
-    too_large_ = true;
-  }
-
-  Vec3 numbers(std::size_t needed, std::string_view what) {
-    std::array<float, 3> values{};
-    for (std::size_t i = 1; i < std::min<std::size_t>(tokens_.size(), 4); ++i) {
-      const std::optional<double> value = parse_number(tokens_[i].text);
-      if (!value || std::abs(*value) >= 1e15) {
-        report(tokens_[i], value ? fmt::format("{} has a coordinate beyond the limit of 1e15", what)
-                                 : fmt::format("{} has {}", what, not_a_number(tokens_[i].text)));
-        return {};
-      }
-      values[i - 1] = static_cast<float>(*value);
+  void add_shape(std::size_t shape, bool wanted) {
+    const tinyobj::mesh_t& faces = shapes_[shape].mesh;
+    const auto material = materials_.find(obj_.names[shape].material);
+    const Vec3 paint = material != materials_.end() ? material->second : no_color;
+    std::span<const tinyobj::index_t> rest = faces.indices;
+    for (const unsigned group : faces.smoothing_group_ids) {
+      const std::size_t face = faces_seen_++;
+      if (!wanted) continue;
+      const std::uint32_t size = mesh_.face_sizes.emplace_back(obj_.face_sizes[face]);
+      for (const tinyobj::index_t& corner : rest.first(size)) add_corner(corner, paint);
+      rest = rest.subspan(size);
+      if (face >= obj_.unshaded_faces) smoother_.add_face(group);
     }
-    if (tokens_.size() <= needed) {
-      report(tokens_[0],
-             fmt::format("{} needs {}; is the file cut short?", what, counted(needed, "number", "numbers")));
+  }
+
+  void add_corner(const tinyobj::index_t& corner, Vec3 paint) {
+    const auto index = [](int number, const std::vector<float>& array) {
+      return number < 0 || array.empty() ? no_index : static_cast<std::uint32_t>(number);
+    };
+    mesh_.corners.push_back({index(corner.vertex_index, arrays_.vertices),
+                             index(corner.texcoord_index, arrays_.texcoords),
+                             index(corner.normal_index, arrays_.normals)});
+    if (obj_.colored_vertices != 0) {
+      const Vec3 own = triple_at(arrays_.colors, mesh_.corners.back().position);
+      // The library makes a vertex white if it has no colour.
+      if (own != no_color || obj_.colored_vertices == mesh_.positions.size()) paint = in_unit_range(own, color_unit_);
     }
-    return {values[0], values[1], values[2]};
+    if (obj_.colored_vertices != 0 || !materials_.empty()) mesh_.colors.push_back(paint);
   }
 
-  // Exporters write NaN for the normal of a collapsed face. Normals are recomputed, so that does no harm.
-  Vec3 normal() {
-    for (const Token& token : tokens_) {
-      if (lower_case(token.text).find("nan") != std::string::npos) return {};
-    }
-    return numbers(3, "a normal");
-  }
-
-  void add_uv() {
-    const Vec3 uv = numbers(1, "a UV");
-    add(mesh_.uvs, Vec2{uv.x, uv.y});
-  }
-
-  void add_face() {
-    if (tokens_.size() < 4) return report(tokens_[0], "a face needs three or more corners; is the file cut short?");
-    if (tokens_.size() > Mesh::max_face_corners + 1) {
-      return report(tokens_[0], fmt::format("a face has more than the limit of {} corners; triangulate it",
-                                            Mesh::max_face_corners));
-    }
-    const std::array counts = {mesh_.positions.size(), mesh_.uvs.size(), mesh_.normals.size()};
-    for (const Token& token : std::span(tokens_).subspan(1)) {
-      std::array<std::uint32_t, 3> indices = {no_index, no_index, no_index};
-      std::string_view rest = token.text;
-      for (std::size_t kind = 0; kind < 3 && !rest.empty(); ++kind) {
-        const std::string_view part = kind == 2 ? rest : rest.substr(0, rest.find('/'));
-        rest.remove_prefix(std::min(part.size() + 1, rest.size()));
-        if (kind == 0 || !part.empty()) indices[kind] = index(token, part, kind, counts[kind]);
-      }
-      mesh_.corners.push_back({indices[0], indices[1], indices[2]});
-    }
-    mesh_.face_sizes.push_back(static_cast<std::uint32_t>(tokens_.size() - 1));
-  }
-
-  std::uint32_t index(const Token& token, std::string_view part, std::size_t kind, std::size_t count) {
-    std::int32_t number = 0;
-    const auto [end, failure] = std::from_chars(part.data(), part.data() + part.size(), number);
-    const std::int64_t index = number < 0 ? static_cast<std::int64_t>(count) + number : number - 1;
-    if (failure != std::errc() || end != part.data() + part.size() || index < 0) {
-      report(token, fmt::format("{} is no {}; count from 1, or back from -1", in_quotes(part), kinds[kind]));
-      return no_index;
-    }
-    // A face may come before its vertices, so the upper limit is checked at the end.
-    if (index >= highest_[kind].first) highest_[kind] = {index + 1, token.place};
-    return static_cast<std::uint32_t>(index);
-  }
-
-  void check_highest(std::size_t kind, std::size_t count) {
-    const auto [number, place] = highest_[kind];
-    if (number <= static_cast<std::int64_t>(count) || problems_.full()) return;
-    problems_.add(file_, place, fmt::format("a face uses {} {}, but the file has only {}", kinds[kind], number, count));
-  }
-
-  // Some tools strip the UVs or normals and leave the faces as they were.
-  void drop_dangling(std::size_t kind, std::size_t count, std::uint32_t Mesh::Corner::*member) {
-    if (count != 0) return check_highest(kind, count);
-    for (Mesh::Corner& corner : mesh_.corners) corner.*member = no_index;
-  }
-
-  const std::filesystem::path& file_;
-  Problems& problems_;
+  ScreenedObj obj_;
+  MaterialColors materials_;
+  tinyobj::attrib_t arrays_;
+  std::vector<tinyobj::shape_t> shapes_;
+  std::string complaint_;
+  bool is_read_ = false;
+  float color_unit_ = 1;
   Mesh mesh_;
-  std::vector<Token> tokens_;
-  std::array<std::pair<std::int64_t, Place>, 3> highest_{};
-  bool too_large_ = false;
+  Smoother smoother_{mesh_};
+  std::size_t faces_seen_ = 0;
 };
 
 }  // namespace
 
-std::optional<Mesh> parse_obj(std::string_view text, const std::filesystem::path& file, Problems& problems) {
-  return ObjReader(file, problems).read(text);
+std::optional<Mesh> read_obj(std::string_view text, std::string_view part, const ReadMaterials& read_materials,
+                             const std::filesystem::path& file, Problems& problems) {
+  std::optional<ScreenedObj> screened = screen_obj(text, file, problems);
+  if (!screened) return std::nullopt;
+  std::vector<std::string_view> names;
+  const std::vector<bool> chosen = part.empty() ? std::vector<bool>() : find_part(screened->names, part, names);
+  if (!part.empty() && std::ranges::count(chosen, true) == 0) {
+    const std::string advice = std::ranges::all_of(names, is_utf8) ? suggest(part, names) : std::string(save_as_utf8);
+    problems.add(file, {}, fmt::format("the file has no object, group or material {}; {}", in_quotes(part), advice));
+    return std::nullopt;
+  }
+  MaterialColors colors = read_material_colors(screened->material_files, read_materials);
+  ObjMesher mesher(*std::move(screened), std::move(colors));
+  if (mesher.complaint().empty()) return mesher.take(chosen);
+  problems.add(file, {}, mesher.complaint());
+  return std::nullopt;
 }
 
 }  // namespace supple

@@ -1,7 +1,9 @@
-// Wavefront OBJ.
+// Wavefront OBJ, through tinyobjloader.
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "problems.h"
@@ -10,8 +12,13 @@
 namespace supple {
 
 inline constexpr std::uintmax_t most_obj_megabytes = 1024;
+inline constexpr std::uintmax_t most_mtl_megabytes = 16;
 
-/// Reads vertices, UVs, normals and faces, and skips every other statement.
-std::optional<Mesh> parse_obj(std::string_view text, const std::filesystem::path& file, Problems& problems);
+/// Gives the text of a material file by the name that the mesh has for it, or nothing if it cannot be read.
+using ReadMaterials = std::function<std::optional<std::string>(std::string_view name)>;
+
+/// `part`, unless empty, names the object, group or material to take.
+std::optional<Mesh> read_obj(std::string_view text, std::string_view part, const ReadMaterials& read_materials,
+                             const std::filesystem::path& file, Problems& problems);
 
 }  // namespace supple

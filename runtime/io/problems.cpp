@@ -16,4 +16,6 @@ std::string path_text(const std::filesystem::path& path) {
   return {text.begin(), text.end()};
 }
 
+std::filesystem::path utf8_path(std::string_view utf8) { return std::u8string(utf8.begin(), utf8.end()); }
+
 }  // namespace supple

@@ -33,5 +33,6 @@ class Problems {
 
 /// In UTF-8.
 std::string path_text(const std::filesystem::path& path);
+std::filesystem::path utf8_path(std::string_view utf8);
 
 }  // namespace supple

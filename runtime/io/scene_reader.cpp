@@ -31,6 +31,12 @@ struct YamlForm<Wind> {
 
 namespace {
 
+// The body may have more, after those.
+bool has_joints_of(const Cooked& garment, const Mesh& body) {
+  const std::vector<std::string>& joints = garment.joints();
+  return !joints.empty() && std::ranges::mismatch(joints, body.joints).in1 == joints.end();
+}
+
 constexpr std::size_t most_particles = 1U << 25;
 
 class SceneReader {
@@ -107,7 +113,7 @@ class SceneReader {
     if (library_.holds_cooked(file, &*value)) {
       std::optional<LoadedBlueprint> loaded = cooked_file(file);
       if (loaded && wearer.body && loaded->cooked.properties().constraints.skin &&
-          loaded->cooked.joints() != wearer.body->joints)
+          !has_joints_of(loaded->cooked, *wearer.body))
         value->report(in_quotes(*path) +
                       " was not cooked for this character's joints; name the character's mesh as "
                       "its blueprint's wearer, and cook it again");

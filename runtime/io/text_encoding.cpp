@@ -1,98 +1,59 @@
 #include "text_encoding.h"
 
+#include <fmt/format.h>
+#include <unicode/ucnv.h>
+#include <unicode/ustring.h>
+
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "validation.h"
 
 namespace supple {
 namespace {
 
-using namespace std::string_view_literals;
+// Other systems' line ends, and what comes along unseen when text is pasted from a web page.
+constexpr auto lookalikes = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"\r\n", "\n"}, {"\r", "\n"}, {"\xc2\xa0", " "}, {"\xef\xbb\xbf", ""}, {"\xe2\x80\x8b", ""}});
 
-void append_utf8(char32_t code, std::string& out) {
-  if (code > 0x10ffff || (code >= 0xd800 && code < 0xe000)) code = 0xfffd;
-  const int extra = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  out += static_cast<char>(extra == 0 ? code : (0xff80U >> extra) | (code >> (6 * extra)));
-  for (int i = extra - 1; i >= 0; --i) out += static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3f));
-}
-
-std::string from_wide(std::string_view bytes, std::size_t width, bool big_endian) {
-  const auto unit = [&](std::size_t at) {
-    char32_t value = 0;
-    for (std::size_t i = 0; i < width; ++i) {
-      value = value << 8 | static_cast<unsigned char>(bytes[at + (big_endian ? i : width - 1 - i)]);
-    }
-    return value;
-  };
-  std::string out;
-  for (std::size_t at = 0; at + width <= bytes.size(); at += width) {
-    char32_t code = unit(at);
-    if (code >> 10 == 0x36 && at + 2 * width <= bytes.size() && unit(at + width) >> 10 == 0x37) {
-      at += width;
-      code = 0x10000 + ((code & 0x3ff) << 10 | (unit(at) & 0x3ff));
-    }
-    append_utf8(code, out);
+// `to` is no longer than `from`.
+void replace_each(std::string& text, std::string_view from, std::string_view to) {
+  std::size_t kept = text.find(from);
+  if (kept == std::string::npos) return;
+  for (std::size_t at = kept; at < text.size();) {
+    kept += to.copy(&text[kept], to.size());
+    const std::size_t start = at + from.size();
+    at = std::min(text.find(from, start), text.size());
+    std::char_traits<char>::move(&text[kept], &text[start], at - start);
+    kept += at - start;
   }
-  return out;
-}
-
-// The length of the UTF-8 character that starts `text`, or zero if there is none.
-std::size_t utf8_length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  const std::size_t length = lead < 0x80   ? 1
-                             : lead < 0xc2 ? 0
-                             : lead < 0xe0 ? 2
-                             : lead < 0xf0 ? 3
-                             : lead < 0xf5 ? 4
-                                           : 0;
-  for (std::size_t i = 1; i < length; ++i) {
-    if (i >= text.size() || (text[i] & 0xc0) != 0x80) return 0;
-  }
-  return length;
-}
-
-// Bytes that are not UTF-8 are taken as Windows-1252.
-std::string normalise(std::string_view text) {
-  constexpr std::u16string_view from_0x80 = u"€�‚ƒ„…†‡ˆ‰Š‹Œ�Ž��‘’“”•–—˜™š›œ�žŸ";
-  std::string out;
-  out.reserve(text.size());
-  while (!text.empty()) {
-    const auto byte = static_cast<unsigned char>(text[0]);
-    std::size_t used = utf8_length(text);
-    if (used == 0) {
-      append_utf8(byte < 0xa0 ? from_0x80[byte - 0x80U] : byte, out);
-      used = 1;
-    } else if (byte == '\r') {
-      out += '\n';
-      used = text.starts_with("\r\n") ? 2 : 1;
-    } else if (used == 1) {
-      out += text[0];
-    } else if (text.starts_with("\xc2\xa0")) {  // A no-break space, as pasted from a web page.
-      out += ' ';
-    } else if (!text.starts_with("\xef\xbb\xbf") && !text.starts_with("\xe2\x80\x8b")) {  // Marks with no width.
-      out += text.substr(0, used);
-    }
-    text.remove_prefix(used);
-  }
-  return out;
-}
-
-std::string decode(std::string_view bytes) {
-  if (bytes.starts_with("\xff\xfe\0\0"sv)) return normalise(from_wide(bytes, 4, false));
-  if (bytes.starts_with("\0\0\xfe\xff"sv)) return normalise(from_wide(bytes, 4, true));
-  const auto zeros_at = [&](std::size_t i) { return bytes.size() >= 4 && bytes[i] == 0 && bytes[i + 2] == 0; };
-  if (bytes.starts_with("\xff\xfe") || zeros_at(1)) return normalise(from_wide(bytes, 2, false));
-  if (bytes.starts_with("\xfe\xff") || zeros_at(0)) return normalise(from_wide(bytes, 2, true));
-  return normalise(bytes);
+  text.resize(kept);
 }
 
 }  // namespace
 
-Result<std::string> decode_text(std::string_view bytes) {
-  std::string text = decode(bytes);
-  while (text.ends_with('\0') || text.ends_with('\x1a')) text.pop_back();  // Padding, and DOS's end-of-file mark.
-  if (text.find('\0') != std::string::npos) return invalid("it is binary or compressed, not text");
-  return text;
+Result<std::string> decode_text(std::string bytes) {
+  UErrorCode status = U_ZERO_ERROR;
+  const auto size = static_cast<std::int32_t>(bytes.size());
+  if (const char* encoding = ucnv_detectUnicodeSignature(bytes.data(), size, nullptr, &status)) {
+    std::string text(bytes.size() / 2 * 3 + 4, '\0');
+    const auto room = static_cast<std::int32_t>(text.size());
+    text.resize(
+        static_cast<std::size_t>(ucnv_convert("UTF-8", encoding, text.data(), room, bytes.data(), size, &status)));
+    bytes = std::move(text);
+  }
+  for (const auto& [from, to] : lookalikes) replace_each(bytes, from, to);
+  while (bytes.ends_with('\0') || bytes.ends_with('\x1a')) bytes.pop_back();  // Padding, and DOS's end-of-file mark.
+  if (status > U_ZERO_ERROR || bytes.find('\0') != std::string::npos)
+    return invalid(fmt::format("it is binary or compressed, not text; if it is text, {}", save_as_utf8));
+  return bytes;
+}
+
+bool is_utf8(std::string_view text) {
+  UErrorCode status = U_ZERO_ERROR;
+  u_strFromUTF8(nullptr, 0, nullptr, text.data(), static_cast<std::int32_t>(text.size()), &status);
+  return status != U_INVALID_CHAR_FOUND;
 }
 
 }  // namespace supple

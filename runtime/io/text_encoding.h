@@ -1,4 +1,4 @@
-// Text in the encodings that editors and exporters really save.
+// Bytes to text.
 #pragma once
 
 #include <string>
@@ -8,8 +8,13 @@
 
 namespace supple {
 
-/// As UTF-8 with `\n` line ends and no byte order mark. It may be UTF-8, UTF-16, UTF-32 or Windows-1252. An error's
-/// message completes "cannot read FILE: ".
-Result<std::string> decode_text(std::string_view bytes);
+/// As UTF-8 with `\n` line ends. A byte order mark names the encoding. Without one the bytes stay as they are, so a
+/// comment may hold anything, and survives editing. An error's message completes "cannot read FILE: ".
+Result<std::string> decode_text(std::string bytes);
+
+bool is_utf8(std::string_view text);
+
+/// For text that is not.
+inline constexpr std::string_view save_as_utf8 = "save the file as UTF-8";
 
 }  // namespace supple

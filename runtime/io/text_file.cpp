@@ -1,12 +1,13 @@
 #include "text_file.h"
 
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <fstream>
 
+#include "file_kinds.h"
 #include "problems.h"
 #include "spelling.h"
 #include "validation.h"
@@ -50,20 +51,22 @@ Result<std::string> read_bytes(const fs::path& file, std::uintmax_t most_megabyt
 std::string first_bytes(const fs::path& file) {
   std::error_code failure;
   if (!fs::is_regular_file(file, failure)) return {};
-  std::string bytes(8, '\0');
+  std::string bytes(32, '\0');
   std::ifstream in(file, std::ios::binary);
   bytes.resize(static_cast<std::size_t>(in.read(bytes.data(), static_cast<std::streamsize>(bytes.size())).gcount()));
   return bytes;
 }
 
 Result<std::string> read_text(const fs::path& file, std::uintmax_t most_megabytes) {
-  const Result<std::string> bytes = read_bytes(file, most_megabytes);
-  return bytes ? decode_text(*bytes) : bytes;
+  SUPPLE_TRY(check_not_foreign(file, first_bytes(file)));
+  Result<std::string> bytes = read_bytes(file, most_megabytes);
+  SUPPLE_TRY(bytes);
+  return decode_text(*std::move(bytes));
 }
 
 fs::path resolve_path(const fs::path& holder, std::string typed, bool on_disk) {
   std::replace(typed.begin(), typed.end(), '\\', '/');
-  const fs::path path(std::u8string(typed.begin(), typed.end()));
+  const fs::path path = utf8_path(typed);
   if (!on_disk) return (holder.parent_path() / path).lexically_normal();
   fs::path resolved = path.is_absolute() ? path.root_path() : holder.parent_path();
   for (const fs::path& part : path.relative_path()) {
@@ -80,12 +83,13 @@ std::optional<double> parse_number(std::string_view text) {
     if (text.starts_with('-')) return std::nullopt;
   }
   double value = 0;
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const auto [end, failure] = fast_float::from_chars(text.data(), text.data() + text.size(), value);
   if (failure != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
   return minus ? -value : value;
 }
 
 std::string not_a_number(std::string_view text) {
+  if (!is_utf8(text)) return fmt::format("a character that is not UTF-8; {}", save_as_utf8);
   std::string with_point(text);
   std::replace(with_point.begin(), with_point.end(), ',', '.');
   return in_quotes(text) + (parse_number(with_point)

@@ -12,7 +12,7 @@ namespace supple {
 
 /// An error's message completes "cannot read FILE: ", here and below.
 Result<std::string> read_bytes(const std::filesystem::path& file, std::uintmax_t most_megabytes);
-/// Up to eight of them. None if it is not an ordinary file.
+/// Up to 32 of them. None if it is not an ordinary file.
 std::string first_bytes(const std::filesystem::path& file);
 
 /// As `decode_text` gives it.

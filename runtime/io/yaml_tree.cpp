@@ -10,6 +10,7 @@
 #include <unordered_map>
 
 #include "spelling.h"
+#include "text_encoding.h"
 
 namespace supple {
 namespace {
@@ -52,7 +53,8 @@ class Screen {
       if (line.starts_with("<<<<<<<"))
         return Refusal{place, "this is a merge conflict; keep one side and delete the markers"};
       if (line.starts_with("```")) return Refusal{place, "this is a Markdown code fence; delete the lines with ```"};
-      scan(line);
+      if (!is_utf8(line.substr(0, scan(line))))
+        return Refusal{place, fmt::format("this line has a character that is not UTF-8; {}", save_as_utf8)};
       if (depth_ > deepest_nesting) return too_deep(place);
       if (commas_ > most_nodes) return too_many(place);
     }
@@ -66,11 +68,12 @@ class Screen {
     return at;
   }
 
-  void scan(std::string_view line) {
+  // Returns where its comment starts.
+  std::size_t scan(std::string_view line) {
     bool value_may_start = true;
     for (std::size_t at = 0; at < line.size() && depth_ <= deepest_nesting; ++at) {
       const char c = line[at];
-      if (c == '#' && line[at - 1] == ' ') return;
+      if (c == '#' && (line[at - 1] == ' ' || line[at - 1] == '\t')) return at;
       if (value_may_start && (c == '"' || c == '\'')) at = closing_quote(line, at);
       if ((c == '[' || c == '{') && (value_may_start || depth_ > 0)) ++depth_;
       if ((c == ']' || c == '}') && depth_ > 0) --depth_;
@@ -81,6 +84,7 @@ class Screen {
         value_may_start = std::string_view(":-,[{'").find(c) != std::string_view::npos;
       }
     }
+    return line.size();
   }
 
   std::size_t depth_ = 0;

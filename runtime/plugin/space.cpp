@@ -1,10 +1,23 @@
 #include "supple/space.h"
 
 #include <algorithm>
+#include <span>
 
 #include "validation.h"
 
 namespace supple::plugin {
+namespace {
+
+template <class AtCorner>
+void reverse_faces(std::span<const std::uint32_t> face_sizes, std::span<AtCorner> rest) {
+  for (const std::uint32_t size : face_sizes) {
+    if (size == 0 || size > rest.size()) break;  // Whatever takes the mesh says so.
+    std::ranges::reverse(rest.subspan(1, size - 1));
+    rest = rest.subspan(size);
+  }
+}
+
+}  // namespace
 
 Status Space::check() const {
   SUPPLE_TRY(validate({"units_per_metre", 1e-6, 1e6, "100 for centimetres"}, double{units_per_metre}));
@@ -57,13 +70,10 @@ Hit Space::to_host(Hit hit) const {
 Mesh Space::from_host(Mesh mesh) const {
   for (Vec3& position : mesh.positions) position = from_host(position);
   for (Vec3& normal : mesh.normals) normal = direction_from_host(normal);
+  for (Vec2& uv : mesh.uvs) uv = convert_uv(uv);
   if (!clockwise) return mesh;
-  std::span<Mesh::Corner> rest = mesh.corners;
-  for (const std::uint32_t size : mesh.face_sizes) {
-    if (size == 0 || size > rest.size()) break;  // Whatever takes the mesh says so.
-    std::ranges::reverse(rest.subspan(1, size - 1));
-    rest = rest.subspan(size);
-  }
+  reverse_faces(mesh.face_sizes, std::span(mesh.corners));
+  reverse_faces(mesh.face_sizes, std::span(mesh.colors));
   return mesh;
 }
 

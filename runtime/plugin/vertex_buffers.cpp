@@ -57,7 +57,7 @@ Result<SurfaceInfo> write_vertices(const Drawable& drawable, const Space& space,
   const Quat back = normalized(frame.rotation).inverse();
   const Transform turn = {{back * space.axes[0], back * space.axes[1], back * space.axes[2]}};
   const Vec3 shift = narrow(back * (space.to_host(drawable.origin) - frame.position));
-  const float mirror = space.handedness();
+  const float mirror = space.v_down ? -space.handedness() : space.handedness();
   for (std::size_t i = 0; i < info.vertices; ++i) {
     const Surface::Vertex& vertex = drawable.vertices[i];
     const Vec3 position = shift + turn.direction(vertex.position) * space.units_per_metre;
@@ -66,7 +66,7 @@ Result<SurfaceInfo> write_vertices(const Drawable& drawable, const Space& space,
     put_vertex(buffers.normals, i, turn.direction(vertex.normal));
     const Vec3 tangent = turn.direction(vertex.tangent);
     put_vertex(buffers.tangents, i, std::array{tangent.x, tangent.y, tangent.z, vertex.handedness * mirror});
-    put_vertex(buffers.uvs, i, vertex.uv);
+    put_vertex(buffers.uvs, i, space.convert_uv(vertex.uv));
     put_vertex(buffers.colors, i, i < drawable.colors.size() ? drawable.colors[i] : Vec3{1, 1, 1});
   }
   if (buffers.indices != nullptr) {

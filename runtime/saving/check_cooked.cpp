@@ -189,7 +189,7 @@ bool are_blends(std::span<const Block<Blend>> blends, std::size_t vertices, std:
 }
 
 Status check_drawn_mesh(const CookedData& data) {
-  const auto& [vertices, indices, mixes, vertex_at_corner, corner_at_index, group_count] = data.surface;
+  const auto& [vertices, indices, mixes, vertex_at_corner, corner_at_index, group_count, colors] = data.surface;
   const auto& [drivers, spokes, influences, blends] = data.drive;
   const bool driven = !data.drive.empty();
   const std::uint32_t count = data.size();
@@ -198,6 +198,7 @@ Status check_drawn_mesh(const CookedData& data) {
   SUPPLE_NEED("its drawn mesh", are_below(indices, vertices.size()) &&
                                     are_below(corner_at_index, vertex_at_corner.size()) &&
                                     are_below_or_none(vertex_at_corner, vertices.size()));
+  SUPPLE_NEED("its drawn mesh", colors.empty() || colors.size() == vertices.size());
   const auto points = static_cast<std::uint32_t>(driven ? data.particle_at_vertex.size() : count);
   const std::uint32_t groups = group_count;
   SUPPLE_NEED("its drawn mesh", holds_for_all(vertices, [=](const SurfaceLayout::Vertex& vertex) {

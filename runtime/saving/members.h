@@ -111,7 +111,8 @@ struct Saved {
   SUPPLE_PACKED(Cluster, starts, first_member, end_member);
   SUPPLE_VALUE(Clusters, list, elements, members);
   SUPPLE_PACKED(SurfaceLayout::Vertex, particle, smooth_group, uv, handedness);
-  SUPPLE_VALUE(SurfaceLayout, vertices, indices, tangent_mixes, vertex_at_corner, corner_at_index, smooth_group_count);
+  SUPPLE_VALUE(SurfaceLayout, vertices, indices, tangent_mixes, vertex_at_corner, corner_at_index, smooth_group_count,
+               colors);
   SUPPLE_PACKED(Drive::Driver, particle, to_frame);
   SUPPLE_PACKED(Drive::Spoke, particle, mix);
   SUPPLE_VALUE(Drive, drivers, spokes, influences, blends);

@@ -56,6 +56,7 @@ Surface::State::State(Cooked from) : cooked(std::move(from)) {
 
 void Surface::State::lay_out() {
   vertices = blank_vertices(cooked.data().surface);
+  colors = cooked.data().surface.colors;
   ++revision;
 }
 
@@ -96,6 +97,7 @@ Status Surface::State::update(const ParticlePositions& particles) {
   if (driven) {
     driven.reset();
     transforms.clear();
+    colors.clear();
     tube.emplace(cooked.data().tube);
   }
   if (tube) {

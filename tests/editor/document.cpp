@@ -161,7 +161,7 @@ TEST_CASE("A file keeps its line endings, and a failed save keeps the document")
   move_part(bench.document(), {"actors"}, {0, 2, 0});
   const Status failed = bench.studio->save_as(bench.folder / "nowhere/scene.yaml");
   REQUIRE(!failed);
-  CHECK(has(failed.error().message, "No such file or directory"));
+  CHECK(has(failed.error().message, "no such folder"));
   CHECK(bench.document().is_modified());
   CHECK(bench.document().main_file().parent_path().filename() != "nowhere");
   REQUIRE(bench.studio->save());

@@ -74,8 +74,30 @@ TEST_CASE("Any encoding and line ending reads as the clean file") {
     check_alike(file, "\xef\xbb\xbf" + text);
     check_alike(file, "# cr\xe9\xe9\n" + text);
     check_alike(file, as_utf16(text));
+    check_alike(file, "\xfe\xff" + std::string(1, '\0') + as_utf16(text).substr(2, 2 * text.size() - 1));
+    check_alike(file, replaced(text, "\n", " # \xe9\n"));
     check_alike(file, text.substr(0, text.size() - 1));
   }
+}
+
+TEST_CASE("Text in another encoding gets the advice to save it as UTF-8") {
+  check_refused("cloth.yaml", replaced(cloth_yaml, "sheet.obj", "mes mod\xe8les/drap \xe9t\xe9.OBJ"), 3, "as UTF-8");
+  check_refused("sheet.obj", replaced(square_obj, "v 0.5 0 0\n", "v 0.5\xa0 0 0\n"), 2, "as UTF-8");
+  check_refused("scene.yaml", as_utf16(scene_yaml).substr(2), 1, "as UTF-8");
+}
+
+TEST_CASE("A file of a modelling program is named for what it is, whatever it is called") {
+  const Folder folder;
+  using Case = std::array<std::string, 3>;
+  const auto [name, start, kind] =
+      GENERATE(Case{"hero.FBX", "x", "an FBX file"}, Case{"hero.blend", "\x28\xb5\x2f\xfd", "a Blender file"},
+               Case{"hero.usdz", "PK", "a USD file"}, Case{"hero.obj", "Kaydara FBX Binary  ", "an FBX file"},
+               Case{"hero.glb", "PXR-USDC", "a USD file"});
+  folder.write(name, start + std::string(9, '\0') + "x");
+  folder.write("a.yaml", replaced(cloth_yaml, "sheet.obj", name + "#Cape"));
+  for (const std::string& message :
+       {load_mesh(folder / name).error().message, load_scene(folder / "a.yaml").error().message})
+    CHECK(has(message, "it is " + kind + ", which Supple does not read; export it as glTF"));
 }
 
 TEST_CASE("OBJ as exporters write it reads as the clean file") {
@@ -85,6 +107,11 @@ TEST_CASE("OBJ as exporters write it reads as the clean file") {
   check_alike("sheet.obj", replaced(square_obj, "f 1 4 3", "f -4 \\\n -1 -2"));
   check_alike("sheet.obj", replaced(square_obj, "f 1 4 3", "vt 0\nvn -nan nan nan\nf 1/1/1 4//1 3/1"));
   check_alike("sheet.obj", "mtllib C:\\gone\\\no Plane\ns off\nl 1 2\n" + square_obj);
+  check_alike("sheet.obj", replaced(replaced(square_obj, "v ", "V "), "f 1 4 3", "l 0\nvw 1 -1\nF 1/ 4// 3 # front"));
+  check_alike("sheet.obj", replaced(replaced(square_obj, "v 0 0 0",
+                                             "v \xe2\x88\x92"
+                                             "0 0e999999999999 0"),
+                                    "0.5", "0." + std::string(400, '0') + "5e400"));
   check_alike("sheet.obj", "f 1/1 4/4 3/3\n" + replaced(square_obj, "f 1 4 3", ""));
 }
 

@@ -79,6 +79,7 @@ TEST_CASE("glTF gives its mesh, skin and animation, however it is packed") {
   const auto [name, content] =
       GENERATE(std::pair<std::string, std::string>{"a.gltf", square_gltf},
                std::pair<std::string, std::string>{"A.GLB", as_glb(square_gltf)},
+               std::pair<std::string, std::string>{"a.vrm", as_glb(square_gltf)},
                std::pair<std::string, std::string>{"a.gltf", "\xef\xbb\xbf" + as_embedded(square_gltf)});
   const Character character = must(load_gltf(content, name));
   const Mesh& mesh = character.mesh;

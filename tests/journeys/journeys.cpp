@@ -285,3 +285,26 @@ TEST_CASE("Journey: the preview moves to the GPU and back") {
   CHECK(!desktop.shows("2 of 2 actors on the GPU"));
   CHECK(desktop.quit() == 0);
 }
+
+TEST_CASE("Journey: a read-only scene is saved elsewhere, with a copy of the blueprint that it shares") {
+  const Folder folder;
+  const std::string blueprint = "format: 1\ntype: cloth\nmesh: sheet.obj\ndensity: 1\n";
+  const std::string scene = "format: 1\ntype: scene\nactors:\n  - {name: sheet, blueprint: cloth.yaml}\n";
+  folder.write("sheet.obj", square_obj);
+  folder.write("cloth.yaml", blueprint);
+  std::filesystem::permissions(folder.write("scene.yaml", scene), std::filesystem::perms::owner_read);
+  Desktop desktop(folder);
+  desktop.start("scene.yaml");
+  desktop.press("space");
+  desktop.enter("Material/density", "2");
+  desktop.click("Add");
+  desktop.click("Wind");
+  desktop.press("ctrl+s");
+  desktop.click("Save elsewhere");
+  name_file(desktop, "mine");
+  desktop.click("Copy");
+  CHECK(desktop.quit() == 0);
+  CHECK(folder.read("scene.yaml") == scene);
+  CHECK(folder.read("cloth.yaml") == blueprint);
+  CHECK(must(load_scene(folder / "mine.yaml")).actors.at(0).cooked.properties().material.density == 2);
+}

@@ -150,14 +150,14 @@ TEST_CASE("A mirror hands the host's body the weight of what lies on it") {
   CHECK(pushed.z == within(-10 * 981.0 / 60, 0.05));
 }
 
-TEST_CASE("A tick in the background gives the same bits on threads, and on jobs that are withdrawn") {
+TEST_CASE("A tick in the background gives the same bits on threads, and on jobs that are withdrawn", "[threads]") {
   const std::uint64_t expected = Yard(must(Module::create())).walk(20);
   CHECK(Yard(must(Module::create()), true, 2).walk(20) == expected);
   const JobSystem never = {[](void (*)(void*), void*, void*) -> void* { return nullptr; }, [](void*, void*) {}};
   CHECK(Yard(must(Module::create({.jobs = never})), true, 2).walk(20) == expected);
 }
 
-TEST_CASE("Two worlds of one module run on two threads at once") {
+TEST_CASE("Two worlds of one module run on two threads at once", "[threads]") {
   CountingHeap heap;
   {
     const Module module = must(Module::create({{CountingHeap::allocate, CountingHeap::release, &heap}}));

@@ -84,6 +84,22 @@ TEST_CASE("A surface's normals, tangents and winding are right in each engine's 
   }
 }
 
+TEST_CASE("A texture is the right way up in Unreal, and a host's mesh gets its own UVs back") {
+  const Space space = Space::unreal();
+  const Mesh sheet = make_sheet(2, 2, 1, 1);
+  const auto uvs_of = [](const Mesh& mesh, const Space& in) {
+    std::vector<Vec2> uvs(4);
+    must(write_vertices(Drawable::of(Surface(must(cook({.mesh = mesh})))), in, {},
+                        {.uvs = {uvs.data()}, .vertex_capacity = 4}));
+    return uvs;
+  };
+  const std::vector<Vec2> own = uvs_of(sheet, {});
+  const std::vector<Vec2> in_unreal = uvs_of(sheet, space);
+  for (std::size_t i = 0; i < own.size(); ++i) CHECK(in_unreal[i] == Vec2{own[i].x, 1 - own[i].y});
+  CHECK(uvs_of(space.from_host(sheet), space) == own);
+  CHECK(uvs_of(sheet, Space::unity()) == own);
+}
+
 TEST_CASE("Vertices go to any stride, and touch no other byte") {
   const Surface surface(must(cook(bare_sheet(3, 1))));
   std::vector<std::uint8_t> bytes(1 + 9 * 19, 0xab);

@@ -38,15 +38,15 @@ void check_every_path(bool parallel, void (*fill)(Solver&)) {
 
 }  // namespace
 
-TEST_CASE("Every instruction set and thread count gives the same bits", "[cpu]") {
+TEST_CASE("Every instruction set and thread count gives the same bits", "[cpu][threads]") {
   check_every_path(false, fill_with_everything);
 }
 
-TEST_CASE("Every instruction set and thread count gives the same bits in parallel mode", "[cpu]") {
+TEST_CASE("Every instruction set and thread count gives the same bits in parallel mode", "[cpu][threads]") {
   check_every_path(true, fill_with_everything);
 }
 
-TEST_CASE("Fluids have the same bits on every instruction set and thread count", "[cpu]") {
+TEST_CASE("Fluids have the same bits on every instruction set and thread count", "[cpu][threads]") {
   check_every_path(GENERATE(false, true), add_every_fluid);
 }
 
@@ -76,7 +76,7 @@ TEST_CASE("The hash notices the smallest change", "[cpu]") {
   CHECK(hash_of({settings}) != before);
 }
 
-TEST_CASE("A host's job system gives the same bits however it runs the jobs", "[cpu]") {
+TEST_CASE("A host's job system gives the same bits however it runs the jobs", "[cpu][threads]") {
   int started = 0;
   JobSystem jobs = {nullptr, nullptr, &started};
   SECTION("on new threads") {

@@ -15,7 +15,8 @@ std::uint64_t soft_hash(bool parallel, int threads, std::string_view isa) {
 }  // namespace
 
 // A change to the arithmetic changes the two numbers. A change of compiler or CPU must not.
-TEST_CASE("Softbodies and skins have the same bits on every instruction set, thread count and machine", "[cpu]") {
+TEST_CASE("Softbodies and skins have the same bits on every instruction set, thread count and machine",
+          "[cpu][threads]") {
   for (const std::string_view isa : supported_isas()) {
     CAPTURE(isa);
     const int threads = isa == "scalar" ? 1 : 3;

@@ -41,7 +41,7 @@ struct Animation {
   };
 
   std::string name;
-  float start = 0;  ///< The time of its first key, s.
+  float start = 0;  ///< Where it loops back to, s. A channel holds its first value until its first key.
   float end = 0;
   std::vector<Channel> channels;
 };

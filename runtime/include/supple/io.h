@@ -7,6 +7,8 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -19,7 +21,7 @@ namespace supple {
 
 struct Workspace;
 
-/// Reads an OBJ, glTF or GLB file. A glTF scene becomes one mesh, or with `FILE#NAME` only the part of that name.
+/// Reads an OBJ, glTF, GLB or VRM file as one mesh, or with `FILE#NAME` only the object or material of that name.
 Result<Mesh> load_mesh(const std::filesystem::path& file, Workspace* workspace = nullptr);
 
 /// Whether its extension is one that `load_mesh` reads.
@@ -36,6 +38,15 @@ Result<Cooked> load_cooked(const std::filesystem::path& file, Workspace* workspa
 /// The same, with every file read through `read`. This is what `plugin::Hooks::cook` takes. Paths are UTF-8.
 Result<Cooked> cook_file(const std::string& path, const std::function<Result<std::string>(const std::string&)>& read);
 
+/// One thing that a file says.
+struct SourceValue {
+  std::filesystem::path file;
+  std::string key;  ///< Such as `bodies[2].mass`. Empty for the whole of a mesh or a cooked file.
+  /// Equal numbers have equal texts. A whole file or a long list has `#` and a hash in its place.
+  std::string text;
+  std::uint32_t line = 1;
+};
+
 /// For an editor, which loads the same files again and again, and some that it has not saved. Paths are weakly
 /// canonical.
 struct Workspace {
@@ -47,6 +58,8 @@ struct Workspace {
   std::function<bool(std::string_view doing)> progress;
   /// If set, gives the bytes of each file in place of the disk. An error's message completes "cannot read FILE: ".
   std::function<Result<std::string>(const std::filesystem::path& file)> read;
+  /// If set, gains what each file that a load reads says, so that two loads can be compared.
+  std::optional<std::vector<SourceValue>> sources;
 };
 
 /// Reads a scene and cooks its blueprints, each once. Given a blueprint, it makes a scene that drops it onto a floor.
@@ -63,7 +76,29 @@ std::string surface_obj(const Mesh& mesh, const Cooked& cooked, const Surface& s
 /// Its own vertices and triangles, as for a tube, which has no mesh.
 std::string surface_obj(const Surface& surface);
 
-/// Writes a new file and renames it over `file`, so a failure leaves the old one whole.
+/// A file that is written beside the one that it is to replace, so that a failure leaves the old one whole. It takes
+/// the old one's permissions. Unless it is committed, it is removed when this is destroyed.
+class DraftFile {
+ public:
+  /// Fails with `cannot_write` if `file` is read-only or not an ordinary file, or its folder cannot be written.
+  static Result<DraftFile> create(const std::filesystem::path& file);
+  DraftFile(DraftFile&& other) noexcept;
+  DraftFile& operator=(DraftFile&& other) noexcept;
+  ~DraftFile();
+
+  /// Where it is until it is committed.
+  const std::filesystem::path& path() const;
+  Status append(std::string_view bytes);
+  /// Renames it over `file`. Nothing may be appended afterwards.
+  Status commit();
+
+ private:
+  struct State;
+  explicit DraftFile(std::unique_ptr<State> state);
+  std::unique_ptr<State> state_;
+};
+
+/// Writes all of a file as a `DraftFile`, and commits it.
 Status save_file(const std::filesystem::path& file, std::string_view content);
 
 }  // namespace supple

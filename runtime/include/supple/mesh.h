@@ -37,6 +37,8 @@ struct Mesh {
   /// Of a skinned mesh: the joints that move each of `positions`, and the names of all joints. Otherwise empty.
   std::vector<Influences> influences;
   std::vector<std::string> joints;
+  /// Empty, or red, green and blue from 0 to 1 for each of `corners`. Past its end, corners are white.
+  std::vector<Vec3> colors;
 
   /// Adds a face with no UVs or normals.
   void add_face(std::initializer_list<std::uint32_t> vertices) {

@@ -15,9 +15,11 @@ struct Space {
   std::array<Vec3, 3> axes = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
   /// Whether a triangle's corners go clockwise on the screen when its front is seen.
   bool clockwise = false;
+  /// Whether V is 0 at the top of a texture, as in Unreal, Direct3D and glTF. In Supple it is 0 at the bottom.
+  bool v_down = false;
 
-  /// Centimetres, Z up, left-handed.
-  static constexpr Space unreal() { return {100, {{{1, 0, 0}, {0, 0, 1}, {0, 1, 0}}}}; }
+  /// Centimetres, Z up, left-handed, with V running down.
+  static constexpr Space unreal() { return {100, {{{1, 0, 0}, {0, 0, 1}, {0, 1, 0}}}, false, true}; }
   /// Metres, Y up, left-handed, clockwise.
   static constexpr Space unity() { return {1, {{{-1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, true}; }
   /// Metres, Z up, right-handed.
@@ -55,7 +57,9 @@ struct Space {
   Pose from_host(const Pose& pose) const { return {from_host(pose.position), from_host(pose.rotation)}; }
   Transform to_host(const Transform& matrix) const;
   Transform from_host(const Transform& matrix) const;
-  /// Its positions, its normals and the order of its corners.
+  /// It is the same both ways.
+  constexpr Vec2 convert_uv(Vec2 uv) const { return v_down ? Vec2{uv.x, 1 - uv.y} : uv; }
+  /// Its positions, its normals, its UVs and the order of its corners.
   Mesh from_host(Mesh mesh) const;
   Ray from_host(const Ray& ray) const;
   Hit to_host(Hit hit) const;

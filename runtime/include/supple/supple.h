@@ -210,6 +210,7 @@ typedef struct supple_space {
   float units_per_metre;
   supple_vec3 axes[3]; /* The host's directions for Supple's X, Y (up) and Z. */
   int32_t clockwise;
+  int32_t v_down; /* V is 0 at the top of a texture. */
 } supple_space;
 
 supple_space supple_space_default(void);

@@ -38,7 +38,7 @@ class Surface {
 
   DVec3 origin() const;
   std::span<const Vertex> vertices() const;
-  /// One for each vertex for a fluid or a path with colours, and otherwise empty.
+  /// One for each vertex for a fluid, or a path or a mesh with colours, and otherwise empty.
   std::span<const Vec3> colors() const;
   /// Three for each triangle.
   std::span<const std::uint32_t> indices() const;

@@ -21,7 +21,7 @@ struct VertexBuffers {
   Stream normals;    ///< Three.
   Stream tangents;   ///< Four: `cross(normal, tangent)` times the last points towards rising V.
   Stream uvs;        ///< Two.
-  Stream colors;     ///< Three. White, unless it is a fluid or a path with colours.
+  Stream colors;     ///< Three. White, unless it is a fluid, or a path or a mesh with colours.
   std::size_t vertex_capacity = 0;
   void* indices = nullptr;     ///< Null leaves them out, as one may while the revision stays the same.
   std::size_t index_size = 4;  ///< Bytes: 2 or 4.

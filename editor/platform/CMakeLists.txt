@@ -1,0 +1,7 @@
+if(WIN32)
+  add_library(supple_platform STATIC windows.cpp)
+else()
+  add_library(supple_platform STATIC posix.cpp)
+endif()
+supple_options(supple_platform)
+target_include_directories(supple_platform PUBLIC .)

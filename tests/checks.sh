@@ -1,0 +1,180 @@
+# The checks beyond the tests. ./dev sources this in the checkout's root, and lends it its functions and lists.
+# shellcheck shell=bash disable=SC2154,SC2034
+
+conda=$root/.cache/conda
+has_micromamba() { command -v micromamba >/dev/null; }
+
+# Makes the environment of environment.yml, unless it is there already.
+make_environment() {
+  cmp -s environment.yml "$conda/made-from.yml" && return
+  conda_create "$conda" --file environment.yml
+  cp environment.yml "$conda/made-from.yml"
+}
+
+# A cross compiler must not see the rest of this machine's headers.
+link_headers() {
+  mkdir -p .cache/include
+  local name
+  for name in hwy yaml-cpp tiny_obj_loader.h nlohmann unicode fast_float fmt CLI glm GL EGL KHR GLFW; do
+    ln -sfn "/usr/include/$name" ".cache/include/$name"
+  done
+}
+
+# recompile FOLDER PATTERN COMPILER FLAGS: each C++ command of that build whose file matches, with another compiler and
+# more flags. Nothing is kept.
+recompile() {
+  local commands=$1/recompile.txt
+  jq -j --arg pattern "$2" --arg compiler "$3" --arg flags "$4" '
+    .[] | select(.file | test("\\.(cpp|cxx)$") and test($pattern))
+    | (.command | sub("^[^ ]+"; "") | gsub(" (--param=|-fno-(partial|ipa|reorder|devirtualize|schedule))[^ ]+"; "") | sub(" -o [^ ]+ -c "; " -c "))
+    | "object=$(mktemp --suffix .o); trap \"rm -f $object\" EXIT; \($compiler)\(.) \($flags) -o $object\u0000"
+    ' "$1/compile_commands.json" >"$commands"
+  [[ -s $commands ]]
+  xargs -0 -n 1 -P "$jobs" bash -c <"$commands"
+  echo "$(tr -cd '\0' <"$commands" | wc -c) files compile with $3."
+}
+
+# The manual's commands, with Make in place of Ninja. ccache knows a file by its path, so they run where ./dev has
+# built, and any compilation that it has not seen before is one that differs.
+check_plain() {
+  install "${packages[@]}" make ccache
+  rm -rf build.kept
+  export CCACHE_STATSLOG=$root/.cache/plain.log
+  mkdir -p .cache && rm -f "$CCACHE_STATSLOG"
+  [[ ! -d build ]] || mv build build.kept
+  trap 'rm -rf build; [[ ! -d build.kept ]] || mv build.kept build' EXIT
+  env -u CMAKE_GENERATOR cmake -B build --log-level=WARNING "${strictness[@]}" "${extra_targets[@]}" >/dev/null
+  cmake --build build --parallel "$jobs" >/dev/null
+  ctest --test-dir build --no-tests=error --output-on-failure -R 'sample carries|bits are those of every other machine'
+  if [[ -n ${CI:-} ]] && grep -B1 -x cache_miss "$CCACHE_STATSLOG" | grep '^#' | grep -v CMakeScratch; then
+    echo "Plain CMake compiled those differently from ./dev test." && return 1
+  fi
+}
+
+check_package() {
+  install "${packages[@]}" "${test_packages[@]}" xauth dpkg-dev file git pkgconf
+  prepare "${products[@]}"
+  tests/package/run build
+}
+
+check_lint() {
+  install "${packages[@]}" libbullet-dev clang-format-14 clang-tidy-14 shellcheck
+  find runtime editor samples tests \( -name '*.cpp' -o -name '*.h' -o -name '*.c' \) -print0 | xargs -0 clang-format-14 --dry-run --Werror
+  shellcheck -x dev .ci/run tests/checks.sh tests/package/run
+  if has_micromamba; then
+    make_environment
+    JOLT_ROOT=$conda configure lint -DSUPPLE_JOLT=ON
+  else
+    echo "There is no micromamba here, so clang-tidy skips the code that uses Jolt." >&2
+    configure lint
+  fi
+  build lint --target supple_glad
+  if ! run-clang-tidy-14 -j "$jobs" -quiet -p build-lint -extra-arg=-Wno-unknown-warning-option \
+    -extra-arg=-Wno-unused-command-line-argument '\.(cpp|cxx)$|samples/.*\.c$' >build-lint/clang-tidy.log 2>&1; then
+    grep -vE '^clang-tidy|warnings? generated' build-lint/clang-tidy.log
+    return 1
+  fi
+  echo "The formatter and the linters found nothing."
+}
+
+# A unity build hides a missing include, and libstdc++ has things that libc++ lacks.
+check_alone() {
+  install "${packages[@]}" libbullet-dev clang-16 libc++-16-dev libc++abi-16-dev jq
+  link_headers
+  configure alone
+  build alone --target supple_glad
+  recompile build-alone . clang++-16 "-stdlib=libc++ -fsyntax-only -Wno-unknown-warning-option -Wno-unused-command-line-argument"
+}
+
+check_cross() {
+  install "${packages[@]}" g++-aarch64-linux-gnu qemu-user g++-mingw-w64-x86-64-posix wine wine64 jq
+  link_headers
+  prepare supple_hashes supple_c_sample supple_glad
+  export WINEPREFIX=$root/.cache/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+  rm -rf .cache/snapshots
+  print_hashes build "" >build/hashes.txt
+  check_platform arm "" qemu-aarch64 -L /usr/aarch64-linux-gnu
+  check_platform windows .exe wine
+  # The rest needs libraries that Debian does not have for these, so it is compiled and not linked.
+  local headers="-isystem '$root/.cache/include'"
+  recompile build 'runtime/(io|gpu)/|/editor/(cli|defaults|document|panels|view)/' x86_64-w64-mingw32-g++-posix \
+    "$headers -fsyntax-only"
+  x86_64-w64-mingw32-g++-posix -std=c++20 -Wall -Wextra -Werror -fsyntax-only editor/platform/windows.cpp
+  if has_micromamba; then
+    [[ -d .cache/zig ]] || conda_create "$root/.cache/zig" zig
+    export ZIG_GLOBAL_CACHE_DIR=$root/.cache/zig/cache
+    recompile build '/runtime/(CMakeFiles|constraints|fluid|io|c)/|/editor/platform/' \
+      "micromamba run --prefix '$root/.cache/zig' zig c++ -target aarch64-macos.13.3" \
+      "$headers -O0 -g0 -fno-sanitize=undefined -Wno-unknown-warning-option"
+  else
+    echo "There is no micromamba here, so nothing is compiled for macOS." >&2
+  fi
+}
+
+check_platform() {
+  local preset=$1 suffix=$2 launcher=("${@:3}")
+  configure "$preset"
+  build "$preset"
+  print_hashes "build-$preset" "$suffix" >"build-$preset/hashes.txt"
+  diff build/hashes.txt "build-$preset/hashes.txt"
+  echo "The $preset build gives the same bits."
+}
+
+# How many blocks the C sample takes depends on the C++ library, so only how many it keeps is compared.
+print_hashes() {
+  "${launcher[@]}" "$1/bin/supple-hashes$2" .cache/snapshots | tr -d '\r'
+  "${launcher[@]}" "$1/bin/supple-c-sample$2" | tr -d '\r' | sed -E 's/ of [0-9]+ blocks/ blocks/'
+}
+
+use_sanitizers() {
+  install "${packages[@]}" "${test_packages[@]}" clang-14 libclang-rt-14-dev llvm-14
+  # They cannot start under the widest address randomisation of newer kernels.
+  if setarch -R true 2>/dev/null; then launcher=(setarch -R); fi
+}
+
+check_sanitize() {
+  use_sanitizers
+  (($#)) || set -- asan tsan
+  local preset
+  for preset in "$@"; do
+    configure "$preset"
+    build "$preset"
+    run_tests "$preset"
+  done
+}
+
+check_current() {
+  install "${packages[@]}" "${test_packages[@]}"
+  has_micromamba || { echo "This needs micromamba, to install environment.yml." >&2; return 1; }
+  make_environment
+  configure current
+  build current
+  run_tests current "$@"
+  # The runtime's own tests would add only Highway, and its bits show that.
+  prepare supple_hashes
+  rm -rf build-current/snapshots
+  build/bin/supple-hashes build-current/snapshots >build-current/expected.txt
+  build-current/bin/supple-hashes build-current/snapshots | diff build-current/expected.txt -
+}
+
+# A fault stops it, and leaves its input in build-fuzz/found.
+check_fuzz() {
+  use_sanitizers
+  configure fuzz
+  build fuzz
+  local seconds=600 reader corpus
+  if [[ ${1:-} =~ ^[0-9]+$ ]]; then seconds=$1 && shift; fi
+  (($#)) || set -- blueprint scene obj gltf cooked snapshot
+  cd build-fuzz || return
+  for reader in "$@"; do
+    corpus=corpus/$reader
+    mkdir -p "$corpus" found
+    "${launcher[@]}" bin/supple-fuzz --target="$reader" --seed="$corpus"
+    (
+      ulimit -S -t "$seconds"
+      UBSAN_OPTIONS=print_stacktrace=1 "${launcher[@]}" bin/supple-fuzz --target="$reader" -timeout=0 -len_control=0 \
+        -report_slow_units=100000 -entropic_scale_per_exec_time=1 -print_final_stats=1 \
+        -artifact_prefix="found/$reader-" "$corpus"
+    )
+  done
+}
