@@ -35,17 +35,25 @@ function(supple_options target)
     # Collecting its garbage and these passes take a sixth of GCC's time, and the benchmark is no faster for them.
     target_compile_options(${target} PRIVATE --param=ggc-min-heapsize=786432 -fno-partial-inlining -fno-ipa-icf
       -fno-reorder-blocks-and-partition -fno-devirtualize-speculatively)
+    # Position-independent code may otherwise not inline one file's functions into another's.
+    target_compile_options(${target} PRIVATE -fno-semantic-interposition)
     if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
       target_compile_options(${target} PRIVATE -fno-schedule-insns2)
     endif()
+  endif()
+  if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+    target_compile_options(${target} PRIVATE -Wno-bitwise-instead-of-logical) # It is how a loop does without branches.
   endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     target_compile_options(${target} PRIVATE -Wno-restrict -Wno-maybe-uninitialized) # False inside string and optional.
   endif()
 endfunction()
 
-# For code that -O3 only makes larger and slower to build.
+# For code that -O3 only makes larger and slower to build. Clang is quick enough at -O2, and much worse below it.
 function(supple_optimise target level)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "Clang" AND level MATCHES "-O[1g]")
+    set(level -O2)
+  endif()
   if(NOT MSVC AND CMAKE_CXX_FLAGS_RELEASE MATCHES "-O3")
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${level}>)
   endif()

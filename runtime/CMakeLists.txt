@@ -73,12 +73,16 @@ supple_layer(surfaces constraints)
 supple_layer(saving actors cooking)
 supple_layer(plugin geometry)
 
-# GCC packs two parts of a three-part vector into one register, and then stalls on reading them back from memory.
-set(no_packing $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
-supple_unit(cooking LAYERS core geometry constraints cooking LEVEL -O2)
-supple_unit(rigid LAYERS collision rigid fluid surfaces LEVEL -O3 OPTIONS ${no_packing})
-supple_unit(solver LAYERS solver actors LEVEL -O3 OPTIONS ${no_packing})
-supple_unit(saving LAYERS saving plugin LEVEL -O2)
+# GCC packs two parts of a three-part vector into one register, and then stalls on reading them back from memory. Of
+# what -O3 adds, a step gains only from unrolling its short loops, and reading a file only from vector instructions.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  set(for_steps -fno-tree-slp-vectorize -fpeel-loops)
+  set(for_files -ftree-loop-vectorize -fstrict-aliasing)
+endif()
+supple_unit(cooking LAYERS core geometry constraints cooking LEVEL -O3)
+supple_unit(rigid LAYERS collision rigid fluid surfaces LEVEL -O2 OPTIONS ${for_steps})
+supple_unit(solver LAYERS solver actors LEVEL -O2 OPTIONS ${for_steps})
+supple_unit(saving LAYERS saving plugin LEVEL -O1 OPTIONS ${for_files})
 
 # Highway has these include themselves, once for each instruction set.
 file(GLOB kernel_sources CONFIGURE_DEPENDS constraints/*kernels.cpp fluid/*kernels.cpp)

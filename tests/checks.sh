@@ -1,6 +1,18 @@
 # The checks beyond the tests. ./dev sources this in the checkout's root, and lends it its functions and lists.
 # shellcheck shell=bash disable=SC2154,SC2034
 
+plain_packages=(make ccache)
+package_packages=("${test_packages[@]}" xauth dpkg-dev file git pkgconf)
+lint_packages=(libbullet-dev clang-14 clang-format-14 clang-tidy-14 shellcheck)
+alone_packages=(libbullet-dev clang-16 libc++-16-dev libc++abi-16-dev jq)
+cross_packages=(g++-aarch64-linux-gnu qemu-user g++-mingw-w64-x86-64-posix wine wine64 jq)
+sanitizer_packages=("${test_packages[@]}" clang-16 libclang-rt-16-dev llvm-16 libc++-16-dev libc++abi-16-dev)
+
+check_setup() {
+  install "${packages[@]}" "${plain_packages[@]}" "${package_packages[@]}" "${lint_packages[@]}" "${alone_packages[@]}" \
+    "${cross_packages[@]}" "${sanitizer_packages[@]}"
+}
+
 conda=$root/.cache/conda
 has_micromamba() { command -v micromamba >/dev/null; }
 
@@ -16,7 +28,7 @@ link_headers() {
   mkdir -p .cache/include
   local name
   for name in hwy yaml-cpp tiny_obj_loader.h nlohmann unicode fast_float fmt CLI glm GL EGL KHR GLFW; do
-    ln -sfn "/usr/include/$name" ".cache/include/$name"
+    [[ -L .cache/include/$name ]] || ln -s "/usr/include/$name" ".cache/include/$name"
   done
 }
 
@@ -26,7 +38,7 @@ recompile() {
   local commands=$1/recompile.txt
   jq -j --arg pattern "$2" --arg compiler "$3" --arg flags "$4" '
     .[] | select(.file | test("\\.(cpp|cxx)$") and test($pattern))
-    | (.command | sub("^[^ ]+"; "") | gsub(" (--param=|-fno-(partial|ipa|reorder|devirtualize|schedule))[^ ]+"; "") | sub(" -o [^ ]+ -c "; " -c "))
+    | (.command | sub("^[^ ]+"; "") | gsub(" (--param=|-fno-(partial|ipa|reorder|devirtualize|schedule|semantic|tree)|-fpeel|-ftree)[^ ]+"; "") | sub(" -o [^ ]+ -c "; " -c "))
     | "object=$(mktemp --suffix .o); trap \"rm -f $object\" EXIT; \($compiler)\(.) \($flags) -o $object\u0000"
     ' "$1/compile_commands.json" >"$commands"
   [[ -s $commands ]]
@@ -37,7 +49,7 @@ recompile() {
 # The manual's commands, with Make in place of Ninja. ccache knows a file by its path, so they run where ./dev has
 # built, and any compilation that it has not seen before is one that differs.
 check_plain() {
-  install "${packages[@]}" make ccache
+  install "${packages[@]}" "${plain_packages[@]}"
   rm -rf build.kept
   export CCACHE_STATSLOG=$root/.cache/plain.log
   mkdir -p .cache && rm -f "$CCACHE_STATSLOG"
@@ -52,13 +64,13 @@ check_plain() {
 }
 
 check_package() {
-  install "${packages[@]}" "${test_packages[@]}" xauth dpkg-dev file git pkgconf
+  install "${packages[@]}" "${package_packages[@]}"
   prepare "${products[@]}"
   tests/package/run build
 }
 
 check_lint() {
-  install "${packages[@]}" libbullet-dev clang-format-14 clang-tidy-14 shellcheck
+  install "${packages[@]}" "${lint_packages[@]}"
   find runtime editor samples tests \( -name '*.cpp' -o -name '*.h' -o -name '*.c' \) -print0 | xargs -0 clang-format-14 --dry-run --Werror
   shellcheck -x dev .ci/run tests/checks.sh tests/package/run
   if has_micromamba; then
@@ -69,8 +81,7 @@ check_lint() {
     configure lint
   fi
   build lint --target supple_glad
-  if ! run-clang-tidy-14 -j "$jobs" -quiet -p build-lint -extra-arg=-Wno-unknown-warning-option \
-    -extra-arg=-Wno-unused-command-line-argument '\.(cpp|cxx)$|samples/.*\.c$' >build-lint/clang-tidy.log 2>&1; then
+  if ! run-clang-tidy-14 -j "$jobs" -quiet -p build-lint '\.(cpp|cxx)$|samples/.*\.c$' >build-lint/clang-tidy.log 2>&1; then
     grep -vE '^clang-tidy|warnings? generated' build-lint/clang-tidy.log
     return 1
   fi
@@ -79,15 +90,17 @@ check_lint() {
 
 # A unity build hides a missing include, and libstdc++ has things that libc++ lacks.
 check_alone() {
-  install "${packages[@]}" libbullet-dev clang-16 libc++-16-dev libc++abi-16-dev jq
+  install "${packages[@]}" "${alone_packages[@]}"
   link_headers
   configure alone
   build alone --target supple_glad
-  recompile build-alone . clang++-16 "-stdlib=libc++ -fsyntax-only -Wno-unknown-warning-option -Wno-unused-command-line-argument"
+  # As modules, the standard headers are parsed once, and still only seen where they are included.
+  recompile build-alone . clang++-16 "-fsyntax-only -O0 -fmodules -fno-implicit-module-maps \
+    -fmodule-map-file=/usr/lib/llvm-16/include/c++/v1/module.modulemap -fmodules-cache-path=build-alone/modules"
 }
 
 check_cross() {
-  install "${packages[@]}" g++-aarch64-linux-gnu qemu-user g++-mingw-w64-x86-64-posix wine wine64 jq
+  install "${packages[@]}" "${cross_packages[@]}"
   link_headers
   prepare supple_hashes supple_c_sample supple_glad
   export WINEPREFIX=$root/.cache/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
@@ -105,7 +118,7 @@ check_cross() {
     export ZIG_GLOBAL_CACHE_DIR=$root/.cache/zig/cache
     recompile build '/runtime/(CMakeFiles|constraints|fluid|io|c)/|/editor/platform/' \
       "micromamba run --prefix '$root/.cache/zig' zig c++ -target aarch64-macos.13.3" \
-      "$headers -O0 -g0 -fno-sanitize=undefined -Wno-unknown-warning-option"
+      "$headers -O0 -g0 -fno-sanitize=undefined -Wno-bitwise-instead-of-logical -Wno-unknown-warning-option"
   else
     echo "There is no micromamba here, so nothing is compiled for macOS." >&2
   fi
@@ -127,7 +140,7 @@ print_hashes() {
 }
 
 use_sanitizers() {
-  install "${packages[@]}" "${test_packages[@]}" clang-14 libclang-rt-14-dev llvm-14
+  install "${packages[@]}" "${sanitizer_packages[@]}"
   # They cannot start under the widest address randomisation of newer kernels.
   if setarch -R true 2>/dev/null; then launcher=(setarch -R); fi
 }

@@ -5,7 +5,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(supple_cli ${sources})
 add_executable(supple::cli ALIAS supple_cli)
 supple_options(supple_cli)
-supple_optimise(supple_cli -O1)
+supple_optimise(supple_cli -Og)
 # It reads the arguments once, and CLI11 takes longer to optimise than all the rest.
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-O0>)

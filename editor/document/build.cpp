@@ -3,6 +3,8 @@
 #include <charconv>
 
 #include "fields.h"
+#include "problems.h"
+#include "text_file.h"
 
 namespace supple::editor {
 namespace {
@@ -51,7 +53,8 @@ void fingerprint(const Document& document, Build& build) {
   }
   const std::map<fs::path, YamlText> texts = document.texts();
   for (const auto& [file, stamp] : build.files) {
-    if (!texts.contains(file)) build.structure += std::to_string(stamp.time.time_since_epoch().count());
+    if (!texts.contains(file))
+      build.structure += std::to_string(static_cast<std::int64_t>(stamp.time.time_since_epoch().count()));
   }
   build.structure += build.staging;
 }
@@ -124,12 +127,19 @@ std::shared_ptr<const Net> Kitchen::net_for(const Scene::Actor& actor) {
 }
 
 Build Kitchen::build(const Document& document, const std::function<bool(std::string_view)>& progress) {
+  // A mesh that is not read again does not ask for its materials or buffers again, so those stay on the list.
+  const auto is_part_of_a_mesh = [](const fs::path& file) {
+    const std::string extension = lower_case(path_text(file.extension()));
+    return extension == ".mtl" || extension == ".bin";
+  };
   for (auto& [file, stamp] : stamps_) {
     const Stamp now = Stamp::of(file);
-    if (std::exchange(stamp, now) != now) workspace_.meshes.erase(file);
+    if (std::exchange(stamp, now) == now) continue;
+    workspace_.meshes.erase(file);
+    if (is_part_of_a_mesh(file)) workspace_.meshes.clear();
   }
   workspace_.texts.clear();
-  workspace_.files.clear();
+  std::erase_if(workspace_.files, std::not_fn(is_part_of_a_mesh));
   workspace_.progress = progress;
   for (const auto& [file, text] : document.texts()) workspace_.texts[file] = text.text();
   std::vector<std::string> notes;

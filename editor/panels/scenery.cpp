@@ -127,7 +127,10 @@ void Scenery::add_actor(Studio& studio, std::size_t index, const Canvas* canvas,
     model.color = white;
   } else if (shading == Shading::textured) {
     model.texture = &texture_for(studio, index);
-    if (model.texture != &pictures_.front()) model.color = white;
+    if (model.texture != &pictures_.front()) {
+      model.color = white;
+      model.tints = {};
+    }
   }
   model.filled = shading != Shading::wire;
   model.wired = !model.filled || shows("Edges");

@@ -2,6 +2,7 @@
 
 #include <fstream>
 
+#include "file_kinds.h"
 #include "text_file.h"
 
 namespace supple::editor {
@@ -32,7 +33,8 @@ view::Picture checker_picture() {
   return picture;
 }
 
-std::filesystem::path texture_file_of(const std::filesystem::path& mesh) {
+std::filesystem::path texture_file_of(const std::filesystem::path& named) {
+  const std::filesystem::path mesh = split_part(named, true).file;
   if (const std::string library = named_after(mesh, "mtllib"); !library.empty()) {
     const std::filesystem::path materials = resolve_path(mesh, library);
     if (const std::string map = named_after(materials, "map_Kd"); !map.empty()) return resolve_path(materials, map);

@@ -34,7 +34,7 @@ ActorProperties usual_properties(ActorType type) {
   Constraints& has = properties.constraints;
   has.chain.emplace();
   if (type == ActorType::rope) {
-    has.bend = {.stiffness = 2e-3F};
+    has.bend = BendSettings{.stiffness = 2e-3F};
     has.aerodynamic.emplace();
   } else {
     properties.material.density = 0.3F;

@@ -17,11 +17,7 @@ struct Substep {
 
 class RunWalls {
  public:
-  /// After a sort: each particle's planes are to come from the run that it was in.
-  struct Heritage {
-    std::span<const RunWalls> runs;
-    std::span<const std::uint32_t> old_slots;
-  };
+  struct Heritage;
 
   /// Call when the colliders may have changed.
   void expire() { searched_ = empty_box; }
@@ -66,6 +62,12 @@ class RunWalls {
   std::vector<BodyLoad> loads_;
   std::size_t load_count_ = 0;
   std::vector<Push> pushes_;
+};
+
+/// After a sort: each particle's planes are to come from the run that it was in.
+struct RunWalls::Heritage {
+  std::span<const RunWalls> runs;
+  std::span<const std::uint32_t> old_slots;
 };
 
 }  // namespace supple

@@ -1,5 +1,7 @@
 #include "box_tree.h"
 
+#include <algorithm>
+#include <array>
 #include <numeric>
 
 namespace supple {
@@ -7,10 +9,10 @@ namespace supple {
 void split_along_longest_side(std::span<std::uint32_t> items, std::size_t count, std::span<const Vec3> points) {
   Box box = empty_box;
   for (const std::uint32_t item : items) box = merged(box, points[item]);
-  const int axis = longest_axis(box);
+  const auto along = std::array{&Vec3::x, &Vec3::y, &Vec3::z}[static_cast<std::size_t>(longest_axis(box))];
   std::nth_element(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(count), items.end(),
                    [&](std::uint32_t a, std::uint32_t b) {
-                     return points[a][axis] != points[b][axis] ? points[a][axis] < points[b][axis] : a < b;
+                     return points[a].*along != points[b].*along ? points[a].*along < points[b].*along : a < b;
                    });
 }
 

@@ -1,5 +1,6 @@
 // The program loses no file, and leaves none lying about.
 #include <chrono>
+#include <map>
 #include <thread>
 
 #include "processes.h"

@@ -93,7 +93,7 @@ TEST_CASE("A thin wall stops cloth from either side even when a jerk outruns the
   Blueprint blueprint = {.mesh = {{{0, 0, 0}, {0.01F, 0, 0}, {0, 0, 0.01F}}}, .groups = {{"near", {}, {0, 1}}}};
   blueprint.mesh.add_face({0, 2, 1});
   blueprint.properties = {{.damping = 0}, Constraints::none()};
-  blueprint.properties.constraints.distance = {.compliance = 50.0F};
+  blueprint.properties.constraints.distance = DistanceSettings{.compliance = 50.0F};
   const Cooked cooked = must(cook(blueprint));
   std::vector<ActorId> actors;
   for (int i = 0; i < copies; ++i) {

@@ -76,7 +76,7 @@ TEST_CASE("A constraint type that is switched off does nothing") {
 TEST_CASE("A hanging sheet lengthens as its stiffness says at any resolution") {
   Blueprint blueprint = bare_sheet(GENERATE(6U, 14U), 1);
   blueprint.properties.material.damping = 10;
-  blueprint.properties.constraints.distance = {.stiffness = 50};
+  blueprint.properties.constraints.distance = DistanceSettings{.stiffness = 50};
   Solver solver = must(Solver::create(wakeful(30)));
   const ActorId actor = hang(solver, must(cook(blueprint)), "near", upright());
   run(solver, 120);

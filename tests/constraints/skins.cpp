@@ -105,7 +105,7 @@ TEST_CASE("What is pinned is drawn on this frame's pose, at any frame rate") {
 
 TEST_CASE("A compliant skin is a spring") {
   Blueprint blueprint = {.mesh = make_sheet(3, 3, 1, 1), .properties = {{.damping = 10}, Constraints::none()}};
-  blueprint.properties.constraints.skin = {.max_distance = 0.1F, .compliance = 0.2F};
+  blueprint.properties.constraints.skin = SkinSettings{.max_distance = 0.1F, .compliance = 0.2F};
   blueprint.maps.skin_compliance.vertices = {1, 1, 1, 1, 0.5F, 1, 1, 1, 1};
   Solver solver = must(Solver::create(wakeful(GENERATE(5, 20))));
   const ActorId actor = must(solver.add_actor(must(cook(blueprint))));
@@ -182,7 +182,7 @@ TEST_CASE("A garment with no weights takes them from the body, and faces away fr
                       .wearer = Wearer{std::make_shared<const Mesh>(mannequin().mesh), 1, {0.22F, 1, 0}}};
   for (Vec3& p : sleeve.mesh.positions) p = Quat::about({0, 1, 0}, p.x * 140 - 70) * Vec3{0.06F, p.z * 0.15F, 0};
   sleeve.properties.constraints = Constraints::none();
-  sleeve.properties.constraints.skin = {.max_distance = 0};
+  sleeve.properties.constraints.skin = SkinSettings{.max_distance = 0};
   Walker walker(sleeve, 0);
   CHECK(walker.cooked.joints() == walker.character.mesh.joints);
   walker.walk(14);
@@ -234,7 +234,7 @@ TEST_CASE("Sorting out which capsules are near changes nothing") {
   // With no limits, the skin only turns that sorting on.
   Blueprint blueprint = cape(12);
   blueprint.maps = {};
-  blueprint.properties.constraints.skin = {.max_distance = 1000};
+  blueprint.properties.constraints.skin = SkinSettings{.max_distance = 1000};
   std::vector<Points> ends;
   for (const bool skinned : {true, false}) {
     if (!skinned) blueprint.properties.constraints.skin.reset();
@@ -332,7 +332,7 @@ TEST_CASE("A skinned softbody jiggles within its distance") {
   Blueprint belly = jelly(make_ball(0.15F, 4), 0.07F, 5e3F);
   belly.wearer = Wearer{std::make_shared<const Mesh>(mannequin().mesh), 1, {0, 1.25F, 0.15F}};
   belly.groups = {{"back", Box{{-1, -1, -1}, {1, 1, -0.08F}}}};
-  belly.properties.constraints.skin = {.max_distance = 0.02F, .group = "back"};
+  belly.properties.constraints.skin = SkinSettings{.max_distance = 0.02F, .group = "back"};
   Walker loose(belly, 0);
   skin_of(belly).max_distance = 0;
   Walker tight(belly, 0);

@@ -101,7 +101,7 @@ TEST_CASE("Maps scale mass and radius by vertex and gradient and group") {
 TEST_CASE("A compliance map acts as that compliance would") {
   Blueprint direct = bare_sheet(6, 1);
   direct.properties.constraints.distance->compliance = 0.5F;
-  direct.properties.constraints.bend = {.compliance = 64.0F};
+  direct.properties.constraints.bend = BendSettings{.compliance = 64.0F};
   Blueprint mapped = direct;
   mapped.properties.constraints.distance->compliance = 0.125F;
   mapped.properties.constraints.bend->compliance = 32;

@@ -290,3 +290,16 @@ TEST_CASE("An import takes the unit and the up axis that are chosen") {
   CHECK(bench.cooked().bounds().max.y == Approx(1.8));
   CHECK(must(bench.cooked().group("top")).size() == 2);
 }
+
+TEST_CASE("A mesh's colours follow its material file") {
+  Workbench bench;
+  bench.folder.write("paints.mtl", "newmtl Dye\nKd 1 0 0\n");
+  write_again(bench, "panel.obj", "mtllib paints.mtl\nusemtl Dye\n" + panel_obj(11));
+  bench.look_at_files();
+  CHECK(bench.studio->preview.surface(0).colors()[0] == Vec3{1, 0, 0});
+  add_wind(bench.document(), {1, 0, 0});
+  bench.studio->catch_up();
+  write_again(bench, "paints.mtl", "newmtl Dye\nKd 0 0 1\n");
+  bench.look_at_files();
+  CHECK(bench.studio->preview.surface(0).colors()[0] == Vec3{0, 0, 1});
+}

@@ -164,10 +164,9 @@ TEST_CASE("Two worlds of one module run on two threads at once", "[threads]") {
     const std::uint64_t expected = Yard(module).walk(30);
     std::array<std::uint64_t, 2> hashes{};
     Yard here(module);
-    {
-      const std::jthread other([&] { hashes[0] = Yard(module, true, 2).walk(30); });
-      hashes[1] = here.walk(30);
-    }
+    std::thread other([&] { hashes[0] = Yard(module, true, 2).walk(30); });
+    hashes[1] = here.walk(30);
+    other.join();
     CHECK(hashes == std::array{expected, expected});
   }
   CHECK(heap.held == 0);

@@ -51,7 +51,7 @@ TEST_CASE("Fluids have the same bits on every instruction set and thread count",
 }
 
 // A change to the arithmetic changes these. A change of compiler or CPU must not.
-TEST_CASE("The bits are those of every other machine", "[cpu]") {
+TEST_CASE("The bits are those of every other machine", "[cpu][threads]") {
   CHECK(hash_of({busy_settings(false)}) == 0xee93239de1adb521ULL);
   CHECK(hash_of({busy_settings(true)}) == 0x14ca16aed2f4e201ULL);
   CHECK(hash_of({busy_settings(false)}, add_every_fluid) == 0x027e51821ac8a4e7ULL);
@@ -82,9 +82,12 @@ TEST_CASE("A host's job system gives the same bits however it runs the jobs", "[
   SECTION("on new threads") {
     jobs.start = [](void (*job)(void*), void* context, void* user) -> void* {
       ++*static_cast<int*>(user);
-      return new std::jthread(job, context);
+      return new std::thread(job, context);
     };
-    jobs.wait = [](void* ticket, void* /*user*/) { delete static_cast<std::jthread*>(ticket); };
+    jobs.wait = [](void* ticket, void* /*user*/) {
+      static_cast<std::thread*>(ticket)->join();
+      delete static_cast<std::thread*>(ticket);
+    };
   }
   SECTION("inline") {
     jobs.start = [](void (*job)(void*), void* context, void* user) -> void* {

@@ -23,7 +23,7 @@ TEST_CASE("A light rope swings a tonne without stretching or gaining energy") {
 
 TEST_CASE("An elastic rope stretches by Hooke's law under a chain") {
   Blueprint blueprint = damped(bare_rope({}, {0, -2, 0}, 20), 1);
-  blueprint.properties.constraints.distance = {.stiffness = 2e4F};
+  blueprint.properties.constraints.distance = DistanceSettings{.stiffness = 2e4F};
   Solver solver = must(Solver::create(wakeful()));
   const ActorId rope = hang_strand(solver, blueprint);
   must(solver.set_body_properties(hang_weight(solver, rope, "end", 100), {.mass = 100.0F, .damping = 15}));
@@ -245,7 +245,7 @@ TEST_CASE("A loaded rope hangs over the edges of every shape") {
 TEST_CASE("A knot holds when it is pulled tight") {
   Blueprint blueprint = damped(bare_rope({}, {}, 1), 2);
   blueprint.properties.material.self_collision = true;
-  blueprint.properties.constraints.bend = {.stiffness = 1e-4F};
+  blueprint.properties.constraints.bend = BendSettings{.stiffness = 1e-4F};
   blueprint.path = {.points = {{{0, 0.4F, 0}}}, .spacing = GENERATE(0.013F, 0.022F)};
   // Most of a trefoil.
   for (int i = -5; i <= 5; ++i) {

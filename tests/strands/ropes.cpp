@@ -3,7 +3,7 @@
 
 TEST_CASE("A rope's stiffness means the same on any number of segments and it reads its tension") {
   Blueprint blueprint = damped(bare_rope({}, {0, -1, 0}, GENERATE(5U, 20U), false), 8);
-  blueprint.properties.constraints.distance = {.stiffness = 10};
+  blueprint.properties.constraints.distance = DistanceSettings{.stiffness = 10};
   Solver solver = must(Solver::create(wakeful(20)));
   const ActorId rope = hang_strand(solver, blueprint);
   run(solver, 120);
@@ -13,7 +13,7 @@ TEST_CASE("A rope's stiffness means the same on any number of segments and it re
 
 TEST_CASE("A stiff rope that is clamped sags as a beam") {
   Blueprint blueprint = damped(bare_rope({}, {0.55F, 0, 0}, 11, GENERATE(false, true)), 15);
-  blueprint.properties.constraints.bend = {.stiffness = 0.3F};
+  blueprint.properties.constraints.bend = BendSettings{.stiffness = 0.3F};
   Solver solver = must(Solver::create(wakeful(150)));
   const ActorId rope = must(solver.add_actor(must(cook(blueprint))));
   must(solver.attach({{rope, "", {0, 1}}}));
@@ -26,7 +26,7 @@ TEST_CASE("A rope keeps a bend that is past its yield and later recovers") {
   const float yield = GENERATE(30.0F, 2000.0F);
   Blueprint blueprint = damped(bare_rope({}, {}, 2), 10);
   blueprint.path.points = {{{0, 0, 0}}, {{0.1F, 0, 0}, Vec3{}}, {{0.1F, 0.1F, 0}}};
-  blueprint.properties.constraints.bend = {.stiffness = 1e-2F, .plasticity = Plasticity{yield, 50}};
+  blueprint.properties.constraints.bend = BendSettings{.stiffness = 1e-2F, .plasticity = Plasticity{yield, 50}};
   Solver solver = weightless();
   const ActorId rope = must(solver.add_actor(must(cook(blueprint))));
   const AttachmentId hold = must(solver.attach({{rope, "", {0, 1, 2}}}));
@@ -91,7 +91,7 @@ TEST_CASE("Segments are capsules and what is thinner than their gaps passes only
 TEST_CASE("A rope that meets itself piles up at its thickness") {
   Blueprint blueprint = damped(bare_rope({0, 0.05F, 0}, {0.02F, 2, 0.01F}, 60, GENERATE(false, true)), 0.5F);
   blueprint.properties.material.self_collision = true;
-  blueprint.properties.constraints.bend = {.stiffness = 1e-4F};
+  blueprint.properties.constraints.bend = BendSettings{.stiffness = 1e-4F};
   Solver solver = with_floor();
   const ActorId rope = must(solver.add_actor(must(cook(blueprint))));
   run(solver, 150);

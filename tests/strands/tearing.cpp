@@ -140,7 +140,7 @@ TEST_CASE("A cloth tears once the pull for each metre passes its strength") {
   const float share = GENERATE(0.4F, 1.5F);
   Blueprint blueprint = damped(bare_sheet(GENERATE(7U, 13U), 1), 3);
   blueprint.properties.material.tear_force = 20;
-  blueprint.properties.constraints.distance = {.stiffness = 1000};
+  blueprint.properties.constraints.distance = DistanceSettings{.stiffness = 1000};
   Solver solver = must(Solver::create(wakeful(20)));
   const ActorId cloth = hang(solver, must(cook(blueprint)), "near", upright());
   const ColliderId bar = drop(solver, box_of({1, 0.02F, 0.02F}), {{0.5, -1.03, 0}}, 0.1F);

@@ -62,7 +62,7 @@ TEST_CASE("A winch stops short of an attachment and groups follow their particle
 TEST_CASE("A winch stalls at its greatest force") {
   Solver solver = must(Solver::create(wakeful()));
   Blueprint blueprint = bare_rope({}, {0, -2, 0}, 20);
-  blueprint.properties.constraints.distance = {.stiffness = 1e4F};
+  blueprint.properties.constraints.distance = DistanceSettings{.stiffness = 1e4F};
   const ActorId rope = hang_strand(solver, blueprint);
   must(solver.attach({{rope, "end"}}));
   must(solver.winch(rope, {.speed = -0.5F, .max_force = 500}));

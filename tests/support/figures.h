@@ -125,7 +125,7 @@ inline Blueprint cape(std::uint32_t n = 16, float max_distance = 0.6F) {
   blueprint.properties.material = {.radius = 0.01F, .collision = ContactForm::particles};
   Constraints& has =
       blueprint.properties.constraints = {{{.compliance = 0.0F}}, {{.compliance = 1000.0F}}, TetherSettings{}, {}, {}};
-  has.skin = {.max_distance = max_distance, .backstop = 0.03F};
+  has.skin = SkinSettings{.max_distance = max_distance, .backstop = 0.03F};
   blueprint.maps.max_distance.gradient = {{0, 1.5F, 0}, {0, 0.5F, 0}, 0, 1};
   return blueprint;
 }

@@ -37,7 +37,7 @@ Blueprint bare_sheet(std::uint32_t n, float side) {
   blueprint.mesh = make_sheet(n, n, side, side);
   blueprint.properties.material.damping = 0;
   blueprint.properties.constraints = Constraints::none();
-  blueprint.properties.constraints.distance = {.compliance = 0.0F};
+  blueprint.properties.constraints.distance = DistanceSettings{.compliance = 0.0F};
   blueprint.groups = {{"near", Box{{0, 0, 0}, {side, 0, 0}}}, {"far", Box{{0, 0, side}, {side, 0, side}}}};
   return blueprint;
 }
@@ -81,7 +81,7 @@ Blueprint soft_sheet(std::uint32_t n, float side, bool self_collision) {
   const Vec3 middle = {side / 2, 0, side / 2};
   for (Vec3& position : blueprint.mesh.positions) position -= middle;
   for (Group& group : blueprint.groups) group.box = {group.box->min - middle, group.box->max - middle};
-  blueprint.properties.constraints.bend = {.compliance = 1e5F};
+  blueprint.properties.constraints.bend = BendSettings{.compliance = 1e5F};
   blueprint.properties.material.damping = 0.5F;
   blueprint.properties.material.self_collision = self_collision;
   return blueprint;
@@ -101,7 +101,7 @@ Blueprint bare_rope(Vec3 from, Vec3 to, std::uint32_t segments, bool chain) {
   if (chain) {
     rope.properties.constraints.chain.emplace();
   } else {
-    rope.properties.constraints.distance = {.compliance = 0.0F};
+    rope.properties.constraints.distance = DistanceSettings{.compliance = 0.0F};
   }
   return rope;
 }

@@ -101,10 +101,10 @@ void programs::measure(Shader& s) {
     const Mask sound = is_finite(size + sum_of(task.velocities()[slot].xyz)) & (size < 4e6F);
     extents.add(position, position, {absolute(position - task.starts()[slot].xyz), select(sound, Real(0), Real(1))});
   });
-  const std::array<Real4, 3> all = extents.of_group();
+  const std::array<Real4, 3> totals = extents.of_group();
   s.when(s.lane() == 0, [&] {
-    for (std::size_t i = 0; i < all.size(); ++i)
-      store(all[i], task[&ActorRow::extents] + (task.first / group_size * 3 + i));
+    for (std::size_t i = 0; i < totals.size(); ++i)
+      store(totals[i], task[&ActorRow::extents] + (task.first / group_size * 3 + i));
   });
 }
 
@@ -116,15 +116,15 @@ void programs::summarise(Shader& s) {
     const Pointer<Float4> own = task[&ActorRow::extents] + run * 3;
     extents.add(own[0].xyz, own[1].xyz, own[2]);
   });
-  const std::array<Real4, 3> all = extents.of_group();
-  const Mask blew_up = all[2].w > 0;
+  const std::array<Real4, 3> totals = extents.of_group();
+  const Mask blew_up = totals[2].w > 0;
   s.share(0, select(blew_up, count, Index(0)), [&](const Index& slot) { undo_step(task, slot); });
   s.when(s.lane() == 0, [&] {
     const Pointer<Summary> summary = task[&ActorRow::summary];
-    store(all[0].xyz, summary.at(&Summary::low));
-    store(all[1].xyz, summary.at(&Summary::high));
-    store(all[2].xyz, summary.at(&Summary::farthest_move));
-    store(to_index(all[2].w), summary.at(&Summary::blew_up));
+    store(totals[0].xyz, summary.at(&Summary::low));
+    store(totals[1].xyz, summary.at(&Summary::high));
+    store(totals[2].xyz, summary.at(&Summary::farthest_move));
+    store(to_index(totals[2].w), summary.at(&Summary::blew_up));
   });
   for_each(task[&ActorRow::holds], [&](const Pointer<HoldRow>& row) {
     const Pointer<Float4> multipliers = row[&HoldRow::multipliers];

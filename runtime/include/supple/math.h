@@ -47,19 +47,19 @@ constexpr Vector3<T> cross(Vector3<T> a, Vector3<T> b) {
 }
 
 template <class T>
-T length(Vector3<T> v) {
+inline T length(Vector3<T> v) {
   return std::sqrt(dot(v, v));
 }
 
 /// `v` at unit length, or `fallback` when it has no direction.
 template <class T>
-Vector3<T> normalized(Vector3<T> v, Vector3<T> fallback = {}) {
+inline Vector3<T> normalized(Vector3<T> v, Vector3<T> fallback = {}) {
   const T size = length(v);
   return size > T(1e-18) ? v * (1 / size) : fallback;
 }
 
 template <class T>
-bool is_finite(Vector3<T> v) {
+inline bool is_finite(Vector3<T> v) {
   return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z);
 }
 
