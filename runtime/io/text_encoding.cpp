@@ -36,7 +36,8 @@ void replace_each(std::string& text, std::string_view from, std::string_view to)
 Result<std::string> decode_text(std::string bytes) {
   UErrorCode status = U_ZERO_ERROR;
   const auto size = static_cast<std::int32_t>(bytes.size());
-  if (const char* encoding = ucnv_detectUnicodeSignature(bytes.data(), size, nullptr, &status)) {
+  const char* encoding = ucnv_detectUnicodeSignature(bytes.data(), size, nullptr, &status);
+  if (encoding != nullptr && encoding != std::string_view("UTF-8")) {
     std::string text(bytes.size() / 2 * 3 + 4, '\0');
     const auto room = static_cast<std::int32_t>(text.size());
     text.resize(

@@ -8,7 +8,7 @@
 
 namespace supple {
 
-/// As UTF-8 with `\n` line ends. A byte order mark names the encoding. Without one the bytes stay as they are, so a
+/// As UTF-8 with `\n` line ends. A byte order mark names the encoding. UTF-8's bytes stay as they are, so a
 /// comment may hold anything, and survives editing. An error's message completes "cannot read FILE: ".
 Result<std::string> decode_text(std::string bytes);
 

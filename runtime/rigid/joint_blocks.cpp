@@ -8,7 +8,7 @@ namespace {
 // Carrying impulses on while correcting errors is an integrator behind a spring. A long chain rings unless the share of
 // each impulse that is forgotten is over half the share of each error that is corrected.
 constexpr float correction = 0.35F;
-constexpr float memory = 0.8F;
+constexpr float warm_start_share = 0.8F;
 // How fast a joint is turned into a range that it is outside, rad/s.
 constexpr float easing_spin = 3;
 
@@ -114,7 +114,7 @@ void JointBlocks::fill(const StepContext& context, std::span<Joint* const> joint
 
 void JointBlocks::run(const StepContext& context, Stage stage, BodySlots& slots, Team* team) {
   if (entries_.empty()) return;
-  const JointTerms terms = {1 / context.substep, correction, memory,
+  const JointTerms terms = {1 / context.substep, correction, warm_start_share,
                             context.settings[ConstraintType::joint].relaxation};
   blocks_.run(stage, context.kernels.bodies.joints, slots.arrays(context.substep), terms, team);
 }

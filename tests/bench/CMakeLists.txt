@@ -10,7 +10,7 @@ supple_options(supple_bench)
 set_target_properties(supple_bench PROPERTIES OUTPUT_NAME supple-bench)
 target_include_directories(supple_bench SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
 target_link_libraries(supple_bench PRIVATE supple_support supple::io fmt::fmt ${BULLET_LIBRARIES})
-set_source_files_properties(saving.cpp PROPERTIES COMPILE_DEFINITIONS SUPPLE_ROOT="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(supple_bench PRIVATE SUPPLE_ROOT="${PROJECT_SOURCE_DIR}")
 
 # These reach inside the runtime. Highway has one of them include itself, and the other only counts.
 add_library(supple_bench_floors OBJECT floor.cpp peaks.cpp)
@@ -26,16 +26,15 @@ target_link_libraries(supple_bench PRIVATE supple_bench_floors)
 if(TARGET supple_document AND CMAKE_SYSTEM_NAME STREQUAL Linux)
   target_sources(supple_bench PRIVATE editor.cpp gpu.cpp)
   target_link_libraries(supple_bench PRIVATE supple_document supple_view)
-  set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS SUPPLE_HAS_TOOLS)
+  target_compile_definitions(supple_bench PRIVATE SUPPLE_HAS_TOOLS)
   if(TARGET supple_editor)
-    set_source_files_properties(editor.cpp PROPERTIES COMPILE_DEFINITIONS SUPPLE_EDITOR="$<TARGET_FILE:supple_editor>")
+    target_compile_definitions(supple_bench PRIVATE SUPPLE_EDITOR="$<TARGET_FILE:supple_editor>")
     add_dependencies(supple_bench supple_editor)
   endif()
 endif()
 
 if(TARGET supple_c AND CMAKE_STRIP)
-  set_source_files_properties(plugin.cpp PROPERTIES COMPILE_DEFINITIONS
-    "SUPPLE_C_LIBRARY=\"$<TARGET_FILE:supple_c>\";SUPPLE_STRIP=\"${CMAKE_STRIP}\"")
+  target_compile_definitions(supple_bench PRIVATE SUPPLE_C_LIBRARY="$<TARGET_FILE:supple_c>" SUPPLE_STRIP="${CMAKE_STRIP}")
   add_dependencies(supple_bench supple_c)
 endif()
 

@@ -299,7 +299,7 @@ TEST_CASE("A mesh's colours follow its material file") {
   CHECK(bench.studio->preview.surface(0).colors()[0] == Vec3{1, 0, 0});
   add_wind(bench.document(), {1, 0, 0});
   bench.studio->catch_up();
-  write_again(bench, "paints.mtl", "newmtl Dye\nKd 0 0 1\n");
+  write_again(bench, "paints.mtl", "newmtl Dye\nKd 0 0 1.0\n");
   bench.look_at_files();
   CHECK(bench.studio->preview.surface(0).colors()[0] == Vec3{0, 0, 1});
 }
