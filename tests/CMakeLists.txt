@@ -30,6 +30,18 @@ function(supple_test_options name)
   target_compile_options(${name} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-Og>)
 endfunction()
 
+# The thread sanitizer runs only the tests with a tag, so it needs only the files that have some.
+function(supple_find_tests variable)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} tagged REGEX "\\[threads\\]")
+    if(SUPPLE_SANITIZE STREQUAL thread AND NOT tagged)
+      list(REMOVE_ITEM sources ${source})
+    endif()
+  endforeach()
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
 function(supple_test_program name)
   add_executable(${name} ${ARGN})
   supple_test_options(${name})
@@ -40,11 +52,11 @@ function(supple_test_program name)
 endfunction()
 
 # These run on both back ends.
-file(GLOB sources CONFIGURE_DEPENDS constraints/*.cpp collision/*.cpp rigid/*.cpp solver/*.cpp strands/*.cpp fluid/*.cpp)
+supple_find_tests(sources constraints/*.cpp collision/*.cpp rigid/*.cpp solver/*.cpp strands/*.cpp fluid/*.cpp)
 add_library(supple_physics_tests OBJECT ${sources})
 supple_test_options(supple_physics_tests)
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.cpp geometry/*.cpp cooking/*.cpp surfaces/*.cpp saving/*.cpp)
+supple_find_tests(sources core/*.cpp geometry/*.cpp cooking/*.cpp surfaces/*.cpp saving/*.cpp)
 supple_test_program(supple_tests ${sources} $<TARGET_OBJECTS:supple_physics_tests>)
 # Some tests reach inside the runtime.
 foreach(target supple_physics_tests supple_tests)
@@ -58,7 +70,7 @@ if(SUPPLE_IO)
 endif()
 
 if(TARGET supple_allocator)
-  file(GLOB sources CONFIGURE_DEPENDS plugin/*.cpp)
+  supple_find_tests(sources plugin/*.cpp)
   if(NOT SUPPLE_IO)
     list(FILTER sources EXCLUDE REGEX "assets.cpp$")
   endif()

@@ -108,7 +108,11 @@ check_cross() {
   print_hashes build "" >build/hashes.txt
   check_platform arm "" qemu-aarch64 -L /usr/aarch64-linux-gnu
   check_platform windows .exe wine
-  # The rest needs libraries that Debian does not have for these, so it is compiled and not linked.
+  check_unlinked
+}
+
+# These need libraries that Debian does not have for those systems, so they are compiled and not linked.
+check_unlinked() {
   local headers="-isystem '$root/.cache/include'"
   recompile build 'runtime/(io|gpu)/|/editor/(cli|defaults|document|panels|view)/' x86_64-w64-mingw32-g++-posix \
     "$headers -fsyntax-only"

@@ -39,6 +39,7 @@ void watch_for_interrupts() {
 #ifdef SIGHUP
   watch_for(SIGHUP);
   watch_for(SIGPIPE);
+  std::signal(SIGXFSZ, SIG_IGN);  // The write then fails, as on a full disk.
 #endif
 }
 

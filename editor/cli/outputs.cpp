@@ -31,26 +31,35 @@ bool is_same_file(const fs::path& a, const fs::path& b) {
   return fs::equivalent(a, b, failure) || full_name(a) == full_name(b);
 }
 
+std::FILE* standard_stream(const fs::path& file) {
+  std::error_code failure;
+  return fs::equivalent(file, "/dev/stdout", failure)   ? stdout
+         : fs::equivalent(file, "/dev/stderr", failure) ? stderr
+                                                        : nullptr;
+}
+
 bool is_stream(const fs::path& file) {
   std::error_code failure;
-  return fs::is_other(file, failure);
+  return fs::is_other(file, failure) || standard_stream(file) != nullptr;
 }
 
 Status check_outputs(std::span<const Output> outputs, const std::set<fs::path>& inputs) {
-  std::map<fs::path, const Output*> taken;
   for (const Output& output : outputs) {
     std::error_code failure;
     for (const fs::path& input : inputs) {
       if (fs::equivalent(output.file, input, failure))
         return clash(output, fmt::format("would overwrite {}, which this command reads", input.filename().string()));
     }
-    if (const auto [other, is_new] = taken.emplace(full_name(output.file), &output); !is_new)
-      return clash(output, fmt::format("is also written by {}", other->second->flag));
   }
+  std::map<fs::path, const Output*> taken;
   for (const Output& output : outputs) {
     if (output.may_be_a_stream && is_stream(output.file)) continue;
+    if (standard_stream(output.file) != nullptr) return clash(output, "is where this command prints");
     const InterruptDelay delay;
-    if (const Result<DraftFile> draft = DraftFile::create(output.file); !draft) return draft.error();
+    const Result<DraftFile> draft = DraftFile::create(output.file);
+    if (!draft) return draft.error();
+    if (const auto [other, is_new] = taken.emplace(full_name(draft->target()), &output); !is_new)
+      return clash(output, fmt::format("is also written by {}", other->second->flag));
   }
   return {};
 }

@@ -1,6 +1,7 @@
 // The files that a command writes. They are checked before its work starts.
 #pragma once
 
+#include <cstdio>
 #include <filesystem>
 #include <set>
 #include <span>
@@ -14,11 +15,14 @@ namespace supple::cli {
 struct Output {
   std::string flag;  ///< That named it.
   std::filesystem::path file;
-  bool may_be_a_stream = false;  ///< A pipe or a device.
+  bool may_be_a_stream = false;
 };
 
 /// Through links of either kind. Neither need exist.
 bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b);
+/// Standard output or error, if that has been sent to this file. Otherwise null.
+std::FILE* standard_stream(const std::filesystem::path& file);
+/// One of those, a pipe or a device.
 bool is_stream(const std::filesystem::path& file);
 
 /// Fails for one that is among the inputs, two that are one file, and one that cannot be written.

@@ -49,9 +49,13 @@ Error cannot_write(const fs::path& file, std::string_view why) {
 
 Status Trace::open(const fs::path& file) {
   file_ = file;
+  if (std::FILE* standard = standard_stream(file)) {
+    stream_.reset(standard, std::fflush);
+    return {};
+  }
   if (is_stream(file)) {
-    stream_.open(file, std::ios::binary);
-    return stream_status();
+    if (std::FILE* opened = std::fopen(file.string().c_str(), "wb")) stream_.reset(opened, std::fclose);
+    return stream_status(stream_ != nullptr);
   }
   const InterruptDelay delay;
   Result<DraftFile> draft = DraftFile::create(file);
@@ -60,7 +64,9 @@ Status Trace::open(const fs::path& file) {
   return {};
 }
 
-Status Trace::stream_status() const { return stream_ ? Status() : cannot_write(file_, std::strerror(errno)); }
+Status Trace::stream_status(bool succeeded) const {
+  return succeeded ? Status() : cannot_write(file_, std::strerror(errno));
+}
 
 Status Trace::sample(const Simulation& simulation, int frame) {
   std::string line = fmt::format(R"({{"frame": {}, "actors": {{)", frame);
@@ -84,14 +90,12 @@ Status Trace::sample(const Simulation& simulation, int frame) {
   }
   line += "}}\n";
   if (draft_) return draft_->append(line);
-  stream_ << line;
-  return stream_status();
+  return stream_status(std::fwrite(line.data(), 1, line.size(), stream_.get()) == line.size());
 }
 
 Status Trace::finish() {
   if (draft_) return draft_->commit();
-  stream_.close();
-  return stream_status();
+  return stream_status(std::fflush(stream_.get()) == 0);
 }
 
 Export::Export(fs::path folder, const Scene& scene, FrameChoice frames) : folder_(std::move(folder)), frames_(frames) {
@@ -132,12 +136,6 @@ std::vector<Output> Export::outputs(std::span<const Output> others) const {
     if (will_write(name)) files.push_back({"--export", folder_ / name});
   }
   return files;
-}
-
-Status Export::make_folder() const {
-  std::error_code failure;
-  fs::create_directories(folder_, failure);
-  return failure ? cannot_write(folder_, failure.message()) : Status();
 }
 
 Status Export::sample(const Simulation& simulation, int frame) {

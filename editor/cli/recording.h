@@ -1,8 +1,9 @@
 // What `supple run` writes while it runs.
 #pragma once
 
+#include <cstdio>
 #include <filesystem>
-#include <fstream>
+#include <memory>
 
 #include "interrupts.h"
 #include "outputs.h"
@@ -31,12 +32,12 @@ class Trace {
   Status finish();
 
  private:
-  Status stream_status() const;
+  Status stream_status(bool succeeded) const;
 
   std::filesystem::path file_;
   std::optional<RemovalOnInterrupt> removal_;
   std::optional<DraftFile> draft_;
-  std::ofstream stream_;  // In place of a draft, for a pipe or a device.
+  std::shared_ptr<std::FILE> stream_;  // In place of a draft.
   ParticlePositions positions_;
 };
 
@@ -48,7 +49,6 @@ class Export {
   /// Of the files that it will write, the first and those that may be something else too: each that exists, or that
   /// is among `others`.
   std::vector<Output> outputs(std::span<const Output> others) const;
-  Status make_folder() const;
   Status sample(const Simulation& simulation, int frame);
 
  private:

@@ -52,12 +52,17 @@ Status check_run_outputs(const RunOptions& options, std::set<std::filesystem::pa
   // A run may go on from a snapshot, and then replace it.
   if (!options.resume_file.empty() && !is_same_file(options.resume_file, options.save_file))
     inputs.insert(options.resume_file);
-  if (meshes) {
-    // First, since another output may be meant to go into it.
-    if (Status made = meshes->make_folder(); !made) return made;
-    std::ranges::move(meshes->outputs(outputs), std::back_inserter(outputs));
-  }
-  return check_outputs(outputs, inputs);
+  if (!meshes) return check_outputs(outputs, inputs);
+  // The folder comes first, since another output may be meant to go into it.
+  std::error_code failure;
+  const bool is_new = std::filesystem::create_directories(options.export_folder, failure);
+  if (failure)
+    return Error{
+        ErrorCode::cannot_write, fmt::format("{}: cannot write: {}", options.export_folder, failure.message()), {}};
+  std::ranges::move(meshes->outputs(outputs), std::back_inserter(outputs));
+  Status status = check_outputs(outputs, inputs);
+  if (!status && is_new) std::filesystem::remove(options.export_folder, failure);
+  return status;
 }
 
 Status record(Simulation& simulation, const RunOptions& options) {

@@ -22,28 +22,42 @@ std::optional<std::string_view> key_in_item(std::string_view key, std::string_vi
   return key.substr(end + 2);
 }
 
-// Whether a resumed run takes it from the scene, and not from the snapshot.
-bool is_read_afresh(std::string_view key, const Simulation& simulation) {
-  const Scene& scene = simulation.scene;
-  std::size_t index = 0;
-  if (key_in_item(key, "script", index)) {
-    return index < scene.script.size() && scene.script[index].time >= (simulation.frame - 0.5) / scene.settings.rate;
+// For each cue, its number among those that have been played, or none.
+std::vector<std::optional<std::size_t>> played_cues(const Simulation& simulation) {
+  std::vector<std::optional<std::size_t>> numbers;
+  std::size_t played = 0;
+  for (const Scene::Cue& cue : simulation.scene.script) {
+    const bool is_over = cue.time < (simulation.frame - 0.5) / simulation.scene.settings.rate;
+    numbers.push_back(is_over ? std::optional(played++) : std::nullopt);
   }
-  if (key_in_item(key, "actors", index) == "color")
-    return index < scene.actors.size() && scene.actors[index].cooked.type() != ActorType::fluid;
-  return key == "script" || key_in_item(key, "bodies", index) == "color" ||
-         key_in_item(key, "characters", index) == "color";
+  return numbers;
+}
+
+// A key of the scene's own file, as the record has it. None if a resumed run takes its value from the scene.
+std::optional<std::string> recorded_key(const std::string& key, const Scene& scene,
+                                        std::span<const std::optional<std::size_t>> cues) {
+  std::size_t index = 0;
+  if (const auto rest = key_in_item(key, "script", index); rest && index < cues.size())
+    return cues[index] ? std::optional(fmt::format("script[{}].{}", *cues[index], *rest)) : std::nullopt;
+  const bool tints_an_actor = key_in_item(key, "actors", index) == "color" && index < scene.actors.size() &&
+                              scene.actors[index].cooked.type() != ActorType::fluid;
+  const bool is_free = tints_an_actor || key == "script" || key_in_item(key, "bodies", index) == "color" ||
+                       key_in_item(key, "characters", index) == "color";
+  return is_free ? std::nullopt : std::optional(key);
 }
 
 std::map<ValueName, const SourceValue*> values_of(const Simulation& simulation) {
   std::error_code failure;
   const fs::path own = fs::weakly_canonical(fs::absolute(simulation.file, failure), failure);
+  const std::vector<std::optional<std::size_t>> cues = played_cues(simulation);
   std::map<fs::path, std::string> names;
   std::map<ValueName, const SourceValue*> values;
   for (const SourceValue& value : simulation.sources) {
     const auto [name, is_new] = names.try_emplace(value.file);
     if (is_new && value.file != own) name->second = value.file.lexically_proximate(own.parent_path()).generic_string();
-    if (value.file != own || !is_read_afresh(value.key, simulation)) values[{name->second, value.key}] = &value;
+    const std::optional<std::string> key =
+        value.file == own ? recorded_key(value.key, simulation.scene, cues) : value.key;
+    if (key) values[{name->second, *key}] = &value;
   }
   return values;
 }

@@ -30,7 +30,7 @@ void Browser::enter(const fs::path& folder) {
   entries_.clear();
   std::error_code failure;
   for (fs::directory_iterator at(folder_, failure); at != fs::directory_iterator(); at.increment(failure)) {
-    const std::string name = at->path().filename();
+    const std::string name = at->path().filename().string();
     std::error_code unreadable;
     const bool is_folder = at->is_directory(unreadable);
     if (!name.starts_with('.') && (is_folder || is_kind(name, kind_))) entries_.push_back({!is_folder, name});

@@ -38,7 +38,7 @@ void finish_saving(App& app, const Status& status, const Then& elsewhere, const 
   if (status) return then ? then() : void();
   if (!app.studio->conflicts.empty()) return;
   app.question = {"It could not be saved",
-                  status.error().message + "\n\nNo file was changed, and your work is still here.",
+                  status.error().message + "\n\nYour work is still here.",
                   {{"Save elsewhere", elsewhere}, {"Try again", again}, {"Cancel"}}};
 }
 

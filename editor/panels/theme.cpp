@@ -22,7 +22,7 @@ std::string find_font(std::initializer_list<std::string_view> names) {
     for (const fs::path& folder : {shipped_folder() / "fonts", {"/usr/share/fonts"}, {"/usr/local/share/fonts"}}) {
       for (fs::recursive_directory_iterator at(folder, failure); at != fs::recursive_directory_iterator();
            at.increment(failure)) {
-        if (at->path().filename() == name && fs::is_regular_file(at->path(), failure)) return at->path();
+        if (at->path().filename() == name && fs::is_regular_file(at->path(), failure)) return at->path().string();
       }
     }
   }

@@ -160,9 +160,19 @@ std::vector<bool> GltfNodes::scaled_by(const std::vector<Animation>& animations)
       if (channel.target == Animation::Target::scale) scaled[channel.node] = true;
     }
   }
-  for (std::size_t i = 0; i < scaled.size(); ++i)
-    scaled[i] = scaled[i] || (skeleton_[i].parent != no_index && scaled[skeleton_[i].parent]);
-  return scaled;
+  return passed_down(std::move(scaled));
+}
+
+std::vector<bool> GltfNodes::under(std::string_view name) const {
+  std::vector<bool> named(skeleton_.size());
+  for (std::size_t i = 0; i < named.size(); ++i) named[i] = file_.item("nodes", order_[i]).text("name", "") == name;
+  return passed_down(std::move(named));
+}
+
+std::vector<bool> GltfNodes::passed_down(std::vector<bool> marks) const {
+  for (std::size_t i = 0; i < marks.size(); ++i)
+    marks[i] = marks[i] || (skeleton_[i].parent != no_index && marks[skeleton_[i].parent]);
+  return marks;
 }
 
 }  // namespace supple

@@ -35,12 +35,15 @@ class GltfNodes {
   const Transform& at_rest(std::size_t node) const { return rest_[numbers_[node]]; }
   /// The same, with 1 in place of each scale that is zero.
   const Transform& at_full_size(std::size_t node) const { return full_size_[numbers_[node]]; }
+  /// For each place in the skeleton, whether it or a node above it has that name.
+  std::vector<bool> under(std::string_view name) const;
   /// For each place in the skeleton, whether an animation scales it or a node above it.
   std::vector<bool> scaled_by(const std::vector<Animation>& animations) const;
 
  private:
   void add_node(std::size_t index, std::uint32_t parent);
   void read_tree();
+  std::vector<bool> passed_down(std::vector<bool> marks) const;
   void place_nodes(const std::map<std::uint32_t, Transform>& fixed);
   void read_skin(std::size_t index, std::map<std::uint32_t, Transform>& bind_pose);
   Transform find_bind_space(const Skin& skin, std::size_t root) const;

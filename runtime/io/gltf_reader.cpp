@@ -51,7 +51,10 @@ class GltfReader {
           leaves_a_surface(nodes_.at_full_size(index)))
         add_mesh(index, bind_rigidly(index));
     }
-    if (out_.mesh.face_sizes.empty()) file_.root().fail("has no triangles in its scene; export it with its meshes");
+    if (out_.mesh.face_sizes.empty())
+      file_.root().fail(std::ranges::all_of(chosen, is_seen)
+                            ? "has no triangles in its scene; export it with its meshes"
+                            : "has only parts that are scaled to zero; name one, as FILE#NAME");
     return std::move(out_);
   }
 
@@ -82,6 +85,10 @@ class GltfReader {
       if (part_ == names.back() || part_ == mesh_name) named.push_back(index);
     }
     if (part_.empty()) return all;
+    if (!named.empty()) return named;
+    const std::vector<bool> is_under = nodes_.under(part_);
+    std::ranges::copy_if(all, std::back_inserter(named),
+                         [&](std::size_t index) { return is_under[nodes_.place_in_skeleton(index)]; });
     if (!named.empty()) return named;
     for (std::size_t i = 0; i < file_.count("materials"); ++i)
       names.push_back(file_.item("materials", i).text("name", ""));

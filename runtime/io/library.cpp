@@ -7,6 +7,7 @@
 #include "file_kinds.h"
 #include "gltf_reader.h"
 #include "obj_reader.h"
+#include "obj_screen.h"
 #include "source_values.h"
 #include "spelling.h"
 #include "supple/saving.h"
@@ -77,7 +78,8 @@ std::optional<std::string> Library::read(const std::filesystem::path& file, std:
   }
   Result<std::string> text = bytes_of(file, most_megabytes);
   const bool is_found = static_cast<bool>(text);
-  if (Status known = check_not_foreign(file, text ? std::string_view(*text) : ""); !known) text = known.error();
+  if (Status known = check_not_foreign(split_part(file, on_disk()).file, text ? std::string_view(*text) : ""); !known)
+    text = known.error();
   if (text && as_text && !is_saved(*text)) text = decode_text(*std::move(text));
   if (text) return *std::move(text);
   if (named_at == nullptr) {
@@ -152,13 +154,14 @@ std::shared_ptr<const Character> Library::read_model(const std::filesystem::path
   std::optional<std::string> content =
       read(file, is_gltf ? GltfFile::most_megabytes : most_obj_megabytes, named_at, !is_gltf);
   if (!content) return nullptr;
-  note_contents(file, *content);
+  if (is_gltf) note_contents(file, *content);
   if (!is_gltf) {
     const auto read_materials = [&, holder = file](std::string_view name) {
       return read_if_there(resolve_path(holder, std::string(name), on_disk()), most_mtl_megabytes);
     };
     std::optional<Mesh> mesh = read_obj(*content, part, read_materials, file, problems);
     if (!mesh) return nullptr;
+    if (workspace_ != nullptr && workspace_->sources) note_contents(file, obj_statements(*content));
     return std::make_shared<const Character>(for_character ? with_one_joint(*std::move(mesh))
                                                            : Character{*std::move(mesh)});
   }

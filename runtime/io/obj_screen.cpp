@@ -35,7 +35,7 @@ class Statements {
       line_ = rest_.substr(0, rest_.find('\n'));
       rest_.remove_prefix(std::min(line_.size() + 1, rest_.size()));
       ++number_;
-      const std::string_view line = trimmed(line_.substr(0, line_.find('#')));
+      const std::string_view line = trimmed(line_.substr(0, start_of_comment(line_)));
       const bool continued = line.ends_with('\\');
       split(line.substr(0, line.size() - (continued ? 1 : 0)));
       if (tokens.empty()) continue;
@@ -58,6 +58,13 @@ class Statements {
 
  private:
   static std::string_view trimmed(std::string_view text) { return text.substr(0, text.find_last_not_of(" \t") + 1); }
+
+  // Microsoft's library has written what is not a number as 1.#IND or 1.#QNAN.
+  static std::size_t start_of_comment(std::string_view line) {
+    std::size_t at = line.find('#');
+    while (at != std::string_view::npos && line.substr(0, at).ends_with("1.")) at = line.find('#', at + 1);
+    return at;
+  }
 
   void split(std::string_view line) {
     const auto blank = [&](std::size_t at) { return line[at] == ' ' || line[at] == '\t'; };
@@ -138,7 +145,9 @@ class ObjScreen {
     if (++counts_[kind] > Mesh::max_vertices) return refuse_size(Mesh::max_vertices, "vertices; decimate it");
     out_.text += in_.keyword;
     // Exporters write NaN for the normal of a collapsed face. Normals are recomputed, so that does no harm.
-    const auto is_nan = [](const Token& token) { return lower_case(token.text).find("nan") != std::string::npos; };
+    const auto is_nan = [](const Token& token) {
+      return lower_case(token.text).find("nan") != std::string::npos || token.text.find('#') != std::string_view::npos;
+    };
     if (kind == 2 && std::ranges::any_of(tokens, is_nan)) {
       out_.text += " 0 0 0\n";
       return;
@@ -239,12 +248,21 @@ std::optional<ScreenedObj> screen_obj(std::string_view text, const std::filesyst
   return ObjScreen(text, file, problems).run();
 }
 
+std::string obj_statements(std::string_view text) {
+  std::string out;
+  for (Statements in(text); in.next(); out += '\n') {
+    for (const Token& token : in.tokens) out.append(token.text) += ' ';
+  }
+  return out;
+}
+
 std::string screen_mtl(std::string_view text) {
   std::string out;
   std::string_view name;
   std::size_t start = 0;  // Of what has been written for that name.
   std::size_t count = 0;
   for (Statements in(text); count <= most_obj_materials && in.next();) {
+    if (in.keyword == "kd" && in.tokens.size() == 2) in.tokens.resize(4, Token(in.tokens[1]));  // A grey.
     if (in.keyword == "newmtl") {
       name = in.name();
       start = out.size();

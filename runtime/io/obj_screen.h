@@ -34,6 +34,9 @@ struct ScreenedObj {
 /// unless the file has none.
 std::optional<ScreenedObj> screen_obj(std::string_view text, const std::filesystem::path& file, Problems& problems);
 
+/// The text without its comments and layout.
+std::string obj_statements(std::string_view text);
+
 /// Only the names and the diffuse colours of those materials that have a sound one, and no texture.
 std::string screen_mtl(std::string_view text);
 

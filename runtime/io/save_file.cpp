@@ -38,6 +38,9 @@ Result<DraftFile> DraftFile::create(const fs::path& file) {
   auto state = std::make_unique<State>();
   state->named = state->target = file;
   std::error_code failure;
+  // Through a link, not over it, even if it leads to nothing yet.
+  for (int links = 0; links < 40 && fs::is_symlink(state->target, failure); ++links)
+    state->target = state->target.parent_path() / fs::read_symlink(state->target, failure);
   const fs::file_status old = fs::status(file, failure);
   if (fs::exists(old)) {
     if (!fs::is_regular_file(old))
@@ -46,7 +49,6 @@ Result<DraftFile> DraftFile::create(const fs::path& file) {
     constexpr fs::perms writing = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
     if ((old.permissions() & writing) == fs::perms::none || !std::ofstream(file, std::ios::app))
       return state->cannot("it is read-only; check it out or make it writable, or choose another name");
-    state->target = fs::canonical(file, failure);  // Through a link, not over it.
   } else if (old.type() != fs::file_type::not_found) {
     return state->cannot(failure.message());
   } else if (!file.has_filename() || (file.has_parent_path() && !fs::is_directory(file.parent_path(), failure))) {
@@ -66,6 +68,7 @@ DraftFile::DraftFile(DraftFile&& other) noexcept = default;
 DraftFile& DraftFile::operator=(DraftFile&& other) noexcept = default;
 DraftFile::~DraftFile() = default;
 
+const fs::path& DraftFile::target() const { return state_->target; }
 const fs::path& DraftFile::path() const { return state_->draft; }
 
 Status DraftFile::append(std::string_view bytes) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "text_file.h"
 
@@ -28,7 +29,11 @@ bool holds_keys(const YamlNode& node) {
 void list_under(const std::string& key, const YamlNode& node, const std::filesystem::path& file,
                 std::vector<SourceValue>& values) {
   if (!holds_keys(node)) {
-    const std::string text = plain_text(node);
+    constexpr auto take_fixed_words =
+        std::to_array<std::string_view>({"type", "shape", "preset", "mode", "effect", "collision", "sampling", "up"});
+    const bool is_fixed_word =
+        std::ranges::count(take_fixed_words, std::string_view(key).substr(key.rfind('.') + 1)) != 0;
+    const std::string text = is_fixed_word ? lower_case(plain_text(node)) : plain_text(node);
     values.push_back({file, key, text.size() > longest_listed_text ? digest_of(text) : text, node.place.line});
     return;
   }

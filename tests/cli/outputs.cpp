@@ -71,6 +71,11 @@ TEST_CASE("Two outputs with one name, and one that cannot be written, are refuse
   const SmallProject project;
   project.check_refused("run scene.yaml --trace a.glb --bake ./a.glb", 2, "also written by --trace");
   project.check_refused("run scene.yaml --export frames --save frames/sheet_0007.obj", 2, "also written by");
+  fs::create_symlink("later", project / "link");
+  project.check_refused("run scene.yaml --trace link --save later", 2, "also written by --trace");
+  project.check_refused("run scene.yaml --save /dev/stdout", 2, "where this command prints");
+  CHECK(!fs::exists(project / "frames"));
+  fs::create_directory(project / "frames");
   fs::permissions(project.write("locked.png", "old"), fs::perms::owner_read);
   project.check_refused("run scene.yaml --save locked.png", 1, "read-only");
   project.check_refused("render scene.yaml -o locked.png", 1, "read-only");
@@ -89,6 +94,13 @@ TEST_CASE("A file that is replaced keeps its permissions") {
           0);
   for (const char* name : names)
     CHECK((fs::file_size(project / name) > 0 && fs::status(project / name).permissions() == own));
+}
+
+TEST_CASE("A trace can share a file with what the program prints") {
+  const SmallProject project;
+  REQUIRE(supple_in(project, "run scene.yaml --frames 0 --json --trace /dev/stdout") == 0);
+  CHECK(project.read("out").starts_with(R"({"frame": 0,)"));
+  CHECK(has(project.read("out"), "}}\n{\"frames\": 0,"));
 }
 
 TEST_CASE("An interrupted run leaves the old trace, and no other file") {
@@ -135,7 +147,11 @@ TEST_CASE("Resuming says what has changed in the scene, and refuses") {
   // How it is typed and what it is called do not matter, nor do its colours or the cues that are still to come.
   project.write("cloth.yaml", "# Heavy.\r\n" + replaced(small_cloth, "density: 0.5", "Density: .50"));
   project.write("later.yaml", replaced(small_scene, "[1, 0, 0]", "[0, 0, 1]") + replaced(cue, "0.1", "0.3"));
-  CHECK(supple_in(project, "run later.yaml --frames 1 --resume a.snapshot") == 0);
+  project.write("sheet_0002.obj", "# Exported again.\n" + project.read("sheet_0002.obj"));
+  CHECK(supple_in(project, "run later.yaml --frames 12 --resume a.snapshot --save b.snapshot") == 0);
+  const std::string future = replaced(cue, "0.1", "9");
+  project.write("later.yaml", replaced(replaced(project.read("later.yaml"), "script:\n", future), "sphere", "Sphere"));
+  CHECK(supple_in(project, "run later.yaml --frames 1 --resume b.snapshot") == 0);
   CHECK(project.read("err").empty());
 }
 

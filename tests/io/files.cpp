@@ -152,6 +152,7 @@ TEST_CASE("A fault is named with its file and line and cause") {
   check_refused("sheet.obj", square_obj + "f 0 1 2\n", 7, "count from 1");
   check_refused("sheet.obj", square_obj + "v 1 2", 7, "cut short");
   check_refused("sheet.obj", replaced(square_obj, "0.5", "0,5"), 2, "comma");
+  check_refused("sheet.obj", square_obj + "vn 1.#IND00 0 0\nv -1.#IND00 0 0", 8, "not a finite number");
   check_refused("sheet.obj", "v 0 0 0\n", 1, "no faces");
 }
 

@@ -147,6 +147,8 @@ TEST_CASE("A part with no size at rest is there once an animation shows it") {
   CHECK(posed_at(file.character(), 0)[5] == DVec3{2, 0, 0});
   check_points(points_of(file.mesh()), plain_triangle);
   check_points(points_of(file.mesh("#Late")), {{2, 0, 0}, {3, 0, 0}, {2, 2, 0}});
+  file.json["nodes"][1]["name"] = "Group";
+  check_points(points_of(file.mesh("#Group")), points_of(file.mesh("#Late")));
   // A flat thing needs no thickness.
   file.json["nodes"][0]["scale"] = {1, 1, 0};
   check_points(points_of(file.mesh()), plain_triangle);

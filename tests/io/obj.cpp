@@ -84,6 +84,7 @@ TEST_CASE("A mesh has its vertices' colours, or else its materials'") {
   CHECK(painted.colors.at(3) == Vec3{0, 0, 0.5F});
   CHECK(must(load_obj(outfit, "", paints + "map_Kd denim.png\n")).colors.at(3) == Vec3{1, 1, 1});
   CHECK(must(load_obj(outfit, "", replaced(paints, "0.5", "0,5"))).colors.at(3) == Vec3{1, 1, 1});
+  CHECK(must(load_obj(outfit, "", replaced(paints, "0 0 0.5", "0.5"))).colors.at(3) == Vec3{0.5F, 0.5F, 0.5F});
   for (const std::string green : {"0 1 0", "0 255 0"}) {
     const Mesh mesh = must(load_obj(replaced(outfit, "v 0 0 0", "v 0 0 0 " + green), "", paints));
     CHECK(mesh.colors.at(0) == Vec3{0, 1, 0});

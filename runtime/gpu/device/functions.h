@@ -1,6 +1,9 @@
 // The functions of OpenGL that the back end calls. Each device keeps its own, so there is nothing global.
 #pragma once
 
+#if defined(_WIN32) && !defined(APIENTRY)
+#define APIENTRY __stdcall  // Or it includes windows.h, whose macros take names such as `near`.
+#endif
 #include <GL/glcorearb.h>
 
 #include "supple/gpu.h"

@@ -86,6 +86,8 @@ class DraftFile {
   DraftFile& operator=(DraftFile&& other) noexcept;
   ~DraftFile();
 
+  /// The file that it will become, past any links.
+  const std::filesystem::path& target() const;
   /// Where it is until it is committed.
   const std::filesystem::path& path() const;
   Status append(std::string_view bytes);
