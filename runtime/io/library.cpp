@@ -78,7 +78,8 @@ std::optional<std::string> Library::read(const std::filesystem::path& file, std:
   }
   Result<std::string> text = bytes_of(file, most_megabytes);
   const bool is_found = static_cast<bool>(text);
-  if (Status known = check_not_foreign(split_part(file, on_disk()).file, text ? std::string_view(*text) : ""); !known)
+  const std::string_view bytes = text ? std::string_view(*text) : "";
+  if (Status known = check_not_foreign(split_part(file, on_disk()).file, bytes); !known && !is_saved(bytes))
     text = known.error();
   if (text && as_text && !is_saved(*text)) text = decode_text(*std::move(text));
   if (text) return *std::move(text);

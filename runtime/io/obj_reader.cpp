@@ -57,14 +57,14 @@ MaterialColors read_material_colors(std::span<const std::string_view> lists, con
       if (name.empty() || tried.size() == most_material_files || !tried.insert(name).second) continue;
       const std::optional<std::string> text = read_materials(name);
       if (!text) continue;
-      std::istringstream stream(screen_mtl(*text));
+      const ScreenedMtl screened = screen_mtl(*text);
+      std::istringstream stream(screened.text);
       std::map<std::string, int> numbers;
       std::vector<tinyobj::material_t> materials;
       tinyobj::LoadMtl(&numbers, &materials, &stream, nullptr, nullptr);
-      for (const tinyobj::material_t& material : materials) {
-        if (!material.name.empty())
-          colors.emplace(material.name, in_unit_range(triple_at(material.diffuse, 0), unit_of(material.diffuse)));
-      }
+      for (std::size_t i = 0; i < std::min(materials.size(), screened.names.size()); ++i)
+        colors.emplace(screened.names[i],
+                       in_unit_range(triple_at(materials[i].diffuse, 0), unit_of(materials[i].diffuse)));
       if (name == list) break;
     }
   }

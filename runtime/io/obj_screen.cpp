@@ -256,25 +256,27 @@ std::string obj_statements(std::string_view text) {
   return out;
 }
 
-std::string screen_mtl(std::string_view text) {
-  std::string out;
+ScreenedMtl screen_mtl(std::string_view text) {
+  ScreenedMtl out;
   std::string_view name;
-  std::size_t start = 0;  // Of what has been written for that name.
-  std::size_t count = 0;
-  for (Statements in(text); count <= most_obj_materials && in.next();) {
-    if (in.keyword == "kd" && in.tokens.size() == 2) in.tokens.resize(4, Token(in.tokens[1]));  // A grey.
+  std::string color;
+  const auto finish_material = [&] {
+    if (name.empty() || color.empty()) return;
+    out.text += fmt::format("newmtl {}\nKd{}\n", out.names.size(), color);
+    out.names.push_back(name);
+  };
+  for (Statements in(text); out.names.size() < most_obj_materials && in.next();) {
     if (in.keyword == "newmtl") {
+      finish_material();
       name = in.name();
-      start = out.size();
-      ++count;
-    } else if (in.keyword == "map_kd") {  // Its colour is then a placeholder.
-      out.resize(start);
-      name = {};
-    } else if (std::string color; in.keyword == "kd" && in.tokens.size() >= 4 && !name.empty() &&
-                                  append_color(std::span(in.tokens).subspan(1), color)) {
-      out += fmt::format("newmtl {}\nKd{}\n", std::exchange(name, {}), color);
+      color.clear();
     }
+    if (in.keyword == "map_kd") name = {};  // Its colour is then a placeholder.
+    if (in.keyword != "kd" || !color.empty()) continue;
+    if (in.tokens.size() == 2) in.tokens.resize(4, Token(in.tokens[1]));  // A grey.
+    if (in.tokens.size() >= 4) append_color(std::span(in.tokens).subspan(1), color);
   }
+  finish_material();
   return out;
 }
 

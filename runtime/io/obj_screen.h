@@ -37,7 +37,13 @@ std::optional<ScreenedObj> screen_obj(std::string_view text, const std::filesyst
 /// The text without its comments and layout.
 std::string obj_statements(std::string_view text);
 
-/// Only the names and the diffuse colours of those materials that have a sound one, and no texture.
-std::string screen_mtl(std::string_view text);
+/// Those materials that have a sound diffuse colour, and no texture.
+struct ScreenedMtl {
+  /// Only `newmtl` and `Kd`. The names are left out, since the library's releases cut them short in different places.
+  std::string text;
+  std::vector<std::string_view> names;
+};
+
+ScreenedMtl screen_mtl(std::string_view text);
 
 }  // namespace supple
