@@ -1,6 +1,7 @@
 // What is open: a scene and the blueprint files that it names, as text, with the history of their edits.
 #pragma once
 
+#include <chrono>
 #include <deque>
 #include <filesystem>
 #include <functional>

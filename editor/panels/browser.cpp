@@ -4,6 +4,7 @@
 #include <imgui_stdlib.h>
 
 #include <algorithm>
+#include <system_error>
 
 #include "document.h"
 #include "supple/io.h"

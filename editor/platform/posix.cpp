@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstdint>
+#include <system_error>
 
 #include "platform.h"
 

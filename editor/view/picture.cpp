@@ -9,6 +9,8 @@
 #define STBI_ONLY_TGA
 #define STBI_ONLY_BMP
 #define STBI_MAX_DIMENSIONS 8192
+#include <system_error>
+
 #include <stb_image.h>
 #include <stb_image_write.h>
 
