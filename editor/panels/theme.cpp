@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <filesystem>
+#include <system_error>
 
 #include "imgui_versions.h"
 #include "shipped.h"
