@@ -8,9 +8,27 @@
 
 namespace supple::cli {
 
+namespace {
+
+Status cook_scene_to_file(const std::string& file, const std::filesystem::path& target) {
+  Workspace workspace;
+  std::vector<std::string> notes;
+  const Result<Scene> scene = load_scene(file, &notes, &workspace);
+  if (!scene) return scene.error();
+  if (Status safe = check_output("-o", target, workspace.files); !safe) return safe;
+  for (const std::string& note : notes) fmt::print(stderr, "{}\n", note);
+  const std::vector<std::byte> bytes = prefab_bytes(*scene);
+  if (Status saved = write_output(target, bytes); !saved) return saved;
+  fmt::print("Wrote {}: a prefab of {} bytes.\n", target.string(), bytes.size());
+  return {};
+}
+
+}  // namespace
+
 Status cook_to_file(const std::string& file, const std::string& output) {
   const std::filesystem::path target =
       output.empty() ? std::filesystem::path(file).replace_extension(".cooked") : std::filesystem::path(output);
+  if (is_scene_file(file)) return cook_scene_to_file(file, target);
   Workspace workspace;
   const Result<Cooked> cooked = load_cooked(file, &workspace);
   if (!cooked) return cooked.error();

@@ -308,10 +308,12 @@ std::vector<Form> forms_of(const Document& document, const Part& part, const Sce
   if (part.list == "script") return cue_forms(document, spot);
   if (part.list == "zones") return {{"Zone", spot, settings_in(ForceZone{})}};
   if (!part.is_actor()) return solver_forms(spot / "solver");
-  Settings settings = {setting_for(velocity_field, Vec3{})};
+  Settings settings = {setting_for(velocity_field, Vec3{}), setting_for(wind_scale_field, 1.0F)};
+  if (!wearer_of(document, part))
+    append(settings, {setting_for(instance_scale_field, 1.0F), setting_for(mirrored_field, false)});
   append(settings, looks_and_layers());
   Setting& detail = settings.emplace_back(setting_for({"detail", 0, 0, "how much work it gets"}, Detail{}));
-  if (!wearer_of(document, part)) detail.parts.resize(1);
+  if (!wearer_of(document, part)) drop(detail.parts, "interval");
   return {{"Placement", seat_of(document, part).keys, placement()}, {"In the scene", spot, settings}};
 }
 

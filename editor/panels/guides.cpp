@@ -91,7 +91,7 @@ void draw_joints(const Studio& studio, std::vector<view::Marks>& marks) {
   const Scene& scene = *studio.preview.build()->scene;
   Pen pen(marks, studio.camera.target, studio.camera.range);
   for (std::size_t i = 0; i < scene.joints.size(); ++i) {
-    const auto& [a, b, joint] = scene.joints[i];
+    const auto& [a, b, joint, name] = scene.joints[i];
     const auto carried = [&](std::optional<std::size_t> body, DVec3 at) {
       return body ? studio.preview.body_pose(*body).to_world(scene.bodies[*body].collider.pose.to_local(at)) : at;
     };

@@ -10,7 +10,7 @@
 namespace supple {
 namespace {
 
-bool is_paused_by_game(const Actor& actor) { return actor.skin ? actor.skin->paused_by_game : actor.state.paused; }
+bool is_paused_by_game(const Actor& actor) { return actor.is_halted() && !actor.state.resting; }
 
 Result<std::uint32_t> slot_of(const Actor* actor, std::uint32_t particle) {
   if (actor == nullptr) return stale("actor");
@@ -37,6 +37,7 @@ void read_strand(const Actor& actor, float back, ParticlePositions& out) {
 Result<ActorId> Solver::add_actor(const Cooked& cooked, const ActorDefinition& definition) {
   SUPPLE_TRY(validate(definition.pose));
   SUPPLE_TRY(validate(velocity_field, definition.velocity));
+  SUPPLE_TRY(validate(wind_scale_field, definition.wind_scale));
   const ActorId id = state_->actors.add(Actor(cooked, definition));
   state_->actors.find(id)->id = id;
   if (cooked.type() == ActorType::fluid) {
@@ -64,6 +65,7 @@ Status Solver::remove_actor(ActorId actor) {
   }
   if (found->skin) std::erase(state_->skinned, found);
   state_->actors.remove(actor);
+  state_->relist_tended();
   return {};
 }
 
@@ -71,12 +73,8 @@ Status Solver::set_paused(ActorId actor, bool paused) {
   Actor* found = state_->actors.find(actor);
   if (found == nullptr) return stale("actor");
   if (is_paused_by_game(*found) == paused) return {};
-  recall_to_move(*found, *state_);
-  found->state.paused = paused;
-  if (found->fluid != nullptr) rehouse_fluid(*state_, *found);
-  if (found->skin) pause_skinned(*found, paused);
-  found->starts = found->positions;
-  disturb(*found, *state_);
+  found->state.resting = false;
+  state_->halt(*found, paused);
   return {};
 }
 
@@ -87,12 +85,13 @@ Status Solver::teleport(ActorId actor, const Pose& from, const Pose& to) {
   SUPPLE_TRY(validate(to));
   recall_to_move(*found, *state_);
   found->carry(from, to);
-  if (found->fluid != nullptr) rehouse_fluid(*state_, *found, from, to);
+  if (found->fluid != nullptr) state_->rehouse(*found, from, to);
   for (Attachment* attachment : found->attachments) {
     attachment->pose = carried(attachment->pose, from, to);
     attachment->target = carried(attachment->target, from, to);
+    if (attachment->left_at) attachment->left_at = carried(*attachment->left_at, from, to);
   }
-  disturb(*found, *state_);
+  state_->disturb(*found);
   return {};
 }
 
@@ -103,7 +102,7 @@ Status Solver::set_properties(ActorId actor, const ActorProperties& properties) 
   state_->recall(*found);
   found->set_properties(properties);
   if (found->fluid != nullptr) update_fluid(*found);
-  disturb(*found, *state_);
+  state_->disturb(*found);
   return {};
 }
 
@@ -111,9 +110,9 @@ Status Solver::set_filter(ActorId actor, Filter filter) {
   Actor* found = state_->actors.find(actor);
   if (found == nullptr) return stale("actor");
   if (found->fluid != nullptr) recall_to_move(*found, *state_);
-  disturb(*found, *state_);
+  state_->disturb(*found);
   found->filter = filter;
-  if (found->fluid != nullptr) rehouse_fluid(*state_, *found);
+  if (found->fluid != nullptr) state_->rehouse(*found);
   ++found->revision;
   return {};
 }
@@ -184,15 +183,16 @@ Status Solver::set_particle(ActorId actor, std::uint32_t particle, DVec3 positio
   found->bounds = merged(found->bounds, local);
   found->expect_speed(velocity);
   ++found->revision;
-  disturb(*found, *state_);
+  state_->disturb(*found);
   return {};
 }
 
 Status Solver::read_positions(ActorId actor, ParticlePositions& out, Moment moment) const {
-  const Actor* found = state_->actors.find(actor);
+  Actor* found = state_->actors.find(actor);
   if (found == nullptr) return stale("actor");
   const CookedData& data = found->data();
-  const bool drawn = moment == Moment::drawn && !found->state.paused;
+  const bool carried = moment == Moment::drawn && (found->state.resting || found->rejoining) && !follows_skin(*found);
+  const bool drawn = moment == Moment::drawn && !found->state.paused && !carried;
   const float back = drawn ? 1 - state_->drawn_share : 0;
   out.origin = found->origin;
   out.offsets.resize(data.size());
@@ -206,23 +206,22 @@ Status Solver::read_positions(ActorId actor, ParticlePositions& out, Moment mome
   for (std::size_t particle = 0; particle < out.orientations.size(); ++particle) {
     const std::uint32_t slot = data.slot_of_particle[particle];
     out.orientations[particle] = as_quat(found->softbody->orientations[slot]);
-    if (back > 0)
+    if (back != 0)
       out.orientations[particle] =
-          blend(as_quat(found->softbody->start_orientations[slot]), out.orientations[particle], 1 - back);
+          extrapolated(as_quat(found->softbody->start_orientations[slot]), out.orientations[particle], 1 - back);
   }
   const bool on_skin = found->skin && found->skin->posed && !found->skin->paused_by_game &&
                        (moment == Moment::drawn || found->state.paused);
-  if (on_skin) draw_on_skin(*found, moment == Moment::drawn ? state_->drawn_share : 1, 1 / settings().rate, out);
+  DrawnTime time = state_->drawn_time();
+  if (moment == Moment::latest) time.share = 1;
+  if (on_skin) draw_on_skin(*found, time, out);
   for (std::uint32_t particle = 0; !on_skin && particle < data.size(); ++particle) {
     const std::uint32_t slot = data.slot_of_particle[particle];
     const Vec3 end = found->positions[slot].xyz();
     out.offsets[particle] = end + (found->starts[slot].xyz() - end) * back;
   }
   for (const Attachment* attachment : found->attachments) {
-    Pose frame = attachment->target;
-    if (attachment->collider) {
-      if (const Result<Pose> carrier = collider_pose(attachment->collider)) frame = *carrier;
-    }
+    const Pose frame = state_->drawn_pose(*attachment);
     for (std::size_t i = 0; drawn && attachment->exact && i < attachment->slots.size(); ++i) {
       out.offsets[data.particle_in_slot[attachment->slots[i]]] =
           attachment->place(i, frame) + narrow(found->origin - out.origin);
@@ -230,6 +229,7 @@ Status Solver::read_positions(ActorId actor, ParticlePositions& out, Moment mome
   }
   if (found->strand) read_strand(*found, back, out);
   if (found->fluid != nullptr) read_fluid(*found->fluid, back, out);
+  if (carried) state_->draw_carried(*found, out);
   return {};
 }
 

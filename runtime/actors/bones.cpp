@@ -12,11 +12,12 @@ Status check_bones(const Actor* actor) {
   return actor->data().type == ActorType::bones ? Status() : invalid("this actor has no bones", "actor");
 }
 
-// Gives each link the rest shape that it has in the pose.
-void take_rest_shape(std::span<const Pose> joints, std::vector<Link>& links) {
+// Gives each link the rest shape that it has in the pose. Returns whether that is news.
+bool take_rest_shape(std::span<const Pose> joints, std::vector<Link>& links) {
   const auto orientation = [&](std::size_t joint) {
     return normalized(joints[joint].rotation) * links[joint].frame.inverse();
   };
+  bool changed = false;
   for (std::size_t joint = 0; joint < links.size(); ++joint) {
     Link& link = links[joint];
     if (!link.has_segment()) continue;
@@ -24,10 +25,13 @@ void take_rest_shape(std::span<const Pose> joints, std::vector<Link>& links) {
     const Quat turn = parent.inverse() * orientation(joint);
     const Vec3 edge =
         blend(parent, orientation(joint), 0.5F).inverse() * narrow(joints[joint].position - joints[link.from].position);
+    const std::pair before = {link.wanted_edge, link.wanted_curvature};
     // A bone that an animation has scaled away keeps a little length.
     link.wanted_edge = length(edge) > 1e-4F ? edge : link.direction * 1e-4F;
     link.wanted_curvature = Vec3{turn.x, turn.y, turn.z} * ((turn.w < 0 ? -2.0F : 2.0F) / length(link.wanted_edge));
+    changed = changed || before != std::pair(link.wanted_edge, link.wanted_curvature);
   }
+  return changed;
 }
 
 bool is_attached(const Actor& actor, std::uint32_t slot) {
@@ -50,8 +54,8 @@ Status Solver::pose_bones(ActorId actor, std::span<const Pose> joints) {
         validate({"position", -size_limit, size_limit, "m from the first joint"}, joint.position - joints[0].position));
   }
   std::vector<Link>& links = found->own_data().links;
-  take_rest_shape(joints, links);
   Strand& strand = *found->strand;
+  if (take_rest_shape(joints, links)) strand.late = false;
   strand.root_holds.resize(links.size());
   for (std::uint32_t joint = 0; joint < links.size(); ++joint) {
     const Link& link = links[joint];

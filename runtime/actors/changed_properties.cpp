@@ -29,7 +29,33 @@ Status check_against_cooked(const Constraints& wanted, const Constraints& cooked
       "constraints." + std::string(fault));
 }
 
+template <class T>
+void keep_changes(T& next, const T& cooked, const T& given) {
+  if constexpr (Described<T>) {
+    const auto start = reinterpret_cast<std::uintptr_t>(&next);
+    describe(next, [&]<class Member>(const Field& /*field*/, Member& member) {
+      const auto same_member = [&](const T& other) -> const Member& {
+        return *reinterpret_cast<const Member*>(reinterpret_cast<const char*>(&other) +
+                                                (reinterpret_cast<std::uintptr_t>(&member) - start));
+      };
+      keep_changes(member, same_member(cooked), same_member(given));
+    });
+  } else if constexpr (requires { next.has_value(); }) {
+    if (given.has_value() != cooked.has_value()) next = given;
+    if (next && cooked && given) keep_changes(*next, *cooked, *given);
+    // A number that the game has changed stays, even where the new blueprint leaves it out.
+    if constexpr (std::is_same_v<T, std::optional<float>>) next = given != cooked ? given : next;
+  } else if (given != cooked) {
+    next = given;
+  }
+}
+
 }  // namespace
+
+ActorProperties with_changes(ActorProperties next, const ActorProperties& cooked, const ActorProperties& given) {
+  keep_changes(next, cooked, given);
+  return next;
+}
 
 Status validate_changed_properties(const CookedData& data, const ActorProperties& properties) {
   SUPPLE_TRY(validate_properties(data.type, properties));

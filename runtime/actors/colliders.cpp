@@ -81,7 +81,7 @@ Result<Pose> Solver::collider_pose(ColliderId collider, Moment moment) const {
   SUPPLE_TRY(check_single(state_->colliders, collider));
   const FoundCollider found = *state_->colliders.find_single(collider);
   if (moment == Moment::latest) return found.definition->pose;
-  return state_->colliders.target_of(collider).value_or(found.pose_at(state_->drawn_share));
+  return state_->drawn_pose(found);
 }
 
 Result<Shape> Solver::collider_shape(ColliderId collider) const {

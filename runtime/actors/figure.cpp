@@ -4,6 +4,9 @@
 #include "influences.h"
 #include "matrix.h"
 #include "pose.h"
+#include "resizing.h"
+#include "skins.h"
+#include "solver_state.h"
 #include "strand_frames.h"
 #include "validation.h"
 
@@ -17,21 +20,36 @@ Pose limb_pose(const Transform& joint, const Pose& rest) {
   return {widen(joint.point(narrow(rest.position))), rotation_of({{cross(y, z), y, z}})};
 }
 
+// The widest limits of what a figure wears, which are the usual ones if that is nothing.
+std::pair<float, float> teleport_limits(const World& world, std::span<const ActorId> worn) {
+  std::optional<std::pair<float, float>> widest;
+  for (const ActorId id : worn) {
+    const std::optional<SkinSettings>& skin = world.actors.find(id)->constraints().skin;
+    if (!skin) continue;
+    const auto [distance, angle] = widest.value_or(std::pair(0.0F, 0.0F));
+    widest = {std::max(distance, skin->teleport_distance), std::max(angle, skin->teleport_angle)};
+  }
+  return widest.value_or(std::pair(SkinSettings{}.teleport_distance, SkinSettings{}.teleport_angle));
+}
+
 }  // namespace
 
-Result<Figure> Figure::add(Solver& solver, std::span<const JointCapsule> capsules, const ColliderDefinition& like) {
+Result<Figure> Figure::add(Solver& solver, std::span<const JointCapsule> capsules, const ColliderDefinition& like,
+                           bool mirrored) {
   const FloatMode mode;
   SUPPLE_TRY(validate(like.pose));
   SUPPLE_TRY(validate(like.material));
   Figure figure;
+  figure.memory_.mirrored = mirrored;
+  figure.memory_.roots = {normalized(like.pose), normalized(like.pose)};
   figure.memory_.aggregate = solver.add_aggregate();
   for (const auto& [joint, a, b, radius] : capsules) {
     const Result<Shape> shape = length(b - a) < 1e-5F ? Shape::sphere(radius) : Shape::capsule(radius, length(b - a));
     const Pose rest = {widen(a + b) / 2, swing_between({0, 1, 0}, normalized(b - a, {0, 1, 0}))};
-    const Result<ColliderId> added =
-        shape ? solver.add_collider({like.pose * rest, like.material, *shape, like.filter, like.trigger},
-                                    figure.memory_.aggregate)
-              : shape.error();
+    const Result<ColliderId> added = shape ? solver.add_collider({like.pose * Resizing{1, mirrored}.pose(rest),
+                                                                  like.material, *shape, like.filter, like.trigger},
+                                                                 figure.memory_.aggregate)
+                                           : shape.error();
     if (!added) {
       figure.remove(solver);
       return added.error();
@@ -42,9 +60,12 @@ Result<Figure> Figure::add(Solver& solver, std::span<const JointCapsule> capsule
   return figure;
 }
 
-Status Figure::pose(Solver& solver, const Pose& root, std::span<const Transform> joints) {
+Status Figure::pose(Solver& solver, const Pose& root, std::span<const Transform> joints,
+                    const std::optional<Vehicle>& vehicle) {
   const FloatMode mode;
   SUPPLE_TRY(validate(root));
+  if (vehicle) SUPPLE_TRY(validate(vehicle->pose));
+  if (vehicle) SUPPLE_TRY(validate(exposure_field, vehicle->exposure));
   std::size_t needed = 0;
   for (const Memory::Limb& limb : memory_.limbs) needed = std::max(needed, std::size_t{limb.joint} + 1);
   SUPPLE_TRY(check_joints(joints, needed));
@@ -52,26 +73,63 @@ Status Figure::pose(Solver& solver, const Pose& root, std::span<const Transform>
 
   const Pose next = normalized(root);
   const bool first = !std::exchange(memory_.posed, true);
+  World& world = *solver.state_;
+  const auto [distance, angle] = teleport_limits(world, memory_.worn);
+  const std::optional<Pose> last_vehicle =
+      std::exchange(memory_.vehicle, vehicle ? std::optional(vehicle->pose) : std::nullopt);
+  const float ride =
+      vehicle && last_vehicle && teleport_distance.value_or(0) >= 0 ? vehicle_stride(*last_vehicle, vehicle->pose) : 0;
   const std::optional<Pose> from =
       first ? std::nullopt
-            : teleported_from(memory_.roots[0], memory_.roots[1], next, teleport_distance, teleport_angle);
+            : teleported_from(memory_.roots[0], memory_.roots[1], next, teleport_distance.value_or(distance) + ride,
+                              teleport_angle.value_or(angle));
+  memory_.stride_seconds = !from ? 0 : memory_.stride_seconds > 0 ? memory_.stride_seconds : world.last_frame.seconds;
   const Pose last = first ? next : from ? carried(memory_.roots[1], *from, next) : memory_.roots[1];
+  const Resizing size = {memory_.scale, memory_.mirrored};
+  const Vec3 stride = narrow(next.position - last.position);
   for (std::size_t i = 0; i < std::min(memory_.limbs.size(), memory_.colliders.size()); ++i) {
-    const Pose wanted = next * limb_pose(joints[memory_.limbs[i].joint], memory_.limbs[i].rest);
+    const Pose wanted = next * size.pose(limb_pose(joints[memory_.limbs[i].joint], memory_.limbs[i].rest));
     if (first || from) {
       const Result<Pose> now = solver.collider_pose(memory_.colliders[i], Moment::latest);
       SUPPLE_TRY(now);
       SUPPLE_TRY(solver.teleport_collider(memory_.colliders[i], first ? wanted : carried(*now, *from, next)));
     }
+    if (from) world.leaps.push_back({{{}, memory_.colliders[i]}, stride, memory_.stride_seconds});
     SUPPLE_TRY(solver.move_collider(memory_.colliders[i], wanted));
   }
   Status status;
   for (const ActorId actor : memory_.worn) {
-    if (from) SUPPLE_TRY(solver.teleport(actor, memory_.roots[1], last));
+    if (vehicle || last_vehicle) SUPPLE_TRY(solver.set_vehicle(actor, vehicle));
+    const Actor& garment = *world.actors.find(actor);
+    if (from && (teleport_distance || teleport_angle) && garment.skin && garment.skin->posed && !garment.state.resting)
+      SUPPLE_TRY(carry_to_pose(solver, world, actor, next));
     if (Status posed = solver.pose_skin(actor, next, joints); status) status = std::move(posed);
   }
   memory_.roots = {last, next};
   return status;
+}
+
+Status Figure::set_scale(Solver& solver, float scale) {
+  SUPPLE_TRY(validate(instance_scale_field, scale));
+  const float factor = scale / memory_.scale;
+  if (factor == 1) return {};
+  for (const ColliderId limb : memory_.colliders)
+    SUPPLE_TRY(solver.scale_collider(limb, factor, memory_.roots[1].position));
+  memory_.scale = scale;
+  for (const ActorId id : memory_.worn) {
+    const Actor* const actor = solver.state_->actors.find(id);
+    if (actor != nullptr && actor->skin)
+      SUPPLE_TRY(solver.set_scale(id, actor->data().instance_scale * factor, actor->skin->to.root.position));
+  }
+  return {};
+}
+
+Status Figure::reset(Solver& solver) {
+  memory_.posed = false;
+  for (const ActorId actor : memory_.worn) {
+    if (solver.actor_state(actor)) SUPPLE_TRY(solver.reset(actor));
+  }
+  return {};
 }
 
 void Figure::remove(Solver& solver) const { static_cast<void>(solver.remove_aggregate(memory_.aggregate)); }

@@ -79,14 +79,6 @@ void update_fluid(Actor& actor) {
   fluid.pool->disturb();
 }
 
-void rehouse_fluid(World& world, Actor& actor, const Pose& from, const Pose& to) {
-  const FloatMode mode;
-  wake_round(world, *actor.fluid);
-  actor.fluid->filter = actor.filter;
-  actor.fluid->paused = actor.state.paused;
-  world.fluids.rehouse(*actor.fluid, from, to);
-}
-
 void push_fluid(Fluid& fluid, Vec3 change) {
   std::vector<Float4>& velocities = fluid.pool->drops.velocities;
   for (const std::uint32_t slot : fluid.slots) velocities[slot] = velocities[slot] + with_w(change, 0);
@@ -186,6 +178,12 @@ Status Solver::set_drain(DrainId id, const Drain& drain) {
   *found = {drain.shape, normalized(drain.pose)};
   state_->fluids.wake_in(bounds_of(found->shape.data(), found->pose), {~0U, ~0U});
   return {};
+}
+
+Result<Drain> Solver::drain(DrainId drain) const {
+  const Drain* const found = state_->fluids.drains.find(drain);
+  if (found == nullptr) return stale("drain");
+  return *found;
 }
 
 Status Solver::remove_drain(DrainId drain) { return state_->fluids.drains.remove(drain) ? Status() : stale("drain"); }

@@ -9,8 +9,7 @@ void add_fluid(World& world, Actor& actor, const ActorDefinition& definition);
 void remove_fluid(World& world, Actor& actor);
 /// Takes up the actor's properties.
 void update_fluid(Actor& actor);
-/// Takes up its filter and whether it is paused, and carries it by the motion that takes `from` to `to`.
-void rehouse_fluid(World& world, Actor& actor, const Pose& from = {}, const Pose& to = {});
+
 void push_fluid(Fluid& fluid, Vec3 change);
 Result<Particle> fluid_particle(const Fluid& fluid, std::uint32_t particle);
 Status set_fluid_particle(Fluid& fluid, std::uint32_t particle, DVec3 position, Vec3 velocity);

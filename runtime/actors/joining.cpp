@@ -55,7 +55,10 @@ Result<AttachmentId> Solver::attach(const AttachmentDefinition& definition) {
   if (definition.collider)
     attachment.exempt = overlapping_slots(*actor, *state_->colliders.find_single(definition.collider)->definition);
   const AttachmentId id = state_->attachments.add(std::move(attachment));
-  state_->attachments.find(id)->grip();
+  Attachment& added = *state_->attachments.find(id);
+  added.grip();
+  if (actor->is_halted() && added.body == nullptr) added.left_at = added.pose;
+  if (actor->state.resting) state_->tend(*actor);
   return id;
 }
 
@@ -98,6 +101,9 @@ Result<StitchId> Solver::stitch(const StitchDefinition& definition) {
   const StitchId id = state_->sewings.add(std::move(sewing));
   state_->sewings.find(id)->index = id.index;
   state_->sewings.find(id)->join();
+  for (Actor* actor : actors) {
+    if (actor->state.resting) state_->tend(*actor);
+  }
   return id;
 }
 

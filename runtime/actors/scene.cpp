@@ -24,7 +24,7 @@ Status add_bodies(Solver& solver, const Scene& scene, SceneHandles& handles) {
     SUPPLE_TRY(keep(solver.add_collider(body.collider), handles.bodies));
     if (body.moves()) SUPPLE_TRY(solver.set_collider_velocity(handles.bodies.back(), body.velocity, body.spin));
   }
-  for (auto [a, b, definition] : scene.joints) {
+  for (auto [a, b, definition, name] : scene.joints) {
     if (std::max(a, b) >= scene.bodies.size()) return invalid("a joint names a body past the last", "joints");
     definition.a = a ? handles.bodies[*a] : ColliderId{};
     definition.b = b ? handles.bodies[*b] : ColliderId{};
@@ -81,7 +81,7 @@ Status add_parts(Solver& solver, const Scene& scene, SceneHandles& handles) {
                       handles.attachments));
     }
   }
-  for (const auto& [a, b, compliance, closing_speed] : scene.stitches) {
+  for (const auto& [a, b, compliance, closing_speed, name] : scene.stitches) {
     if (std::max(a.actor, b.actor) >= scene.actors.size())
       return invalid("a stitch names an actor past the last", "stitches");
     SUPPLE_TRY(

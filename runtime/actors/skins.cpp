@@ -1,7 +1,10 @@
-// The public solver: posing a skin, and levels of detail.
+// The public solver: posing a skin.
+#include "skins.h"
+
 #include "float_mode.h"
 #include "influences.h"
 #include "pose.h"
+#include "resizing.h"
 #include "solver_state.h"
 #include "spelling.h"
 
@@ -14,6 +17,9 @@ Status check_skin(const Actor* actor, const Pose& root) {
   return validate(root);
 }
 
+// Poses are those of the character as the actor was cooked for it.
+Resizing size_of(const Actor& actor) { return {actor.data().instance_scale, actor.data().mirrored}; }
+
 // `fill(wanted)` writes the points and normals.
 template <class Fill>
 Status take_pose(Solver& solver, World& world, Actor& actor, const Pose& root, Fill&& fill) {
@@ -21,20 +27,31 @@ Status take_pose(Solver& solver, World& world, Actor& actor, const Pose& root, F
   const SkinSettings& settings =
       actor.constraints().skin ? *actor.constraints().skin : *actor.data().properties.constraints.skin;
   const bool first = !skin.posed;
-  const std::optional<Pose> from =
-      teleported_from(skin.root_before, skin.wanted.root, root, settings.teleport_distance, settings.teleport_angle);
-  if (from && !first) {
-    const Pose last = carried(skin.wanted.root, *from, root);
-    SUPPLE_TRY(solver.teleport(actor.id, skin.wanted.root, last));
-  }
+  const std::optional<Pose> from = teleported_from(
+      skin.root_before, skin.wanted.root, root,
+      settings.teleport_distance + (actor.frame ? vehicle_stride(actor.frame->pose, actor.frame->target) : 0),
+      settings.teleport_angle);
+  if (from && !first) SUPPLE_TRY(carry_to_pose(solver, world, actor.id, root));
   if (first) world.recall(actor);
   fill(skin.wanted);
   accept_pose(actor, root);
-  if (first) disturb(actor, world);
+  if (first) world.disturb(actor);
+  if (actor.rejoining) world.relist_tended();
   return {};
 }
 
 }  // namespace
+
+Status carry_to_pose(Solver& solver, World& world, ActorId actor, const Pose& root) {
+  const Skin& skin = *world.actors.find(actor)->skin;
+  const Pose before = skin.wanted.root;
+  const Pose last = carried(before, carried(before, skin.root_before, before), root);
+  SUPPLE_TRY(solver.teleport(actor, before, last));
+  // One that is posed twice before a frame has only its last stride stretched.
+  if (!world.leaps.empty() && world.leaps.back().thing.actor == actor) world.leaps.pop_back();
+  world.leaps.push_back({{actor}, narrow(root.position - last.position), world.last_frame.seconds});
+  return {};
+}
 
 Status Solver::pose_skin(ActorId actor, const Pose& root, std::span<const Transform> joints) {
   const FloatMode mode;
@@ -44,10 +61,13 @@ Status Solver::pose_skin(ActorId actor, const Pose& root, std::span<const Transf
   if (layout.influences.empty())
     return invalid("this actor has no weights; give its blueprint a wearer, or pass skinned positions", "actor");
   SUPPLE_TRY(check_joints(joints, layout.joints.size()));
+  if (found->state.resting) return {};
   const Transform turn = Transform::of({}, normalized(root.rotation));
+  const Resizing size = size_of(*found);
   std::vector<Float4>& rows = found->skin->rows;
   rows.resize(3 * layout.joints.size());
-  for (std::size_t joint = 0; joint < layout.joints.size(); ++joint) put_rows(turn * joints[joint], &rows[3 * joint]);
+  for (std::size_t joint = 0; joint < layout.joints.size(); ++joint)
+    put_rows(turn * (size.is_identity() ? joints[joint] : size.matrix(joints[joint])), &rows[3 * joint]);
   return take_pose(*this, *state_, *found, normalized(root), [&](SkinPose& pose) {
     state_->kernels.soft.blend(layout.blends,
                                {rows.data(), pose.points.size(), nullptr, pose.points.data(), pose.normals.data()});
@@ -72,27 +92,27 @@ Status Solver::pose_skin(ActorId actor, const Pose& root, std::span<const Vec3> 
         return invalid("a position or a normal is not finite, or is far too large", "positions");
     }
   }
+  if (found->state.resting) return {};
+  const Resizing size = size_of(*found);
   const Pose place = normalized(root);
   return take_pose(*this, *state_, *found, place, [&](SkinPose& pose) {
     for (std::size_t slot = 0; slot < pose.points.size(); ++slot) {
       const std::uint32_t particle = found->data().skin.particles[slot];
-      pose.points[slot] = with_w(place.rotation * positions[particle], 0);
-      if (!normals.empty()) pose.normals[slot] = with_w(place.rotation * normalized(normals[particle]), 0);
+      pose.points[slot] = with_w(place.rotation * size.point(positions[particle]), 0);
+      if (!normals.empty())
+        pose.normals[slot] = with_w(place.rotation * size.direction(normalized(normals[particle])), 0);
     }
   });
 }
 
-Result<Detail> Solver::detail(ActorId actor) const {
-  const Actor* found = state_->actors.find(actor);
-  if (found == nullptr) return stale("actor");
-  return found->detail;
-}
-
-Status Solver::set_detail(ActorId actor, const Detail& detail) {
+Status Solver::reset(ActorId actor) {
+  const FloatMode mode;
   Actor* found = state_->actors.find(actor);
-  if (found == nullptr) return stale("actor");
-  SUPPLE_TRY(check_detail(detail, found->skin != nullptr));
-  if (std::exchange(found->detail, detail) != detail) found->wake();
+  SUPPLE_TRY(check_skin(found, {}));
+  if (!follows_skin(*found)) return {};
+  state_->recall(*found);
+  reset_to_skin(*found);
+  state_->disturb(*found);
   return {};
 }
 

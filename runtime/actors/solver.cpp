@@ -32,6 +32,7 @@ Result<Solver> Solver::create(const SolverDefinition& definition) {
   }
   const int cores = std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, most_threads);
   auto state = std::make_unique<State>(*chosen, definition.threads == 0 ? cores : definition.threads, definition.jobs);
+  state->set_tag(definition.handle_tag ? *definition.handle_tag : new_handle_tag());
   state->set_settings(definition.settings);
   return Solver(std::move(state));
 }
@@ -44,6 +45,7 @@ Solver::~Solver() = default;
 const SolverSettings& Solver::settings() const { return state_->settings(); }
 std::string_view Solver::isa() const { return state_->kernels.isa; }
 int Solver::threads() const { return state_->team.size(); }
+FrameTime Solver::last_frame() const { return state_->last_frame; }
 double Solver::time() const { return state_->time(); }
 std::span<const ActorId> Solver::recovered() const { return state_->recovered; }
 
@@ -69,26 +71,15 @@ Status Solver::set_settings(const SolverSettings& settings) {
 void Solver::step() {
   state_->log.clear();
   state_->recovered.clear();
-  state_->bodies.end_frame(1 / double{settings().rate}, true);
-  state_->step(1);
-  state_->drawn_share = 1;
+  state_->step();
 }
 
 int Solver::advance(double seconds) {
   state_->log.clear();
   state_->recovered.clear();
-  if (!(seconds > 0) || !std::isfinite(seconds)) return 0;
-  const double rate = settings().rate;
-  const double due = (state_->unspent_time + std::min(seconds, 1e9)) * rate;
-  // A frame time of exactly one step must give one step, however it was rounded.
-  const double whole = std::floor(due + 1e-6);
-  const int steps = static_cast<int>(std::min<double>(whole, settings().max_catch_up));
-  state_->bodies.end_frame(std::min(seconds, 1e3), steps > 0);
-  for (int left = steps; left > 0; --left) state_->step(1 / static_cast<float>(left));
-  const double share = std::max(due - whole, 0.0);
-  state_->unspent_time = share / rate;
-  state_->drawn_share = static_cast<float>(share);
-  return steps;
+  if (seconds > 0 && std::isfinite(seconds)) return state_->advance(seconds);
+  state_->last_frame.simulated = state_->last_frame.dropped = 0;
+  return 0;
 }
 
 }  // namespace supple

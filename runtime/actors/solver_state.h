@@ -16,20 +16,7 @@ struct Solver::State : World {
 };
 
 inline Error stale(std::string_view kind) {
-  return {ErrorCode::stale_handle, "this " + std::string(kind) + " was removed, or never added", {}};
-}
-
-/// After a change from outside to where the actor is, or to what it meets.
-inline void disturb(Actor& actor, World& world) {
-  actor.wake();
-  if (actor.fluid != nullptr) return actor.fluid->pool->wake();
-  world.finder.relocate(actor);
-  for (const Attachment* attachment : actor.attachments) {
-    if (attachment->body != nullptr) world.bodies.wake(*attachment->body);
-  }
-  for (const Sewing* sewing : actor.sewings) {
-    for (Actor* end : sewing->actors) end->wake();
-  }
+  return {ErrorCode::stale_handle, "this " + std::string(kind) + " was removed, or never added to this solver", {}};
 }
 
 inline Status check_particle(const Actor& actor, std::uint32_t particle) {

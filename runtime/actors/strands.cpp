@@ -31,7 +31,7 @@ std::uint32_t finish_cutting(Actor& actor, World& world) {
   if (count == 0) return 0;
   if (actor.strand) prepare_winches(world.context(), actor);
   world.log.note_cuts(actor);
-  disturb(actor, world);
+  world.disturb(actor);
   return count;
 }
 
@@ -72,6 +72,7 @@ Status Solver::steer(ActorId actor, const Steering& steering) {
         blend(links[link.from].frame, link.frame, 0.5F) * Vec3{turn.x, turn.y, turn.z} * (2 / link.length);
   }
   found->strand->reshaping = true;
+  found->strand->late = false;
   found->wake();
   return {};
 }

@@ -7,12 +7,12 @@ namespace {
 
 void note_change(const ForceZone& zone, World& world) {
   world.relist_zones();
-  world.actors.for_each([&](ActorId /*id*/, Actor& actor) {
+  world.finder.for_each_in(bounds_of(zone), [&](Actor& actor) {
     if (reaches(zone, actor)) actor.wake();
   });
   if (zone.effect == ZoneEffect::acceleration) {
-    world.bodies.wake_in(WorldBox::around(zone.position, zone.radius), {~0U, ~0U});
-    world.fluids.wake_in(WorldBox::around(zone.position, zone.radius), {~0U, ~0U});
+    world.bodies.wake_in(bounds_of(zone), {~0U, ~0U});
+    world.fluids.wake_in(bounds_of(zone), {~0U, ~0U});
   }
 }
 

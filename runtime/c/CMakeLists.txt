@@ -35,6 +35,8 @@ supple_optimise(supple_c -O1)
 if(NOT SUPPLE_EXCEPTIONS)
   supple_runtime_options(supple_c)
 endif()
-target_compile_definitions(supple_c PRIVATE SUPPLE_VERSION="${PROJECT_VERSION}" $<$<BOOL:${SUPPLE_IO}>:SUPPLE_HAS_IO>)
+target_compile_definitions(supple_c PRIVATE SUPPLE_VERSION="${PROJECT_VERSION}" $<$<BOOL:${SUPPLE_IO}>:SUPPLE_HAS_IO>
+  $<$<TARGET_EXISTS:supple_gpu>:SUPPLE_HAS_GPU>)
 target_include_directories(supple_c PUBLIC ${supple_public_includes} PRIVATE ../core ../plugin)
-target_link_libraries(supple_c PRIVATE $<TARGET_NAME_IF_EXISTS:supple_allocator> $<TARGET_NAME_IF_EXISTS:supple_io> supple)
+target_link_libraries(supple_c PRIVATE $<TARGET_NAME_IF_EXISTS:supple_allocator> $<TARGET_NAME_IF_EXISTS:supple_io>
+  $<TARGET_NAME_IF_EXISTS:supple_gpu> supple)

@@ -147,3 +147,28 @@ supple_status supple_get_recovered(supple_world world, supple_actor* out, size_t
     return give_list(actors.size(), out, capacity, count, [&](std::size_t i) { return c_of(actors[i]); });
   });
 }
+
+supple_status supple_actor_set_culled(supple_world world, supple_actor actor, int culled) {
+  return in_world(world, {}, [&](const InWorld& w) { return w.solver().set_culled(cpp(actor), culled != 0); });
+}
+
+supple_status supple_actor_set_wind_scale(supple_world world, supple_actor actor, float scale) {
+  return in_world(world, {}, [&](const InWorld& w) { return w.solver().set_wind_scale(cpp(actor), scale); });
+}
+
+supple_status supple_actor_set_vehicle(supple_world world, supple_actor actor, const supple_pose* pose,
+                                       float exposure) {
+  return in_world(world, {}, [&](const InWorld& w) {
+    return w.solver().set_vehicle(
+        cpp(actor), pose != nullptr ? std::optional(Vehicle{in(w.space, *pose), exposure}) : std::nullopt);
+  });
+}
+
+supple_status supple_actor_set_scale(supple_world world, supple_actor actor, float scale, supple_dvec3 about) {
+  return in_world(world, {},
+                  [&](const InWorld& w) { return w.solver().set_scale(cpp(actor), scale, in(w.space, about)); });
+}
+
+supple_status supple_actor_reset(supple_world world, supple_actor actor) {
+  return in_world(world, {}, [&](const InWorld& w) { return w.solver().reset(cpp(actor)); });
+}

@@ -131,3 +131,63 @@ supple_status supple_component_write_surface(supple_world world, supple_componen
                         buffers, info);
   });
 }
+
+supple_status supple_component_add_vehicle(supple_world world, float exposure, supple_binding binding,
+                                           supple_component* component) {
+  return in_world(world, {component}, [&](const InWorld& w) {
+    return w.added(w.world.add_vehicle({exposure}, binding_of(binding)), component, &plugin::World::remove);
+  });
+}
+
+supple_status supple_component_add_rope(supple_world world, const supple_rope_definition* definition,
+                                        supple_rope* rope) {
+  return in_world(world, {definition, rope}, [&](const InWorld& w) -> Outcome {
+    const auto end_of = [](const supple_rope_end& end) {
+      return plugin::RopeComponent::End{binding_of(end.binding, {c_of(widen(cpp(end.offset))), {}}), cpp(end.carrier),
+                                        end.loose != 0};
+    };
+    RopeShape shape = {unless_zero(definition->length), unless_zero(definition->spacing)};
+    if (definition->properties.object.module != nullptr) {
+      const Result<ActorProperties> properties = settings_of<ActorProperties>(definition->properties);
+      SUPPLE_TRY(properties);
+      shape.properties = *properties;
+    }
+    const auto added =
+        w.world.add_rope({end_of(definition->from), end_of(definition->to), shape, or_default(definition->filter)});
+    SUPPLE_TRY(added);
+    SUPPLE_TRY(w.added(Result<plugin::ComponentId>(added->rope), &rope->rope, &plugin::World::remove));
+    *rope = {rope->rope, c_of(added->from), c_of(added->to)};
+    return {};
+  });
+}
+
+supple_status supple_component_reset(supple_world world, supple_component component) {
+  return in_world(world, {}, [&](const InWorld& w) { return w.world.reset(cpp(component)); });
+}
+
+supple_status supple_component_set_scale(supple_world world, supple_component component, float scale, int mirrored) {
+  return in_world(world, {}, [&](const InWorld& w) { return w.world.set_scale(cpp(component), scale, mirrored != 0); });
+}
+
+supple_status supple_component_ride(supple_world world, supple_component component, supple_component vehicle) {
+  return in_world(world, {}, [&](const InWorld& w) { return w.world.ride(cpp(component), cpp(vehicle)); });
+}
+
+supple_status supple_component_set_culled(supple_world world, supple_component component, int culled) {
+  return in_world(world, {}, [&](const InWorld& w) { return w.world.set_culled(cpp(component), culled != 0); });
+}
+
+supple_status supple_component_set_wind_scale(supple_world world, supple_component component, float scale) {
+  return in_world(world, {}, [&](const InWorld& w) { return w.world.set_wind_scale(cpp(component), scale); });
+}
+
+supple_status supple_component_set_importance(supple_world world, supple_component component, float importance) {
+  return in_world(world, {}, [&](const InWorld& w) { return w.world.set_importance(cpp(component), importance); });
+}
+
+supple_status supple_component_set_teleport_limits(supple_world world, supple_component component, float distance,
+                                                   float degrees) {
+  return in_world(world, {}, [&](const InWorld& w) {
+    return w.world.set_teleport_limits(cpp(component), unless_zero(distance), unless_zero(degrees));
+  });
+}

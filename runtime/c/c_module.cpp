@@ -29,6 +29,7 @@ Result<std::string> read_through(const supple_hooks& hooks, const std::string& p
 plugin::Hooks hooks_of(const supple_hooks& h) {
   plugin::Hooks hooks = {{h.allocate, h.release, h.user}, {h.start_job, h.wait_for_job, h.user}};
   hooks.cook = blueprint_cook();
+  hooks.cook_scene = scene_cook();
   if (h.read_file != nullptr) hooks.read_file = [h](const std::string& path) { return read_through(h, path); };
   if (h.file_stamp != nullptr)
     hooks.file_stamp = [h](const std::string& path) { return h.file_stamp(path.c_str(), h.user); };

@@ -159,3 +159,43 @@ supple_status supple_snapshot_read(supple_module* module, const void* bytes, siz
     return give(module, read_snapshot({static_cast<const std::byte*>(bytes), size}, name), snapshot);
   });
 }
+
+supple_status supple_world_get_frame_time(supple_world world, double* simulated, double* dropped) {
+  return in_world(world, {}, [&](const InWorld& w) {
+    if (simulated != nullptr) *simulated = w.reading().last_frame().simulated;
+    if (dropped != nullptr) *dropped = w.reading().last_frame().dropped;
+    return Outcome();
+  });
+}
+
+supple_status supple_world_set_budget(supple_world world, float milliseconds) {
+  return in_world(world, {}, [&](const InWorld& w) { return w.world.set_budget(unless_zero(milliseconds)); });
+}
+
+supple_status supple_to_metres(supple_world world, supple_dvec3 in_units, supple_dvec3* in_metres) {
+  return in_space(world, {in_metres}, [&](const plugin::Space& space) {
+    *in_metres = c_of(in(space, in_units));
+    return Outcome();
+  });
+}
+
+supple_status supple_from_metres(supple_world world, supple_dvec3 in_metres, supple_dvec3* in_units) {
+  return in_space(world, {in_units}, [&](const plugin::Space& space) {
+    *in_units = out_in(space, cpp(in_metres));
+    return Outcome();
+  });
+}
+
+supple_status supple_length_to_metres(supple_world world, float in_units, float* in_metres) {
+  return in_space(world, {in_metres}, [&](const plugin::Space& space) {
+    *in_metres = space.from_host(in_units);
+    return Outcome();
+  });
+}
+
+supple_status supple_length_from_metres(supple_world world, float in_metres, float* in_units) {
+  return in_space(world, {in_units}, [&](const plugin::Space& space) {
+    *in_units = space.to_host(in_metres);
+    return Outcome();
+  });
+}

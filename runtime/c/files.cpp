@@ -33,6 +33,7 @@ auto loaded(supple_module& module, const char* path, Load&& load) {
 }  // namespace
 
 decltype(plugin::Hooks::cook) supple::c::blueprint_cook() { return cook_file; }
+decltype(plugin::Hooks::cook_scene) supple::c::scene_cook() { return cook_scene_file; }
 
 supple_status supple_mesh_load(supple_module* module, const char* path, supple_mesh* mesh) {
   return pure(module, {path, mesh}, [&] { return give(module, loaded(*module, path, load_mesh), mesh); });
@@ -93,6 +94,7 @@ supple_status without_io() {
 }  // namespace
 
 decltype(plugin::Hooks::cook) supple::c::blueprint_cook() { return {}; }
+decltype(plugin::Hooks::cook_scene) supple::c::scene_cook() { return {}; }
 
 supple_status supple_mesh_load(supple_module* /*module*/, const char* /*path*/, supple_mesh* /*mesh*/) {
   return without_io();

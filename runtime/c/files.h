@@ -7,5 +7,6 @@ namespace supple::c {
 
 /// Empty without supple::io.
 decltype(plugin::Hooks::cook) blueprint_cook();
+decltype(plugin::Hooks::cook_scene) scene_cook();
 
 }  // namespace supple::c

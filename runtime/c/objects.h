@@ -43,8 +43,8 @@ struct SceneObject {
 
 template <class... Kinds>
 using OneOf = std::variant<std::shared_ptr<Kinds>...>;
-using Object =
-    OneOf<WorldObject, plugin::Asset, Settings, Mesh, Shape, Level, SurfaceObject, Snapshot, Character, SceneObject>;
+using Object = OneOf<WorldObject, plugin::Asset, Settings, Mesh, Shape, Level, SurfaceObject, Snapshot, Character,
+                     SceneObject, plugin::Prefab>;
 
 }  // namespace supple::c
 

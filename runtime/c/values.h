@@ -40,6 +40,8 @@ inline supple_pose c_of(const Pose& pose) { return {c_of(pose.position), c_of(po
 inline supple_object_state c_of(const plugin::ObjectState& state) {
   return {c_of(state.transform), c_of(state.velocity), c_of(state.spin)};
 }
+inline supple_component c_of(plugin::ComponentId h) { return {h.index, h.generation}; }
+inline std::optional<float> unless_zero(float value) { return value != 0 ? std::optional(value) : std::nullopt; }
 inline supple_actor c_of(ActorId h) { return {h.index, h.generation}; }
 inline supple_collider c_of(ColliderId h) { return {h.index, h.generation}; }
 

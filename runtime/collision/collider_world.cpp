@@ -52,7 +52,7 @@ Result<Level> Level::prepare(std::vector<ColliderDefinition> colliders) {
 }
 
 Pose FoundCollider::pose_at(float share) const {
-  return start == nullptr ? definition->pose : blend(*start, definition->pose, share);
+  return start == nullptr ? definition->pose : extrapolated(*start, definition->pose, share);
 }
 
 float FoundCollider::travel() const {
@@ -218,6 +218,7 @@ std::optional<Pose> ColliderWorld::target_of(ColliderId id) const {
 
 void ColliderWorld::set_target(ColliderId id, const Pose& target) {
   Extra& extra = activate(id);
+  extra.late = extra.late && extra.target == normalized(target);
   extra.target = normalized(target);
   extra.velocity = extra.spin = {};
 }
@@ -230,11 +231,31 @@ void ColliderWorld::set_velocity(ColliderId id, Vec3 velocity, Vec3 spin) {
 }
 
 void ColliderWorld::teleport(ColliderId id, const Pose& pose) {
+  put(id, normalized(pose));
+  extra_of(id.index).target.reset();
+}
+
+void ColliderWorld::put(ColliderId id, const Pose& pose) {
   note_change(id);
   Extra& extra = activate(id);
-  extra.start = entries_.at(id.index).definition.pose = normalized(pose);
-  extra.target.reset();
+  extra.start = entries_.at(id.index).definition.pose = pose;
   relocate(id.index, true);
+}
+
+std::vector<ColliderWorld::Jump> ColliderWorld::jumps(float share) const {
+  std::vector<Jump> list;
+  for (const ColliderId id : active_) {
+    const Entry* entry = entries_.find(id);
+    if (entry == nullptr || !entry->extra->target || *entry->extra->target == entry->definition.pose) continue;
+    list.push_back({id, entry->definition.pose, blend(entry->definition.pose, *entry->extra->target, share)});
+  }
+  std::ranges::sort(list, {}, [](const Jump& jump) { return jump.id.index; });
+  return list;
+}
+
+void ColliderWorld::set_shape(ColliderId id, const Shape& shape) {
+  note_change(id);
+  entries_.at(id.index).definition.shape = shape;
 }
 
 void ColliderWorld::set_filter(ColliderId id, Filter filter) {
@@ -261,14 +282,15 @@ void ColliderWorld::refit(std::uint32_t aggregate, bool now) {
   grid_.move(aggregate, extra.bounds, now);
 }
 
-void ColliderWorld::begin_step(float seconds, float progress, Team& team) {
+void ColliderWorld::begin_step(float seconds, float progress, bool ends_frame, Team& team) {
   std::erase_if(active_, [&](ColliderId id) {
     Entry* entry = entries_.find(id);
     if (entry == nullptr) return true;
     Extra& extra = *entry->extra;
     Pose& pose = entry->definition.pose;
     extra.start = pose;
-    if (extra.target) pose = blend(pose, *extra.target, progress);
+    if (extra.target) pose = blend(pose, *extra.target, extra.late ? 1 : progress);
+    extra.late = ends_frame;
     pose.position =
         lower(upper(pose.position + widen(extra.velocity) * double{seconds}, DVec3{-1, -1, -1} * world_limit),
               DVec3{1, 1, 1} * world_limit);

@@ -58,7 +58,7 @@ struct FoundCollider {
   Body* body = nullptr;
 
   bool is_related_to(std::uint32_t other_family) const { return family != no_index && family == other_family; }
-  /// `share` of the way through the step.
+  /// `share` of the way through the step, or past its end.
   Pose pose_at(float share) const;
   /// The furthest that a point of it moves in the step, or for a plane its position.
   float travel() const;
@@ -70,6 +70,7 @@ struct FoundCollider {
 
 class ColliderWorld {
  public:
+  void set_tag(std::uint32_t tag) { entries_.set_tag(tag); }
   /// The aggregate must be empty or valid.
   ColliderId add(const ColliderDefinition& definition, AggregateId aggregate);
   ColliderId add(const Level& level);
@@ -93,6 +94,8 @@ class ColliderWorld {
   void set_target(ColliderId id, const Pose& target);
   void set_velocity(ColliderId id, Vec3 velocity, Vec3 spin);
   void teleport(ColliderId id, const Pose& pose);
+  /// It must have as many parts as the old one. The collider must then be put somewhere.
+  void set_shape(ColliderId id, const Shape& shape);
   void set_filter(ColliderId id, Filter filter);
 
   void set_body_place(ColliderId id, const WorldBox& place);
@@ -102,7 +105,17 @@ class ColliderWorld {
   void note_change(ColliderId id) { note_change(id.index, found_at(id.index).swept_bounds()); }
 
   /// Takes kinematic colliders to where they will be at the end of the step.
-  void begin_step(float seconds, float progress, Team& team);
+  void begin_step(float seconds, float progress, bool ends_frame, Team& team);
+
+  struct Jump {
+    ColliderId id;
+    Pose from;
+    Pose to;
+  };
+  /// What going `share` of the way to their targets would do to those that have one, in the order of their handles.
+  std::vector<Jump> jumps(float share) const;
+  /// As `teleport`, but it keeps its target.
+  void put(ColliderId id, const Pose& pose);
   /// Forgets the `changes`.
   void finish_step();
 
@@ -116,6 +129,8 @@ class ColliderWorld {
   /// What has moved, come or gone since the last step finished.
   const std::vector<Change>& changes() const { return changes_; }
   bool empty() const { return count_ == 0; }
+  /// More than any handle's index.
+  std::uint32_t slot_count() const { return entries_.slot_count(); }
   bool has_triggers() const { return trigger_count_ != 0; }
   /// The poses of kinematic colliders and bodies.
   template <class Visit>
@@ -174,6 +189,7 @@ class ColliderWorld {
     bool active = false;  // In `active_`.
     Pose start;
     std::optional<Pose> target;
+    bool late = false;  // The target was given for an earlier frame.
     Vec3 velocity;
     Vec3 spin;
     std::uint32_t aggregate = no_index;

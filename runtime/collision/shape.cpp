@@ -72,6 +72,41 @@ Result<Shape> shape_of(PartKind kind, Result<Solid> solid) {
   return shape_of({.kind = kind, .bounds = bounds, .solid = std::make_shared<const Solid>(*std::move(solid))});
 }
 
+// Its grid must run along +X, so a mirrored one starts from the other side.
+Result<PlacedShape> resized_height_field(const Solid& solid, const Resizing& by) {
+  const auto [columns, rows, spacing] = solid.grid;
+  HeightField field = {columns, {}, spacing * by.scale};
+  for (std::uint32_t i = 0; i < columns * rows; ++i)
+    field.heights.push_back(solid.mesh.points[by.mirrors ? i - i % columns + (columns - 1 - i % columns) : i].y *
+                            by.scale);
+  const Result<Shape> shape = Shape::height_field(field);
+  SUPPLE_TRY(shape);
+  return PlacedShape{*shape, {{by.mirrors ? -double{field.spacing} * (columns - 1) : 0, 0, 0}}};
+}
+
+// In its own space.
+Result<PlacedShape> resized_part(const Part& part, const Resizing& by) {
+  if (part.kind == PartKind::height_field) return resized_height_field(*part.solid, by);
+  Result<Shape> shape = Shape();
+  if (part.kind == PartKind::rounded_box) {
+    shape = part.box.radius > 0 ? Shape::capsule(part.box.radius * by.scale, 2 * part.box.half.y * by.scale)
+                                : Shape::box(part.box.half * (2 * by.scale));
+  } else if (part.kind == PartKind::cylinder) {
+    shape = Shape::cylinder(part.cylinder.radius * by.scale, 2 * part.cylinder.half_length * by.scale);
+  } else {
+    TriangleMesh mesh = {part.solid->mesh.points, part.solid->mesh.triangles};
+    for (Vec3& point : mesh.points) point = by.point(point);
+    for (Triangle& triangle : mesh.triangles) std::swap(triangle[1], triangle[by.mirrors ? 2 : 1]);
+    Result<Solid> solid = solid_of(std::move(mesh));
+    SUPPLE_TRY(solid);
+    if (part.kind == PartKind::hull) solid->polyhedron = Polyhedron(solid->mesh);
+    if (part.kind == PartKind::distance_field) (solid->field = part.solid->field).resize(by);
+    shape = shape_of(part.kind, std::move(solid));
+  }
+  SUPPLE_TRY(shape);
+  return PlacedShape{*shape};
+}
+
 }  // namespace
 
 void Solid::index() {
@@ -177,6 +212,20 @@ Result<Shape> Shape::compound(std::span<const PlacedShape> parts) {
       return invalid("a compound has more than the limit of 4,096 parts", "parts");
   }
   return Shape(std::make_shared<const ShapeData>(std::move(data)));
+}
+
+Result<Shape> Shape::scaled(float scale, bool mirrored) const {
+  const FloatMode mode;
+  SUPPLE_TRY(validate({"scale", 1e-4, 1e4, "how many times as large it is"}, scale));
+  const Resizing by = {scale, mirrored};
+  if (by.is_identity() || is_plane()) return *this;
+  std::vector<PlacedShape> parts;
+  for (const Part& part : data_->parts) {
+    const Result<PlacedShape> resized = resized_part(part, by);
+    SUPPLE_TRY(resized);
+    parts.push_back({resized->shape, by.pose(part.pose) * resized->pose});
+  }
+  return parts.size() == 1 && parts[0].pose == Pose{} ? Result<Shape>(parts[0].shape) : compound(parts);
 }
 
 bool Shape::is_plane() const { return data_->is_plane(); }

@@ -90,6 +90,10 @@ struct CookedData {
   bool has_colors = false;
   TubeSettings tube;
 
+  /// As `Cooked::scaled` has changed it. All of the above has these in it.
+  float instance_scale = 1;
+  bool mirrored = false;
+
   bool is_strand() const { return !links.empty(); }
   bool has_proxy() const { return type == ActorType::cloth && !drive.empty(); }
   bool is_oriented() const { return type == ActorType::rod || type == ActorType::bones; }

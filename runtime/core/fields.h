@@ -34,6 +34,11 @@ inline constexpr Field fit_field = {"fit", 1e-4, size_limit, "the length of the 
 inline constexpr Field position_field = {"position", -world_limit, world_limit, "m"};
 inline constexpr Field velocity_field = {"velocity", -size_limit, size_limit, "m/s"};
 inline constexpr Field spin_field = {"spin", -size_limit, size_limit, "degrees a second"};
+inline constexpr Field instance_scale_field = {"scale", double{0.01F}, 100, "how many times as large it is"};
+inline constexpr Field importance_field = {"importance", 1e-6, 1e6, "its share of the budget"};
+inline constexpr Field mirrored_field = {"mirrored", 0, 0, "whether it is reflected along its X"};
+inline constexpr Field wind_scale_field = {"wind_scale", 0, 1000, "a factor on the wind that it feels"};
+inline constexpr Field exposure_field = {"exposure", 0, 1, "the share of the air outside that it feels"};
 inline constexpr Field mass_field = {"mass", 1e-6, 1e12, "kg"};
 inline constexpr Field anchor_field = {"anchor", -world_limit, world_limit, "m"};
 inline constexpr Field anchor_b_field = {"anchor_b", -world_limit, world_limit, "the end on b, m"};
@@ -339,6 +344,8 @@ void describe(Is<BodyProperties> auto& s, auto&& visit) {
   visit(damping_field, s.damping);
   visit(Field{"spin_damping", 0, 1e4, "spin decays at this rate, 1/s"}, s.spin_damping);
   visit(Field{"gravity_scale", -100, 100, "the share of gravity that it feels"}, s.gravity_scale);
+  visit(Field{"lock_position", 0, 1, "1 for each of the world's axes along which it cannot move"}, s.lock_position);
+  visit(Field{"lock_rotation", 0, 1, "1 for each of the world's axes about which it cannot turn"}, s.lock_rotation);
 }
 
 void describe(Is<Range> auto& s, auto&& visit) {

@@ -77,6 +77,12 @@ std::optional<Pose> teleported_from(const Pose& before, const Pose& last, const 
   return carried(last, before, last);
 }
 
+Pose extrapolated(const Pose& from, const Pose& to, float share) {
+  if (share <= 1 || from == to) return blend(from, to, share);
+  return {to.position + (to.position - from.position) * (share - 1),
+          turned_by(to.rotation, turn_between(from.rotation, to.rotation) * (share - 1))};
+}
+
 Pose blend(const Pose& from, const Pose& to, float share) {
   if (share >= 1 || from == to) return to;
   const Quat& a = from.rotation;

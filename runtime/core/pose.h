@@ -35,9 +35,23 @@ Pose carried(const Pose& pose, const Pose& from, const Pose& to);
 /// The pose `share` of the way from one to the other, by the shorter turn. Exactly `to` at 1.
 Pose blend(const Pose& from, const Pose& to, float share);
 
+/// As `blend`, and past 1 it goes on as it was going.
+Pose extrapolated(const Pose& from, const Pose& to, float share);
+inline Quat extrapolated(Quat from, Quat to, float share) {
+  return extrapolated(Pose{{}, from}, {{}, to}, share).rotation;
+}
+
 /// If the move from `last` to `next` is longer or turns more than is allowed, where something that came from `before`
 /// would have been instead. Carrying it from there leaves its own motion unbroken.
 std::optional<Pose> teleported_from(const Pose& before, const Pose& last, const Pose& next, float distance,
                                     float degrees);
+
+/// How much further than usual something may move, without being teleported, in a vehicle that goes from one pose to
+/// the other. A vehicle that goes further than any can in a frame has been teleported itself.
+inline float vehicle_stride(const Pose& from, const Pose& to) {
+  constexpr double longest = 50;  // m
+  const double stride = length(to.position - from.position);
+  return stride <= longest ? static_cast<float>(stride) : 0;
+}
 
 }  // namespace supple

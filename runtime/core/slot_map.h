@@ -1,6 +1,7 @@
 // Storage behind generational handles.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <utility>
@@ -14,14 +15,26 @@ struct MapSlot {
   std::uint32_t generation = 1;
 };
 
+/// Neighbouring tags start far apart, and each leaves room for two billion reuses of a slot.
+constexpr std::uint32_t first_generation(std::uint32_t tag) { return 1 + (tag * 0x9e3779b1U & 0x7fffffffU); }
+
+/// One that no solver or world in this process has had.
+inline std::uint32_t new_handle_tag() {
+  static std::atomic<std::uint32_t> next = 0;
+  return next++;
+}
+
 /// Items keep their address until removed, and are visited in the order of their slots.
 template <class Id, class Item>
 class SlotMap {
  public:
+  /// For an empty map. Those with different tags do not take each other's handles.
+  void set_tag(std::uint32_t tag) { first_generation_ = first_generation(tag); }
+
   Id add(Item item) {
     if (free_.empty()) {
       free_.push_back(static_cast<std::uint32_t>(slots_.size()));
-      slots_.emplace_back();
+      slots_.push_back({nullptr, first_generation_});
     }
     const std::uint32_t index = free_.back();
     free_.pop_back();
@@ -68,6 +81,7 @@ class SlotMap {
   using Slot = MapSlot<Item>;
   std::vector<Slot> slots_;
   std::vector<std::uint32_t> free_;
+  std::uint32_t first_generation_ = 1;
 };
 
 }  // namespace supple

@@ -97,9 +97,8 @@ Status check_blade(ActorType type, const Blade& blade) {
 
 Status check_detail(const Detail& detail, bool has_skin) {
   SUPPLE_TRY(validate(detail));
-  if (has_skin || (detail.interval == 1 && detail.simulated)) return {};
-  return invalid("only an actor with a skin can skip steps; give it fewer substeps, or pause it",
-                 detail.simulated ? "interval" : "simulated");
+  if (has_skin || detail.interval == 1) return {};
+  return invalid("only an actor with a skin can skip steps; give it fewer substeps, or turn simulated off", "interval");
 }
 
 Status check_tearable(bool has_proxy) {

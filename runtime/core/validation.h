@@ -96,6 +96,26 @@ Status validate(const T& value) {
   return status;
 }
 
+/// Brings each number of a struct into its field's range.
+template <Described T>
+void keep_in_range(T& value) {
+  describe(value, []<class Member>(const Field& field, Member& member) {
+    const auto keep = [&]<class Part>(Part& part) {
+      if constexpr (Described<Part>) keep_in_range(part);
+      // A little inside, since a bound may round outwards as a float.
+      if constexpr (std::is_same_v<Part, float>) {
+        if (double{part} > field.max) part = static_cast<float>(field.max * (1 - 1e-6));
+        if (double{part} < field.min) part = static_cast<float>(field.min * (1 + 1e-6));
+      }
+    };
+    if constexpr (requires { member.has_value(); }) {
+      if (member) keep(*member);
+    } else {
+      keep(member);
+    }
+  });
+}
+
 }  // namespace supple
 
 /// Returns from the calling function with the error of a failed `Status` or `Result`.

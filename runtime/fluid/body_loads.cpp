@@ -13,11 +13,7 @@ void LoadSums::add(const LoadSums& more) {
 
 // Actors see the move in the next substep, as part of the body's own.
 Screw LoadSums::push(const StepContext& context, BodySlots& slots, Body& body) {
-  const DMat3 inertia = body.inertia(slots.rotation(body.slot));
-  for (std::size_t i = 0; i < 3; ++i) {
-    matrix[i][i] += 1 / double{body.inverse_mass};
-    for (std::size_t j = 0; j < 3; ++j) matrix[3 + i][3 + j] += inertia.columns[i][static_cast<int>(j)];
-  }
+  body.add_mass_to(matrix, slots.rotation(body.slot));
   const auto x = solve_symmetric(matrix, right);
   const Screw move = {narrow({x[0], x[1], x[2]}), narrow({x[3], x[4], x[5]})};
   if (!is_finite(move.linear) || !is_finite(move.angular)) return {};

@@ -125,6 +125,34 @@ void Pool::move_particle(std::uint32_t slot, Vec3 position, Vec3 velocity) {
   wake();
 }
 
+void Pool::carry(const Pose& from, const Pose& to) {
+  const auto [arrival, turn] = carried({drops.origin, {}}, from, to);
+  drops.origin = arrival;
+  for (std::uint32_t slot = 0; slot < drops.count; ++slot) {
+    for (auto* array : {&drops.positions, &drops.starts, &drops.velocities})
+      (*array)[slot].set_xyz(turn * (*array)[slot].xyz());
+  }
+  for (const auto& fluid : drops.fluids) {
+    for (Fluid::Speck& speck : fluid->specks) {
+      speck.start = speck.point.offset = turn * speck.point.offset;
+      speck.point.velocity = turn * speck.point.velocity;
+    }
+  }
+  forget_walls();
+}
+
+void Pool::forget_walls() {
+  neighbourhood_.loosen();
+  walls_.clear();
+  disturb();
+}
+
+Vec3 Pool::mean_velocity() const {
+  DVec3 sum;
+  for (std::uint32_t slot = 0; slot < drops.count; ++slot) sum += widen(drops.velocities[slot].xyz());
+  return narrow(sum / static_cast<double>(std::max(drops.count, 1U)));
+}
+
 bool Pool::reaches(const WorldBox& box, Filter filter) const {
   return !is_dry && overlap(place, box) &&
          std::ranges::any_of(drops.fluids, [&](const auto& fluid) { return fluid->filter.meets(filter); });

@@ -29,6 +29,11 @@ class Pool {
   void move_origin(DVec3 origin);
   /// Call after any change from outside.
   void disturb();
+  /// Moves all of its particles by the rigid motion that takes `from` to `to`.
+  void carry(const Pose& from, const Pose& to);
+  /// Call when what it knows of the colliders near it is wrong.
+  void forget_walls();
+  Vec3 mean_velocity() const;
   void move_particle(std::uint32_t slot, Vec3 position, Vec3 velocity);
   void wake() {
     asleep = false;

@@ -108,12 +108,11 @@ void Pool::find_forces(const StepContext& context, Team* team) {
       kernels_.apply_in_brick(InnerForces<false>{forces}, brick);
     });
   }
-  for (const ForceZone& zone : context.zones) {
-    if (zone.effect != ZoneEffect::acceleration || !overlap(WorldBox::around(zone.position, zone.radius), place))
-      continue;
+  context.zones.for_each_near(place, [&](const ForceZone& zone) {
+    if (zone.effect != ZoneEffect::acceleration || !overlap(bounds_of(zone), place)) return;
     const ZoneField field = zone_field(zone, drops.origin, drops.positions.data(), drops.accelerations.data());
     share_out(team, drops.run_count(), [&](std::uint32_t run) { context.kernels.apply(field, drops.run(run)); });
-  }
+  });
 }
 
 void Pool::keep_density(const StepContext& context, Team* team) {

@@ -1,5 +1,6 @@
 #include "distance_field.h"
 
+#include <algorithm>
 #include <tuple>
 
 namespace supple {
@@ -16,6 +17,14 @@ DistanceField::DistanceField(const TriangleMesh& mesh, std::uint32_t resolution)
   std::vector<std::uint8_t> votes(values_.size());
   for (std::size_t axis = 0; axis < 3; ++axis) vote_along(axis, mesh, votes);
   for (std::size_t i = 0; i < values_.size(); ++i) values_[i] = votes[i] >= 2 ? -values_[i] : values_[i];
+}
+
+void DistanceField::resize(const Resizing& by) {
+  corner_ = by.point(by.mirrors ? position({counts_[0] - 1, 0, 0}) : corner_);
+  cell_ *= by.scale;
+  for (float& value : values_) value *= by.scale;
+  for (auto row = values_.begin(); by.mirrors && row != values_.end(); row += counts_[0])
+    std::reverse(row, row + counts_[0]);
 }
 
 Vec3 DistanceField::position(Node n) const {

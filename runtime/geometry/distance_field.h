@@ -4,6 +4,7 @@
 #include <array>
 #include <vector>
 
+#include "resizing.h"
 #include "triangle_mesh.h"
 
 namespace supple {
@@ -20,6 +21,7 @@ class DistanceField {
   /// The mesh must be indexed. Small holes do no harm.
   DistanceField(const TriangleMesh& mesh, std::uint32_t resolution);
 
+  void resize(const Resizing& by);
   Probe probe(Vec3 point) const;
   float cell() const { return cell_; }
   bool has_inside() const;

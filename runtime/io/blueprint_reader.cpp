@@ -243,11 +243,7 @@ Result<Cooked> load_cooked(const std::filesystem::path& file, Workspace* workspa
 }
 
 Result<Cooked> cook_file(const std::string& path, const std::function<Result<std::string>(const std::string&)>& read) {
-  Workspace workspace;
-  workspace.read = [&](const std::filesystem::path& file) {
-    const std::u8string name = file.lexically_normal().generic_u8string();
-    return read({name.begin(), name.end()});
-  };
+  Workspace workspace = reading_through(read);
   return load_cooked(std::u8string(path.begin(), path.end()), &workspace);
 }
 

@@ -23,7 +23,8 @@ bool names_mesh(const std::filesystem::path& file, bool on_disk) {
 constexpr std::uintmax_t most_saved_megabytes = 4096;
 
 bool is_saved(std::string_view bytes) {
-  return is_cooked(std::as_bytes(std::span(bytes))) || is_snapshot(std::as_bytes(std::span(bytes)));
+  const std::span<const std::byte> start = std::as_bytes(std::span(bytes));
+  return is_cooked(start) || is_prefab(start) || is_snapshot(start);
 }
 
 // A statue, which follows its one joint.
@@ -210,6 +211,21 @@ std::shared_ptr<const Character> Library::character(const YamlValue& named_at) {
   const auto [entry, is_new] = characters_.try_emplace(identity(file));
   if (is_new) entry->second = read_model(file, &named_at, true);
   return entry->second;
+}
+
+Workspace reading_through(const std::function<Result<std::string>(const std::string&)>& read) {
+  Workspace workspace;
+  workspace.read = [&read](const std::filesystem::path& file) {
+    const std::u8string name = file.lexically_normal().generic_u8string();
+    return read({name.begin(), name.end()});
+  };
+  return workspace;
+}
+
+bool is_scene_file(const std::filesystem::path& file, Workspace* workspace) {
+  Library library(workspace);
+  const std::optional<YamlValue> root = library.document(file, nullptr);
+  return root && is_scene(*root);
 }
 
 bool is_mesh_file(const std::filesystem::path& file) { return names_mesh(file, true); }

@@ -65,4 +65,7 @@ class Library {
 /// Whether the map says `type: scene`.
 bool is_scene(const YamlValue& value);
 
+/// One whose files come from a function that takes paths as UTF-8. That must outlive it.
+Workspace reading_through(const std::function<Result<std::string>(const std::string&)>& read);
+
 }  // namespace supple

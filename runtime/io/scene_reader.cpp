@@ -155,6 +155,10 @@ class SceneReader {
     const std::optional<YamlValue> value = map.find("character");
     const std::optional<std::size_t> index = value ? characters_.find(*value) : std::nullopt;
     if (!index) return std::nullopt;
+    for (const std::string_view key : {"scale", "mirrored"}) {
+      if (const std::optional<YamlValue> given = map.find(key))
+        given->report("a garment has the size of its character; scale that, and its blueprint");
+    }
     for (const std::string_view key : {"position", "rotation"}) {
       if (const std::optional<YamlValue> given = map.find(key))
         given->report(fmt::format(
@@ -165,13 +169,32 @@ class SceneReader {
     return index;
   }
 
+  // Instances of one size share a copy, as those of one blueprint do.
+  std::optional<LoadedBlueprint> resized(YamlMap& map, std::optional<LoadedBlueprint> loaded) {
+    float scale = 1;
+    bool mirrored = false;
+    map.read(instance_scale_field, scale);
+    map.read(mirrored_field, mirrored);
+    if (!loaded || (scale == 1 && !mirrored)) return loaded;
+    const auto [entry, is_new] = sizes_.try_emplace({&loaded->cooked.data(), scale, mirrored}, Error{});
+    if (is_new) entry->second = loaded->cooked.scaled(scale, mirrored);
+    if (!entry->second) {
+      map.value().report(entry->second.error());
+      return std::nullopt;
+    }
+    loaded->cooked = *entry->second;
+    if (mirrored) loaded->mesh.reset();  // Its faces would be inside out.
+    return loaded;
+  }
+
   void add_actor(YamlMap& map) {
     Wearer wearer;
     const std::optional<std::size_t> character = read_character(map, wearer);
-    const std::optional<LoadedBlueprint> loaded = blueprint_of(map, wearer);
+    const std::optional<LoadedBlueprint> loaded = resized(map, blueprint_of(map, wearer));
     const std::string name = read_name(map, "actor", actor_names_, loaded ? scene_.actors.size() : no_index);
     ActorDefinition definition = {read_pose(map)};
     map.read(velocity_field, definition.velocity);
+    map.read(wind_scale_field, definition.wind_scale);
     definition.filter = read_filter(map);
     std::optional<Vec3> color;
     map.read(color_field, color);
@@ -221,6 +244,7 @@ class SceneReader {
     const auto a = read_stitch_end(map, "a");
     const auto b = read_stitch_end(map, "b");
     Scene::Stitch stitch = {a.value_or(Scene::StitchEnd{}), b.value_or(Scene::StitchEnd{})};
+    stitch.name = read_name(map, "stitch", stitch_names_, scene_.stitches.size());
     map.read(compliance_field, stitch.compliance);
     map.read(closing_speed_field, stitch.closing_speed);
     if (!a || !b) return;
@@ -235,7 +259,10 @@ class SceneReader {
   void add_body(YamlMap& map) { bodies_.add(map); }
   void add_character(YamlMap& map) { characters_.add(map); }
   void add_drain(YamlMap& map) { scene_.drains.push_back(fluids_.read_drain(map)); }
-  void add_joint(YamlMap& map) { scene_.joints.push_back(read_joint(map, bodies_)); }
+  void add_joint(YamlMap& map) {
+    scene_.joints.push_back(read_joint(map, bodies_));
+    scene_.joints.back().name = read_name(map, "joint", joint_names_, scene_.joints.size() - 1);
+  }
 
   void add_cue(YamlMap& map) {
     if (const std::optional<Scene::Cue> cue = read_cue(map, scene_.actors, actor_names_)) scene_.script.push_back(*cue);
@@ -243,6 +270,7 @@ class SceneReader {
 
   void add_zone(YamlMap& map) {
     ForceZone& zone = scene_.zones.emplace_back();
+    scene_.zone_names.push_back(read_name(map, "zone", zone_names_, scene_.zones.size() - 1));
     map.read_fields(zone);
     if (const Status status = validate_zone(zone); !status) map.value().report(status.error());
   }
@@ -255,11 +283,27 @@ class SceneReader {
   FluidReader fluids_{library_};
   CharacterList characters_{library_, scene_.characters};
   std::map<std::pair<const YamlNode*, const Mesh*>, std::optional<LoadedBlueprint>> blueprints_;
+  std::map<std::tuple<const CookedData*, float, bool>, Result<Cooked>> sizes_;
   Names actor_names_;
+  Names stitch_names_;
+  Names joint_names_;
+  Names zone_names_;
   std::size_t particles_ = 0;
 };
 
 }  // namespace
+
+Result<Scene> cook_scene_file(const std::string& path,
+                              const std::function<Result<std::string>(const std::string&)>& read) {
+  Workspace workspace = reading_through(read);
+  const std::filesystem::path file = std::u8string(path.begin(), path.end());
+  Library library(&workspace);
+  const std::optional<YamlValue> root = library.document(file, nullptr);
+  if (root && !is_scene(*root)) root->report("this is a blueprint, not a scene; load it as an asset");
+  Scene scene = root && is_scene(*root) ? SceneReader(library, nullptr).read(*root) : Scene{};
+  if (library.problems.count() != 0) return library.problems.error();
+  return scene;
+}
 
 Result<Scene> load_scene(const std::filesystem::path& file, std::vector<std::string>* notes, Workspace* workspace) {
   Library library(workspace);

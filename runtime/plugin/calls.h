@@ -1,6 +1,8 @@
 // Calls into a host's hooks. Each leaves the host's allocator out of what the hook itself allocates.
 #pragma once
 
+#include <utility>
+
 #include "host_heap.h"
 
 namespace supple::plugin {
@@ -11,6 +13,19 @@ void call_hook(const Hook& hook, Arguments&&... arguments) {
   const ProcessHeapScope scope;
   hook(std::forward<Arguments>(arguments)...);
 }
+
+/// Sets a flag for as long as it lives.
+class CallbackScope {
+ public:
+  explicit CallbackScope(bool& flag) : flag_(flag), before_(std::exchange(flag, true)) {}
+  CallbackScope(const CallbackScope&) = delete;
+  CallbackScope& operator=(const CallbackScope&) = delete;
+  ~CallbackScope() { flag_ = before_; }
+
+ private:
+  bool& flag_;
+  bool before_;
+};
 
 class ProfileZone {
  public:

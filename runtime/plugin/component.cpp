@@ -1,17 +1,27 @@
 #include "component.h"
 
 #include <algorithm>
+#include <array>
+#include <tuple>
 #include <utility>
+
+#include "spelling.h"
 
 namespace supple::plugin {
 
-Status Component::pose_figure(Solver& solver) {
+Status Component::pose_figure(Solver& solver, const std::optional<Vehicle>& in) {
   // After a jump even no move at all counts as a teleport, so that the figure keeps its stride through this frame.
-  const float usual = figure.teleport_distance;
+  const std::optional<float> usual = figure.teleport_distance;
   if (std::exchange(jumped, false)) figure.teleport_distance = -1;
-  Status status = figure.pose(solver, pose(), joints);
+  Status status = figure.pose(solver, pose(), joints, in);
   figure.teleport_distance = usual;
   return status;
+}
+
+// The revision is read first, so that a reload in between is taken up again.
+std::shared_ptr<const AssetVersion> Component::try_asset() {
+  asset_revision = asset.revision();
+  return asset.version();
 }
 
 Component* ComponentTable::find(ComponentId id) {
@@ -27,7 +37,7 @@ ComponentId ComponentTable::id_of(const Component& component) const {
 ComponentId ComponentTable::add(Component component) {
   if (free_slots.empty()) {
     free_slots.push_back(static_cast<std::uint32_t>(slots.size()));
-    slots.emplace_back();
+    slots.push_back({.generation = first_generation});
   }
   Component& slot = slots[free_slots.back()];
   free_slots.pop_back();
@@ -38,6 +48,15 @@ ComponentId ComponentTable::add(Component component) {
   if (Component* leader = leader_of(slot))
     leader->followers.insert(std::ranges::upper_bound(leader->followers, id.index), id.index);
   return id;
+}
+
+void ComponentTable::renew(Component& component, Component next) {
+  component.drop_appearance();
+  std::tie(next.generation, next.user, next.past_revisions, next.importance, next.vehicle, next.riding) =
+      std::tie(component.generation, component.user, component.past_revisions, component.importance, component.vehicle,
+               component.riding);
+  component = std::move(next);
+  note_parts(component);
 }
 
 void ComponentTable::remove(Component& component) {
@@ -55,6 +74,32 @@ Component* ComponentTable::leader_of(const Component& component) {
   Component* leader = find(is_actor ? component.wearer : component.attachment.actor);
   // A snapshot may name anything.
   return leader != nullptr && leader->role == (is_actor ? Role::figure : Role::actor) ? leader : nullptr;
+}
+
+std::vector<Component*> ComponentTable::actors_of(Component& component) {
+  if (component.role == Role::actor) return {&component};
+  std::vector<Component*> actors;
+  for (const std::uint32_t worn : component.followers) actors.push_back(&slots[worn]);
+  for (const ComponentId id : component.members) {
+    if (Component* member = find(id); member != nullptr && member->role == Role::actor) actors.push_back(member);
+  }
+  return actors;
+}
+
+std::string ComponentTable::describe(const Component& component) {
+  constexpr std::array kinds = {"component", "actor",   "collider", "body",  "mirror", "attachment", "zone",
+                                "figure",    "vehicle", "prefab",   "joint", "stitch", "drain"};
+  std::string text = kinds[static_cast<std::size_t>(component.role)];
+  const Component* const parent = find(component.prefab);
+  const Component* const leader = leader_of(component);
+  if (parent != nullptr) {
+    text += " " + in_quotes(component.name) + " of " + in_quotes(parent->asset_name);
+  } else if (!component.asset_name.empty()) {
+    text += " " + in_quotes(component.asset_name);
+  } else if (leader != nullptr && !leader->asset_name.empty()) {
+    text += " of " + in_quotes(leader->asset_name);
+  }
+  return text + " (component " + std::to_string(id_of(component).index) + ")";
 }
 
 void ComponentTable::list_followers() {

@@ -1,6 +1,7 @@
 // What a world keeps for each component. Everything here is in Supple's space.
 #pragma once
 
+#include "asset_version.h"
 #include "pose.h"
 #include "supple/figure.h"
 #include "supple/world.h"
@@ -8,7 +9,21 @@
 namespace supple::plugin {
 
 /// Their numbers are stored in snapshots.
-enum class Role : std::uint32_t { none, actor, collider, body, mirror, attachment, zone, figure };
+enum class Role : std::uint32_t {
+  none,
+  actor,
+  collider,
+  body,
+  mirror,
+  attachment,
+  zone,
+  figure,
+  vehicle,
+  prefab,
+  joint,
+  stitch,
+  drain
+};
 
 /// An actor's surface, made when it is first asked for.
 struct Appearance {
@@ -39,12 +54,30 @@ struct Component {
   ForceZone zone;
   Figure figure;
   bool report_contacts = false;
+  float scale = 1;  ///< `offset` has these two in it.
+  bool mirrored = false;
+  AssetVersion::Fingerprints fingerprints;  ///< Of the version that it was made from, while `version` is null.
+
+  ComponentId prefab;    ///< The one that it is part of.
+  std::string name;      ///< In that.
+  bool follows = false;  ///< Its object is its prefab's.
+  Vec3 glide;            ///< The velocity and the spin of `offset`, in its object's space.
+  Vec3 twirl;
+  std::vector<ComponentId> members;  ///< Of a prefab. Some may have been removed.
+
+  ComponentId vehicle;  ///< The one that it rides.
+  bool riding = false;  ///< The solver has been given one for it.
+  float exposure = 0;   ///< Of a vehicle.
+  float importance = 1;
+  std::uint32_t level = 0;  ///< How far the budget has lowered its detail...
+  Detail own_detail;        ///< ...from this.
 
   // These belong to the process.
 
   std::vector<std::uint32_t> followers;  ///< The slots, rising, of an actor's attachments or of what a figure wears.
   void* user = nullptr;
-  Asset asset;
+  Asset asset;  ///< A prefab's too.
+  std::shared_ptr<const AssetVersion> version;
   std::uint32_t asset_revision = 0;
   std::unique_ptr<Appearance> appearance;
   std::uint32_t past_revisions = 0;  ///< Of surfaces that it has had before.
@@ -52,7 +85,11 @@ struct Component {
 
   Pose pose() const { return offset == Pose{} ? object.transform : normalized(object.transform * offset); }
   /// For a figure: gives the solver its pose and its joints.
-  Status pose_figure(Solver& solver);
+  Status pose_figure(Solver& solver, const std::optional<Vehicle>& in);
+  /// Whether its asset has changed since it was made from it.
+  bool is_outdated() const { return asset && asset.revision() != asset_revision; }
+  /// Returns the asset's version, which it is then taken to have tried.
+  std::shared_ptr<const AssetVersion> try_asset();
 
   void drop_appearance() {
     if (appearance) past_revisions += appearance->surface.revision() + 1;
@@ -64,14 +101,21 @@ struct Component {
 struct ComponentTable {
   std::vector<Component> slots;
   std::vector<std::uint32_t> free_slots;
+  std::uint32_t first_generation = 1;
 
   Component* find(ComponentId id);
   ComponentId id_of(const Component& component) const;
   ComponentId add(Component component);
+  /// Puts another in its place, under its handle. `list_followers` must follow.
+  void renew(Component& component, Component next);
   /// An actor takes its attachments with it.
   void remove(Component& component);
   /// The actor of an attachment, or the figure that wears an actor. Otherwise null.
   Component* leader_of(const Component& component);
+  /// The component itself if it is an actor, or else the actors of a figure or a prefab.
+  std::vector<Component*> actors_of(Component& component);
+  /// For an error: its kind, its name or its asset's, and its handle.
+  std::string describe(const Component& component);
   /// After `slots` has been replaced.
   void list_followers();
   /// After its parts have changed.

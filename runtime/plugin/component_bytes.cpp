@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstring>
 
+#include "budget.h"
 #include "validation.h"
 
 namespace supple::plugin {
@@ -13,7 +14,7 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 constexpr std::uint32_t components_mark = 0x504d4f43;
-constexpr std::uint32_t components_version = 1;
+constexpr std::uint32_t components_version = 2;
 
 // Writes to `out`, or without one reads from `in`.
 class ComponentStream {
@@ -21,6 +22,7 @@ class ComponentStream {
   std::vector<std::byte>* out = nullptr;
   std::span<const std::byte> in;
   bool sound = true;
+  std::uint32_t version = components_version;
 
   template <class... Members>
   void operator()(Members&... members) {
@@ -60,11 +62,12 @@ class ComponentStream {
     if (sound) list.resize(count);
   }
 
-  void pass(std::optional<float>& number) {
-    bool given = number.has_value();
-    float value = number.value_or(0);
+  template <class T>
+  void pass(std::optional<T>& item) {
+    bool given = item.has_value();
+    T value = item.value_or(T{});
     (*this)(given, value);
-    number = given ? std::optional(value) : std::nullopt;
+    item = given ? std::optional(value) : std::nullopt;
   }
 
   template <class T>
@@ -86,10 +89,10 @@ class ComponentStream {
     const Role before = c.role;
     Role role = before;
     (*this)(role);
-    if (role != before) c = {};
+    if (role != before || version < components_version) c = {};
     c.role = role;
     (*this)(c.generation);
-    sound &= role <= Role::figure;
+    sound &= role <= (version == 1 ? Role::figure : Role::drain);
     if (role == Role::none) return;
     (*this)(c.object.transform, c.object.velocity, c.object.spin, c.offset, c.placed, c.jumped);
     Figure::Memory& figure = c.figure.memory();
@@ -109,6 +112,28 @@ class ComponentStream {
     } else {
       (*this)(c.parts.collider);
     }
+    if (version >= 2) pass_version_2(c);
+  }
+
+  void pass_version_2(Component& c) {
+    if (out != nullptr && c.version) c.fingerprints = c.version->fingerprints();
+    (*this)(c.scale, c.mirrored, c.prefab, c.name, c.follows, c.vehicle);
+    Figure::Memory& figure = c.figure.memory();
+    if (c.role == Role::actor) {
+      (*this)(c.fingerprints.whole, c.riding, c.importance, c.level, c.own_detail.substeps, c.own_detail.interval,
+              c.own_detail.simulated, c.own_detail.fade);
+    } else if (c.role == Role::figure) {
+      (*this)(figure.stride_seconds, figure.vehicle, c.figure.teleport_distance, c.figure.teleport_angle);
+      std::tie(figure.scale, figure.mirrored) = std::pair(c.scale, c.mirrored);
+    } else if (c.role == Role::prefab) {
+      (*this)(c.asset_name, c.fingerprints.whole, c.fingerprints.layout, c.members);
+    } else {
+      (*this)(c.glide, c.twirl, c.exposure, c.parts.joint, c.parts.stitch, c.parts.drain);
+    }
+    if (out != nullptr) return;
+    sound &= validate(instance_scale_field, c.scale) && validate(importance_field, c.importance) &&
+             c.level <= lowest_level && validate(c.own_detail) && validate(velocity_field, c.glide / 100) &&
+             validate(spin_field, c.twirl / 2);
   }
 };
 
@@ -118,11 +143,11 @@ void write_components(ComponentTable& table, std::vector<std::byte>& bytes) {
   bytes.clear();
   std::uint32_t mark = components_mark;
   std::uint32_t version = components_version;
-  ComponentStream{&bytes}(mark, version, table.slots, table.free_slots);
+  ComponentStream{&bytes}(mark, version, table.slots, table.free_slots, table.first_generation);
 }
 
 Status read_components(std::span<const std::byte> bytes, std::vector<Component>& slots,
-                       std::vector<std::uint32_t>& free_slots) {
+                       std::vector<std::uint32_t>& free_slots, std::uint32_t& first_generation) {
   if (bytes.empty()) {
     slots.clear();
     free_slots.clear();
@@ -136,7 +161,10 @@ Status read_components(std::span<const std::byte> bytes, std::vector<Component>&
     return Error{ErrorCode::bad_file, "this snapshot was not saved by a world; restore it into a solver"};
   if (version > components_version)
     return Error{ErrorCode::bad_file, "this snapshot is newer than this release reads; update Supple"};
+  stream.version = version;
   stream(slots, free_slots);
+  if (version >= 2) stream(first_generation);
+  stream.sound &= first_generation != 0;
   // Each free slot is listed once.
   for (Component& slot : slots) slot.was_awake = true;
   for (const std::uint32_t index : free_slots)

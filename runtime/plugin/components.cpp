@@ -1,25 +1,26 @@
 // The public world: adding, moving and finding components.
 #include "influences.h"
+#include "resized_settings.h"
 #include "world_state.h"
 
 namespace supple::plugin {
-namespace {
 
-Result<Component> bound(Role role, const Binding& binding, const Space& space) {
+Result<Component> World::State::bound(Role role, const Binding& binding) const {
   const FloatMode mode;
   const Pose transform = space.from_host(binding.transform);
   const Pose offset = space.from_host(binding.offset);
   SUPPLE_TRY(validate(transform));
   SUPPLE_TRY(validate(offset));
-  Component component = {
-      .role = role, .object = {normalized(transform)}, .offset = normalized(offset), .user = binding.user};
+  SUPPLE_TRY(validate(instance_scale_field, binding.scale));
+  Component component = {.role = role,
+                         .object = {normalized(transform)},
+                         .offset = Resizing{binding.scale, binding.mirrored}.pose(normalized(offset)),
+                         .scale = binding.scale,
+                         .mirrored = binding.mirrored,
+                         .user = binding.user};
   component.placed = component.pose();
   return component;
 }
-
-Pose object_of(const Pose& pose, const Pose& offset) { return pose * relative_to({}, offset); }
-
-}  // namespace
 
 Status World::State::take_state(Component& component, const ObjectState& in_host) {
   const FloatMode mode;
@@ -44,44 +45,55 @@ ObjectState World::State::host_state(const Component& component) const {
 
 Result<ComponentId> World::add_actor(const ActorComponent& actor, const Binding& binding) {
   const Visit visit(*state_);
+  SUPPLE_TRY(visit.may_change());
   if (!actor.asset) return invalid("an actor needs an asset", "asset");
-  Result<Component> component = bound(Role::actor, binding, space());
+  Result<Component> component = state_->bound(Role::actor, binding);
   SUPPLE_TRY(component);
-  component->asset_revision = actor.asset.revision();
-  const Cooked cooked = actor.asset.cooked();
+  component->asset = actor.asset;
+  component->version = component->try_asset();
   Component* figure = state_->components.find(actor.wearer);
   if (actor.wearer) {
     if (figure == nullptr) return stale_component();
     if (figure->role != Role::figure) return invalid("only a figure can wear an actor", "wearer");
-    if (cooked.joints().empty())
-      return invalid("this blueprint has no skin; give it a wearer and a skin constraint", "wearer");
+    const std::size_t joints = component->version->cooked()->joints().size();
+    if (joints == 0) return invalid("this blueprint has no skin; give it a wearer and a skin constraint", "wearer");
+    if (!figure->joints.empty()) SUPPLE_TRY(check_joints(figure->joints, joints));
     component->placed = figure->pose();
+    std::tie(component->scale, component->mirrored) = std::pair(figure->scale, figure->mirrored);
   }
+  const Result<Cooked> cooked = component->version->cooked(component->scale, component->mirrored);
+  SUPPLE_TRY(cooked);
   const Result<ActorId> added = state_->solver->add_actor(
-      cooked, {component->placed, space().from_host(actor.velocity), actor.filter, actor.report_contacts});
+      *cooked,
+      {component->placed, space().from_host(actor.velocity), actor.filter, actor.report_contacts, actor.wind_scale});
   SUPPLE_TRY(added);
   if (figure != nullptr) figure->figure.wear(*added);
   component->parts.actor = *added;
   component->wearer = actor.wearer;
   component->report_contacts = actor.report_contacts;
-  component->asset = actor.asset;
   component->asset_name = actor.asset.name();
   return state_->components.add(*std::move(component));
 }
 
 Result<ComponentId> World::add_collider(const ColliderComponent& collider, const Binding& binding) {
   const Visit visit(*state_);
+  SUPPLE_TRY(visit.may_change());
   if (collider.mirror && !collider.body) return invalid("a mirror needs the properties of its body", "mirror");
-  Result<Component> component = bound(collider.mirror ? Role::mirror
-                                      : collider.body ? Role::body
-                                                      : Role::collider,
-                                      binding, space());
+  Result<Component> component = state_->bound(collider.mirror ? Role::mirror
+                                              : collider.body ? Role::body
+                                                              : Role::collider,
+                                              binding);
   SUPPLE_TRY(component);
-  const ColliderDefinition definition = {component->placed, collider.material, collider.shape, collider.filter,
+  const Resizing size = {binding.scale, binding.mirrored};
+  const Result<Shape> shape = collider.shape.scaled(size.scale, size.mirrors);
+  SUPPLE_TRY(shape);
+  if (collider.body) SUPPLE_TRY(validate(*collider.body));
+  const ColliderDefinition definition = {component->placed, collider.material, *shape, collider.filter,
                                          collider.trigger};
   const Result<ColliderId> added =
       collider.body
-          ? state_->solver->add_body({definition, *collider.body, {}, {}, collider.report_contacts, collider.mirror})
+          ? state_->solver->add_body(
+                {definition, resized(*collider.body, size), {}, {}, collider.report_contacts, collider.mirror})
           : state_->solver->add_collider(definition);
   SUPPLE_TRY(added);
   component->parts.collider = *added;
@@ -103,10 +115,11 @@ Result<AttachmentId> World::State::attach(const Component& attachment, ActorId a
 
 Result<ComponentId> World::add_attachment(const AttachmentComponent& attachment, const Binding& binding) {
   const Visit visit(*state_);
+  SUPPLE_TRY(visit.may_change());
   const Component* actor = state_->components.find(attachment.actor);
   if (actor == nullptr) return stale_component();
   if (actor->role != Role::actor) return invalid("that component is not an actor", "actor");
-  Result<Component> component = bound(Role::attachment, binding, space());
+  Result<Component> component = state_->bound(Role::attachment, binding);
   SUPPLE_TRY(component);
   component->attachment = attachment;
   const Result<AttachmentId> added = state_->attach(*component, actor->parts.actor);
@@ -121,53 +134,113 @@ Result<ComponentId> World::add_attachment(const AttachmentComponent& attachment,
 
 Result<ComponentId> World::add_zone(const ForceZone& zone, const Binding& binding) {
   const Visit visit(*state_);
-  Result<Component> component = bound(Role::zone, binding, space());
+  SUPPLE_TRY(visit.may_change());
+  Result<Component> component = state_->bound(Role::zone, binding);
   SUPPLE_TRY(component);
-  const Result<ZoneId> added = state_->solver->add_zone(placed_zone(zone, component->placed));
+  SUPPLE_TRY(validate_zone(zone));
+  component->zone = resized(zone, {binding.scale, binding.mirrored});
+  const Result<ZoneId> added = state_->solver->add_zone(placed_zone(component->zone, component->placed));
   SUPPLE_TRY(added);
-  component->zone = zone;
   component->parts.zone = *added;
   return state_->components.add(*std::move(component));
 }
 
 Status World::set_zone(ComponentId component, const ForceZone& zone) {
   const Visit visit(*state_);
-  Component* found = state_->components.find(component);
-  if (found == nullptr) return stale_component();
-  if (found->role != Role::zone) return invalid("that component is not a zone");
-  SUPPLE_TRY(state_->solver->set_zone(found->parts.zone, placed_zone(zone, found->placed)));
-  found->zone = zone;
+  const Result<Component*> changed = visit.changing(component);
+  SUPPLE_TRY(changed);
+  Component& found = **changed;
+  if (found.role != Role::zone) return invalid("that component is not a zone");
+  SUPPLE_TRY(validate_zone(zone));
+  const ForceZone sized = resized(zone, {found.scale, found.mirrored});
+  SUPPLE_TRY(state_->solver->set_zone(found.parts.zone, placed_zone(sized, found.placed)));
+  found.zone = sized;
   return {};
 }
 
 Result<ComponentId> World::add_figure(const FigureComponent& figure, const Binding& binding) {
   const Visit visit(*state_);
-  Result<Component> component = bound(Role::figure, binding, space());
+  SUPPLE_TRY(visit.may_change());
+  Result<Component> component = state_->bound(Role::figure, binding);
   SUPPLE_TRY(component);
   std::vector<JointCapsule> capsules;
   for (const auto& [joint, a, b, radius] : figure.capsules)
     capsules.push_back({joint, space().from_host(a), space().from_host(b), space().from_host(radius)});
+
   Result<Figure> added =
-      Figure::add(*state_->solver, capsules, {component->placed, figure.material, {}, figure.filter});
+      add_scaled_figure(*state_->solver, capsules, {component->placed, figure.material, {}, figure.filter}, *component);
   SUPPLE_TRY(added);
   component->figure = *std::move(added);
   component->parts.aggregate = component->figure.aggregate();
   return state_->components.add(*std::move(component));
 }
 
-// The game may have removed its parts from the solver already.
+Result<ComponentId> World::add_vehicle(const VehicleComponent& vehicle, const Binding& binding) {
+  const Visit visit(*state_);
+  SUPPLE_TRY(visit.may_change());
+  SUPPLE_TRY(validate(exposure_field, vehicle.exposure));
+  Result<Component> component = state_->bound(Role::vehicle, binding);
+  SUPPLE_TRY(component);
+  component->exposure = vehicle.exposure;
+  return state_->components.add(*std::move(component));
+}
+
+Result<RopeComponents> World::add_rope(const RopeComponent& rope) {
+  const Visit visit(*state_);
+  SUPPLE_TRY(visit.may_change());
+  const Result<Component> from = state_->bound(Role::attachment, rope.from.binding);
+  const Result<Component> to = state_->bound(Role::attachment, rope.to.binding);
+  SUPPLE_TRY(from);
+  SUPPLE_TRY(to);
+  RopeShape shape = rope.shape;
+  for (std::optional<float>* size : {&shape.length, &shape.spacing}) {
+    if (*size) *size = space().from_host(**size);
+  }
+  const Result<Cooked> cooked = cook_rope(narrow(to->placed.position - from->placed.position), shape);
+  SUPPLE_TRY(cooked);
+  const Pose start = {from->placed.position};
+  const Result<ActorId> actor = state_->solver->add_actor(*cooked, {start, {}, rope.filter});
+  SUPPLE_TRY(actor);
+  const ComponentId id =
+      state_->components.add({.role = Role::actor, .parts = {*actor}, .object = {start}, .placed = start});
+  const auto tie = [&](const char* group, const RopeComponent::End& end) {
+    return end.loose ? ComponentId{}
+                     : add_attachment({.actor = id, .group = group, .collider = end.collider}, end.binding);
+  };
+  const Result<ComponentId> first = tie("start", rope.from);
+  const Result<ComponentId> last = tie("end", rope.to);
+  if (first && last) return RopeComponents{id, *first, *last};
+  state_->remove(*state_->components.find(id));
+  return first ? last.error() : first.error();
+}
+
+// The game may have removed them from the solver already.
+void World::State::remove_parts(Component& component) {
+  const auto [actor, collider, attachment, zone, aggregate, joint, stitch, drain] = std::exchange(component.parts, {});
+  if (actor) static_cast<void>(solver->remove_actor(actor));
+  if (collider) static_cast<void>(solver->remove_collider(collider));
+  if (attachment) static_cast<void>(solver->detach(attachment));
+  if (zone) static_cast<void>(solver->remove_zone(zone));
+  if (aggregate) static_cast<void>(solver->remove_aggregate(aggregate));
+  if (joint) static_cast<void>(solver->remove_joint(joint));
+  if (stitch) static_cast<void>(solver->unstitch(stitch));
+  if (drain) static_cast<void>(solver->remove_drain(drain));
+}
+
+void World::State::remove(Component& component) {
+  for (const ComponentId id : std::exchange(component.members, {})) {
+    Component* const member = components.find(id);
+    if (member != nullptr && member->role != Role::prefab) remove(*member);
+  }
+  remove_parts(component);
+  components.remove(component);
+}
+
 Status World::remove(ComponentId component) {
   const Visit visit(*state_);
-  Component* found = state_->components.find(component);
-  if (found == nullptr) return stale_component();
-  Solver& its_solver = *state_->solver;
-  const auto& [actor, collider, attachment, zone, aggregate] = found->parts;
-  if (actor) static_cast<void>(its_solver.remove_actor(actor));
-  if (collider) static_cast<void>(its_solver.remove_collider(collider));
-  if (attachment) static_cast<void>(its_solver.detach(attachment));
-  if (zone) static_cast<void>(its_solver.remove_zone(zone));
-  if (aggregate) static_cast<void>(its_solver.remove_aggregate(aggregate));
-  state_->components.remove(*found);
+  const Result<Component*> found = visit.changing(component);
+  SUPPLE_TRY(found);
+  state_->remove(**found);
   return {};
 }
 
@@ -176,7 +249,9 @@ Status World::move(ComponentId component, const ObjectState& state) {
   Component* found = state_->components.find(component);
   if (found == nullptr) return stale_component();
   if (found->role == Role::body) return invalid("forces move a body; teleport it, or make it a mirror");
-  return state_->take_state(*found, state);
+  SUPPLE_TRY(state_->take_state(*found, state));
+  found->follows = false;
+  return {};
 }
 
 Status World::pose(ComponentId component, std::span<const Transform> joints) {
@@ -193,6 +268,9 @@ Status World::pose(ComponentId component, std::span<const Transform> joints) {
   if (needed == 0 && found->role != Role::figure) return invalid("only a figure, or an actor with a skin, has joints");
   for (const Figure::Memory::Limb& limb : found->figure.memory().limbs)
     needed = std::max(needed, std::size_t{limb.joint} + 1);
+  for (const ActorId worn : found->figure.memory().worn) {
+    if (const Result<Cooked> cooked = state_->solver->cooked(worn)) needed = std::max(needed, cooked->joints().size());
+  }
   const FloatMode mode;
   std::vector<Transform>& converted = state_->converted_joints;
   converted.clear();

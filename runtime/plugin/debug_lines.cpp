@@ -58,6 +58,7 @@ class Pen {
 
 void World::draw(const DebugDraw& draw) {
   const Visit visit(*state_);
+  const CallbackScope scope(state_->in_callback);
   const Pen pen(draw, space());
   const Solver& its_solver = *state_->solver;
   constexpr Vec3 orange = {1, 0.6F, 0.2F};

@@ -21,6 +21,21 @@ void inherit(Component& next, Component& last, const Solver& solver) {
   if (!cooked || &cooked->data() != &appearance.cooked.data() || changed) next.drop_appearance();
 }
 
+// If the asset is not what the component was saved with, the next tick takes it up as it does any reload.
+void find_asset(Component& component, const Module& module) {
+  if (!component.asset && component.role == Role::actor && !component.asset_name.empty())
+    component.asset = module.find(component.asset_name);
+  if (!component.asset && component.role == Role::prefab)
+    component.asset = module.find_prefab(component.asset_name).asset();
+  if (!component.asset) return;
+  const std::shared_ptr<const AssetVersion> version = component.try_asset();
+  if (component.fingerprints.whole == 0 || component.fingerprints.whole == version->fingerprints().whole) {
+    component.version = version;
+  } else {
+    --component.asset_revision;
+  }
+}
+
 // So that no handle that is stale, or past all that the solver has, is indexed.
 void forget_missing(Component& component, const Solver& solver) {
   if (component.parts.actor && !solver.actor_state(component.parts.actor)) component.parts.actor = {};
@@ -41,26 +56,29 @@ void World::save(Snapshot& into) {
 Status World::restore(const Snapshot& snapshot) {
   State& state = *state_;
   const Visit visit(state);
-  SUPPLE_TRY(read_components(snapshot.user, state.restored, state.restored_free));
+  SUPPLE_TRY(visit.may_change());
+  std::uint32_t first_generation = state.components.first_generation;
+  SUPPLE_TRY(read_components(snapshot.user, state.restored, state.restored_free, first_generation));
   SUPPLE_TRY(state.solver->restore(snapshot));
   std::swap(state.components.slots, state.restored);
   std::swap(state.components.free_slots, state.restored_free);
+  state.components.first_generation = first_generation;
   state.components.list_followers();
   for (std::size_t i = 0; i < state.components.slots.size(); ++i) {
     Component& component = state.components.slots[i];
     if (i < state.restored.size()) inherit(component, state.restored[i], *state.solver);
-    if (component.role == Role::actor && !component.asset) component.asset = state.module.find(component.asset_name);
-    // A replay must meet the blueprint that was saved, so only a later reload counts.
-    if (component.asset) component.asset_revision = component.asset.revision();
+    find_asset(component, state.module);
     forget_missing(component, *state.solver);
     state.components.note_parts(component);
   }
   for (Component& last : state.restored) {
     last.user = nullptr;
     last.asset = {};
+    last.version.reset();
     last.appearance.reset();
   }
   state.reported = true;
+  state.budget.look_again();
   ++state.moment;
   return {};
 }

@@ -3,6 +3,7 @@
 
 #include <atomic>
 
+#include "budget.h"
 #include "calls.h"
 #include "component.h"
 #include "deferred_exception.h"
@@ -12,6 +13,10 @@
 #include "validation.h"
 
 namespace supple::plugin {
+
+inline Error stale_component() {
+  return {ErrorCode::stale_handle, "this component was removed, or never added to this world"};
+}
 
 struct World::State {
   State(Module its_module, WorldDefinition& definition)
@@ -31,11 +36,30 @@ struct World::State {
   void report_step();
   /// Tells the solver where the component is, if that has changed.
   Status place(Component& component);
+  /// The vehicle that it stands in, or that its prefab does.
+  std::optional<Vehicle> vehicle_of(const Component& component);
+  /// Runs one of the host's callbacks, during which the world refuses changes.
+  template <class Hook, class... Arguments>
+  void call_host(const Hook& hook, Arguments&&... arguments) {
+    const CallbackScope scope(in_callback);
+    call_hook(hook, std::forward<Arguments>(arguments)...);
+  }
+  /// With the binding in Supple's space.
+  Result<Component> bound(Role role, const Binding& binding) const;
+  /// Takes it out of the solver, and leaves the component.
+  void remove_parts(Component& component);
+  void remove(Component& component);
+  /// Makes its members as its version has them. Bodies that are as they were in `last` stay in the solver.
+  Status build_prefab(ComponentId prefab, const Scene* last = nullptr);
+  Status reload_prefab(ComponentId prefab);
+  Status reload(ComponentId component);
   Status take_state(Component& component, const ObjectState& in_host);
   ObjectState host_state(const Component& component) const;
   Result<AttachmentId> attach(const Component& attachment, ActorId actor);
-  /// Gives an actor its asset as it is now. On failure it stays as it was.
-  Status respawn(Component& actor);
+  /// On failure it stays as it was.
+  Status replace(Component& actor, const Cooked& cooked, bool restarts = false);
+  /// Where its rest shape would stand if it had moved rigidly with what holds it.
+  Pose standing_pose(const Component& actor);
   Status refresh_appearance(Component& actor);
 
   Module module;
@@ -48,6 +72,8 @@ struct World::State {
   StepProfile profile;
   std::optional<Solver> solver;
   ComponentTable components;
+  Budget budget;
+  bool in_callback = false;
   // Working memory.
   std::vector<Transform> converted_joints;
   std::vector<Component> restored;
@@ -64,13 +90,33 @@ struct World::State {
 /// Every call that changes a world holds one.
 class World::Visit {
  public:
-  explicit Visit(State& state) : scope_(state.hooks.allocator) { state.join(); }
+  explicit Visit(State& state) : scope_(state.hooks.allocator), state_(state) { state.join(); }
+
+  /// The world is in the middle of a loop over its components while it calls the host.
+  Status may_change() const {
+    if (!state_.in_callback) return {};
+    return invalid(
+        "a world cannot be changed from inside one of its callbacks; note the change, and make it afterwards");
+  }
+  /// For a call that changes it.
+  Result<Component*> changing(ComponentId id) const {
+    SUPPLE_TRY(may_change());
+    Component* const found = state_.components.find(id);
+    if (found == nullptr) return stale_component();
+    return found;
+  }
 
  private:
   AllocationScope scope_;
+  State& state_;
 };
 
-inline Error stale_component() { return {ErrorCode::stale_handle, "this component was removed, or never added"}; }
+/// At the size of its component.
+Result<Figure> add_scaled_figure(Solver& solver, std::span<const JointCapsule> capsules, const ColliderDefinition& like,
+                                 const Component& component);
+
+/// Where the object is, for a component at this pose and offset.
+inline Pose object_of(const Pose& pose, const Pose& offset) { return pose * relative_to({}, offset); }
 
 inline ForceZone placed_zone(ForceZone zone, const Pose& pose) {
   zone.position = pose.position + pose.rotation * zone.position;

@@ -10,6 +10,8 @@ namespace {
 
 // Moments that differ by less than this share are taken as equal, which spares the body the gyroscopic term.
 constexpr float even = 1e-5F;
+// How many times as hard it is to move a body along a locked axis.
+constexpr double immovable = 1e9;
 
 float thickness_of(const Part& part) {
   if (part.kind != PartKind::hull) return std::min({part.bounds.max.x, part.bounds.max.y, part.bounds.max.z});
@@ -79,13 +81,41 @@ Pose Body::shape_pose(const Pose& of_mass) const {
   return {of_mass.position - rotation * mass_frame.position, rotation};
 }
 
+DVec3 Body::masses() const {
+  const DVec3 free = widen(unless_locked({1, 1, 1}, properties.lock_position));
+  return (free + (DVec3{1, 1, 1} - free) * immovable) * (1 / double{inverse_mass});
+}
+
 DMat3 Body::inertia(Quat axes) const {
   const DVec3 inverse = widen(inverse_moments);
-  return DMat3::of(axes).with_principal({1 / inverse.x, 1 / inverse.y, 1 / inverse.z});
+  if (properties.lock_rotation == Vec3{})
+    return DMat3::of(axes).with_principal({1 / inverse.x, 1 / inverse.y, 1 / inverse.z});
+  const DVec3 free = widen(unless_locked({1, 1, 1}, properties.lock_rotation));
+  const auto [x, y, z] = (DMat3::diagonal(free) * DMat3::of(axes).with_principal(inverse) * DMat3::diagonal(free) +
+                          DMat3::diagonal((DVec3{1, 1, 1} - free) * (inverse.y / immovable)))
+                             .columns;
+  return DMat3{{cross(y, z), cross(z, x), cross(x, y)}} * (1 / dot(x, cross(y, z)));
+}
+
+Mat3 Body::inverse_inertia(Quat axes) const {
+  const Mat3 whole = Mat3::of(axes).with_principal(inverse_moments);
+  if (properties.lock_rotation == Vec3{}) return whole;
+  const Mat3 free = Mat3::diagonal(unless_locked({1, 1, 1}, properties.lock_rotation));
+  return free * whole * free;
+}
+
+void Body::add_mass_to(std::array<std::array<double, 6>, 6>& matrix, Quat axes) const {
+  const DVec3 along = masses();
+  const DMat3 about = inertia(axes);
+  for (std::size_t i = 0; i < 3; ++i) {
+    matrix[i][i] += along[static_cast<int>(i)];
+    for (std::size_t j = 0; j < 3; ++j) matrix[3 + i][3 + j] += about.columns[i][static_cast<int>(j)];
+  }
 }
 
 void Body::add_impulse(const BodyImpulse& impulse) {
-  velocity = velocity + Screw{impulse.linear * inverse_mass, inverse_inertia(frame.rotation) * impulse.angular};
+  velocity =
+      unlocked(velocity + Screw{impulse.linear * inverse_mass, inverse_inertia(frame.rotation) * impulse.angular});
 }
 
 void Body::add_to(Hasher& hasher) const {

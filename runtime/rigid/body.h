@@ -1,6 +1,7 @@
 // One dynamic body. A step works on a copy of its state, so this stays as it was until the step is finished.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <vector>
 
@@ -18,6 +19,10 @@ namespace supple {
 struct Attachment;
 struct Joint;
 
+inline Vec3 unless_locked(Vec3 v, Vec3 locks) {
+  return {locks.x != 0 ? 0 : v.x, locks.y != 0 ? 0 : v.y, locks.z != 0 ? 0 : v.z};
+}
+
 struct Body {
   Body(const BodyDefinition& source, const MassProperties& mass);
 
@@ -30,11 +35,24 @@ struct Body {
   /// The shape's pose, for one of the centre of mass and principal axes.
   Pose shape_pose(const Pose& of_mass) const;
   Pose pose() const { return shape_pose(frame); }
-  /// In the world, with its principal axes turned so.
+  bool has_locks() const { return properties.lock_position != Vec3{} || properties.lock_rotation != Vec3{}; }
+  /// Without the parts that are along its locked axes.
+  Screw unlocked(const Screw& screw) const {
+    return has_locks() ? Screw{unless_locked(screw.linear, properties.lock_position),
+                               unless_locked(screw.angular, properties.lock_rotation)}
+                       : screw;
+  }
+  /// Along each of the world's axes. A locked one has so much that nothing moves it.
+  DVec3 masses() const;
+  /// In the world, with its principal axes turned so. Locks cut rows and columns out of its inverse, as they do in the
+  /// engines that mirrors stand for.
   DMat3 inertia(Quat axes) const;
-  /// The angular momentum of a spin, as it is turned now.
-  Vec3 momentum_of(Vec3 spin) const { return narrow(inertia(frame.rotation) * widen(spin)); }
-  Mat3 inverse_inertia(Quat axes) const { return Mat3::of(axes).with_principal(inverse_moments); }
+  Mat3 inverse_inertia(Quat axes) const;
+  /// Adds both to the lower half of a matrix, whose rows are moves and then turns.
+  void add_mass_to(std::array<std::array<double, 6>, 6>& matrix, Quat axes) const;
+  /// The angular momentum of a spin, as it is turned now or with its principal axes turned so.
+  Vec3 momentum_of(Vec3 spin) const { return momentum_of(spin, frame.rotation); }
+  Vec3 momentum_of(Vec3 spin, Quat axes) const { return narrow(inertia(axes) * widen(unlocked({{}, spin}).angular)); }
   void add_impulse(const BodyImpulse& impulse);
   void add_to(Hasher& hasher) const;
 

@@ -48,7 +48,9 @@ void BodyGroup::begin(const StepContext& context, std::span<Body* const> bodies,
     Screw forces = body->mirror ? body->mirror->forces(context, *body)
                                 : Screw{context.settings.gravity * body->properties.gravity_scale, {}};
     forces = forces + Screw{body->force.linear * body->inverse_mass, body->force.angular};
-    for (const ForceZone& zone : context.zones) forces.linear += zone_acceleration(zone, body->frame.position);
+    context.zones.for_each_near(WorldBox::around(body->frame.position, 0), [&](const ForceZone& zone) {
+      forces.linear += zone_acceleration(zone, body->frame.position);
+    });
     slots.add(*body, body->mirror ? body->mirror->start(context, *body) : body->velocity, forces, context.substep);
     body->touches.clear();
     if (!context.settings[body_contact].enabled) body->manifolds.clear();
@@ -130,12 +132,14 @@ void BodyGroup::solve(const StepContext& context, Stage stage, Team* team) {
   for (int left = std::max(iterations(joint), iterations(body_contact)); left > 0; --left) {
     if (left <= iterations(joint)) joints_.run(context, stage, slots, team);
     if (left <= iterations(body_contact)) contacts_.run(context, stage, slots, team);
+    slots.apply_locks();
   }
 }
 
 void BodyGroup::advance(const StepContext& context, int substep, Team* team) {
   const BodyKernels& kernels = context.kernels.bodies;
   for_each_body(kernels.accelerate, {slots.arrays(context.substep)}, {0, slots.body_count}, team);
+  slots.apply_locks();
   if (substep == 0) {
     strays_.assign(slots.body_count, 1);
     marks_.resize(slots.body_count);
@@ -160,6 +164,7 @@ void BodyGroup::advance(const StepContext& context, int substep, Team* team) {
 void BodyGroup::settle(const StepContext& context, Team* team) {
   solve(context, Stage::relax, team);
   contacts_.run(context, Stage::bounce, slots, team);
+  slots.apply_locks();
   if (reports_) report();
 }
 
@@ -210,8 +215,10 @@ void BodyGroup::finish(const StepContext& context, Body& body, ColliderWorld& co
 
   const SolverSettings& settings = context.settings;
   const bool slow = length(moved.linear) + length(moved.angular) * body.reach < settings.sleep_speed * context.step;
-  body.calm_time =
-      settings.sleep && slow && (!body.mirror || body.mirror->is_still()) ? body.calm_time + context.step : 0;
+  const bool calm = settings.sleep && slow && (!body.mirror || body.mirror->is_still());
+  // A mirror settles with its host at the end of a frame, so it must stay awake until then.
+  const bool must_wait = body.mirror && !context.frame.ends && body.calm_time + context.step >= settings.sleep_time;
+  body.calm_time = calm ? body.calm_time + (must_wait ? 0 : context.step) : 0;
 }
 
 void BodyGroup::abandon() const {

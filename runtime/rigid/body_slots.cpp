@@ -15,6 +15,7 @@ void BodySlots::clear() {
   traits.clear();
   watches.clear();
   thicknesses.clear();
+  locked.clear();
   body_count = 0;
   any_kinematic_ = false;
 }
@@ -31,6 +32,22 @@ void BodySlots::add(Body& body, const Screw& velocity, const Screw& force, float
   own.acceleration = with_w(force.linear, decay(body.properties.damping * substep));
   own.torque = with_w(force.angular, decay(body.properties.spin_damping * substep));
   watches.emplace_back();
+  if (!body.has_locks()) return;
+  locked.push_back(&body);
+  // With at most one axis to turn about, an even inertia is exact, and spares it the gyroscopic term.
+  const Vec3 free = unless_locked({1, 1, 1}, body.properties.lock_rotation);
+  if (free.x + free.y + free.z > 1) return;
+  const float inverse = std::max(body.inverse_inertia(body.frame.rotation).trace(), 1e-6F * body.inverse_moments.y);
+  motion.spin.w = inverse;
+  own.inverse_inertia.set_xyz({inverse, inverse, inverse});
+}
+
+void BodySlots::apply_locks() {
+  for (const Body* body : locked) {
+    const Screw allowed = body->unlocked(velocity(body->slot));
+    motions[body->slot].velocity.set_xyz(allowed.linear);
+    motions[body->slot].spin.set_xyz(allowed.angular);
+  }
 }
 
 std::uint32_t BodySlots::add_fixed(const Screw& velocity, Quat rotation) {
@@ -59,7 +76,8 @@ void BodySlots::displace(std::uint32_t slot, const Screw& by) {
   traits[slot].rotation = packed(turned_by(rotation(slot), by.angular));
 }
 
-void BodySlots::shove(Body& body, const Screw& move, float substep) {
+void BodySlots::shove(Body& body, const Screw& wanted, float substep) {
+  const Screw move = body.unlocked(wanted);
   const Screw velocity = move * (1 / substep);
   displace(body.slot, move);
   add_velocity(body.slot, velocity);

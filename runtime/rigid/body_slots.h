@@ -40,6 +40,8 @@ class BodySlots {
     return Mat3::of(rotation(slot)).with_principal(traits[slot].inverse_inertia.xyz());
   }
 
+  /// Kernels know nothing of locks. This takes back the velocity that they have given along them.
+  void apply_locks();
   void add_velocity(std::uint32_t slot, const Screw& change);
   /// Moves and turns it, and leaves its velocity alone.
   void displace(std::uint32_t slot, const Screw& by);
@@ -51,6 +53,7 @@ class BodySlots {
   std::vector<BodyWatch> watches;
   std::vector<float> thicknesses;  ///< Of the dynamic ones.
   std::uint32_t body_count = 0;
+  std::vector<const Body*> locked;  ///< Those that have a locked axis.
 
  private:
   bool any_kinematic_ = false;

@@ -87,7 +87,24 @@ void BodyWorld::wake_in(const WorldBox& box, Filter filter) {
 
 void BodyWorld::teleport(Body& body, const Pose& pose) {
   body.set_pose(pose);
+  if (body.mirror) body.mirror->note_teleport();
   body.manifolds.clear();
+  colliders_.set_body_pose(body.id, pose, pose);
+  relocate(body);
+}
+
+void BodyWorld::carry(Body& body, const Pose& pose) {
+  const Pose before = body.frame;
+  const Screw load = body.load;
+  body.set_pose(pose);
+  body.load = load;
+  const Quat turn = body.frame.rotation * before.rotation.inverse();
+  if (body.mirror) {
+    body.mirror->note_carried(
+        {narrow(body.frame.position - before.position), turn_between(before.rotation, body.frame.rotation)});
+  } else {
+    body.velocity = {turn * body.velocity.linear, turn * body.velocity.angular};
+  }
   colliders_.set_body_pose(body.id, pose, pose);
   relocate(body);
 }

@@ -28,6 +28,10 @@ class BodyWorld {
   void wake(Body& body);
   void wake_in(const WorldBox& box, Filter filter);
   void teleport(Body& body, const Pose& pose);
+  /// For time that is dropped: it goes there with what it rests on, and keeps its contacts.
+  void carry(Body& body, const Pose& pose);
+  /// And some that have fallen asleep since the last step.
+  std::span<Body* const> awake() const { return awake_; }
   /// Call after a change to its filter, mass or place. What was near it wakes.
   void relocate(Body& body);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "pose.h"
+#include "resized_settings.h"
 
 namespace supple {
 namespace {
@@ -45,6 +46,15 @@ bool Joint::ease(float metres, float radians) {
   const float leaning = std::min(swing, swing_limit);
   swing_limit = leaning > cone + near_enough ? leaning - radians : cone;
   return left != 0 || swing_limit != cone;
+}
+
+void Joint::resize(float scale) {
+  settings = resized(settings, type, scale);
+  first_length *= scale;
+  impulses = {};
+  if (!is_linear()) return;
+  state.position = position *= scale;
+  limits = {std::max(limits.min * scale, -unlimited), std::min(limits.max * scale, unlimited)};
 }
 
 bool Joint::is_driven() const {

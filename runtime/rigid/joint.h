@@ -22,6 +22,8 @@ struct Joint {
   ColliderId fixed_end() const { return ends[bodies[0] == nullptr ? 0 : 1]; }
   /// Moves the limits in force towards those of the settings. Returns whether they had any way to go.
   bool ease(float metres, float radians);
+  /// All but its frames.
+  void resize(float scale);
   /// Whether a motor keeps it from sleeping.
   bool is_driven() const;
   void add_to(Hasher& hasher) const;

@@ -71,7 +71,8 @@ struct Saved::Containers {
         return false;
       freed[index] = true;
     }
-    return std::ranges::none_of(map.slots_, [](const auto& slot) { return slot.item && slot.generation == 0; });
+    return map.first_generation_ != 0 &&
+           std::ranges::none_of(map.slots_, [](const auto& slot) { return slot.item && slot.generation == 0; });
   }
 
   static bool settle(KeyTable& table) {

@@ -51,8 +51,8 @@ Status check_skin_state(Actor& actor) {
   SUPPLE_NEED("a skin's pose", is_pose(skin.root_before) && skin.drift.seconds > 0 && skin.last_drift.seconds > 0 &&
                                    is_within(skin.travel, 0, far_limit) && are_below(skin.held, count));
   SUPPLE_NEED("a level of detail",
-              skin.waited >= 0 && skin.waited <= 16 && skin.due >= 1 && skin.due <= 16 &&
-                  is_within(skin.fade_left, 0, 1) &&
+              skin.waited >= 0 && skin.waited <= 16 && skin.waited_substeps >= 0 && skin.waited_substeps <= 1000 &&
+                  skin.due >= 1 && skin.due <= 16 && is_within(skin.fade_left, 0, 1) &&
                   (skin.leftovers.size() == count || (skin.leftovers.empty() && skin.fade_left == 0)) &&
                   actor.state.paused == (skin.paused_by_game || skin.level != Skin::Level::simulated));
   for (const std::uint32_t slot : skin.held) ++actor.holds[slot];
@@ -84,6 +84,13 @@ Status check_particles(const Actor& actor) {
   return check_tethers(actor.own_tethers, count);
 }
 
+Status check_vehicle(const MovingFrame& frame, const Actor& actor) {
+  SUPPLE_NEED("an actor's vehicle", actor.fluid == nullptr && is_pose(frame.from) && is_pose(frame.pose) &&
+                                        is_pose(frame.target) && is_pose(frame.left_at.value_or(Pose{})) &&
+                                        is_within(frame.drift.velocity, far_limit) && frame.drift.seconds > 0);
+  return validate(exposure_field, frame.exposure);
+}
+
 Status check_actor(ActorId id, Actor& actor) {
   const CookedData& data = actor.data();
   SUPPLE_NEED("an actor's blueprint", !data.tile_starts.empty());
@@ -98,6 +105,10 @@ Status check_actor(ActorId id, Actor& actor) {
   SUPPLE_NEED("an actor's kind", (!actor.uniforms.rod || data.is_oriented()) &&
                                      (!actor.uniforms.distance || data.properties.constraints.distance));
   SUPPLE_TRY(check_particles(actor));
+  SUPPLE_TRY(validate(wind_scale_field, actor.wind_scale));
+  SUPPLE_NEED("an actor's rest",
+              (!actor.state.resting || actor.is_halted()) && (!actor.rejoining || actor.fluid == nullptr));
+  if (actor.frame) SUPPLE_TRY(check_vehicle(*actor.frame, actor));
   if (actor.strand) SUPPLE_TRY(check_strand_state(actor));
   if (actor.softbody) SUPPLE_TRY(check_softbody_state(actor));
   return actor.skin ? check_skin_state(actor) : Status();
@@ -129,6 +140,7 @@ struct Saved::ActorCheck {
     SUPPLE_TRY(validate_member(compliance_field, held.compliance));
     SUPPLE_TRY(validate_member(breaking_force_field, held.breaking_force_));
     SUPPLE_NEED("an attachment's frame", is_pose(held.pose) && is_pose(held.target) && is_pose(held.next_) &&
+                                             is_pose(held.left_at.value_or(Pose{})) &&
                                              is_within(held.centre_, far_limit));
     SUPPLE_NEED("an attachment", !held.exact || !held.breaking_force_);
     if (held.body != nullptr) {

@@ -274,6 +274,7 @@ Status check_clusters(const Clusters& clusters, std::uint32_t point_count) {
 Status admit(const CookedData& data) {
   SUPPLE_TRY(validate_properties(data.type, data.properties));
   if (data.properties.material.tear_force) SUPPLE_TRY(check_tearable(data.has_proxy()));
+  SUPPLE_NEED("its scale", is_within(data.instance_scale, 0.009F, 101));
   if (data.source) {
     const CookedData& source = data.source->data();
     SUPPLE_NEED("what it was made from", !source.source && source.type == data.type && data.drive.empty() &&

@@ -17,6 +17,11 @@ struct LevelData;
 struct ShapeData;
 class World;
 
+/// Whether an actor can be made from it. Only an actor has a strand that has changed.
+inline bool is_blueprint(const CookedData& data) {
+  return !data.tile_starts.empty() && !(data.source && data.is_strand());
+}
+
 /// Each checks one that has just been read, and makes what is derived.
 Status admit(const CookedData& data);
 Status admit(const ShapeData& shape);

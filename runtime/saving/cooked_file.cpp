@@ -16,9 +16,7 @@ Result<Cooked> read_cooked(std::span<const std::byte> bytes, std::string_view na
   std::optional<Cooked> cooked;
   SUPPLE_TRY(
       ByteReader::read_file<CookedData>(bytes, cooked_file, name, [&](ByteReader& reader) { reader.read(cooked); }));
-  // Only an actor has a strand that has changed.
-  if (!cooked || cooked->data().tile_starts.empty() || (cooked->data().source && cooked->data().is_strand()))
-    return cooked_file.wrong(name, "it holds no blueprint");
+  if (!cooked || !is_blueprint(cooked->data())) return cooked_file.wrong(name, "it holds no blueprint");
   return *std::move(cooked);
 }
 

@@ -77,6 +77,7 @@ Result<std::span<const std::byte>> FileKind::open(std::span<const std::byte> byt
   };
   if (!begins(bytes)) {
     const FileKind* other = cooked_file.begins(bytes)     ? &cooked_file
+                            : prefab_file.begins(bytes)   ? &prefab_file
                             : snapshot_file.begins(bytes) ? &snapshot_file
                                                           : nullptr;
     return refusal(name, "this is " + (other != nullptr ? "a " + std::string(other->noun) + ", " : "") + "not a " +

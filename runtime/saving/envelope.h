@@ -1,4 +1,4 @@
-// The header that cooked files and snapshots share. Its layout never changes.
+// The header that cooked files, cooked scenes and snapshots share. Its layout never changes.
 //
 //    0  8 bytes that say what kind of file it is
 //    8  a checksum of all that follows
@@ -36,6 +36,7 @@ struct FileKind {
 
 // As in PNG, these show a file that has been treated as text.
 inline constexpr FileKind cooked_file = {"\x89SPC\r\n\x1a\n", "cooked blueprint", "cook it again", 1};
+inline constexpr FileKind prefab_file = {"\x89SPP\r\n\x1a\n", "cooked scene", "cook it again", 1};
 inline constexpr FileKind snapshot_file = {"\x89SPS\r\n\x1a\n", "snapshot", "use another copy", 1};
 
 /// Sets the size and the checksum to suit the rest. There must be room for a header.

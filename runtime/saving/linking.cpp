@@ -66,6 +66,7 @@ struct Saved::Linking {
   static void link(const World& world, Actor& actor) {
     const CookedData& data = actor.data();
     actor.stamp = 0;
+    actor.sits_out = false;
     actor.previous.resize(data.size());
     actor.start_velocities.resize(data.size());
     actor.motions.resize(data.tile_count());
@@ -113,6 +114,7 @@ struct Saved::Linking {
     }
     trade(copy, live);
     live.relist_zones();
+    live.relist_tended();
   }
 };
 

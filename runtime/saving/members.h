@@ -10,6 +10,7 @@
 #pragma once
 
 #include "records.h"
+#include "stored_prefab.h"
 #include "surface_contact.h"
 #include "world.h"
 
@@ -55,7 +56,7 @@ struct Saved {
   template <class Item>
   SUPPLE_VALUE(Buckets<Item>, starts_, items_);
   template <class... Types>
-  SUPPLE_VALUE(SlotMap<Types...>, slots_, free_);
+  SUPPLE_VALUE(SlotMap<Types...>, slots_, free_, first_generation_);
   template <class Item>
   SUPPLE_PACKED(MapSlot<Item>, item, generation);
   SUPPLE_RECORD(KeyTable, (keys_), (places_), ());
@@ -92,7 +93,7 @@ struct Saved {
   SUPPLE_VALUE(Detail, substeps, interval, simulated, fade);
   SUPPLE_VALUE(ForceZone, type, effect, position, direction, radius, strength, falloff);
   SUPPLE_VALUE(BodyProperties, mass, density, centre_of_mass, inertia, damping, spin_damping, gravity_scale,
-               inertia_axes);
+               inertia_axes, lock_position, lock_rotation);
   SUPPLE_VALUE(Motor, speed, target, max_force, compliance);
   SUPPLE_VALUE(JointSettings, length, range, swing, twist, motor, compliance, angular_compliance, damping,
                angular_damping, breaking_force, breaking_torque, collide);
@@ -127,7 +128,7 @@ struct Saved {
                slot_of_particle, particle_in_slot, groups, rest, start_pose, areas, masses, radius_factors,
                tear_factors, triangles, tile_starts, distance, bend, faces, tethers, pieces, clusters, spacings,
                longest_edge, surface, drive, skin, shapes, links, kinks, rod, inverse_gyrations, unrolled, spacing,
-               has_colors, tube);
+               has_colors, tube, instance_scale, mirrored);
 
   // Shapes and colliders.
 
@@ -145,7 +146,7 @@ struct Saved {
   SUPPLE_RECORD(FoundCollider, (thing, kinematic), (), (definition, start, family, body));
   SUPPLE_VALUE(ColliderWorld::Change, id, place, filter, solid, travel);
   SUPPLE_RECORD(ColliderWorld::Extra,
-                (bounds, kinematic, active, start, target, velocity, spin, aggregate, body, is_aggregate,
+                (bounds, kinematic, active, start, target, late, velocity, spin, aggregate, body, is_aggregate,
                  self_collision, members, bodies, level),
                 (leaf, stale), ());
   SUPPLE_VALUE(ColliderWorld::Entry, definition, extra);
@@ -158,7 +159,10 @@ struct Saved {
   SUPPLE_RECORD(Manifold, (other, part, other_part, footprint, count, normal, impulses), (), (partner, lane));
   SUPPLE_PACKED(Footprint::Point, place, height);
   SUPPLE_VALUE(Footprint, points, found_at, margin);
-  SUPPLE_VALUE(Mirror, drift, received, acceleration_, last_seen_, owed_, elapsed_, last_pose_, still_);
+  SUPPLE_RECORD(Mirror,
+                (drift, received, acceleration_, last_seen_, owed_, lead_, ahead_, mending_, elapsed_, last_pose_,
+                 still_),
+                (), (tally_));
   SUPPLE_RECORD(Body,
                 (ball_radius, frame, reach, thickness, report_contacts, asleep, velocity, inverse_mass, inverse_moments,
                  mass_frame, properties, place, overrun, neighbours, manifolds, footprints, joints, attachments,
@@ -239,40 +243,56 @@ struct Saved {
   SUPPLE_PACKED(Grip, key, load, slip);
   SUPPLE_VALUE(StrandMotion, orientations, spins, tensions, grips, winches);
   SUPPLE_PACKED(Strand::Head, slot, frame);
-  SUPPLE_HEIR(Strand, StrandMotion, (heads, start, reshaping, root_holds, mean_tensions),
+  SUPPLE_HEIR(Strand, StrandMotion, (heads, start, reshaping, late, root_holds, mean_tensions),
               (start_links, first_node, predicted, frozen, multipliers));
   SUPPLE_VALUE(Softbody, orientations, start_orientations, aligned, dented, healing);
   SUPPLE_VALUE(SkinPose, root, points, normals);
   SUPPLE_VALUE(Drift, velocity, turn, seconds);
+  SUPPLE_VALUE(MovingFrame, from, pose, target, late, exposure, drift, last_drift, boarded, restarts, jumped, left_at);
   SUPPLE_RECORD(Skin,
-                (from, to, wanted, root_before, posed, pending, moving, left_behind, travel, strained, drift,
-                 last_drift, held, held_for, level, paused_by_game, waited, due, leftovers, fade_left, fading_in),
+                (from, to, wanted, root_before, posed, awaits_pose, late, pending, moving, left_behind, travel,
+                 strained, drift, last_drift, rebased, held, held_for, level, paused_by_game, waited, waited_substeps,
+                 due, leftovers, fade_left, fading_in),
                 (), (limbs, tracks, rows));
   SUPPLE_VALUE(Distance::Uniforms, compliance, shortest);
   SUPPLE_VALUE(RodElement::Uniforms, stretch, shear, bend, twist, stretch_share, bend_share, turned);
   // Tensions are measured between steps, with these three.
   SUPPLE_RECORD(ActorUniforms, (decay, distance, rod), (), (aerodynamic, tether, bend, shape));
-  SUPPLE_VALUE(ActorState, paused, asleep, recoveries);
+  SUPPLE_VALUE(ActorState, paused, asleep, recoveries, culled, resting);
   SUPPLE_VALUE(Actor::Exemption, collider, radii);
   SUPPLE_VALUE(Actor::Piece, target, multiplier, start_target);
   SUPPLE_RECORD(Actor,
                 (cooked, properties, filter, report_contacts, revision, kin, state, calm_time, attachments, sewings,
-                 uniforms, strand, softbody, skin, detail, fluid, wetness, tears, origin, bounds, travel, speed_given,
-                 reach, place, berth, alone, positions, velocities, starts, radii, largest_radius, guard_radii,
-                 contacts, kicks, exemptions, exemptions_stale, leaving, surface_contact, own_tethers, tethers_stale,
-                 pieces),
+                 uniforms, strand, softbody, skin, frame, detail, wind_scale, rejoining, fluid, wetness, tears, origin,
+                 bounds, travel, speed_given, reach, place, berth, alone, positions, velocities, starts, radii,
+                 largest_radius, guard_radii, contacts, kicks, exemptions, exemptions_stale, leaving, surface_contact,
+                 own_tethers, tethers_stale, pieces),
                 (id, holds),
-                (stamp, island, types, tension_scratch, previous, start_velocities, motions, accelerations, air, plates,
-                 normals, frozen, distance_multipliers, bend_multipliers, supports, touches, anchors,
+                (stamp, island, sits_out, types, tension_scratch, previous, start_velocities, motions, accelerations,
+                 air, plates, normals, frozen, distance_multipliers, bend_multipliers, supports, touches, anchors,
                  tether_multipliers, volume_sums, inflations, own_data_));
   SUPPLE_VALUE(AttachmentState, broken, force);
   SUPPLE_RECORD(Attachment,
                 (actor, slots, exact, compliance, slides, jammed, flow, collider, body, exempt, state, pose, target,
-                 still_at_, gripping_, breaking_force_, centre_, offsets_, turns_, next_),
+                 late, left_at, still_at_, gripping_, breaking_force_, centre_, offsets_, turns_, next_, group),
                 (blocks_, multipliers_), (pull_));
   SUPPLE_PACKED(Sewing::Member, side, slot, degree);
-  SUPPLE_RECORD(Sewing, (actors, closed, compliance, closing_speed_, widest_gap_, blocks_, members_),
+  SUPPLE_RECORD(Sewing, (actors, groups, closed, compliance, closing_speed_, widest_gap_, blocks_, members_),
                 (index, multipliers_), ());
+
+  // Prefabs.
+
+  SUPPLE_VALUE(ActorDefinition, pose, velocity, filter, report_contacts, wind_scale);
+  SUPPLE_VALUE(Fill, min, max, color);
+  SUPPLE_VALUE(JointCapsule, joint, a, b, radius);
+  SUPPLE_VALUE(JointDefinition, type, a, b, anchor, axis, anchor_b, settings);
+  SUPPLE_VALUE(Scene::Body, name, collider, velocity, spin, color, dynamic);
+  SUPPLE_VALUE(StoredPrefab::Pin, group, compliance, breaking_force, body, slides);
+  SUPPLE_VALUE(StoredPrefab::Actor, name, cooked, definition, pins, character, detail, fills, emitters);
+  SUPPLE_VALUE(StoredPrefab::Stitch, name, actors, groups, compliance, closing_speed);
+  SUPPLE_VALUE(StoredPrefab::Joint, name, bodies, definition);
+  SUPPLE_VALUE(StoredPrefab::Character, name, collider, capsules);
+  SUPPLE_VALUE(StoredPrefab, actors, stitches, bodies, joints, zones, zone_names, characters, drains);
 
   // The world.
 
@@ -283,12 +303,14 @@ struct Saved {
   SUPPLE_RECORD(IslandFinder, (order_, sorted_), (grid_),
                 (actors_, bodies_, fluids_, islands_, island_count_, open_island_, found_, found_bodies_, found_pools_,
                  keyed_bodies_, stamp_));
+  SUPPLE_VALUE(FrameTime, simulated, dropped, seconds);
+  SUPPLE_VALUE(World::Leap, thing, stride, seconds);
   SUPPLE_RECORD(World,
                 (actors, skinned, attachments, sewings, zones, colliders, bodies, fluids, finder, log, recovered,
-                 unspent_time, drawn_share, settings_, time_),
+                 unspent_time, drawn_share, last_frame, leaps, settings_, time_, last_step_),
                 (),
-                (kernels, team, profile, backend, offload, paces_, lone_, benched_, zones_stale_, zone_list_, large_,
-                 small_, groups_, scratch_));
+                (kernels, team, profile, backend, offload, paces_, lone_, benched_, zones_stale_, zone_index_, stride_,
+                 tended_stale_, tended_, large_, small_, groups_, scratch_));
 
   /// How many values each enumeration has. They are stored as numbers, so new ones go at the end.
   template <class Enum>

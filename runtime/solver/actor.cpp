@@ -53,6 +53,7 @@ Actor::Actor(const Cooked& source, const ActorDefinition& definition)
       filter(definition.filter),
       report_contacts(definition.report_contacts),
       kin(kin_of(data())),
+      wind_scale(definition.wind_scale),
       positions(data().size()),
       previous(data().size()),
       velocities(data().size(), with_w(definition.velocity, 0)),
@@ -103,6 +104,13 @@ CookedData& Actor::own_data(bool afresh) {
   tethers_stale = true;
   cooked = Cooked(own_data_);
   return *own_data_;
+}
+
+void Actor::take_data(const std::shared_ptr<CookedData>& data) {
+  own_data_ = data->source ? data : nullptr;
+  cooked = Cooked(data);
+  uniforms = {};
+  tethers_stale = true;
 }
 
 float Actor::inverse_mass(std::uint32_t slot) const {
@@ -163,6 +171,27 @@ void Actor::fall_asleep() {
 }
 
 void Actor::carry(const Pose& from, const Pose& to) {
+  carry_particles(from, to);
+  if (skin) carry_skin(*skin, from, to);
+  if (!frame) return;
+  frame->drift = frame->drift.turned(carried({}, from, to).rotation);
+  frame->jumped = true;
+  if (frame->left_at) frame->left_at = carried(*frame->left_at, from, to);
+}
+
+void Actor::ease_strain(const Kernels& kernels, int sweeps) {
+  for (int sweep = 0; constraints().distance && sweep < sweeps; ++sweep)
+    kernels.project<Distance>(data().distance.blocks, {{positions.data()}},
+                              {0, 1 - constraints().distance->compression});
+}
+
+Vec3 Actor::mean_velocity() const {
+  DVec3 sum;
+  for (const Float4& velocity : velocities) sum += widen(velocity.xyz());
+  return narrow(sum / static_cast<double>(std::max<std::size_t>(velocities.size(), 1)));
+}
+
+void Actor::carry_particles(const Pose& from, const Pose& to) {
   const auto [arrival, turn] = carried({origin, {}}, from, to);
   origin = arrival;
   ++revision;
@@ -171,7 +200,6 @@ void Actor::carry(const Pose& from, const Pose& to) {
   }
   bounds = bounds_of(positions);
   wake();
-  if (skin) carry_skin(*skin, from, to);
   for (std::size_t slot = 0; softbody && slot < positions.size(); ++slot) {
     for (Float4* item : {&softbody->orientations[slot], &softbody->start_orientations[slot]})
       *item = as_float4(turn * as_quat(*item));

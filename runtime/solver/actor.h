@@ -52,6 +52,9 @@ struct Actor {
   /// strand's has no mesh.
   CookedData& own_data(bool afresh = false);
 
+  /// Takes data that has the same particles, and that nothing else uses.
+  void take_data(const std::shared_ptr<CookedData>& data);
+
   const std::vector<float>& radii_against(ColliderId collider) const {
     const auto found = std::ranges::find(exemptions, collider, &Exemption::collider);
     return found != exemptions.end() ? found->radii : contact_radii();
@@ -66,7 +69,16 @@ struct Actor {
   void hold(std::uint32_t slot, bool held);
   void wake();
   void fall_asleep();
+  /// By the rigid motion that takes `from` to `to`. The first leaves its skin and its frame where they are.
+  void carry_particles(const Pose& from, const Pose& to);
   void carry(const Pose& from, const Pose& to);
+  /// Takes the stretch out of its edges, and leaves its velocities alone.
+  void ease_strain(const Kernels& kernels, int sweeps);
+  Vec3 mean_velocity() const;
+  /// The share of the solver's wind that it feels.
+  float exposure() const { return frame ? wind_scale * frame->exposure : wind_scale; }
+  /// Whether it stands still, because the game has paused it or because it is resting.
+  bool is_halted() const { return skin ? skin->paused_by_game : state.paused; }
   /// Of all its tiles in the step that has run and is not yet finished. Nothing if it blew up.
   std::optional<Motion> motion() const;
   /// Undoes that step.
@@ -108,7 +120,11 @@ struct Actor {
   std::unique_ptr<Strand> strand;
   std::unique_ptr<Softbody> softbody;
   std::unique_ptr<Skin> skin;
+  std::unique_ptr<MovingFrame> frame;
   Detail detail;
+  float wind_scale = 1;
+  bool rejoining = false;  ///< It has yet to catch up with what bears it, after a halt.
+  bool sits_out = false;   ///< It is paused while mirrors catch up with their host.
   /// A fluid's particles are in its pool. It has none here, and is in no island.
   Fluid* fluid = nullptr;
   std::vector<float> wetness;    ///< For cloth: the mass of fluid that lies on each particle.

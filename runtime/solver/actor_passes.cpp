@@ -158,7 +158,9 @@ class PassRunner {
     sample_weather(context_, actor_, range_);
     if (actor_.softbody)
       kernels_.copy(actor_.softbody->orientations.data(), actor_.softbody->start_orientations.data(), range_);
-    if ((actor_.types & mask_of(ConstraintType::skin)) != 0) apply_drift(context_, actor_, range_);
+    if (actor_.frame) remove_frame_velocity(actor_, range_);
+    if ((actor_.types & mask_of(ConstraintType::skin)) != 0) apply_drift(actor_, range_);
+    if (actor_.frame) add_frame_velocity(context_, actor_, range_);
   }
 
   void clear_normals() { std::fill_n(&actor_.normals[range_.first], count(), Float4{}); }
@@ -338,10 +340,10 @@ void prepare_actor(const StepContext& context, Actor& actor, bool among_bodies) 
   if (actor.skin) prepare_skin(context, actor, use(skin, has.skin.has_value()));
   use(tether, prepare_tethers(context, actor, fed));
 
-  const auto pushes = [&](const ForceZone& zone) {
-    return zone.effect == ZoneEffect::acceleration && reaches(zone, actor);
-  };
-  size_if(std::any_of(context.zones.begin(), context.zones.end(), pushes), actor.accelerations, data.size());
+  bool pushed = actor.frame && !actor.frame->drift.is_still();
+  for_each_zone_on(context, actor,
+                   [&](const ForceZone& zone) { pushed = pushed || zone.effect == ZoneEffect::acceleration; });
+  size_if(pushed, actor.accelerations, data.size());
   use(pin, !chained && std::any_of(actor.attachments.begin(), actor.attachments.end(),
                                    [](const Attachment* a) { return !a->exact; }));
   const bool collides = use(collision, !context.colliders.empty());

@@ -12,7 +12,7 @@ namespace supple {
 Attachment::Attachment(Actor& owner, std::vector<std::uint32_t> pinned, const AttachmentDefinition& definition,
                        Body* carrier)
     : actor(&owner),
-      slots(std::move(pinned)),
+      group(definition.selection.group),
       exact(definition.compliance == 0 && !definition.breaking_force && carrier == nullptr),
       compliance(definition.compliance),
       slides(definition.slides),
@@ -20,14 +20,37 @@ Attachment::Attachment(Actor& owner, std::vector<std::uint32_t> pinned, const At
       body(carrier),
       pose(normalized(definition.pose)),
       target(pose),
-      breaking_force_(definition.breaking_force),
-      centre_(pose.rotation.inverse() * (owner.origin - pose.position)) {
+      breaking_force_(definition.breaking_force) {
+  reselect(std::move(pinned));
+}
+
+void Attachment::reselect(std::vector<std::uint32_t> pinned) {
+  const Pose frame = left_at.value_or(pose);
+  slots = std::move(pinned);
+  centre_ = frame.rotation.inverse() * (actor->origin - frame.position);
+  offsets_.clear();
+  turns_.clear();
   for (const std::uint32_t slot : slots) {
-    offsets_.push_back(pose.rotation.inverse() * owner.positions[slot].xyz());
-    if (owner.data().is_oriented())
-      turns_.push_back(pose.rotation.inverse() * as_quat(owner.strand->orientations[slot]));
+    offsets_.push_back(frame.rotation.inverse() * actor->positions[slot].xyz());
+    if (actor->data().is_oriented())
+      turns_.push_back(frame.rotation.inverse() * as_quat(actor->strand->orientations[slot]));
   }
+  still_at_.reset();
   pack_pins();
+}
+
+void Attachment::resize(float scale, DVec3 about) {
+  const DVec3 pivot = relative_to({about}, left_at.value_or(pose)).position;
+  centre_ = pivot + (centre_ - pivot) * double{scale};
+  for (Vec3& offset : offsets_) offset = offset * scale;
+  pack_pins();
+}
+
+void Attachment::rebase(const Pose& frame) {
+  centre_ += pose.rotation.inverse() * (pose.position - frame.position);
+  if (left_at) left_at = carried(*left_at, pose, frame);
+  next_ = target = pose = frame;
+  still_at_.reset();
 }
 
 void Attachment::pack_pins() {
@@ -96,8 +119,22 @@ Pose Attachment::frame_after(const StepContext& context, int substep) const {
 }
 
 void Attachment::aim_at(const Pose& frame) {
-  if (frame != target && !state.broken) actor->wake();
+  if (frame == target) return;
+  if (!state.broken) actor->wake();
   target = frame;
+  late = false;
+}
+
+WorldBox Attachment::bounds() const {
+  Box box = empty_box;
+  for (const std::uint32_t slot : slots) box = merged(box, actor->positions[slot].xyz());
+  return WorldBox::of(box, actor->origin);
+}
+
+void Attachment::coast(const StepContext& context) {
+  next_ = pose = blend(pose, target, context.progress_to(late || collider));
+  late = context.frame.ends;
+  still_at_.reset();
 }
 
 float Attachment::travel() const {
@@ -113,7 +150,7 @@ void Attachment::begin_step(const StepContext& context) {
   forget_pull();
   if (stands_still()) return;
   still_at_.reset();
-  next_ = blend(pose, target, collider ? 1 : context.progress);
+  next_ = blend(pose, target, context.progress_to(late || collider));
   const Vec3 centre = place_centre(next_);
   for (std::size_t i = 0; exact && i < slots.size(); ++i) {
     actor->velocities[slots[i]].set_xyz((centre + next_.rotation * offsets_[i] - actor->positions[slots[i]].xyz()) /
@@ -188,6 +225,7 @@ void Attachment::finish_step(const StepContext& context) {
   const auto is_still = [&](std::uint32_t slot) { return actor->velocities[slot].xyz() == Vec3{}; };
   if (exact && turns_.empty() && pose == next_ && std::ranges::all_of(slots, is_still))
     still_at_ = {actor->origin, actor->revision};
+  late = context.frame.ends;
   pose = next_;
   if (body != nullptr) target = pose = body->collider->pose;
   const Vec3 centre = place_centre(pose);

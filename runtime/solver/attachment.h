@@ -1,6 +1,7 @@
 // Particles pinned to a frame that the game moves.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "actor.h"
@@ -30,16 +31,27 @@ struct Attachment {
   Pose frame_after(const StepContext& context, int substep) const;
   /// Takes each of `offsets` to its `place`.
   Transform placing(const Pose& frame) const { return Transform::of(place_centre(frame), frame.rotation); }
+  /// Round its particles.
+  WorldBox bounds() const;
   std::span<const Vec3> offsets() const { return offsets_; }
   bool is_sliding() const { return slides && !jammed && !state.broken; }
   /// `heirs` gives the slots that each old one has become.
   void renumber(const Buckets<>& heirs);
+
+  /// Its particles belong `scale` times as far from a point.
+  void resize(float scale, DVec3 about);
+  /// Its frame is put somewhere else, and its particles still belong where they did.
+  void rebase(const Pose& frame);
+  /// Takes hold of other particles of its actor, from where they are now. Its actor must not list it.
+  void reselect(std::vector<std::uint32_t> pinned);
 
   /// Sets the target, and wakes the actor if that is news.
   void aim_at(const Pose& frame);
   /// The furthest that a particle has to go to reach the target.
   float travel() const;
 
+  /// Takes the place of a step while its actor is paused: the frame moves on alone.
+  void coast(const StepContext& context);
   void begin_step(const StepContext& context);
   void project(const StepContext& context, int substep, Iteration iteration);
   /// Takes the place of `project` where there is a body.
@@ -51,6 +63,7 @@ struct Attachment {
 
   Actor* actor;
   std::vector<std::uint32_t> slots;
+  std::string group;  ///< The one that it was given, if any, for when its actor is replaced.
   bool exact;
   float compliance;
   bool slides;
@@ -60,8 +73,11 @@ struct Attachment {
   Body* body;                         ///< That collider, if it is dynamic.
   std::vector<std::uint32_t> exempt;  ///< The slots that do not collide with it.
   AttachmentState state;
-  Pose pose;    ///< At the end of the last step.
-  Pose target;  ///< The last that the game gave.
+  Pose pose;          ///< At the end of the last step.
+  Pose target;        ///< The last that the game gave.
+  bool late = false;  ///< That was for an earlier frame.
+  /// Where the frame was when its actor was paused, until the actor has been carried after it.
+  std::optional<Pose> left_at;
 
  private:
   friend struct Saved;

@@ -152,6 +152,9 @@ void ChainNodes::begin_system() {
   for (std::size_t i = 0; i < bodies_.size(); ++i) {
     const std::uint32_t turn = body_nodes_[bodies_[i]->slot] + 1;
     system.add(turn, inertias_[i], -(inertias_[i] * nodes[turn].move));
+    if (bodies_[i]->properties.lock_position == Vec3{}) continue;
+    const DMat3 locks = DMat3::diagonal(bodies_[i]->masses() - DVec3{1, 1, 1} * nodes[turn - 1].mass);
+    system.add(turn - 1, locks, -(locks * nodes[turn - 1].move));
   }
 }
 

@@ -72,13 +72,9 @@ void Coupling::add(Actor& actor, const Push& push) {
 bool Coupling::solve_blows(const BodySlots& slots, bool may_drop) {
   for (const Body* body : touched_) {
     Tally& tally = tallies_[body->slot];
-    const DMat3 inertia = body->inertia(slots.rotation(body->slot));
     tally.matrix = {};
     tally.solution = {};
-    for (std::size_t i = 0; i < 3; ++i) {
-      tally.matrix[i][i] = 1 / double{body->inverse_mass};
-      for (std::size_t j = 0; j < 3; ++j) tally.matrix[3 + i][3 + j] = inertia.columns[i][static_cast<int>(j)];
-    }
+    body->add_mass_to(tally.matrix, slots.rotation(body->slot));
   }
   for (const Blow& blow : blows_) {
     Tally& tally = tallies_[blow.push->body->slot];
@@ -114,9 +110,10 @@ void Coupling::solve_props() {
       Prop& prop = props_[round % 2 == 0 ? i : props_.size() - 1 - i];
       Tally& tally = tallies_[prop.body->slot];
       const auto response = [&](Vec3 push) {
-        return Screw{push * prop.body->inverse_mass, tally.inverse_inertia * cross(prop.arm, push)};
+        return prop.body->unlocked({push * prop.body->inverse_mass, tally.inverse_inertia * cross(prop.arm, push)});
       };
       const Screw retreat = response(-prop.normal);
+      if (!(dot(retreat.at(prop.arm), prop.normal) < 0)) continue;  // It is locked that way.
       const float lack = prop.depth + dot(tally.move.at(prop.arm), prop.normal);
       const float load = std::max(prop.load - lack / dot(retreat.at(prop.arm), prop.normal), 0.0F);
       tally.move = tally.move + retreat * (load - std::exchange(prop.load, load));
@@ -124,6 +121,7 @@ void Coupling::solve_props() {
       Vec3 slip = prop.slip + tally.move.at(prop.arm);
       slip -= prop.normal * dot(slip, prop.normal);
       const Vec3 along = normalized(slip, perpendicular(prop.normal));
+      if (!(dot(response(along).at(prop.arm), along) > 0)) continue;
       Vec3 grip = prop.grip - slip / dot(response(along).at(prop.arm), along);
       grip = grip * std::min(load * prop.friction / (length(grip) + 1e-30F), 1.0F);
       tally.move = tally.move + response(grip - std::exchange(prop.grip, grip));
@@ -146,7 +144,8 @@ bool Coupling::answer(const StepContext& context, Island& island, bool last) {
   }
   if (touched_.empty()) return false;
   for (int round = 1; !solve_blows(slots, round < blow_rounds);) ++round;
-  for (const Body* body : touched_) tallies_[body->slot].inverse_inertia = slots.inverse_inertia(body->slot);
+  for (const Body* body : touched_)
+    tallies_[body->slot].inverse_inertia = body->inverse_inertia(slots.rotation(body->slot));
   solve_props();
 
   for (const Blow& blow : blows_) {

@@ -45,7 +45,7 @@ void take_level(Actor& actor, SkinLevel level) {
     skin.fading_in = true;
   }
   skin.level = level;
-  skin.waited = 0;
+  skin.waited = skin.waited_substeps = 0;
   // So that those of a crowd do not all step at once.
   skin.due = 1 + static_cast<int>(actor.id.index % static_cast<std::uint32_t>(actor.detail.interval));
   skin.from = skin.to;
@@ -55,34 +55,24 @@ void take_level(Actor& actor, SkinLevel level) {
   actor.wake();
 }
 
+// How far through its own last step it is drawn. That step is over by the time that the next is taken.
+float paced_share(const Skin& skin, const DrawnTime& time) {
+  const float waited =
+      static_cast<float>(skin.waited) + static_cast<float>(skin.waited_substeps) / static_cast<float>(time.substeps);
+  return std::min((waited + time.share * time.step * time.rate) / static_cast<float>(skin.due), 1.0F);
+}
+
 }  // namespace
-
-void Paces::reset(const SolverSettings& settings) {
-  paces_.clear();
-  paces_.push_back(std::make_unique<Pace>(Pace{0, settings, write_program(settings)}));
-}
-
-const Pace& Paces::find(int steps, int substeps) {
-  substeps = std::min(substeps, usual().settings.substeps);
-  for (const auto& pace : paces_) {
-    if (pace->steps == steps && pace->settings.substeps == substeps) return *pace;
-  }
-  SolverSettings settings = usual().settings;
-  settings.substeps = substeps;
-  if (steps != 0) {
-    settings.rate /= static_cast<float>(steps);
-    settings[ConstraintType::collision].enabled = settings[ConstraintType::particle_collision].enabled = false;
-  }
-  return *paces_.emplace_back(std::make_unique<Pace>(Pace{steps, settings, write_program(settings)}));
-}
 
 bool keeps_its_turn(const Actor& actor) {
   return actor.skin->level == SkinLevel::simulated && wanted_level(actor) == SkinLevel::simulated &&
          !actor.skin->left_behind;
 }
 
-SkinTurn begin_skin_turn(Actor& actor, float progress, float step) {
+SkinTurn begin_skin_turn(const StepContext& context, Actor& actor, int span) {
   Skin& skin = *actor.skin;
+  const float step = context.step;
+  const float progress = context.progress_to(std::exchange(skin.late, context.frame.ends));
   skin.fade_left = std::max(skin.fade_left - step / (actor.detail.fade + 1e-9F), 0.0F);
   const SkinLevel wanted = wanted_level(actor);
   SkinTurn turn;
@@ -94,12 +84,18 @@ SkinTurn begin_skin_turn(Actor& actor, float progress, float step) {
   if (skin.paused_by_game || skin.level != SkinLevel::paced) {
     skin.left_behind = skin.left_behind || skin.level == SkinLevel::plain || (skin.paused_by_game && skin.pending);
     advance_skin(actor, progress, step);
-  } else if (++skin.waited >= skin.due) {
-    turn.steps = std::exchange(skin.waited, 0);
-    skin.due = actor.detail.interval;
-    const auto steps = static_cast<float>(turn.steps);
-    advance_skin(actor, steps / (steps + 1 / progress - 1), steps * step);
+    return turn;
   }
+  const int whole = context.settings.substeps;
+  const int waited = skin.waited * whole + skin.waited_substeps + span;
+  const bool is_due = waited >= skin.due * whole;
+  skin.waited = is_due ? 0 : waited / whole;
+  skin.waited_substeps = is_due ? 0 : waited % whole;
+  if (!is_due) return turn;
+  turn.span = waited;
+  skin.due = actor.detail.interval;
+  const float steps = static_cast<float>(waited) / static_cast<float>(span);
+  advance_skin(actor, steps / (steps + 1 / progress - 1), steps * step);
   return turn;
 }
 
@@ -116,11 +112,8 @@ void end_skin_turn(Actor& actor) {
 }
 
 void ease_off_skin(const StepContext& context, Actor& actor) {
-  constexpr int sweeps = 100;
   actor.starts = actor.positions;
-  for (int sweep = 0; sweep < sweeps; ++sweep)
-    context.kernels.project<Distance>(actor.data().distance.blocks, {{actor.positions.data()}},
-                                      {0, 1 - actor.constraints().distance->compression});
+  actor.ease_strain(context.kernels, 100);
   if (actor.skin->fading_in && actor.skin->fade_left > 0) return;
   const Quat back = actor.skin->from.root.rotation.inverse();
   leave_over(actor, [&](std::size_t slot) { return back * (actor.starts[slot] - actor.positions[slot]).xyz(); });
@@ -134,13 +127,12 @@ void pause_skinned(Actor& actor, bool paused) {
   actor.state.paused = paused || skin.level != SkinLevel::simulated;
 }
 
-SkinDrawing::SkinDrawing(const Actor& actor, float share, float step)
+SkinDrawing::SkinDrawing(const Actor& actor, const DrawnTime& time)
     : skin_(*actor.skin),
-      share_(skin_.level == SkinLevel::paced
-                 ? std::min((static_cast<float>(skin_.waited) + share) / static_cast<float>(skin_.due), 1.0F)
-                 : share),
+      share_(skin_.level == SkinLevel::paced ? paced_share(skin_, time) : time.share),
       fade_(skin_.fade_left > 0
-                ? eased(std::min(skin_.fade_left + (1 - share) * step / (actor.detail.fade + 1e-9F), 1.0F))
+                ? eased(std::clamp(skin_.fade_left + (1 - time.share) * time.step / (actor.detail.fade + 1e-9F), 0.0F,
+                                   1.0F))
                 : 0),
       early_shift_(narrow(skin_.from.root.position - actor.origin)),
       late_shift_(narrow(skin_.to.root.position - actor.origin)) {
@@ -150,8 +142,8 @@ SkinDrawing::SkinDrawing(const Actor& actor, float share, float step)
   late = Transform::of({}, facing * skin_.to.root.rotation.inverse(), shown * share_);
 }
 
-void draw_on_skin(const Actor& actor, float share, float step, ParticlePositions& out) {
-  const SkinDrawing drawing(actor, share, step);
+void draw_on_skin(const Actor& actor, const DrawnTime& time, ParticlePositions& out) {
+  const SkinDrawing drawing(actor, time);
   out.origin = actor.skin->wanted.root.position;
   for (std::size_t slot = 0; slot < actor.positions.size(); ++slot)
     out.offsets[actor.data().particle_in_slot[slot]] = drawing.point(slot, actor.positions[slot], actor.starts[slot]);

@@ -161,8 +161,9 @@ void slide(Actor& actor, Attachment& eyelet) {
 }
 
 void reshape(const StepContext& context, Actor& actor, int substep) {
-  const float gone = context.progress * context.share_at(substep);
-  const float share = (context.progress * context.share_at(substep + 1) - gone) / (1 - gone);
+  const float progress = context.progress_to(actor.strand->late);
+  const float gone = progress * context.share_at(substep);
+  const float share = (progress * context.share_at(substep + 1) - gone) / (1 - gone);
   CookedData& data = actor.own_data();
   for (Link& link : data.links) {
     if (!link.has_segment()) continue;

@@ -74,14 +74,15 @@ void IslandFinder::wake_in(const WorldBox& box, Filter filter, float travel) con
 }
 
 void IslandFinder::plan(const StepContext& context, Actor& actor) {
-  float travel = actor.travel + actor.speed_given * context.step;
+  float travel = actor.travel * std::max(context.step / context.last_step, 1.0F) + actor.speed_given * context.step;
   const Wind& wind = context.settings.wind;
   if (actor.constraints().aerodynamic)
-    travel = std::max(travel, (length(wind.velocity) + wind.gust) * context.step / speed_up);
-  for (const ForceZone& zone : context.zones) {
+    travel = std::max(travel, (length(wind.velocity) + wind.gust) * actor.exposure() * context.step / speed_up);
+  for_each_zone_on(context, actor, [&](const ForceZone& zone) {
     const float speed = std::abs(zone.strength) * (zone.effect == ZoneEffect::wind ? 1 : context.step);
-    if (reaches(zone, actor)) travel += speed * context.step / speed_up;
-  }
+    travel += speed * context.step / speed_up;
+  });
+  if (actor.frame) travel = std::max(travel, length(actor.frame->drift.velocity) * context.step);
   if (actor.skin) travel = std::max(travel, actor.skin->travel);
   for (const Attachment* attachment : actor.attachments) travel = std::max(travel, attachment->travel());
   set_reach(actor,
@@ -228,7 +229,7 @@ void IslandFinder::flood(const StepContext& context) {
   keyed_bodies_.clear();
 }
 
-std::span<Island> IslandFinder::find(const StepContext& context) {
+std::span<Island> IslandFinder::find(const StepContext& context, bool only_mirrors) {
   if (!std::exchange(sorted_, true)) {
     // Not by address, since the order decides whose island a sleeper wakes into.
     std::ranges::stable_sort(order_, {},
@@ -250,18 +251,18 @@ std::span<Island> IslandFinder::find(const StepContext& context) {
   open_island_ = no_index;
   found_.clear();
   for (const auto& pool : fluids_.pools()) {
-    if (pool->asleep || std::exchange(pool->stamp, stamp_) == stamp_) continue;
+    if (only_mirrors || pool->asleep || std::exchange(pool->stamp, stamp_) == stamp_) continue;
     found_pools_.push_back(pool.get());
     flood(context);
   }
   for (Actor* actor : order_) {
-    if (!runs(actor) || actor->stamp == stamp_) continue;
+    if (only_mirrors || !runs(actor) || actor->stamp == stamp_) continue;
     take(*actor);
     flood(context);
   }
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
   for (std::size_t i = 0; i < awake.size(); ++i) {
-    if (awake[i]->stamp == stamp_) continue;
+    if (awake[i]->stamp == stamp_ || (only_mirrors && !awake[i]->mirror)) continue;
     take(*awake[i]);
     flood(context);
   }

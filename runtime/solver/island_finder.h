@@ -31,7 +31,8 @@ class IslandFinder {
   }
 
   /// The islands to step. Each is something that is awake, with all that it is joined to or may touch, which wake too.
-  std::span<Island> find(const StepContext& context);
+  /// With `only_mirrors`, they are just those that have a mirror.
+  std::span<Island> find(const StepContext& context, bool only_mirrors);
   /// Whether it was in one of the islands last found.
   bool ran(const Actor& actor) const { return actor.stamp == stamp_ && !actor.state.paused; }
   bool ran(const Body& body) const { return body.stamp == stamp_; }

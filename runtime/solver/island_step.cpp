@@ -74,7 +74,7 @@ void sleep_if_calm(const StepContext& context, const Island& island, std::span<B
 }  // namespace
 
 bool is_restless(const Actor& actor, const SolverSettings& settings) {
-  const bool gusty = settings.wind.gust > 0 && !actor.air.empty();
+  const bool gusty = settings.wind.gust * actor.exposure() > 0 && !actor.air.empty();
   return gusty || (actor.softbody && actor.softbody->healing) || (actor.skin && actor.skin->moving);
 }
 

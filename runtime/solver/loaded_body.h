@@ -10,7 +10,9 @@ namespace supple {
 class LoadedBody {
  public:
   LoadedBody(const Body& body, const BodySlots& slots)
-      : mass_(1 / double{body.inverse_mass}), inertia_(body.inertia(slots.rotation(body.slot))) {}
+      : mass_(1 / double{body.inverse_mass}),
+        locked_masses_(body.masses() - DVec3{mass_, mass_, mass_}),
+        inertia_(body.inertia(slots.rotation(body.slot))) {}
 
   /// `arm` is from the centre of mass, and `gap` from the body's point to the mass.
   void add(double mass, DVec3 arm, DVec3 gap) {
@@ -29,6 +31,7 @@ class LoadedBody {
 
   // About the joint centre of mass, moving and turning are independent.
   Screw move() const {
+    if (locked_masses_ != DVec3{}) return locked_move();
     const DVec3 centre = moment_ / mass_;
     const auto [x, y, z] =
         (inertia_ + DMat3::diagonal(DVec3{1, 1, 1} * -dot(moment_, centre)) + DMat3::outer(moment_, centre)).columns;
@@ -38,7 +41,18 @@ class LoadedBody {
   }
 
  private:
+  Screw locked_move() const {
+    const auto [x, y, z] = inertia_.columns;
+    const DVec3 m = locked_masses_ + DVec3{mass_, mass_, mass_};
+    const DVec3 s = moment_;
+    const auto move = solve_symmetric<6>(
+        {{{m.x}, {0, m.y}, {0, 0, m.z}, {0, -s.z, s.y, x.x}, {s.z, 0, -s.x, x.y, y.y}, {-s.y, s.x, 0, x.z, y.z, z.z}}},
+        {push_.x, push_.y, push_.z, torque_.x, torque_.y, torque_.z});
+    return {narrow({move[0], move[1], move[2]}), narrow({move[3], move[4], move[5]})};
+  }
+
   double mass_;
+  DVec3 locked_masses_;  // What locks add along each axis.
   DVec3 moment_;
   DMat3 inertia_;
   DVec3 push_;

@@ -20,9 +20,9 @@ class Offload {
   virtual void collect() = 0;
   /// Moves the islands that it will step to the end, and gives back the particles of the others, whose number it
   /// returns. A later call in the same step takes its place.
-  virtual std::size_t choose(std::span<Island> islands, float progress) = 0;
+  virtual std::size_t choose(std::span<Island> islands) = 0;
   /// Steps those that it chose, and finishes them.
-  virtual void step(float progress) = 0;
+  virtual void step() = 0;
 
   /// Waits until every copy is up to date.
   virtual void read_back() = 0;

@@ -17,7 +17,7 @@ void forget_impulses(const Island& island) {
 }  // namespace
 
 // On its way it may have flung whatever it touched, so its island takes the step again with it paused.
-void World::bench_blown_up(const StepContext& context, std::span<Island> islands) {
+void World::bench_blown_up(std::span<Island> islands) {
   for (Island& island : islands) {
     while (std::ranges::any_of(island.actors, &Actor::has_blown_up)) {
       const std::size_t first = benched_.size();
@@ -30,7 +30,7 @@ void World::bench_blown_up(const StepContext& context, std::span<Island> islands
       }
       std::erase_if(island.tiles, [](Island::Tile tile) { return tile.actor->state.paused; });
       std::erase_if(island.actors, [](const Actor* actor) { return actor->state.paused; });
-      const StepContext own = context_at(*island.pace, context.progress);
+      const StepContext own = context_at(*island.pace);
       begin_island(own, island);
       run_program(own, island.pace->program, island, &team);
     }

@@ -7,7 +7,10 @@ namespace supple {
 
 Sewing::Sewing(std::array<Actor*, 2> owners, std::span<const std::uint32_t> first,
                std::span<const std::uint32_t> second, const StitchDefinition& definition)
-    : actors(owners), compliance(definition.compliance), closing_speed_(definition.closing_speed) {
+    : actors(owners),
+      groups{definition.a.group, definition.b.group},
+      compliance(definition.compliance),
+      closing_speed_(definition.closing_speed) {
   const bool one_actor = actors[0] == actors[1];
   // While packing, the second actor's slots are numbered after the first's.
   const std::uint32_t shift = one_actor ? 0 : actors[0]->data().size();
@@ -50,6 +53,23 @@ void Sewing::renumber(const Actor& actor, const Buckets<>& heirs) {
       for (std::uint32_t& offset : block.offsets[side]) offset = offset_of(heirs[slot_at(offset)][0]);
     }
   }
+}
+
+std::vector<std::uint32_t> Sewing::slots_on(std::size_t side) const {
+  std::vector<std::uint32_t> slots;
+  for (const Block<Stitch>& block : blocks_) {
+    for (std::uint32_t lane = 0; lane < block_lanes && !block.is_spare(lane); ++lane)
+      slots.push_back(slot_at(block.offsets[side][lane]));
+  }
+  std::ranges::sort(slots);
+  slots.erase(std::unique(slots.begin(), slots.end()), slots.end());
+  return slots;
+}
+
+Sewing Sewing::between(std::span<const std::uint32_t> first, std::span<const std::uint32_t> second) const {
+  Sewing next(actors, first, second, {{{}, groups[0]}, {{}, groups[1]}, compliance, closing_speed_});
+  next.index = index;
+  return next;
 }
 
 void Sewing::join() {

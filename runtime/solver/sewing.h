@@ -3,6 +3,7 @@
 
 #include <array>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "actor.h"
@@ -47,13 +48,18 @@ struct Sewing {
   bool is_chained() const { return actors[0]->is_chained() || actors[1]->is_chained(); }
   /// `heirs` gives the slots that each of the actor's old ones has become. The first keeps the stitch.
   void renumber(const Actor& actor, const Buckets<>& heirs);
+  /// The slots that it joins on one side, in rising order.
+  std::vector<std::uint32_t> slots_on(std::size_t side) const;
+  /// The same stitch between other particles.
+  Sewing between(std::span<const std::uint32_t> first, std::span<const std::uint32_t> second) const;
   /// Starts or stops acting on its actors. It must not move in memory in between.
   void join();
   void part();
 
   std::array<Actor*, 2> actors;
-  std::uint32_t index = 0;  ///< Of its handle.
-  float closed = 0;         ///< How far the thread has been drawn in, m.
+  std::array<std::string, 2> groups;  ///< Those that it was given, if any, for when an actor is replaced.
+  std::uint32_t index = 0;            ///< Of its handle.
+  float closed = 0;                   ///< How far the thread has been drawn in, m.
   float compliance;
 
  private:

@@ -8,12 +8,19 @@
 namespace supple {
 namespace {
 
+// An animation that moves no point further than this about its root does not strain a cloth, m.
+constexpr float unstrained_move = 1e-3F;
+
 Vec3 skin_shift(const SkinPose& pose, const Actor& actor) { return narrow(pose.root.position - actor.origin); }
 
 bool same_pose(const SkinPose& a, const SkinPose& b) {
   const std::size_t size = a.points.size() * sizeof(Float4);
   return a.root == b.root && std::memcmp(a.points.data(), b.points.data(), size) == 0 &&
          std::memcmp(a.normals.data(), b.normals.data(), size) == 0;
+}
+
+bool is_near(const SkinPose& a, const SkinPose& b) {
+  return std::ranges::equal(a.points, b.points, [](Float4 p, Float4 q) { return length((p - q).xyz()) < 1e-5F; });
 }
 
 void hold_what_follows(Actor& actor, bool used) {
@@ -32,6 +39,34 @@ void hold_what_follows(Actor& actor, bool used) {
   }
 }
 
+void blend_skin(const SkinPose& from, SkinPose& to, float progress) {
+  to.root = blend(from.root, to.root, progress);
+  const Float4 share = {progress, progress, progress, 0};
+  for (std::size_t slot = 0; slot < to.points.size(); ++slot) {
+    to.points[slot] = from.points[slot] + (to.points[slot] - from.points[slot]) * share;
+    to.normals[slot] = from.normals[slot] + (to.normals[slot] - from.normals[slot]) * share;
+  }
+}
+
+Vec3 offset_from_skin(const Actor& actor, std::size_t slot) {
+  return actor.positions[slot].xyz() - actor.skin->to.points[slot].xyz() - skin_shift(actor.skin->to, actor);
+}
+
+// The first of its particles are put so far from where `to` has them, and the rest on it.
+void snap_with_offsets(Actor& actor, std::span<const Vec3> offsets) {
+  snap_to_skin(actor, 0);
+  for (std::size_t slot = 0; slot < offsets.size(); ++slot) {
+    actor.starts[slot] = actor.positions[slot] = actor.positions[slot] + with_w(offsets[slot], 0);
+    actor.bounds = merged(actor.bounds, actor.positions[slot].xyz());
+  }
+}
+
+// Where the root would be at the end of the step if only the actor's vehicle moved.
+Pose root_left_alone(const Actor& actor) {
+  const Pose& root = actor.skin->from.root;
+  return actor.frame && !actor.frame->drift.is_still() ? carried(root, actor.frame->from, actor.frame->pose) : root;
+}
+
 }  // namespace
 
 void Skin::add_to(Hasher& hasher) const {
@@ -40,6 +75,8 @@ void Skin::add_to(Hasher& hasher) const {
   hasher.add(with_w(drift.velocity, fade_left));
   hasher.add(static_cast<std::uint64_t>(waited) * 4 + static_cast<std::uint64_t>(level));
 }
+
+bool follows_skin(const Actor& actor) { return actor.skin && (actor.skin->posed || actor.skin->awaits_pose); }
 
 void start_skin(Actor& actor, const Pose& pose) {
   const SkinLayout& layout = actor.data().skin;
@@ -56,21 +93,71 @@ void accept_pose(Actor& actor, const Pose& root) {
   skin.root_before = std::exchange(skin.wanted.root, root);
   if (std::exchange(skin.posed, true)) {
     skin.pending = !same_pose(skin.wanted, skin.to);
+    // A pose that is given again and again must be reached, or the actor could never sleep.
+    skin.late = skin.late && skin.root_before == root && is_near(skin.wanted, skin.to);
     if (skin.pending) actor.wake();
     return;
   }
   // A start pose keeps its shape about the skin.
-  const Quat turn = root.rotation * actor.data().skin.rotation * skin.to.root.rotation.inverse();
-  std::vector<Vec3> offsets;
-  for (std::size_t slot = 0; slot < actor.data().start_pose.size(); ++slot)
-    offsets.push_back(turn * (actor.positions[slot].xyz() - skin.to.points[slot].xyz() - skin_shift(skin.to, actor)));
+  const bool keeps_shape = std::exchange(skin.awaits_pose, false);
+  const Quat turn =
+      root.rotation * (keeps_shape ? Quat{} : actor.data().skin.rotation) * skin.to.root.rotation.inverse();
+  std::vector<Vec3> offsets(keeps_shape ? actor.positions.size() : actor.data().start_pose.size());
+  for (std::size_t slot = 0; slot < offsets.size(); ++slot) offsets[slot] = turn * offset_from_skin(actor, slot);
   skin.root_before = root;
   skin.from = skin.to = skin.wanted;
-  snap_to_skin(actor, 0);
-  for (std::size_t slot = 0; slot < offsets.size(); ++slot) {
-    actor.starts[slot] = actor.positions[slot] = actor.positions[slot] + with_w(offsets[slot], 0);
-    actor.bounds = merged(actor.bounds, actor.positions[slot].xyz());
+  snap_with_offsets(actor, offsets);
+  if (actor.frame) actor.frame->restarts = true;
+  if (!keeps_shape) return;
+  skin.pending = skin.moving = false;
+  skin.drift = {};
+  std::ranges::fill(actor.velocities, Float4{});
+  actor.rejoining = true;
+}
+
+void reset_to_skin(Actor& actor) {
+  Skin& skin = *actor.skin;
+  const CookedData& data = actor.data();
+  std::vector<Vec3> offsets(data.start_pose.size());
+  for (std::size_t slot = 0; slot < offsets.size(); ++slot)
+    offsets[slot] = skin.wanted.root.rotation * data.skin.rotation * (data.start_pose[slot] - data.rest[slot]);
+  skin.from = skin.to = skin.wanted;
+  snap_with_offsets(actor, offsets);
+  std::ranges::fill(actor.velocities, Float4{});
+  skin.drift = {};
+  skin.fade_left = 0;
+  skin.pending = skin.moving = skin.posed = false;
+  skin.awaits_pose = true;
+}
+
+void skip_skin(Actor& actor, float share) {
+  Skin& skin = *actor.skin;
+  if (!skin.pending) return;
+  skin.from = skin.wanted;
+  blend_skin(skin.to, skin.from, share);
+  const Quat turn = normalized(skin.from.root.rotation * skin.to.root.rotation.inverse());
+  skin.left_behind = skin.left_behind || skin.paused_by_game || skin.level == Skin::Level::plain;
+  if (!skin.left_behind) {
+    actor.carry_particles(skin.to.root, skin.from.root);
+    actor.bounds = empty_box;
+    float furthest = 0;
+    for (std::size_t slot = 0; slot < actor.positions.size(); ++slot) {
+      const Vec3 move = skin.from.points[slot].xyz() - turn * skin.to.points[slot].xyz();
+      actor.starts[slot] = actor.positions[slot] = actor.positions[slot] + with_w(move, 0);
+      actor.bounds = merged(actor.bounds, actor.positions[slot].xyz());
+      furthest = std::max(furthest, length(move));
+    }
+    skin.strained = skin.strained || furthest > unstrained_move;
   }
+  skin.to = skin.from;
+  skin.drift = skin.drift.turned(turn);
+}
+
+void shift_skinned(Actor& actor, Vec3 by) {
+  Skin& skin = *actor.skin;
+  actor.origin += widen(by);
+  ++actor.revision;
+  for (Pose* root : {&skin.from.root, &skin.to.root, &skin.root_before}) root->position += widen(by);
 }
 
 void carry_skin(Skin& skin, const Pose& from, const Pose& to) {
@@ -82,7 +169,7 @@ void carry_skin(Skin& skin, const Pose& from, const Pose& to) {
     }
   }
   skin.root_before = carried(skin.root_before, from, to);
-  skin.drift = {turn * skin.drift.velocity, turn * skin.drift.turn * turn.inverse(), skin.drift.seconds};
+  skin.drift = skin.drift.turned(turn);
 }
 
 void snap_to_skin(Actor& actor, float seconds) {
@@ -118,25 +205,20 @@ void advance_skin(Actor& actor, float progress, float seconds) {
   skin.to = skin.wanted;
   skin.moving = true;
   skin.pending = progress < 1;
-  if (skin.pending) {
-    skin.to.root = blend(skin.from.root, skin.wanted.root, progress);
-    const Float4 share = {progress, progress, progress, 0};
-    for (std::size_t slot = 0; slot < skin.to.points.size(); ++slot) {
-      skin.to.points[slot] = skin.from.points[slot] + (skin.to.points[slot] - skin.from.points[slot]) * share;
-      skin.to.normals[slot] = skin.from.normals[slot] + (skin.to.normals[slot] - skin.from.normals[slot]) * share;
-    }
-  }
+  if (skin.pending) blend_skin(skin.from, skin.to, progress);
   const Vec3 moved_by = narrow(skin.to.root.position - skin.from.root.position);
   Box moves = empty_box;
   for (std::size_t slot = 0; slot < skin.to.points.size(); ++slot)
     moves = merged(moves, (skin.to.points[slot] - skin.from.points[slot]).xyz());
   skin.travel = longest_side(merged(moved(moves, moved_by), Vec3{}));
   if (const std::optional<SkinSettings>& settings = actor.constraints().skin) {
-    skin.drift = {moved_by * ((1 - settings->linear_inertia) / seconds), {}, seconds};
-    if (settings->angular_inertia < 1 && skin.from.root.rotation != skin.to.root.rotation)
-      skin.drift.turn =
-          blend(Quat{}, skin.to.root.rotation * skin.from.root.rotation.inverse(), 1 - settings->angular_inertia);
+    const Pose alone = root_left_alone(actor);
+    skin.drift = {
+        narrow(skin.to.root.position - alone.position) * ((1 - settings->linear_inertia) / seconds), {}, seconds};
+    if (settings->angular_inertia < 1 && alone.rotation != skin.to.root.rotation)
+      skin.drift.turn = blend(Quat{}, skin.to.root.rotation * alone.rotation.inverse(), 1 - settings->angular_inertia);
   }
+  if (std::exchange(skin.rebased, false)) skin.last_drift = skin.drift;
 }
 
 void prepare_skin(const StepContext& context, Actor& actor, bool used) {
@@ -153,26 +235,6 @@ void prepare_skin(const StepContext& context, Actor& actor, bool used) {
   const Vec3 shift = skin_shift(skin.to, actor);
   for (const std::uint32_t slot : skin.held)
     actor.velocities[slot].set_xyz((skin.to.points[slot].xyz() + shift - actor.positions[slot].xyz()) / context.step);
-}
-
-// The actor lives in a frame that takes the drift, with its air. It keeps its velocity in that frame when the frame's
-// own changes, and damping acts on that alone.
-void apply_drift(const StepContext& context, Actor& actor, SlotRange range) {
-  const Skin& skin = *actor.skin;
-  const Drift& now = skin.drift;
-  const Drift& last = skin.last_drift;
-  if (now.is_still() && last.is_still()) return;
-  const Vec3 pivot = skin_shift(skin.from, actor);
-  const float undamped = 1 / decay(actor.properties.material.damping * context.step / 2);
-  for (std::uint32_t slot = range.first; slot < range.end; ++slot) {
-    const Vec3 arm = actor.positions[slot].xyz() - pivot;
-    const Vec3 flow = now.velocity + (now.turn * arm - arm) / now.seconds;
-    if (!actor.air.empty()) actor.air[slot] = actor.air[slot] + with_w(flow, 0);
-    if (actor.positions[slot].w == 0) continue;
-    const Vec3 last_flow = last.velocity + (arm - last.turn.inverse() * arm) / last.seconds;
-    const Vec3 own = actor.velocities[slot].xyz() - last_flow / undamped;
-    actor.velocities[slot].set_xyz(last.turn * own + flow * undamped);
-  }
 }
 
 void limit_to_skin(const StepContext& context, Actor& actor, SlotRange range, int substep) {

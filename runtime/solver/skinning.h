@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "drift.h"
 #include "hasher.h"
 #include "program.h"
 
@@ -16,15 +17,6 @@ struct SkinPose {
   Pose root;
   std::vector<Float4> points;
   std::vector<Float4> normals;
-};
-
-/// The part of the root's motion in a step that the actor is not to feel.
-struct Drift {
-  Vec3 velocity;
-  Quat turn;
-  float seconds = 1;
-
-  bool is_still() const { return velocity == Vec3{} && turn == Quat{}; }
 };
 
 /// A collider's part that is near, through a step.
@@ -44,13 +36,17 @@ struct Skin {
   SkinPose wanted;
   Pose root_before;  ///< The last but one that the game gave.
   bool posed = false;
+  /// The next pose is taken at once, as the first is, but the particles keep their places about the skin.
+  bool awaits_pose = false;
+  bool late = false;         ///< `wanted` was given for an earlier frame.
   bool pending = false;      ///< `to` has yet to reach `wanted`.
   bool moving = false;       ///< `from` is not `to`.
   bool left_behind = false;  ///< It has moved on while the particles were not simulated.
   float travel = 0;          ///< The furthest that a point moves in this step, along an axis.
   bool strained = false;     ///< The particles have just been put on it.
-  Drift drift;
+  Drift drift;               ///< The part of the root's motion in a step that the actor is not to feel.
   Drift last_drift;
+  bool rebased = false;  ///< The velocities have the next step's drift in them already.
 
   std::vector<std::uint32_t> held;  ///< The slots that follow it exactly.
   std::optional<std::array<bool, 3>> held_for;
@@ -62,7 +58,8 @@ struct Skin {
   enum class Level : std::uint8_t { simulated, paced, plain };
   Level level = Level::simulated;
   bool paused_by_game = false;
-  int waited = 0;  ///< Steps since its own last one.
+  int waited = 0;           ///< Steps since its own last one.
+  int waited_substeps = 0;  ///< And substeps, fewer than make a step.
   int due = 1;
   /// What is drawn is off by these, in the root's space, so that a change of level does not show. They fade.
   std::vector<Vec3> leftovers;
@@ -72,6 +69,8 @@ struct Skin {
   void add_to(Hasher& hasher) const;
 };
 
+/// Whether the game poses it, so that it is the skin that bears it.
+bool follows_skin(const Actor& actor);
 /// With the pose that the actor has now.
 void start_skin(Actor& actor, const Pose& pose);
 /// `wanted` has just been filled for this root. Moves the actor there if that is its first pose.
@@ -82,10 +81,15 @@ void snap_to_skin(Actor& actor, float seconds);
 /// Once before each of its steps: `to` goes `progress` of the way to `wanted`.
 void advance_skin(Actor& actor, float progress, float seconds);
 
+/// Goes `share` of the way to `wanted` in no time, and takes the particles along unless they are left behind.
+void skip_skin(Actor& actor, float share);
+/// Moves the actor, and all of its skin but `wanted`.
+void shift_skinned(Actor& actor, Vec3 by);
+/// Puts the particles on `wanted`, at rest and in the shape that they started with.
+void reset_to_skin(Actor& actor);
+
 /// Holds the particles that follow exactly, and sets them on their way.
 void prepare_skin(const StepContext& context, Actor& actor, bool used);
-/// After the weather has been sampled.
-void apply_drift(const StepContext& context, Actor& actor, SlotRange range);
 void limit_to_skin(const StepContext& context, Actor& actor, SlotRange range, int substep);
 void finish_skin(Actor& actor);
 

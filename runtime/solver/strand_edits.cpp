@@ -1,5 +1,6 @@
 #include "strand_edits.h"
 
+#include "pose.h"
 #include "renumbering.h"
 #include "strand_layout.h"
 
@@ -119,8 +120,9 @@ void frames_of(const Actor& actor, std::span<const Vec3> points, float back, std
   const Strand& strand = *actor.strand;
   const std::vector<Link>& links = actor.data().links;
   for (std::size_t slot = 0; slot < strand.orientations.size(); ++slot) {
-    out[slot].frame = blend(as_quat(strand.start.orientations[slot]), as_quat(strand.orientations[slot]), 1 - back) *
-                      links[slot].frame;
+    out[slot].frame =
+        extrapolated(as_quat(strand.start.orientations[slot]), as_quat(strand.orientations[slot]), 1 - back) *
+        links[slot].frame;
   }
   if (!strand.orientations.empty()) return;
   auto head = strand.heads.begin();

@@ -156,7 +156,8 @@ void project_rod(const StepContext& context, const Pass& pass, Actor& actor, std
 }
 
 void finish_strand(const StepContext& context, Actor& actor) {
-  if (context.progress >= 1) actor.strand->reshaping = false;
+  if (context.progress_to(actor.strand->late) >= 1) actor.strand->reshaping = false;
+  actor.strand->late = context.frame.ends && actor.strand->reshaping;
   const Constraints& has = actor.constraints();
   const bool yielded = has.bend && has.bend->plasticity
                            ? yield_rope(actor, {*has.bend->plasticity, context.step})

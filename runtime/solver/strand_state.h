@@ -75,6 +75,7 @@ struct Strand : StrandMotion {
   StrandMotion start;
   /// Whether its links are on their way to a wanted rest shape.
   bool reshaping = false;
+  bool late = false;  ///< That shape was wanted by the end of an earlier frame.
   std::vector<Link> start_links;
   std::vector<AttachmentId> root_holds;  ///< Of bones, by slot, once they are posed.
 

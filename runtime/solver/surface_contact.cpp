@@ -256,7 +256,7 @@ void SurfaceContact::clear_cloth(const StepContext& context, int substep) {
 void SurfaceContact::run(const StepContext& context, Island& island, int substep) {
   among_bodies_ = !island.bodies.empty();
   // Anything may have happened in steps that it sat out.
-  if (context.time - std::exchange(last_used_, context.time) > 1.5 * double{context.step}) may_be_tangled_ = true;
+  if (context.time - std::exchange(last_used_, context.time) > 1.5 * double{context.last_step}) may_be_tangled_ = true;
   // A skin has the last word, and may have drawn cloth through cloth.
   if (substep == 0 &&
       std::ranges::any_of(island.actors, [](const Actor* actor) { return actor->skin && actor->skin->moving; }))

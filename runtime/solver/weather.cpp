@@ -29,7 +29,7 @@ Gusts gusts_at(const StepContext& context, Actor& actor) {
     const DVec3 per_metre = gust_shapes[i].heading / double{wind.gust_size};
     const double cycles = dot(actor.origin, per_metre) - context.time * gust_shapes[i].tempo / double{wind.gust_period};
     gusts.waves[i] = {narrow(per_metre), static_cast<float>(cycles - std::floor(cycles)),
-                      gust_shapes[i].direction * wind.gust};
+                      gust_shapes[i].direction * (wind.gust * actor.exposure())};
   }
   return gusts;
 }
@@ -40,17 +40,18 @@ bool reaches(const ForceZone& zone, const Actor& actor) {
 
 void sample_weather(const StepContext& context, Actor& actor, SlotRange range) {
   if (!actor.air.empty()) {
-    std::fill(&actor.air[range.first], actor.air.data() + range.end, with_w(context.settings.wind.velocity, 0));
+    std::fill(&actor.air[range.first], actor.air.data() + range.end,
+              with_w(context.settings.wind.velocity * actor.exposure(), 0));
     if (context.settings.wind.gust > 0) context.kernels.apply(gusts_at(context, actor), range);
   }
   if (!actor.accelerations.empty()) {
     std::fill(&actor.accelerations[range.first], actor.accelerations.data() + range.end, Float4{});
   }
-  for (const ForceZone& zone : context.zones) {
+  for_each_zone_on(context, actor, [&](const ForceZone& zone) {
     std::vector<Float4>& field = zone.effect == ZoneEffect::wind ? actor.air : actor.accelerations;
-    if (field.empty() || !reaches(zone, actor)) continue;
-    context.kernels.apply(zone_field(zone, actor.origin, actor.positions.data(), field.data()), range);
-  }
+    if (!field.empty())
+      context.kernels.apply(zone_field(zone, actor.origin, actor.positions.data(), field.data()), range);
+  });
 }
 
 }  // namespace supple

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "float_mode.h"
 #include "island_step.h"
 #include "stopwatch.h"
 
@@ -16,6 +15,11 @@ constexpr std::size_t least_shared_bodies = 300;
 constexpr int most_attempts = 3;
 
 }  // namespace
+
+void World::set_tag(std::uint32_t tag) {
+  [&](auto&... map) { (map.set_tag(tag), ...); }(actors, attachments, sewings, zones, colliders, bodies.joints,
+                                                 fluids.emitters, fluids.drains);
+}
 
 void World::set_settings(const SolverSettings& settings) {
   const bool contacts_differ =
@@ -32,33 +36,63 @@ void World::set_settings(const SolverSettings& settings) {
 
 void World::move_colliders(const StepContext& context) {
   const Stopwatch watch(profile, StepPart::broad_phase);
-  colliders.begin_step(context.step, context.progress, team);
+  colliders.begin_step(stride_.only_mirrors ? 0 : context.step, context.progress, context.frame.ends, team);
   for (const ColliderWorld::Change& change : colliders.changes()) {
     if (change.solid) finder.wake_in(change.place, change.filter, change.travel);
   }
   attachments.for_each([&](AttachmentId /*id*/, Attachment& attachment) {
-    if (!attachment.collider || attachment.body != nullptr) return;
-    if (const auto carrier = colliders.find_single(attachment.collider)) attachment.aim_at(carrier->definition->pose);
+    if (attachment.collider && attachment.body == nullptr) {
+      if (const auto carrier = colliders.find_single(attachment.collider)) attachment.aim_at(carrier->definition->pose);
+    }
+    if (attachment.left_at && attachment.actor->is_halted() && !stride_.only_mirrors) attachment.coast(context);
   });
 }
 
-StepContext World::context_at(const Pace& pace, float progress) const {
-  const float step = 1 / pace.settings.rate;
-  return {
-      kernels,  pace.settings, zone_list_, colliders, time_, step, step / static_cast<float>(pace.settings.substeps),
-      progress, profile};
+float World::seconds_of(int span) const {
+  const int whole = settings_.substeps;
+  if (span % whole != 0) return 1 / settings_.rate / static_cast<float>(whole) * static_cast<float>(span);
+  const int steps = span / whole;
+  return 1 / (settings_.rate / static_cast<float>(steps));
+}
+
+StepContext World::context() const {
+  const float step = 1 / settings_.rate;
+  return {kernels,       settings_, zone_index_,  colliders,   time_,  step,
+          seconds_of(1), 1,         {step, step}, last_step(), profile};
+}
+
+StepContext World::context_at(const Pace& pace) const {
+  const int span = pace.own_span != 0 ? pace.own_span : stride_.span;
+  const float step = seconds_of(span);
+  const float substep = pace.settings.substeps == span && pace.own_span == 0
+                            ? seconds_of(1)
+                            : step / static_cast<float>(pace.settings.substeps);
+  return {kernels, pace.settings,    zone_index_,   colliders,   time_,  step,
+          substep, stride_.progress, stride_.frame, last_step(), profile};
+}
+
+Pose World::drawn_pose(const FoundCollider& collider) const {
+  return colliders.target_of(collider.thing.collider).value_or(collider.pose_at(drawn_share));
+}
+
+Pose World::drawn_pose(const Attachment& attachment) const {
+  const auto carrier = attachment.collider ? colliders.find_single(attachment.collider) : std::nullopt;
+  return carrier ? drawn_pose(*carrier) : attachment.target;
 }
 
 void World::step_skins(const StepContext& context) {
   std::size_t count = 0;
   for (Actor* actor : skinned) {
+    if (actor->sits_out || (stride_.only_mirrors && actor->is_halted()) ||
+        (actor->state.resting && !actor->skin->pending))
+      continue;
     if (!keeps_its_turn(*actor)) recall(*actor);
-    const SkinTurn turn = begin_skin_turn(*actor, context.progress, context.step);
+    const SkinTurn turn = begin_skin_turn(context, *actor, stride_.span);
     if (turn.jumped) finder.relocate(*actor);
-    if (turn.steps == 0) continue;
+    if (turn.span == 0) continue;
     if (count == lone_.size()) lone_.emplace_back();
     Island& island = lone_[count++];
-    island.pace = &paces_.find(turn.steps, actor->detail.substeps);
+    island.pace = &paces_.find(turn.span, std::min(actor->detail.substeps, settings_.substeps));
     island.actors.assign(1, actor);
     island.particle_count = actor->data().size();
     island.tiles.clear();
@@ -66,8 +100,8 @@ void World::step_skins(const StepContext& context) {
   }
   if (count == 0) return;
   run_islands(context, std::span(lone_).first(count));
-  bench_blown_up(context, std::span(lone_).first(count));
-  finish_islands(context);
+  bench_blown_up(std::span(lone_).first(count));
+  finish_islands();
   for (const Island& island : std::span(lone_).first(count)) {
     if (island.actors.empty()) continue;
     end_skin_turn(*island.actors[0]);
@@ -78,12 +112,14 @@ void World::step_skins(const StepContext& context) {
 void World::choose_pace(Island& island) {
   int substeps = island.bodies.empty() && island.pools.empty() ? 1 : settings_.substeps;
   for (const Actor* actor : island.actors) substeps = std::max(substeps, actor->detail.substeps);
-  island.pace = substeps >= settings_.substeps ? &paces_.usual() : &paces_.find(0, substeps);
+  // A step that is shorter or longer than usual takes its share of them.
+  const int whole = settings_.substeps;
+  island.pace = &paces_.find(0, std::max((std::min(substeps, whole) * stride_.span + whole / 2) / whole, 1));
 }
 
-void World::finish_islands(const StepContext& context) {
+void World::finish_islands() {
   const auto finish = [&](Island& island, Team* helpers) {
-    finish_island(context_at(*island.pace, context.progress), island, colliders, helpers);
+    finish_island(context_at(*island.pace), island, colliders, helpers);
   };
   for (Island* island : large_) finish(*island, &team);
   team.for_each(
@@ -91,40 +127,41 @@ void World::finish_islands(const StepContext& context) {
       [&](std::uint32_t i, std::size_t /*member*/) { finish(*small_[i], nullptr); }, team.is_assembled());
 }
 
-void World::step(float progress) {
-  const FloatMode mode;
+void World::take_step() {
   const Team::Shift shift(team);
-  if (std::exchange(zones_stale_, false)) {
-    zone_list_.clear();
-    zones.for_each([&](ZoneId /*id*/, const ForceZone& zone) { zone_list_.push_back(zone); });
-  }
-  const StepContext context = this->context(progress);
+  if (std::exchange(zones_stale_, false)) zone_index_.update(zones);
+  StepContext context = this->context();
+  context.step = seconds_of(stride_.span);
+  context.progress = stride_.progress;
+  context.frame = stride_.frame;
   if (offload) offload->collect();
   move_colliders(context);
+  tend_actors(context);
   step_skins(context);
   std::span<Island> islands;
   for (int attempt = 1;; ++attempt) {
     {
       const Stopwatch watch(profile, StepPart::broad_phase);
-      islands = finder.find(context);
+      islands = finder.find(context, stride_.only_mirrors);
     }
     for (Island& island : islands) choose_pace(island);
-    const std::span<Island> own = offload ? islands.first(offload->choose(islands, progress)) : islands;
+    const std::span<Island> own = offload ? islands.first(offload->choose(islands)) : islands;
     run_islands(context, own);
-    bench_blown_up(context, own);
+    bench_blown_up(own);
     const Stopwatch watch(profile, StepPart::broad_phase);
     if (!finder.catch_up(context, own) || attempt == most_attempts) break;
     for (const Island& island : own) rewind_island(island);
   }
-  finish_islands(context);
+  finish_islands();
   team.dismiss();
-  if (offload) offload->step(progress);
+  if (offload) offload->step();
   const Stopwatch watch(profile, StepPart::finishing);
-  fluids.let_sleepers_wait(context, finder.stamp());
+  if (!stride_.only_mirrors) fluids.let_sleepers_wait(context, finder.stamp());
   log.record(islands);
   recover_benched();
   colliders.finish_step();
-  time_ += 1 / double{settings_.rate};
+  time_ += stride_.span / static_cast<double>(settings_.substeps) / double{settings_.rate};
+  last_step_ = context.step;
 }
 
 // An island that would unbalance the threads is shared among them, tile by tile. The rest go to one thread each, and
@@ -137,14 +174,14 @@ void World::run_islands(const StepContext& context, std::span<Island> islands) {
     small_.push_back(&island);
     total += island.work();
   }
-  const bool threaded = total * static_cast<std::size_t>(settings_.substeps) >= least_shared_work;
+  const bool threaded = total * static_cast<std::size_t>(stride_.span) >= least_shared_work;
   const auto threads = static_cast<std::size_t>(team.size());
   std::erase_if(small_, [&](Island* island) {
     const bool divisible = island->tiles.size() > 1 || island->bodies.size() >= least_shared_bodies;
     // A pool looks at bodies of other islands, which must then be still.
     if (island->pools.empty() && (!threaded || !divisible || island->work() * 4 * threads <= total)) return false;
     large_.push_back(island);
-    const StepContext own = context_at(*island->pace, context.progress);
+    const StepContext own = context_at(*island->pace);
     begin_island(own, *island);
     run_program(own, island->pace->program, *island, &team);
     return true;
@@ -158,7 +195,7 @@ void World::run_islands(const StepContext& context, std::span<Island> islands) {
   for (const auto& group : groups_) reserve_scratch(group, scratch_);
   const auto step = [&](std::uint32_t group, std::size_t member) {
     const Pace& pace = *groups_[group][0]->pace;
-    step_group(context_at(pace, context.progress), pace.program, groups_[group], scratch_[member]);
+    step_group(context_at(pace), pace.program, groups_[group], scratch_[member]);
   };
   team.for_each(static_cast<std::uint32_t>(groups_.size()), step, threaded);
 }

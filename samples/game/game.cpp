@@ -12,7 +12,6 @@ namespace {
 constexpr float running_speed = 4;
 constexpr DVec3 feet_to_hands = {0, 1.6, 0};
 
-// The figure's limbs pass through the rope, so that running into it does not knock it out of reach.
 constexpr Filter limbs_filter = {2, 1};
 constexpr Filter rope_filter = {4, 0};
 
@@ -30,7 +29,7 @@ WorldDefinition world_definition() {
 
 }  // namespace
 
-Game::Game(Module module, const std::string& data)
+Game::Game(Module module, const std::string& data, const std::string& props_folder)
     : world(*checked(World::create(module, world_definition()))),
       character(*checked(load_character(data + "/assets/figure.glb"))) {
   const auto load = [&](const std::string& name) { return *checked(module.load(data + "/blueprints/" + name)); };
@@ -41,10 +40,15 @@ Game::Game(Module module, const std::string& data)
   figure_ = *checked(
       world.add_figure({*checked(fit_capsules(character.mesh)), {}, limbs_filter}, {player.object.transform, &player}));
   cape = *checked(world.add_actor({load("cape.yaml"), figure_}));
-  rope = *checked(world.add_actor({.asset = load("swing.yaml"), .filter = rope_filter}, {{hook}}));
-  require(world.add_attachment({rope, "start"}, {{hook}}));
+  const auto place = [&](const std::string& name, const Binding& binding) {
+    const Prefab prefab = *checked(module.load_prefab(props_folder + "/" + name));
+    return props.emplace_back(Prop{prefab, *checked(world.add_prefab(prefab, binding))}).placed;
+  };
+  rope = *checked(world.find(place("swing.yaml", {{hook}}), "rope"));
+  place("lantern.yaml", {{{-3, 0, -0.3}}});
+  place("lantern.yaml", {.transform = {{7.6, 0, -0.3}}, .scale = 1.2F, .mirrored = true});
   jelly = *checked(world.add_actor({load("rabbit.yaml")}, {{{8.8, 0.01, 0}, Quat::about({0, 1, 0}, -60)}}));
-  update({});
+  update({}, 0);
   world.save(start_);
 }
 
@@ -54,17 +58,16 @@ void Game::restart() {
   won_ = false;
 }
 
-void Game::run_and_fall(Input input) {
-  constexpr auto dt = static_cast<float>(frame_time);
+void Game::run_and_fall(Input input, float dt) {
   Vec3& velocity = player.object.velocity;
   DVec3& position = player.object.transform.position;
   const float grip = (player.grounded ? 14.0F : 3.0F) * dt;
   velocity.x += std::clamp(input.run * running_speed - velocity.x, -grip, grip);
   if (player.grounded && input.jump && !player.jump_held) velocity.y = 3.8F;
-  velocity.y -= 9.81F * dt;
   if (position.y < 0 && is_over_a_ledge(position.x + double{velocity.x * dt})) velocity.x = 0;
   const bool above = position.y >= 0;
-  position += widen(velocity * dt);
+  position += widen(velocity * dt - Vec3{0, 9.81F * dt * dt / 2, 0});
+  velocity.y -= 9.81F * dt;
   player.grounded = above && position.y <= 0 && is_over_a_ledge(position.x);
   if (player.grounded) position.y = velocity.y = 0;
 }
@@ -80,12 +83,13 @@ void Game::reach_for_rope() {
   require(world.solver().set_collider_velocity(world.parts(player.weight)->collider, player.object.velocity));
 }
 
-void Game::swing(Input input) {
+void Game::swing(Input input, float dt) {
   const ColliderId body = world.parts(player.weight)->collider;
   const BodyState state = *checked(world.solver().body_state(body));
   DVec3& position = player.object.transform.position;
-  position += widen(state.velocity) * frame_time;
-  position += (state.pose.position - feet_to_hands - position) * 0.2;
+  position += widen(state.velocity * dt);
+  position +=
+      (state.pose.position + widen(state.velocity * dt) - feet_to_hands - position) * std::min(12.0 * double{dt}, 1.0);
   position.z = 0;
   player.object.velocity = {state.velocity.x, state.velocity.y, 0};
   require(world.solver().add_force(body, {input.run * 120, 0, 0}));
@@ -94,31 +98,32 @@ void Game::swing(Input input) {
   require(world.remove(std::exchange(player.weight, {})));
 }
 
-void Game::pose_figure() {
+void Game::pose_figure(float dt) {
   const float speed = player.object.velocity.x;
   if (player.grounded && std::abs(speed) > 0.2F)
-    player.heading += std::clamp(std::copysign(90.0F, speed) - player.heading, -12.0F, 12.0F);
+    player.heading += std::clamp(std::copysign(90.0F, speed) - player.heading, -720 * dt, 720 * dt);
   player.object.transform.rotation = Quat::about({0, 1, 0}, player.heading);
   const auto run = std::ranges::find(character.animations, "run", &Animation::name);
   const double lap = run->end - run->start;
   // At rest it finishes its stride, so that its limbs never jump.
-  const bool standing = std::abs(speed) < 0.2F && std::fmod(player.stride, lap / 2) < 2 * frame_time;
-  if (!standing) player.stride += frame_time * (player.grounded ? std::max(std::abs(double{speed}) / 3.5, 0.6) : 0.2);
+  const bool standing = std::abs(speed) < 0.2F && std::fmod(player.stride, lap / 2) < 0.04;
+  if (!standing) player.stride += double{dt} * (player.grounded ? std::max(std::abs(double{speed}) / 3.5, 0.6) : 0.2);
   require(animate(character.skeleton, &*run, player.stride, joints));
   require(world.pose(figure_, joints));
 }
 
-void Game::update(Input input) {
+void Game::update(Input input, double seconds) {
+  const auto dt = static_cast<float>(seconds);
   if (player.object.transform.position.y < -6) restart();
   if (player.grip) {
-    swing(input);
+    swing(input, dt);
   } else {
-    run_and_fall(input);
+    run_and_fall(input, dt);
     if (input.jump && !player.grounded) reach_for_rope();
   }
   player.jump_held = input.jump;
-  pose_figure();
-  require(world.before_physics(frame_time));
+  pose_figure(dt);
+  require(world.before_physics(seconds));
   world.after_physics();
   won_ = won_ || checked(world.solver().particle(world.parts(jelly)->actor, 0))->position.y < -2;
 }

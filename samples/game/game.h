@@ -28,7 +28,6 @@ struct Input {
 
 class Game {
  public:
-  static constexpr double frame_time = 1.0 / 60;
   /// Their tops are at the height of zero.
   static constexpr std::array<supple::Box, 2> ledges = {
       {{{-8, -3, -0.55F}, {0, 0, 0.55F}}, {{4.6F, -3, -0.55F}, {10, 0, 0.55F}}}};
@@ -45,12 +44,19 @@ class Game {
     supple::plugin::ComponentId grip;
   };
 
-  Game(supple::plugin::Module module, const std::string& data);
+  struct Prop {
+    supple::plugin::Prefab prefab;
+    supple::plugin::ComponentId placed;
+  };
+
+  /// `data` is Supple's folder of blueprints and assets, and `props` holds the game's own scenes.
+  Game(supple::plugin::Module module, const std::string& data, const std::string& props_folder);
   Game(const Game&) = delete;
   Game& operator=(const Game&) = delete;
   ~Game() = default;
 
-  void update(Input input);
+  /// A frame of any length.
+  void update(Input input, double seconds);
   void restart();
   /// What a good player would press now.
   Input hint() const;
@@ -63,12 +69,13 @@ class Game {
   supple::plugin::ComponentId cape;
   supple::plugin::ComponentId rope;
   supple::plugin::ComponentId jelly;
+  std::vector<Prop> props;
 
  private:
-  void run_and_fall(Input input);
+  void run_and_fall(Input input, float dt);
   void reach_for_rope();
-  void swing(Input input);
-  void pose_figure();
+  void swing(Input input, float dt);
+  void pose_figure(float dt);
 
   supple::plugin::ComponentId figure_;
   supple::Snapshot start_;

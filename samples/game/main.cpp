@@ -8,7 +8,23 @@
 
 namespace {
 
-bool is_over(const Game& game, int steps) { return game.won() || steps >= 900; }
+// Plays the same uneven frames every time, of 6 to 30 ms with a hitch now and then.
+class Demo {
+ public:
+  bool is_over(const Game& game) const { return game.won() || time_ >= 15; }
+
+  void play_until(Game& game, double time) {
+    while (time_ < time && !is_over(game)) {
+      const double seconds = ++frame_ % 60 == 0 ? 0.09 : 0.006 + 0.002 * (frame_ * 7 % 13);
+      game.update(game.hint(), seconds);
+      time_ += seconds;
+    }
+  }
+
+ private:
+  int frame_ = 0;
+  double time_ = 0;
+};
 
 int report(Game& game) {
   std::printf("%s after %.2f s. The world's hash is %016llx.\n", game.won() ? "Won" : "Not won",
@@ -25,25 +41,27 @@ Input read_keys(GLFWwindow* window) {
 
 void play(Game& game, supple::plugin::Module& module, GLFWwindow* window, bool demo) {
   Picture picture;
-  double played = glfwGetTime();
-  int steps = 0;
-  for (int frame = 0; glfwWindowShouldClose(window) == 0 && !(demo && is_over(game, steps)); ++frame) {
+  Demo script;
+  const double start = glfwGetTime();
+  double last = start;
+  for (int frame = 0; glfwWindowShouldClose(window) == 0 && !(demo && script.is_over(game)); ++frame) {
     glfwPollEvents();
     if (glfwGetKey(window, GLFW_KEY_ESCAPE) == GLFW_PRESS) break;
     if (glfwGetKey(window, GLFW_KEY_R) == GLFW_PRESS) game.restart();
-    // Save a blueprint in the editor, and the game takes it up.
+    // Save a blueprint or a scene in the editor, and the game takes it up.
     if (frame % 30 == 0) module.reload_changed();
-    played = std::max(played, glfwGetTime() - 0.1);
     const double now = glfwGetTime();
-    while (played < now && !(demo && game.won())) {
-      game.update(demo ? game.hint() : read_keys(window));
-      played += Game::frame_time;
-      ++steps;
+    // The game's own jumps are what needs a limit here. Supple takes a frame of any length.
+    const double seconds = std::min(now - std::exchange(last, now), 0.25);
+    if (demo) {
+      script.play_until(game, now - start);
+    } else {
+      game.update(read_keys(window), seconds);
     }
     int width = 0;
     int height = 0;
     glfwGetFramebufferSize(window, &width, &height);
-    picture.draw(game, width, height);
+    picture.draw(game, width, height, seconds);
     glfwSwapBuffers(window);
   }
 }
@@ -59,10 +77,11 @@ int main(int argc, char** argv) {
   const auto log = [](supple::plugin::LogLevel /*level*/, std::string_view text) {
     std::fprintf(stderr, "%s\n", std::string(text).c_str());
   };
-  supple::plugin::Module module = *checked(supple::plugin::Module::create({.cook = supple::cook_file, .log = log}));
-  Game game(module, GAME_DATA);
+  supple::plugin::Module module = *checked(
+      supple::plugin::Module::create({.cook = supple::cook_file, .log = log, .cook_scene = supple::cook_scene_file}));
+  Game game(module, GAME_DATA, GAME_PROPS);
   if (flag == "--no-window") {
-    for (int steps = 0; !is_over(game, steps); ++steps) game.update(game.hint());
+    Demo().play_until(game, 1e9);
     return report(game);
   }
 

@@ -2,6 +2,8 @@
 
 #include <GLFW/glfw3.h>
 
+#include <algorithm>
+
 using namespace supple;
 
 namespace {
@@ -54,12 +56,29 @@ void Picture::draw_actor(plugin::World& world, plugin::ComponentId actor, Vec3 c
   glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(info.indices), GL_UNSIGNED_INT, indices_.data());
 }
 
+// An engine would have meshes of its own for the bodies. This draws their shapes, in the colours that the scene gives.
+void Picture::draw_prop(plugin::World& world, const Game::Prop& prop) {
+  constexpr Vec3 grey = {0.6F, 0.6F, 0.6F};
+  const std::shared_ptr<const Scene> scene = prop.prefab.scene();
+  for (const Scene::Actor& actor : scene->actors) {
+    if (const auto found = world.find(prop.placed, actor.name)) draw_actor(world, *found, actor.color.value_or(grey));
+  }
+  const Solver& solver = std::as_const(world).solver();
+  for (const Scene::Body& body : scene->bodies) {
+    const auto found = world.find(prop.placed, body.name);
+    const ColliderId collider = found ? world.parts(*found)->collider : ColliderId{};
+    if (!collider) continue;
+    const Mesh mesh = solver.collider_shape(collider)->to_mesh();
+    draw_mesh(mesh, mesh.positions, *solver.collider_pose(collider), body.color.value_or(grey));
+  }
+}
+
 void Picture::draw_figure(const Game& game) {
   require(skin_mesh(game.character.mesh, game.joints, skinned_));
   draw_mesh(game.character.mesh, skinned_, game.player.object.transform, {0.85F, 0.8F, 0.72F});
 }
 
-void Picture::draw(Game& game, int width, int height) {
+void Picture::draw(Game& game, int width, int height, double seconds) {
   glViewport(0, 0, width, height);
   glClearColor(game.won() ? 0.98F : 0.62F, 0.8F, game.won() ? 0.5F : 0.95F, 1);
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
@@ -77,14 +96,13 @@ void Picture::draw(Game& game, int width, int height) {
   glMatrixMode(GL_MODELVIEW);
   glLoadIdentity();
   glLightfv(GL_LIGHT0, GL_POSITION, std::array{-0.3F, 0.6F, 0.5F, 0.0F}.data());
-  camera_x_ += (game.player.object.transform.position.x + 1.5 - camera_x_) * 0.1;
+  camera_x_ += (game.player.object.transform.position.x + 1.5 - camera_x_) * std::min(6 * seconds, 1.0);
   glRotatef(8, 1, 0, 0);
   glTranslated(-camera_x_, -3.2, -8);
 
   for (const auto& [min, max] : Game::ledges) draw_box(widen(min + max) / 2, max - min, {0.4F, 0.52F, 0.33F});
-  draw_box(Game::hook, {0.25F, 0.25F, 3}, {0.45F, 0.3F, 0.2F});
+  for (const Game::Prop& prop : game.props) draw_prop(game.world, prop);
   draw_figure(game);
   draw_actor(game.world, game.cape, {0.8F, 0.12F, 0.14F});
-  draw_actor(game.world, game.rope, {0.6F, 0.45F, 0.25F});
   draw_actor(game.world, game.jelly, {0.95F, 0.45F, 0.7F});
 }

@@ -5,7 +5,7 @@
 
 class Picture {
  public:
-  void draw(Game& game, int width, int height);
+  void draw(Game& game, int width, int height, double seconds);
 
  private:
   struct Vertex {
@@ -14,6 +14,7 @@ class Picture {
   };
 
   void draw_actor(supple::plugin::World& world, supple::plugin::ComponentId actor, supple::Vec3 color);
+  void draw_prop(supple::plugin::World& world, const Game::Prop& prop);
   void draw_figure(const Game& game);
 
   std::vector<Vertex> vertices_ = std::vector<Vertex>(1);

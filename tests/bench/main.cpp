@@ -27,6 +27,7 @@ int main(int argc, char** argv) {
                                    {"rods", bench_rods},
                                    {"tearing", bench_tearing},
                                    {"plugin", bench_plugin},
+                                   {"frames", bench_frames},
                                    {"characters", bench_characters},
                                    {"softbodies", bench_softbodies},
                                    {"dam", bench_dam},

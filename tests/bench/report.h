@@ -65,6 +65,7 @@ void bench_ropes(Report& report);
 void bench_rods(Report& report);
 void bench_tearing(Report& report);
 void bench_plugin(Report& report);
+void bench_frames(Report& report);
 void bench_characters(Report& report);
 void bench_softbodies(Report& report);
 void bench_dam(Report& report);

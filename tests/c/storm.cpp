@@ -195,6 +195,12 @@ class Storm {
   template <class T>
   requires(std::is_class_v<T> && !IsHandle<T>) T make(Tag<T> /*tag*/) { return build<T>(); }
 
+  // It finds no function, as when there is no OpenGL context.
+  using Finder = supple_gl_function (*)(const char*);
+  Finder make(Tag<Finder> /*tag*/) {
+    return pick(2) == 0 ? nullptr : +[](const char* /*name*/) { return supple_gl_function{}; };
+  }
+
   supple_quat make(Tag<supple_quat> /*tag*/) {
     return rarely() ? build<supple_quat>() : std::bit_cast<supple_quat>(Quat::from_degrees(random_.in_cube(180)));
   }
@@ -231,6 +237,9 @@ void Storm::stock() {
   ok(supple_character_load(game_.module, "square.obj", 1, &known<supple_character>().emplace_back()));
   ok(supple_character_get_mesh(known<supple_character>()[0], &known<supple_mesh>().emplace_back()));
   ok(supple_scene_load(game_.module, "scene.yaml", &known<supple_scene>().emplace_back()));
+  ok(supple_prefab_load(game_.module, "scene.yaml", &known<supple_prefab>().emplace_back()));
+  ok(supple_component_add_prefab(world, known<supple_prefab>()[0], {}, 0, 0,
+                                 &known<supple_component>().emplace_back()));
   ok(supple_snapshot_create(game_.module, &known<supple_snapshot>().emplace_back()));
   supple_collider_definition ball = {.kind = SUPPLE_DYNAMIC};
   ok(supple_shape_sphere(world, 0.1F, &ball.shape));

@@ -32,7 +32,9 @@ void play_sound(DVec3 place);
 struct GameObject {
   Pose transform;
 };
-extern GameObject bearer;
+extern GameObject bearer, carriage;
+extern plugin::ComponentId hero;
+extern bool is_on_screen;
 #else
 extern supple_module* module;
 extern supple_world world;

@@ -14,15 +14,16 @@ struct Drawn {
 namespace {
 
 // As `Solver::read_positions` has them. Returns the origin.
-DVec3 describe_moment(const Solver& solver, const World& world, const ResidentActor& resident, Table& table,
-                      DrawRow& row, Word& held_count) {
+DVec3 describe_moment(const World& world, const ResidentActor& resident, Table& table, DrawRow& row, Word& held_count) {
   const Actor& actor = resident.actor;
   row.share = resident.halted ? 1 : world.drawn_share;
   row.early = Transform::of({}, {}, Vec3{1, 1, 1} * (1 - row.share));
   row.late = Transform::of({}, {}, Vec3{1, 1, 1} * row.share);
   DVec3 origin = resident.origin;
   if (actor.skin && actor.skin->posed) {
-    const SkinDrawing drawing(actor, row.share, 1 / solver.settings().rate);
+    DrawnTime time = world.drawn_time();
+    time.share = row.share;
+    const SkinDrawing drawing(actor, time);
     const Float4 shift = with_w(narrow(resident.origin - actor.origin), 0);
     std::vector<Vec3> bases(resident.count);
     for (std::size_t slot = 0; slot < bases.size(); ++slot) bases[slot] = drawing.point(slot, shift, shift);
@@ -33,10 +34,9 @@ DVec3 describe_moment(const Solver& solver, const World& world, const ResidentAc
   }
   std::vector<DrawRow::Held> held;
   for (const Attachment* attachment : actor.attachments) {
-    const Result<Pose> carrier = attachment->collider ? solver.collider_pose(attachment->collider) : attachment->target;
+    const Pose frame = world.drawn_pose(*attachment);
     for (std::size_t i = 0; attachment->exact && i < attachment->slots.size(); ++i)
-      held.push_back({attachment->slots[i],
-                      attachment->place(i, carrier ? *carrier : attachment->target) + narrow(actor.origin - origin)});
+      held.push_back({attachment->slots[i], attachment->place(i, frame) + narrow(actor.origin - origin)});
   }
   row.held = table.put_all(held).items;
   held_count = static_cast<Word>(held.size());
@@ -74,7 +74,7 @@ struct GpuSurfaces::State {
 
   Status refresh(const Solver& solver, gpu::GpuOffload* offload, ActorId actor, gpu::Drawn& own, Range& range);
   Status lay_out();
-  void draw(const Solver& solver, gpu::GpuOffload& offload);
+  void draw(gpu::GpuOffload& offload);
 
   std::shared_ptr<Gpu::State> owner;
   gpu::Device& device = *owner->device;
@@ -140,7 +140,7 @@ Status GpuSurfaces::State::lay_out() {
   return {};
 }
 
-void GpuSurfaces::State::draw(const Solver& solver, gpu::GpuOffload& offload) {
+void GpuSurfaces::State::draw(gpu::GpuOffload& offload) {
   namespace programs = gpu::programs;
   constexpr std::array stages = {programs::draw_points,   programs::draw_held,   programs::frame_rope,
                                  programs::place_drivers, programs::draw_driven, programs::draw_sheet,
@@ -154,7 +154,7 @@ void GpuSurfaces::State::draw(const Solver& solver, gpu::GpuOffload& offload) {
     gpu::DrawRow row = *drawn[i].row;
     row.vertices = gpu::OutputAddress<Surface::Vertex>() + ranges[i].first_vertex;
     gpu::Word held = 0;
-    ranges[i].origin = gpu::describe_moment(solver, offload.world, *resident, table, row, held);
+    ranges[i].origin = gpu::describe_moment(offload.world, *resident, table, row, held);
     ranges[i].bounds = moved(actor.bounds, narrow(actor.origin - ranges[i].origin));
     const auto vertices_if = [&](auto address) { return address.word != 0 ? ranges[i].vertex_count : 0; };
     const std::array<std::size_t, stages.size()> counts = {row.count,
@@ -190,7 +190,7 @@ Status GpuSurfaces::update(const Solver& solver, std::span<const ActorId> actors
   for (std::size_t i = 0; status && i < actors.size(); ++i)
     status = state.refresh(solver, offload, actors[i], state.drawn[i], state.ranges[i]);
   if (status) status = state.lay_out();
-  if (status && offload != nullptr) state.draw(solver, *offload);
+  if (status && offload != nullptr) state.draw(*offload);
   if (!status) state.ranges.assign(actors.size(), {});
   state.is_laid_out = static_cast<bool>(status);
   return status;

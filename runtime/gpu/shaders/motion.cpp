@@ -17,7 +17,7 @@ void blow(const Task<>& task, const Index& slot) {
     std::array<Wave, 3> waves;
   };
   Job job = {task.positions(), task[&ActorRow::air]};
-  store({task[&Arguments::wind], 0}, job.air + slot);
+  store({task[&ActorRow::wind], 0}, job.air + slot);
   const Pointer<Gusts::Wave> waves = task[&ActorRow::waves];
   task.s.when(waves.exists(), [&] {
     for (std::size_t i = 0; i < job.waves.size(); ++i)
@@ -38,11 +38,10 @@ void drift(const Task<>& task, const Index& slot, const Real4& position) {
   const Pointer<Float4> air = task[&ActorRow::air];
   task.s.when(air.exists(), [&] { store({air[slot].xyz + flow, 0}, air + slot); });
   task.s.when(position.w > 0, [&] {
-    const Real undamped = skin[&SkinRow::undamped];
     const Real3 last_flow =
         last[&Drift::velocity] + (arm - last[&Drift::unturn].direction(arm)) * (1 / last[&Drift::seconds]);
-    const Real3 own = task.velocities()[slot].xyz - last_flow * (1 / undamped);
-    store({last[&Drift::turn].direction(own) + flow * undamped, 0}, task.velocities() + slot);
+    const Real3 own = task.velocities()[slot].xyz - last_flow * (1 / last[&Drift::undamped]);
+    store({last[&Drift::turn].direction(own) + flow * now[&Drift::undamped], 0}, task.velocities() + slot);
   });
 }
 

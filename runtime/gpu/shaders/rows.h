@@ -97,6 +97,7 @@ struct SkinRow {
     Transform turn;
     Transform unturn;
     float seconds;
+    float undamped;
   };
 
   TableAddress<float> tracks;
@@ -114,7 +115,6 @@ struct SkinRow {
   Word drifts;
   Drift now;
   Drift last;
-  float undamped;
 };
 
 /// A corner of a collider, one of its creases, or a ball round those that follow it.
@@ -277,6 +277,7 @@ struct ActorRow {
   Address<Float4> normals;
   Address<float> areas;
   Lists<Triangle> fans;
+  Vec3 wind;
   float drag;
   float lift;
   Word is_strand;
@@ -390,7 +391,6 @@ struct Arguments {
   float step = 0;  ///< s
   float h = 0;     ///< The substep, s.
   Vec3 gravity;
-  Vec3 wind;
   float escape = 0;  ///< As `PairSweep` has these.
   float friction_share = 0;
   TableAddress<ContactGrid> grid;

@@ -12,8 +12,9 @@ using enum ConstraintType;
 
 Word flag(bool value) { return value ? 1 : 0; }
 
-SkinRow::Drift row_of_drift(const Drift& drift) {
-  return {drift.velocity, Transform::of({}, drift.turn), Transform::of({}, drift.turn.inverse()), drift.seconds};
+SkinRow::Drift row_of_drift(const Drift& drift, float damping) {
+  return {drift.velocity, Transform::of({}, drift.turn), Transform::of({}, drift.turn.inverse()), drift.seconds,
+          undamped(drift, damping)};
 }
 
 }  // namespace
@@ -29,16 +30,16 @@ void ResidentActor::describe_weather(const Briefing& briefing, ActorRow& row) {
     row.air = air_.room<Float4>(arena, count);
     row.plates = plates_.room<Float4>(arena, count);
     row.areas = form->areas.send_once(arena, actor.data().areas);
+    row.wind = briefing.context.settings.wind.velocity * actor.exposure();
     row.drag = actor.uniforms.aerodynamic->drag;
     row.lift = actor.uniforms.aerodynamic->lift;
     if (briefing.context.settings.wind.gust > 0)
       row.waves = briefing.table.put_all(gusts_at(briefing.context, actor).waves).items;
   }
   std::vector<ZoneRow> zones;
-  for (const ForceZone& zone : briefing.context.zones) {
-    if ((zone.effect != ZoneEffect::wind || uses(aerodynamic)) && reaches(zone, actor))
-      zones.push_back(row_of(zone, actor.origin));
-  }
+  for_each_zone_on(briefing.context, actor, [&](const ForceZone& zone) {
+    if (zone.effect != ZoneEffect::wind || uses(aerodynamic)) zones.push_back(row_of(zone, actor.origin));
+  });
   row.zones = briefing.table.put_all(zones);
 }
 
@@ -135,9 +136,8 @@ SkinRow ResidentActor::describe_skin(const Briefing& briefing) {
           held_.send_once(arena, own.held),
           static_cast<Word>(own.held.size()),
           flag(!own.drift.is_still() || !own.last_drift.is_still()),
-          row_of_drift(own.drift),
-          row_of_drift(own.last_drift),
-          1 / decay(actor.properties.material.damping * context.step / 2)};
+          row_of_drift(own.drift, actor.properties.material.damping),
+          row_of_drift(own.last_drift, actor.properties.material.damping)};
 }
 
 TableList<WallRow> ResidentActor::describe_walls(const Briefing& briefing, Member& member) {

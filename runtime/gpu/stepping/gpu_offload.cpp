@@ -100,9 +100,9 @@ bool GpuOffload::brief(const StepContext& context, Island& island) {
   return false;
 }
 
-bool GpuOffload::takes(Island& island, float progress) {
+bool GpuOffload::takes(Island& island) {
   if (island.actors.empty() && island.pools.empty()) return false;
-  const StepContext context = world.context_at(*island.pace, progress);
+  const StepContext context = world.context_at(*island.pace);
   std::string_view reason = obstacle_to(context, island);
   for_each_key(island, [&](const void* key) {
     if (const Standing& standing = standings_[key]; reason.empty() && context.time < standing.barred_until)
@@ -122,7 +122,7 @@ bool GpuOffload::takes(Island& island, float progress) {
 }
 
 // The CPU's islands keep their order, so that those which are alike stay together.
-std::size_t GpuOffload::choose(std::span<Island> islands, float progress) {
+std::size_t GpuOffload::choose(std::span<Island> islands) {
   const Stopwatch watch(world.profile, StepPart::gpu);
   troops_.clear();
   table_.clear();
@@ -131,7 +131,7 @@ std::size_t GpuOffload::choose(std::span<Island> islands, float progress) {
   most_pairs_ = returns_.most_pairs;
   std::size_t kept = 0;
   for (Island& island : islands) {
-    if (takes(island, progress)) continue;
+    if (takes(island)) continue;
     if (&island != &islands[kept]) std::swap(island, islands[kept]);
     ++kept;
   }
@@ -139,7 +139,7 @@ std::size_t GpuOffload::choose(std::span<Island> islands, float progress) {
   return kept;
 }
 
-void GpuOffload::step(float progress) {
+void GpuOffload::step() {
   if (chosen_.empty()) return;
   const Stopwatch watch(world.profile, StepPart::gpu);
   dispatches_.clear();
@@ -147,17 +147,16 @@ void GpuOffload::step(float progress) {
   for (const Troop& troop : troops_) {
     const ContactGrid grid = grid_for(troop);
     has_pairs = has_pairs || troop.element_count != 0;
-    record_step(world.context_at(*troop.pace, progress), troop, grid, device_->readback != Readback::never, table_,
-                dispatches_);
+    record_step(world.context_at(*troop.pace), troop, grid, device_->readback != Readback::never, table_, dispatches_);
   }
   Buffer& output = returns_.open(output_words_);
   device_->run(dispatches_, arena.buffer(), table_.send(), output);
   if (has_pairs) output.copy_from(arena.buffer(), grid_lots_[4].first() + 1, Returns::pairs_word, 1);
-  returns_.close(troops_, has_pairs);
+  returns_.close(troops_, has_pairs, world.context_at(*troops_[0].pace).step);
   if (device_->readback == Readback::wait) returns_.take(0);
 
   for (const Island& island : chosen_) {
-    const StepContext context = world.context_at(*island.pace, progress);
+    const StepContext context = world.context_at(*island.pace);
     for_each_key(island, [&](const void* key) { standings_[key].resident->finish_step(context); });
     for (Sewing* sewing : island.sewings) sewing->finish_step(context);
     const auto is_calm = [&](const auto* thing) { return thing->calm_time >= context.settings.sleep_time; };

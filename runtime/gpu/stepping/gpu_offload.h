@@ -13,8 +13,8 @@ class GpuOffload final : public Offload {
   GpuOffload(std::shared_ptr<Device> device, World& served) : device_(std::move(device)), world(served) {}
 
   void collect() override;
-  std::size_t choose(std::span<Island> islands, float progress) override;
-  void step(float progress) override;
+  std::size_t choose(std::span<Island> islands) override;
+  void step() override;
   void read_back() override;
   void recall(Actor& actor) override;
   void recall_pools() override;
@@ -39,7 +39,7 @@ class GpuOffload final : public Offload {
     double barred_until = 0;  // So that an island on the edge of a reason does not go to and fro in every step.
   };
 
-  bool takes(Island& island, float progress);
+  bool takes(Island& island);
   /// Fails if it does not fit.
   bool brief(const StepContext& context, Island& island);
   ResidentActor& admit(Actor& actor);

@@ -23,6 +23,7 @@ std::string_view obstacle_in(const StepContext& context, const Actor& actor) {
   if ((has.bend && has.bend->plasticity) || (has.shape_matching && has.shape_matching->plasticity) ||
       (actor.softbody && !actor.softbody->dented.empty()))
     return "something in its island has plasticity";
+  if (actor.frame) return "something in its island stands in a moving frame";
   if (actor.report_contacts) return "something in its island reports contacts";
   if (std::ranges::any_of(actor.sewings, is_paused)) return "its island is stitched to a paused actor";
   return obstacle_near(context, actor.place, actor.filter);

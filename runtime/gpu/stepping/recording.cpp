@@ -22,7 +22,6 @@ class Recorder {
     arguments_.step = context.step;
     arguments_.h = context.substep;
     arguments_.gravity = context.settings.gravity;
-    arguments_.wind = context.settings.wind.velocity;
     arguments_.escape = context.settings.depenetration_speed * context.substep;
     arguments_.friction_share = share_solved(context.settings[ConstraintType::particle_friction]);
     arguments_.grid = table.put(grid);

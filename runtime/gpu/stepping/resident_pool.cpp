@@ -81,10 +81,10 @@ Member ResidentPool::describe(const Briefing& briefing) {
   if (briefing.context.settings[ConstraintType::density].mode == SolveMode::parallel)
     row.frozen = frozen_.room<Float4>(briefing.arena, count);
   std::vector<ZoneRow> zones;
-  for (const ForceZone& zone : briefing.context.zones) {
-    if (zone.effect == ZoneEffect::acceleration && overlap(WorldBox::around(zone.position, zone.radius), pool.place))
+  briefing.context.zones.for_each_near(pool.place, [&](const ForceZone& zone) {
+    if (zone.effect == ZoneEffect::acceleration && overlap(bounds_of(zone), pool.place))
       zones.push_back(row_of(zone, origin));
-  }
+  });
   row.zones = briefing.table.put_all(zones);
   row.walls = describe_walls(briefing);
   if (row.walls.count != 0) {

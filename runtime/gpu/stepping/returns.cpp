@@ -12,9 +12,10 @@ Buffer& Returns::open(Word words) {
   return *parcel.buffer;
 }
 
-void Returns::close(std::span<const Troop> troops, bool has_pairs) {
+void Returns::close(std::span<const Troop> troops, bool has_pairs, float step) {
   Parcel& parcel = parcels_.back();
   parcel.has_pairs = has_pairs;
+  parcel.step = step;
   for (const Troop& troop : troops) {
     for (const Member& member : troop.members) {
       Resident& resident = *member.resident;
@@ -32,7 +33,8 @@ void Returns::unpack(const Parcel& parcel) {
   words_.resize(parcel.words);
   parcel.buffer->read(0, words_);
   if (parcel.has_pairs) most_pairs = std::max(most_pairs, words_[pairs_word]);
-  const StepContext context = world_.context();
+  StepContext context = world_.context();
+  context.step = parcel.step;
   for (const auto& [member, origin] : parcel.slips) {
     Resident& resident = *member.resident;
     --resident.steps_out;

@@ -20,7 +20,7 @@ class Returns {
   /// For the step that is about to be sent.
   Buffer& open(Word words);
   /// Call once it has been.
-  void close(std::span<const Troop> troops, bool has_pairs);
+  void close(std::span<const Troop> troops, bool has_pairs, float step);
   /// Takes the results that have arrived, and waits for all but the last `most_left` steps'.
   void take(std::size_t most_left);
   /// Call before the resident goes.
@@ -37,6 +37,7 @@ class Returns {
     std::unique_ptr<Buffer> buffer;
     Word words = 0;
     bool has_pairs = false;
+    float step = 0;  // s
     std::vector<Slip> slips;
     std::unique_ptr<Fence> fence;
   };

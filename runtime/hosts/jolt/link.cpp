@@ -24,14 +24,23 @@ Pose pose_of(const JPH::Body& body) {
 
 BodyProperties properties_of(const JPH::Body& body) {
   const JPH::MotionProperties& motion = *body.GetMotionProperties();
-  // An axis that is locked has no inverse inertia. It is given far more inertia than any other.
+  const auto locks = [&](JPH::EAllowedDOFs x, JPH::EAllowedDOFs y, JPH::EAllowedDOFs z) {
+    const auto lock = [&](JPH::EAllowedDOFs axis) {
+      return (motion.GetAllowedDOFs() & axis) == JPH::EAllowedDOFs::None ? 1.0F : 0.0F;
+    };
+    return Vec3{lock(x), lock(y), lock(z)};
+  };
+  using enum JPH::EAllowedDOFs;
+  // A body that cannot turn at all has no inverse inertia, and Supple needs some.
   const JPH::Vec3 inverse = motion.GetInverseInertiaDiagonal();
   const float least = std::max(inverse.ReduceMax() * 1e-5F, 1e-12F);
   return {.mass = 1 / std::max(motion.GetInverseMass(), 1e-12F),
           .centre_of_mass = from_jolt(body.GetShape()->GetCenterOfMass()),
           .inertia = from_jolt(JPH::Vec3::sMax(inverse, JPH::Vec3::sReplicate(least)).Reciprocal()),
           .gravity_scale = motion.GetGravityFactor(),
-          .inertia_axes = from_jolt(motion.GetInertiaRotation())};
+          .inertia_axes = from_jolt(motion.GetInertiaRotation()),
+          .lock_position = locks(TranslationX, TranslationY, TranslationZ),
+          .lock_rotation = locks(RotationX, RotationY, RotationZ)};
 }
 
 }  // namespace
@@ -47,8 +56,11 @@ Result<ColliderId> JoltLink::add(JPH::BodyID body, Filter filter) {
   if (source.IsSoftBody()) return Error{ErrorCode::unsupported, "Jolt's soft bodies cannot be mirrored", {}};
   const Result<Shape> shape = is_plane(source) ? Shape() : shape_from_jolt(*source.GetShape());
   if (!shape) return shape.error();
-  const ColliderDefinition collider = {
-      pose_of(source), {source.GetFriction(), {}, source.GetRestitution()}, *shape, filter, source.IsSensor()};
+  const ColliderDefinition collider = {pose_of(source),
+                                       {source.GetFriction(), {}, std::clamp(source.GetRestitution(), 0.0F, 1.0F)},
+                                       *shape,
+                                       filter,
+                                       source.IsSensor()};
   const bool is_mirror = source.IsDynamic() && !source.IsSensor();
   Result<ColliderId> id = is_mirror
                               ? solver_.add_body({collider, properties_of(source),
@@ -66,12 +78,11 @@ Status JoltLink::remove(JPH::BodyID body) {
   return solver_.remove_collider(entry.mapped().collider);
 }
 
-Status JoltLink::pull(const JPH::Body& body, Copy& copy) {
+Status JoltLink::pull(const JPH::Body& body, Copy& copy, float step) {
   const Pose pose = pose_of(body);
   const Vec3 velocity = from_jolt(body.GetLinearVelocity());
   if (copy.is_mirror) return solver_.mirror_body(copy.collider, pose, velocity, spin_of(body));
   // Jolt steps after Supple, so a moving collider is sent to where it is about to be.
-  const float step = 1 / solver_.settings().rate;
   const Vec3 turn = spin_of(body) * step;
   Pose next = pose;
   if (velocity != Vec3{} || turn != Vec3{}) {
@@ -87,12 +98,12 @@ Status JoltLink::pull(const JPH::Body& body, Copy& copy) {
   return solver_.move_collider(copy.collider, next);
 }
 
-Status JoltLink::pull() {
+Status JoltLink::pull(float seconds) {
   Status first;
   for (auto entry = copies_.begin(); entry != copies_.end();) {
     auto& [id, copy] = *entry++;
     const JPH::BodyLockRead lock(physics_.GetBodyLockInterface(), id);
-    const Status status = lock.SucceededAndIsInBroadPhase() ? pull(lock.GetBody(), copy) : remove(id);
+    const Status status = lock.SucceededAndIsInBroadPhase() ? pull(lock.GetBody(), copy, seconds) : remove(id);
     if (first) first = status;
   }
   return first;

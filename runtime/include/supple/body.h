@@ -19,6 +19,9 @@ struct BodyProperties {
   float spin_damping = 0;  ///< Spin does at this one.
   float gravity_scale = 1;
   Quat inertia_axes;  ///< In the shape's space.
+  /// It cannot move along, or turn about, each of the world's axes that is not zero here.
+  Vec3 lock_position;
+  Vec3 lock_rotation;
 };
 
 struct BodyDefinition {

@@ -45,6 +45,14 @@ class Cooked {
   /// One sentence for each kind of flaw that cooking found in the mesh, and what it did.
   const std::vector<std::string>& repairs() const;
 
+  /// A copy that is `scale` times as large, from 0.01 to 100, and with `mirrored` reflected along X. Its material is
+  /// scaled too, so that it hangs in the same shape. Instances that share one copy are faster than those that do not.
+  /// A skin still takes the joints of the character as it was cooked.
+  Result<Cooked> scaled(float scale, bool mirrored = false) const;
+  /// What that has made of it, since it was cooked.
+  float instance_scale() const;
+  bool is_mirrored() const;
+
   /// For the runtime's own use.
   const CookedData& data() const { return *data_; }
 

@@ -5,7 +5,8 @@
 
 namespace supple {
 
-/// A handle stays safe after its thing is removed: calls then fail with `stale_handle`. The default names nothing.
+/// A handle stays safe after its thing is removed: calls then fail with `stale_handle`. So do calls on another
+/// solver or world than its own. The default names nothing.
 template <class Kind>
 struct Handle {
   std::uint32_t index = 0;

@@ -38,6 +38,10 @@ Result<Cooked> load_cooked(const std::filesystem::path& file, Workspace* workspa
 /// The same, with every file read through `read`. This is what `plugin::Hooks::cook` takes. Paths are UTF-8.
 Result<Cooked> cook_file(const std::string& path, const std::function<Result<std::string>(const std::string&)>& read);
 
+/// For a scene. This is what `plugin::Hooks::cook_scene` takes.
+Result<Scene> cook_scene_file(const std::string& path,
+                              const std::function<Result<std::string>(const std::string&)>& read);
+
 /// One thing that a file says.
 struct SourceValue {
   std::filesystem::path file;
@@ -66,6 +70,9 @@ struct Workspace {
 /// `notes`, if not null, gains a line for each repair that cooking made.
 Result<Scene> load_scene(const std::filesystem::path& file, std::vector<std::string>* notes = nullptr,
                          Workspace* workspace = nullptr);
+
+/// Whether it is the YAML of a scene. A file that cannot be read is not.
+bool is_scene_file(const std::filesystem::path& file, Workspace* workspace = nullptr);
 
 /// A blueprint as commented YAML. `mesh_path` is written as given, and is read relative to the saved file.
 std::string blueprint_yaml(const Blueprint& blueprint, const std::filesystem::path& mesh_path = {});

@@ -10,6 +10,7 @@
 
 #include "supple/cooking.h"
 #include "supple/jobs.h"
+#include "supple/scene.h"
 
 namespace supple::plugin {
 
@@ -45,6 +46,10 @@ struct Hooks {
   std::function<void(const char* name)> end_zone;
   /// After each tick, for each `StepPart`: its milliseconds over every thread. Measuring those costs a little.
   std::function<void(const char* name, double milliseconds)> counter;
+  /// As `cook`, for a scene that is loaded as a prefab. Give it `cook_scene_file`, from supple/io.h.
+  std::function<Result<Scene>(const std::string& path, const FileReader& read)> cook_scene;
+  /// Seconds since any moment, by which a world keeps to its budget. Left empty, it is the system's steady clock.
+  std::function<double()> clock;
 };
 
 /// While one lives, what this thread allocates comes from an allocator. The calls of a module and a world make their
@@ -74,6 +79,7 @@ class AllocationScope {
 };
 
 struct AssetData;
+class AssetVersion;
 struct ModuleData;
 
 /// A blueprint under a name. Copies share it, as do the components made from it, and it goes with the last of them.
@@ -92,10 +98,34 @@ class Asset {
   std::uint32_t revision() const;
   std::uint32_t references() const { return static_cast<std::uint32_t>(data_.use_count()); }
 
+  /// For the runtime's own use.
+  std::shared_ptr<const AssetVersion> version() const;
+
  private:
   friend class Module;
   explicit Asset(std::shared_ptr<AssetData> data) : data_(std::move(data)) {}
   std::shared_ptr<AssetData> data_;
+};
+
+/// A scene under a name, which `World::add_prefab` places. It is shared and reloaded as an `Asset` is.
+class Prefab {
+ public:
+  Prefab() = default;
+  explicit operator bool() const { return static_cast<bool>(asset_); }
+
+  // Only for one that is not empty.
+
+  const std::string& name() const { return asset_.name(); }
+  /// As it is now.
+  std::shared_ptr<const Scene> scene() const;
+  std::uint32_t revision() const { return asset_.revision(); }
+
+  /// For the runtime's own use.
+  explicit Prefab(Asset asset) : asset_(std::move(asset)) {}
+  const Asset& asset() const { return asset_; }
+
+ private:
+  Asset asset_;
 };
 
 /// Copies are the same module. Any thread may call it, so loading and reloading can stay off the game's own.
@@ -111,12 +141,19 @@ class Module {
   Asset adopt(std::string_view name, const Cooked& cooked);
   /// Empty if none of that name is in use.
   Asset find(std::string_view name) const;
+  /// The same three for scenes: cooked ones, or with `Hooks::cook_scene` YAML. Their names are apart from blueprints'.
+  Result<Prefab> load_prefab(std::string_view path);
+  Prefab adopt_prefab(std::string_view name, const Scene& scene);
+  Prefab find_prefab(std::string_view name) const;
   /// Reloads each asset of which a file has changed, and returns how many. One that fails is logged, and stays as it
   /// was. Worlds take up the change in their next tick.
   std::uint32_t reload_changed();
   std::uint32_t asset_count() const;
 
  private:
+  Asset find(std::string_view name, bool is_prefab) const;
+  Result<Asset> load(std::string_view path, bool is_prefab);
+  Asset adopt(std::string_view name, std::shared_ptr<const AssetVersion> version);
   explicit Module(std::shared_ptr<ModuleData> data) : data_(std::move(data)) {}
   std::shared_ptr<ModuleData> data_;
 };

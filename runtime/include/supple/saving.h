@@ -9,6 +9,7 @@
 
 #include "supple/cooking.h"
 #include "supple/result.h"
+#include "supple/scene.h"
 
 namespace supple {
 
@@ -18,6 +19,14 @@ bool is_cooked(std::span<const std::byte> bytes);
 /// Bytes that are cut short, damaged, wrong or from a newer release fail with `bad_file`, in a message that starts
 /// with `name`. The result keeps no hold on `bytes`.
 Result<Cooked> read_cooked(std::span<const std::byte> bytes, std::string_view name);
+
+/// What a prefab needs of a scene: all but its settings, its script, its characters' meshes and animations, and
+/// colours.
+std::vector<std::byte> prefab_bytes(const Scene& scene);
+/// By its first bytes alone.
+bool is_prefab(std::span<const std::byte> bytes);
+/// Fails as `read_cooked` does.
+Result<Scene> read_prefab(std::span<const std::byte> bytes, std::string_view name);
 
 /// Everything in a solver at one moment: see `Solver::save`. It shares blueprints, shapes and levels with the solver,
 /// and may outlive it. Saving into the same one again reuses its memory.

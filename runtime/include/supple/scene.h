@@ -47,6 +47,7 @@ struct Scene {
     StitchEnd b;
     float compliance = 0;
     float closing_speed = 1;
+    std::string name;  ///< May be empty, as may a joint's or a zone's.
   };
 
   struct Body {
@@ -65,6 +66,7 @@ struct Scene {
     std::optional<std::size_t> a;
     std::optional<std::size_t> b;
     JointDefinition definition;
+    std::string name;
   };
 
   /// A character that plays one animation as it walks along a line or a circle.
@@ -104,7 +106,12 @@ struct Scene {
   std::vector<Cue> script;
   std::vector<Performer> characters;
   std::vector<Drain> drains;
+  std::vector<std::string> zone_names;  ///< For the first of `zones`.
 };
+
+/// The same scene, `scale` times as large about its origin, and with `mirrored` reflected along X. Its characters are
+/// left at their own size, for `Figure` to scale, and its script is left out.
+Result<Scene> scaled(Scene scene, float scale, bool mirrored = false);
 
 /// The handles of a scene's parts, each list in the scene's order.
 struct SceneHandles {

@@ -55,7 +55,8 @@ struct Wind {
 struct SolverSettings {
   float rate = 60;  ///< Steps a second.
   int substeps = 10;
-  /// `advance` takes at most this many steps, and drops the time that is left over.
+  /// `advance` simulates at most this many steps' worth of a frame, and drops the rest. What is attached is carried
+  /// along for that time, and islands with mirrors drop nothing.
   int max_catch_up = 4;
   Vec3 gravity = {0, -9.81F, 0};
   Wind wind;
@@ -75,14 +76,16 @@ struct SolverSettings {
 
 /// How much work an actor gets. The default is all of it.
 struct Detail {
-  /// The most that it takes in each of its steps. Actors that touch take the greatest of their numbers, and among
-  /// dynamic bodies they take the solver's.
+  /// The most that it takes in a step of the usual length. Actors that touch take the greatest of their numbers, and
+  /// among dynamic bodies they take the solver's.
   int substeps = 1000;
   /// It takes one long step in this many, touches nothing, and is drawn in between on its latest pose. Only for an
   /// actor with a skin, while it has no attachment or stitch.
   int interval = 1;
-  bool simulated = true;  ///< False is plain skinning, for the same actors.
-  float fade = 0.3F;      ///< Seconds over which what is drawn blends to this level.
+  /// False is plain skinning for those actors. Any other then keeps its shape and goes with its attachments, as one
+  /// that is culled does.
+  bool simulated = true;
+  float fade = 0.3F;  ///< Seconds over which what is drawn blends to this level.
 
   bool operator==(const Detail&) const = default;
 };

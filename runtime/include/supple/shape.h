@@ -45,6 +45,9 @@ class Shape {
   /// Up to 4,096 shapes, counting those of nested compounds. A plane cannot be one.
   static Result<Shape> compound(std::span<const PlacedShape> parts);
 
+  /// A copy that is `scale` times as large about its origin, and with `mirrored` reflected along X.
+  Result<Shape> scaled(float scale, bool mirrored = false) const;
+
   bool is_plane() const;
   /// Whether it is made of convex solids alone, as a body with mass must be.
   bool has_volume() const;

@@ -37,6 +37,9 @@ struct SolverDefinition {
   JobSystem jobs;
   /// "auto", or one of `supported_isas()`.
   std::string isa = "auto";
+  /// A solver refuses handles that have another's tag. Unset, each in a process gets a new one. Solvers that must give
+  /// out the same handles, as in a lockstep game, need the same number.
+  std::optional<std::uint32_t> handle_tag;
 };
 
 struct ActorDefinition {
@@ -45,6 +48,24 @@ struct ActorDefinition {
   Filter filter;
   /// Whether its contacts give events.
   bool report_contacts = false;
+  /// A factor on all the wind that it feels: the solver's, and that of zones.
+  float wind_scale = 1;
+};
+
+/// A moving frame that an actor stands in, such as a train or a lift. The actor does not feel its motion.
+struct Vehicle {
+  Pose pose;
+  /// How much of the air outside gets in, with the wind and the rush of the vehicle's own speed. A cabin has 0, and an
+  /// open deck 1.
+  float exposure = 0;
+};
+
+/// What became of a frame's time, in seconds. Less than a substep is carried from one frame to the next, so the first
+/// two add up to the third only over many frames.
+struct FrameTime {
+  double simulated = 0;
+  double dropped = 0;  ///< What was past `SolverSettings::max_catch_up`.
+  double seconds = 0;  ///< The frame's own length.
 };
 
 /// Some of an actor's particles: a group from its blueprint, and any listed by number.
@@ -90,6 +111,8 @@ struct ActorState {
   bool asleep = false;
   /// How often its state stopped being finite, and it was put back to the start of the step, at rest.
   std::uint32_t recoveries = 0;
+  bool culled = false;
+  bool resting = false;  ///< It is not simulated, since it is culled or its `Detail` says so.
 };
 
 /// Where an actor took its last step.
@@ -107,8 +130,8 @@ struct Particle {
 };
 
 enum class Moment {
-  /// For drawing: between the last two steps, by the time that `advance` has left over. Particles that follow
-  /// an attachment exactly are at the pose last given to it.
+  /// For drawing: the end of the last frame, which is less than a substep after that of the last step. Particles that
+  /// follow an attachment exactly are at the pose last given to it.
   drawn,
   /// The end of the last step.
   latest,
@@ -130,9 +153,12 @@ class Solver {
 
   /// Takes one step of `1 / rate` seconds.
   void step();
-  /// Takes as many steps as fit in a frame of any length, and keeps the rest for the next. Returns their number.
-  /// A time that is zero, negative or not finite does nothing.
+  /// Simulates a frame of any length: as many substeps as fit, in steps of about the usual length. Returns the number
+  /// of
+  /// steps. A time that is zero, negative or not finite does nothing.
   int advance(double seconds);
+  /// Of the last `step` or `advance`.
+  FrameTime last_frame() const;
   /// Seconds simulated so far.
   double time() const;
   /// Each step then adds what its parts cost to `profile`. Null stops that.
@@ -156,13 +182,20 @@ class Solver {
   /// Removes its attachments and stitches too.
   Status remove_actor(ActorId actor);
   /// A paused actor keeps its place and its velocity, collides with nothing, and is immovable for whatever is stitched
-  /// to it.
+  /// to it. When it goes on, it is first carried to wherever its attachments have gone.
   Status set_paused(ActorId actor, bool paused);
   /// Carries the actor, its velocities, its attachments and its skin by the rigid motion that takes `from` to `to`.
   Status teleport(ActorId actor, const Pose& from, const Pose& to);
   /// Changes the material and the constraints' numbers, or turns constraints off and on again. A constraint that
   /// was not cooked, another tether group, or a swap between stiffness and compliance needs cooking, and fails.
   Status set_properties(ActorId actor, const ActorProperties& properties);
+  /// Makes it `scale` times as large as it was cooked, as `Cooked::scaled` does, and moves its particles away from a
+  /// point to suit. Its `cooked` is then another, and a `Surface` must be made anew. Not for a fluid.
+  Status set_scale(ActorId actor, float scale, DVec3 about);
+  /// Gives it another blueprint, as for a reload. It keeps its handle, attachments, stitches and winches, and each
+  /// property that had been changed. `pose` is where its rest shape stands. Its particles carry on from the old ones
+  /// unless it `restarts`, or has torn, or is a rod of another shape. A failure changes nothing.
+  Status replace(ActorId actor, const Cooked& cooked, const Pose& pose, bool restarts = false);
   Status set_filter(ActorId actor, Filter filter);
   Result<Filter> filter(ActorId actor) const;
   Result<ActorProperties> properties(ActorId actor) const;
@@ -209,6 +242,18 @@ class Solver {
   /// For a game that skins on its own: one of each for every particle that was cooked. Only a backstop needs normals.
   Status pose_skin(ActorId actor, const Pose& root, std::span<const Vec3> positions, std::span<const Vec3> normals);
 
+  /// Puts it on its last pose, at rest, as it was when it was added. Its next pose is taken at once, as the first was.
+  Status reset(ActorId actor);
+
+  /// Rests an actor that is not seen, from the next step. It costs almost nothing, and comes back calmly wherever its
+  /// attachments, skin or vehicle have gone. It goes on running while it holds or lies under a body, or is stitched to
+  /// an actor that runs. A skin ignores poses while it rests, so bring it back before you pose it.
+  Status set_culled(ActorId actor, bool culled);
+  Status set_wind_scale(ActorId actor, float scale);
+  /// Call it in every frame, before posing the actor. The vehicle arrives by the end of the next `step` or `advance`.
+  /// With none, the actor steps off, and keeps the speed that it has. Not for a fluid.
+  Status set_vehicle(ActorId actor, const std::optional<Vehicle>& vehicle);
+
   Status set_detail(ActorId actor, const Detail& detail);
   Result<Detail> detail(ActorId actor) const;
 
@@ -225,6 +270,7 @@ class Solver {
   Status remove_emitter(EmitterId emitter);
   Result<DrainId> add_drain(const Drain& drain);
   Status set_drain(DrainId id, const Drain& drain);
+  Result<Drain> drain(DrainId drain) const;
   Status remove_drain(DrainId drain);
 
   Result<AttachmentId> attach(const AttachmentDefinition& definition);
@@ -252,6 +298,9 @@ class Solver {
   Status set_collider_velocity(ColliderId collider, Vec3 velocity, Vec3 spin = {});
   /// It is at `pose` at once, and touches nothing on the way.
   Status teleport_collider(ColliderId collider, const Pose& pose);
+  /// Makes it `factor` times as large as it is, and as far from a point. A body's mass and the anchors of its joints
+  /// follow. With `mirrored`, its shape is also reflected along its own X.
+  Status scale_collider(ColliderId collider, float factor, DVec3 about, bool mirrored = false);
   Status set_filter(ColliderId collider, Filter filter);
   Result<Pose> collider_pose(ColliderId collider, Moment moment = Moment::drawn) const;
   Result<Shape> collider_shape(ColliderId collider) const;
@@ -306,6 +355,7 @@ class Solver {
 
  private:
   friend class Backend;
+  friend class Figure;
   struct State;
   explicit Solver(std::unique_ptr<State> state);
   std::unique_ptr<State> state_;

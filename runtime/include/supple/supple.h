@@ -2,7 +2,7 @@
  * does.
  *
  * Space. Numbers that calls take and give are in the world's units and axes, with kilograms, seconds and degrees.
- * Settings are always as files have them: metres, Y up, right-handed.
+ * Settings are always as files have them: metres, Y up, right-handed. `supple_to_metres` and its kin convert.
  *
  * Errors. A call that fails changes nothing, and `supple_last_error` says why. A pointer may be null only where it
  * says.
@@ -107,6 +107,9 @@ typedef struct supple_character {
 typedef struct supple_scene {
   supple_object object;
 } supple_scene;
+typedef struct supple_prefab {
+  supple_object object;
+} supple_prefab;
 
 /* These belong to a world. */
 typedef struct supple_component {
@@ -254,6 +257,24 @@ supple_status supple_after_physics(supple_world world);
 supple_status supple_step(supple_world world);
 supple_status supple_advance(supple_world world, double seconds, int32_t* steps);
 supple_status supple_world_get_info(supple_world world, supple_world_info* info);
+/* Of the last tick, step or advance, in seconds. Either may be null. */
+supple_status supple_world_get_frame_time(supple_world world, double* simulated, double* dropped);
+/* The milliseconds that a tick's step may take. Zero is no budget. */
+supple_status supple_world_set_budget(supple_world world, float milliseconds);
+
+enum { SUPPLE_READBACK_LATE, SUPPLE_READBACK_NEVER, SUPPLE_READBACK_WAIT };
+typedef void (*supple_gl_function)(void);
+/* Steps what it can on the GPU, as supple/gpu.h describes, or with a null `find_function` on the CPU alone. The
+ * OpenGL context must be current for this and for every later call on the world, its release too. */
+supple_status supple_world_use_gpu(supple_world world, supple_gl_function (*find_function)(const char* name),
+                                   int readback);
+
+/* Between the world's units and axes, and those of settings. For a point, an offset, a velocity or a force. */
+supple_status supple_to_metres(supple_world world, supple_dvec3 in_units, supple_dvec3* in_metres);
+supple_status supple_from_metres(supple_world world, supple_dvec3 in_metres, supple_dvec3* in_units);
+supple_status supple_length_to_metres(supple_world world, float in_units, float* in_metres);
+supple_status supple_length_from_metres(supple_world world, float in_metres, float* in_units);
+
 supple_status supple_world_hash(supple_world world, uint64_t* hash);
 supple_status supple_world_get_settings(supple_world world, supple_settings into);
 supple_status supple_world_set_settings(supple_world world, supple_settings settings);
@@ -392,6 +413,13 @@ supple_status supple_actor_set_filter(supple_world world, supple_actor actor, su
 supple_status supple_actor_get_detail(supple_world world, supple_actor actor, supple_settings into);
 supple_status supple_actor_set_detail(supple_world world, supple_actor actor, supple_settings detail);
 supple_status supple_actor_get_state(supple_world world, supple_actor actor, supple_actor_state* state);
+supple_status supple_actor_set_culled(supple_world world, supple_actor actor, int culled);
+supple_status supple_actor_set_wind_scale(supple_world world, supple_actor actor, float scale);
+/* A null `pose` steps off. */
+supple_status supple_actor_set_vehicle(supple_world world, supple_actor actor, const supple_pose* pose, float exposure);
+supple_status supple_actor_set_scale(supple_world world, supple_actor actor, float scale, supple_dvec3 about);
+supple_status supple_actor_reset(supple_world world, supple_actor actor);
+supple_status supple_actor_is_on_gpu(supple_world world, supple_actor actor, int32_t* on_gpu);
 supple_status supple_actor_add_velocity(supple_world world, supple_actor actor, supple_vec3 change);
 supple_status supple_actor_get_particle(supple_world world, supple_actor actor, uint32_t index,
                                         supple_particle* particle);
@@ -714,18 +742,66 @@ supple_status supple_component_add_zone(supple_world world, supple_settings zone
 supple_status supple_component_add_figure(supple_world world, const supple_capsule* capsules, size_t count,
                                           supple_settings material, supple_filter filter, supple_binding binding,
                                           supple_component* component);
+supple_status supple_component_add_vehicle(supple_world world, float exposure, supple_binding binding,
+                                           supple_component* component);
+
+/* It is at `offset` in its object's space, and is tied to that object, or to a `carrier` that is not zeroed. */
+typedef struct supple_rope_end {
+  supple_binding binding;
+  supple_vec3 offset;
+  supple_component carrier;
+  int32_t loose;
+} supple_rope_end;
+/* A length or a spacing of zero is unset, and zeroed properties are the usual ones of a rope. */
+typedef struct supple_rope_definition {
+  supple_rope_end from, to;
+  float length, spacing;
+  supple_settings properties;
+  supple_filter filter;
+} supple_rope_definition;
+typedef struct supple_rope {
+  supple_component rope, from, to;
+} supple_rope;
+
+supple_status supple_component_add_rope(supple_world world, const supple_rope_definition* definition,
+                                        supple_rope* rope);
 supple_status supple_component_remove(supple_world world, supple_component component);
 supple_status supple_component_move(supple_world world, supple_component component, supple_object_state state);
 supple_status supple_component_teleport(supple_world world, supple_component component, supple_pose transform);
 supple_status supple_component_pose(supple_world world, supple_component component, const supple_matrix* joints,
                                     size_t count);
 supple_status supple_component_set_zone(supple_world world, supple_component component, supple_settings zone);
+supple_status supple_component_reset(supple_world world, supple_component component);
+supple_status supple_component_set_scale(supple_world world, supple_component component, float scale, int mirrored);
+/* A zeroed `vehicle` steps off. */
+supple_status supple_component_ride(supple_world world, supple_component component, supple_component vehicle);
+supple_status supple_component_set_culled(supple_world world, supple_component component, int culled);
+supple_status supple_component_set_wind_scale(supple_world world, supple_component component, float scale);
+supple_status supple_component_set_importance(supple_world world, supple_component component, float importance);
+/* For a figure. A limit of zero is unset. */
+supple_status supple_component_set_teleport_limits(supple_world world, supple_component component, float distance,
+                                                   float degrees);
 supple_status supple_component_set_user(supple_world world, supple_component component, void* user);
 supple_status supple_component_get_state(supple_world world, supple_component component, supple_object_state* state);
 supple_status supple_component_get_parts(supple_world world, supple_component component, supple_component_parts* parts);
 /* A null `frame` is the component's object. Null `buffers` ask for the sizes alone. */
 supple_status supple_component_write_surface(supple_world world, supple_component component, const supple_pose* frame,
                                              const supple_buffers* buffers, supple_surface_info* info);
+
+/* ---- Prefabs ---- */
+
+/* A cooked scene or, unless the library was built without supple::io, the YAML of one. */
+supple_status supple_prefab_load(supple_module* module, const char* path, supple_prefab* prefab);
+/* A scale of zero is 1. */
+supple_status supple_component_add_prefab(supple_world world, supple_prefab prefab, supple_binding binding, float scale,
+                                          int mirrored, supple_component* component);
+supple_status supple_component_find(supple_world world, supple_component prefab, const char* name,
+                                    supple_component* component);
+supple_status supple_component_get_members(supple_world world, supple_component prefab, int only_actors,
+                                           supple_component* out, size_t capacity, size_t* count);
+/* For members of these kinds. Any other gives a zeroed handle. */
+supple_status supple_component_get_joint(supple_world world, supple_component component, supple_joint* joint);
+supple_status supple_component_get_stitch(supple_world world, supple_component component, supple_stitch* stitch);
 
 /* ---- Characters and scenes from files ---- */
 

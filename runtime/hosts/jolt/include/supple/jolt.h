@@ -1,11 +1,11 @@
 // Couples a solver to a world of the Jolt physics engine. Link `supple::jolt`.
 //
-//     link.pull();
-//     solver.step();
+//     link.pull(seconds);
+//     solver.advance(seconds);
 //     link.push();
-//     physics.Update(1 / solver.settings().rate, ...);
+//     physics.Update(seconds, ...);
 //
-// Both worlds must use metres and the same axes, and step at the same rate.
+// Both worlds must use metres and the same axes, and go through the same frames.
 #pragma once
 
 #include <Jolt/Jolt.h>
@@ -37,7 +37,9 @@ class JoltLink {
   Status remove(JPH::BodyID body);
 
   /// Takes the state of every body from Jolt. It goes on after a failure, and returns the first.
-  Status pull();
+  /// `seconds` is the length of the coming frame; without it, that is one `Solver::step`.
+  Status pull(float seconds);
+  Status pull() { return pull(1 / solver_.settings().rate); }
   /// Gives Jolt's bodies what Supple has done to their mirrors.
   void push();
 
@@ -50,7 +52,7 @@ class JoltLink {
     BodyImpulse borne;
   };
 
-  Status pull(const JPH::Body& body, Copy& copy);
+  Status pull(const JPH::Body& body, Copy& copy, float step);
 
   Solver& solver_;
   JPH::PhysicsSystem& physics_;

@@ -1,0 +1,67 @@
+// The public solver: how much work an actor gets, and the air that it stands in.
+#include "pose.h"
+#include "solver_state.h"
+
+namespace supple {
+
+Result<Detail> Solver::detail(ActorId actor) const {
+  const Actor* found = state_->actors.find(actor);
+  if (found == nullptr) return stale("actor");
+  return found->detail;
+}
+
+Status Solver::set_detail(ActorId actor, const Detail& detail) {
+  Actor* found = state_->actors.find(actor);
+  if (found == nullptr) return stale("actor");
+  SUPPLE_TRY(check_detail(detail, found->skin != nullptr));
+  if (std::exchange(found->detail, detail) == detail) return {};
+  found->wake();
+  state_->tend(*found);
+  return {};
+}
+
+Status Solver::set_culled(ActorId actor, bool culled) {
+  Actor* found = state_->actors.find(actor);
+  if (found == nullptr) return stale("actor");
+  if (std::exchange(found->state.culled, culled) != culled) state_->tend(*found);
+  return {};
+}
+
+Status Solver::set_wind_scale(ActorId actor, float scale) {
+  Actor* found = state_->actors.find(actor);
+  if (found == nullptr) return stale("actor");
+  SUPPLE_TRY(validate(wind_scale_field, scale));
+  if (std::exchange(found->wind_scale, scale) != scale) found->wake();
+  return {};
+}
+
+Status Solver::set_vehicle(ActorId actor, const std::optional<Vehicle>& vehicle) {
+  Actor* found = state_->actors.find(actor);
+  if (found == nullptr) return stale("actor");
+  if (!vehicle) {
+    if (!found->frame) return {};
+    found->frame.reset();
+    if (found->skin) found->skin->rebased = true;
+    found->wake();
+    state_->relist_tended();
+    return {};
+  }
+  if (found->fluid != nullptr)
+    return invalid("a fluid cannot stand in a vehicle; move the colliders that hold it", "actor");
+  SUPPLE_TRY(validate(vehicle->pose));
+  SUPPLE_TRY(validate(exposure_field, vehicle->exposure));
+  const Pose pose = normalized(vehicle->pose);
+  if (!found->frame) {
+    state_->recall(*found);
+    found->frame = std::make_unique<MovingFrame>(MovingFrame{pose, pose, pose});
+    if (found->is_halted()) found->frame->left_at = pose;
+    found->wake();
+    state_->relist_tended();
+  }
+  MovingFrame& frame = *found->frame;
+  if (std::exchange(frame.target, pose) != pose) frame.late = false;
+  if (std::exchange(frame.exposure, vehicle->exposure) != vehicle->exposure) found->wake();
+  return {};
+}
+
+}  // namespace supple

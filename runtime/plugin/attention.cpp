@@ -1,0 +1,94 @@
+// The public world: what a game says of the actors of a component from frame to frame.
+#include "world_state.h"
+
+namespace supple::plugin {
+namespace {
+
+Status check_has_actors(const Component& component) {
+  if (component.role == Role::actor || component.role == Role::figure || component.role == Role::prefab) return {};
+  return invalid("this is only for an actor, a figure or a prefab");
+}
+
+// `change(actor)` is for each of the component's actors that is still in the solver.
+template <class Change>
+Status change_actors(Solver& solver, ComponentTable& table, const Result<Component*>& component, Change&& change) {
+  SUPPLE_TRY(component);
+  SUPPLE_TRY(check_has_actors(**component));
+  for (Component* actor : table.actors_of(**component)) {
+    if (actor == *component || solver.actor_state(actor->parts.actor)) SUPPLE_TRY(change(*actor));
+  }
+  return {};
+}
+
+}  // namespace
+
+Status World::set_culled(ComponentId component, bool culled) {
+  const Visit visit(*state_);
+  Solver& its_solver = *state_->solver;
+  return change_actors(its_solver, state_->components, visit.changing(component),
+                       [&](const Component& actor) { return its_solver.set_culled(actor.parts.actor, culled); });
+}
+
+Status World::set_wind_scale(ComponentId component, float scale) {
+  const Visit visit(*state_);
+  SUPPLE_TRY(validate(wind_scale_field, scale));
+  Solver& its_solver = *state_->solver;
+  return change_actors(its_solver, state_->components, visit.changing(component),
+                       [&](const Component& actor) { return its_solver.set_wind_scale(actor.parts.actor, scale); });
+}
+
+Status World::set_importance(ComponentId component, float importance) {
+  const Visit visit(*state_);
+  SUPPLE_TRY(validate(importance_field, importance == 0 ? 1 : importance));
+  return change_actors(*state_->solver, state_->components, visit.changing(component), [&](Component& actor) {
+    actor.importance = std::max(importance, 2e-6F);
+    return Status();
+  });
+}
+
+Status World::set_budget(std::optional<float> milliseconds) {
+  const Visit visit(*state_);
+  SUPPLE_TRY(visit.may_change());
+  SUPPLE_TRY(validate_member({"budget", 1e-3, 1e6, "milliseconds for each tick"}, milliseconds));
+  state_->budget.set(milliseconds);
+  return {};
+}
+
+Status World::reset(ComponentId component) {
+  const Visit visit(*state_);
+  Solver& its_solver = *state_->solver;
+  const Result<Component*> found = visit.changing(component);
+  SUPPLE_TRY(found);
+  SUPPLE_TRY(check_has_actors(**found));
+  ++state_->moment;
+  if ((*found)->role == Role::actor) return its_solver.reset((*found)->parts.actor);
+  if ((*found)->role == Role::figure) return (*found)->figure.reset(its_solver);
+  for (const ComponentId id : (*found)->members) {
+    Component* const member = state_->components.find(id);
+    if (member != nullptr && member->role == Role::figure) SUPPLE_TRY(member->figure.reset(its_solver));
+  }
+  return {};
+}
+
+Status World::ride(ComponentId component, ComponentId vehicle) {
+  const Visit visit(*state_);
+  const Result<Component*> rider = visit.changing(component);
+  SUPPLE_TRY(rider);
+  SUPPLE_TRY(check_has_actors(**rider));
+  if (state_->components.find((*rider)->wearer) != nullptr) return invalid("this actor is worn; let its figure ride");
+  const Result<Cooked> cooked = state_->solver->cooked((*rider)->parts.actor);
+  if (cooked && cooked->type() == ActorType::fluid)
+    return invalid("a fluid cannot stand in a vehicle; move the colliders that hold it");
+  const Component* const found = state_->components.find(vehicle);
+  if (vehicle && found == nullptr) return stale_component();
+  if (vehicle && found->role != Role::vehicle)
+    return invalid("that component is not a vehicle; make one with add_vehicle", "vehicle");
+  // The solver would take a change of vehicle for one enormous move.
+  if (std::exchange((*rider)->vehicle, vehicle) == vehicle) return {};
+  for (Component* actor : state_->components.actors_of(**rider))
+    static_cast<void>(state_->solver->set_vehicle(actor->parts.actor, {}));
+  (*rider)->figure.memory().vehicle.reset();
+  return {};
+}
+
+}  // namespace supple::plugin
