@@ -72,7 +72,8 @@ Result<Simulation> Simulation::load(const SimulationOptions& options, bool with_
   Result<Scene> scene = load_scene(options.file, &notes, &workspace);
   if (!scene) return scene.error();
   for (const std::string& note : notes) fmt::print(stderr, "{}\n", note);
-  Result<Solver> solver = Solver::create({scene->settings, options.threads, {}, options.isa});
+  // With one tag, the handles that adding the scene gives are those of any snapshot of it.
+  Result<Solver> solver = Solver::create({scene->settings, options.threads, {}, options.isa, 0});
   if (!solver) return solver.error();
   Result<SceneHandles> handles = add_scene(*solver, *scene);
   if (!handles) return handles.error();

@@ -72,7 +72,7 @@ Scene begun_at(Scene scene, double time, bool on_cpu) {
 }  // namespace
 
 Status Preview::start(const Build& build, double time) {
-  Result<Solver> solver = Solver::create({build.scene->settings});
+  Result<Solver> solver = Solver::create({.settings = build.scene->settings, .handle_tag = 0});
   if (!solver) return solver.error();
   Result<SceneHandles> handles = add_scene(*solver, begun_at(*build.scene, time, !backend_));
   if (!handles) return handles.error();

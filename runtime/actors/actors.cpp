@@ -55,9 +55,16 @@ Status Solver::remove_actor(ActorId actor) {
   if (found == nullptr) return stale("actor");
   if (state_->offload) state_->offload->forget(found);
   while (!found->sewings.empty()) SUPPLE_TRY(unstitch(state_->sewings.id_at(found->sewings.back()->index)));
-  state_->attachments.for_each([&](AttachmentId id, const Attachment& attachment) {
-    if (attachment.actor == found) static_cast<void>(detach(id));
-  });
+  std::vector<Attachment*> attachments = std::exchange(found->attachments, {});
+  if (found->has_let_go) {
+    attachments.clear();
+    state_->attachments.for_each([&](AttachmentId /*id*/, Attachment& attachment) {
+      if (attachment.actor == found) attachments.push_back(&attachment);
+    });
+  }
+  std::ranges::sort(attachments, {}, &Attachment::handle_index);
+  for (const Attachment* attachment : attachments)
+    SUPPLE_TRY(detach(state_->attachments.id_at(attachment->handle_index)));
   if (found->fluid != nullptr) {
     remove_fluid(*state_, *found);
   } else {

@@ -20,16 +20,18 @@ Pose limb_pose(const Transform& joint, const Pose& rest) {
   return {widen(joint.point(narrow(rest.position))), rotation_of({{cross(y, z), y, z}})};
 }
 
-// The widest limits of what a figure wears, which are the usual ones if that is nothing.
-std::pair<float, float> teleport_limits(const World& world, std::span<const ActorId> worn) {
-  std::optional<std::pair<float, float>> widest;
+// The narrowest limits of what a figure wears, if that is anything. Capsules that swept after a
+// garment that had been teleported would strike it.
+std::pair<float, float> teleport_limits(const World& world, std::span<const ActorId> worn,
+                                        std::pair<float, float> otherwise) {
+  std::optional<std::pair<float, float>> least;
   for (const ActorId id : worn) {
     const std::optional<SkinSettings>& skin = world.actors.find(id)->constraints().skin;
     if (!skin) continue;
-    const auto [distance, angle] = widest.value_or(std::pair(0.0F, 0.0F));
-    widest = {std::max(distance, skin->teleport_distance), std::max(angle, skin->teleport_angle)};
+    const auto [distance, angle] = least.value_or(std::pair(skin->teleport_distance, skin->teleport_angle));
+    least = {std::min(distance, skin->teleport_distance), std::min(angle, skin->teleport_angle)};
   }
-  return widest.value_or(std::pair(SkinSettings{}.teleport_distance, SkinSettings{}.teleport_angle));
+  return least.value_or(otherwise);
 }
 
 }  // namespace
@@ -74,15 +76,19 @@ Status Figure::pose(Solver& solver, const Pose& root, std::span<const Transform>
   const Pose next = normalized(root);
   const bool first = !std::exchange(memory_.posed, true);
   World& world = *solver.state_;
-  const auto [distance, angle] = teleport_limits(world, memory_.worn);
+  const auto [distance, angle] = teleport_limits(world, memory_.worn,
+                                                 {teleport_distance.value_or(SkinSettings{}.teleport_distance),
+                                                  teleport_angle.value_or(SkinSettings{}.teleport_angle)});
   const std::optional<Pose> last_vehicle =
       std::exchange(memory_.vehicle, vehicle ? std::optional(vehicle->pose) : std::nullopt);
   const float ride =
       vehicle && last_vehicle && teleport_distance.value_or(0) >= 0 ? vehicle_stride(*last_vehicle, vehicle->pose) : 0;
-  const std::optional<Pose> from =
-      first ? std::nullopt
-            : teleported_from(memory_.roots[0], memory_.roots[1], next, teleport_distance.value_or(distance) + ride,
-                              teleport_angle.value_or(angle));
+  const auto past = [&](float most_distance, float most_angle) {
+    return first ? std::nullopt
+                 : teleported_from(memory_.roots[0], memory_.roots[1], next, most_distance + ride, most_angle);
+  };
+  const std::optional<Pose> forced = past(teleport_distance.value_or(3e38F), teleport_angle.value_or(360));
+  const std::optional<Pose> from = forced ? forced : past(distance, angle);
   memory_.stride_seconds = !from ? 0 : memory_.stride_seconds > 0 ? memory_.stride_seconds : world.last_frame.seconds;
   const Pose last = first ? next : from ? carried(memory_.roots[1], *from, next) : memory_.roots[1];
   const Resizing size = {memory_.scale, memory_.mirrored};
@@ -101,7 +107,7 @@ Status Figure::pose(Solver& solver, const Pose& root, std::span<const Transform>
   for (const ActorId actor : memory_.worn) {
     if (vehicle || last_vehicle) SUPPLE_TRY(solver.set_vehicle(actor, vehicle));
     const Actor& garment = *world.actors.find(actor);
-    if (from && (teleport_distance || teleport_angle) && garment.skin && garment.skin->posed && !garment.state.resting)
+    if (forced && garment.skin && garment.skin->posed && !garment.state.resting)
       SUPPLE_TRY(carry_to_pose(solver, world, actor, next));
     if (Status posed = solver.pose_skin(actor, next, joints); status) status = std::move(posed);
   }

@@ -53,9 +53,11 @@ Result<AttachmentId> Solver::attach(const AttachmentDefinition& definition) {
   state_->recall(*actor);
   Attachment attachment(*actor, *std::move(slots), placed, state_->bodies.find(definition.collider));
   if (definition.collider)
-    attachment.exempt = overlapping_slots(*actor, *state_->colliders.find_single(definition.collider)->definition);
+    attachment.exempt =
+        state_->overlaps.slots(*actor, *state_->colliders.find_single(definition.collider)->definition, time());
   const AttachmentId id = state_->attachments.add(std::move(attachment));
   Attachment& added = *state_->attachments.find(id);
+  added.handle_index = id.index;
   added.grip();
   if (actor->is_halted() && added.body == nullptr) added.left_at = added.pose;
   if (actor->state.resting) state_->tend(*actor);

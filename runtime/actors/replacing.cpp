@@ -135,6 +135,7 @@ void inherit(Actor& old, Actor& next, const Likeness& heir_of) {
   std::tie(next.id, next.report_contacts, next.wind_scale, next.rejoining, next.detail, next.state) =
       std::tie(old.id, old.report_contacts, old.wind_scale, old.rejoining, old.detail, old.state);
   next.revision = old.revision + 1;
+  next.has_let_go = old.has_let_go;
   next.frame = std::move(old.frame);
   next.tears = std::move(old.tears);
   next.state.paused = old.is_halted();

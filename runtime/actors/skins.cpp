@@ -20,6 +20,12 @@ Status check_skin(const Actor* actor, const Pose& root) {
 // Poses are those of the character as the actor was cooked for it.
 Resizing size_of(const Actor& actor) { return {actor.data().instance_scale, actor.data().mirrored}; }
 
+// One that rests takes only the root.
+bool sleeps_through(Actor& actor, const Pose& root, double time) {
+  if (actor.state.resting) actor.skin->rested_root = {normalized(root), time};
+  return actor.state.resting;
+}
+
 // `fill(wanted)` writes the points and normals.
 template <class Fill>
 Status take_pose(Solver& solver, World& world, Actor& actor, const Pose& root, Fill&& fill) {
@@ -27,14 +33,20 @@ Status take_pose(Solver& solver, World& world, Actor& actor, const Pose& root, F
   const SkinSettings& settings =
       actor.constraints().skin ? *actor.constraints().skin : *actor.data().properties.constraints.skin;
   const bool first = !skin.posed;
-  const std::optional<Pose> from = teleported_from(
-      skin.root_before, skin.wanted.root, root,
-      settings.teleport_distance + (actor.frame ? vehicle_stride(actor.frame->pose, actor.frame->target) : 0),
-      settings.teleport_angle);
+  const float distance =
+      settings.teleport_distance + (actor.frame ? vehicle_stride(actor.frame->pose, actor.frame->target) : 0);
+  const std::optional<Pose> from =
+      teleported_from(skin.root_before, skin.wanted.root, root, distance, settings.teleport_angle);
+  // One that comes back from a rest starts where its wearer was in the last frame, as the wearer's capsules do.
+  const auto rested = std::exchange(skin.rested_root, {});
+  const bool is_in_stride =
+      rested &&
+      world.time() - rested->second <= 1.01 * world.last_frame.seconds + 1.0 / double{world.settings().rate} &&
+      !teleported_from(rested->first, rested->first, root, distance, settings.teleport_angle);
   if (from && !first) SUPPLE_TRY(carry_to_pose(solver, world, actor.id, root));
   if (first) world.recall(actor);
   fill(skin.wanted);
-  accept_pose(actor, root);
+  accept_pose(actor, root, is_in_stride ? std::optional(rested->first) : std::nullopt);
   if (first) world.disturb(actor);
   if (actor.rejoining) world.relist_tended();
   return {};
@@ -61,7 +73,7 @@ Status Solver::pose_skin(ActorId actor, const Pose& root, std::span<const Transf
   if (layout.influences.empty())
     return invalid("this actor has no weights; give its blueprint a wearer, or pass skinned positions", "actor");
   SUPPLE_TRY(check_joints(joints, layout.joints.size()));
-  if (found->state.resting) return {};
+  if (sleeps_through(*found, root, time())) return {};
   const Transform turn = Transform::of({}, normalized(root.rotation));
   const Resizing size = size_of(*found);
   std::vector<Float4>& rows = found->skin->rows;
@@ -92,7 +104,7 @@ Status Solver::pose_skin(ActorId actor, const Pose& root, std::span<const Vec3> 
         return invalid("a position or a normal is not finite, or is far too large", "positions");
     }
   }
-  if (found->state.resting) return {};
+  if (sleeps_through(*found, root, time())) return {};
   const Resizing size = size_of(*found);
   const Pose place = normalized(root);
   return take_pose(*this, *state_, *found, place, [&](SkinPose& pose) {
@@ -112,6 +124,7 @@ Status Solver::reset(ActorId actor) {
   if (!follows_skin(*found)) return {};
   state_->recall(*found);
   reset_to_skin(*found);
+  found->skin->rested_root.reset();
   state_->disturb(*found);
   return {};
 }

@@ -48,7 +48,8 @@ Status check_skin_state(Actor& actor) {
     SUPPLE_NEED("a skin's pose", have_size(count, pose->points, pose->normals) && is_pose(pose->root) &&
                                      are_within(pose->points, far_limit));
   }
-  SUPPLE_NEED("a skin's pose", is_pose(skin.root_before) && skin.drift.seconds > 0 && skin.last_drift.seconds > 0 &&
+  SUPPLE_NEED("a skin's pose", is_pose(skin.root_before) && (!skin.rested_root || is_pose(skin.rested_root->first)) &&
+                                   skin.drift.seconds > 0 && skin.last_drift.seconds > 0 &&
                                    is_within(skin.travel, 0, far_limit) && are_below(skin.held, count));
   SUPPLE_NEED("a level of detail",
               skin.waited >= 0 && skin.waited <= 16 && skin.waited_substeps >= 0 && skin.waited_substeps <= 1000 &&
@@ -76,12 +77,24 @@ Status check_particles(const Actor& actor) {
                                       is_within(actor.speed_given, 0, far_limit));
   SUPPLE_NEED("an actor's place", count == 0 || (is_box(actor.bounds, far_limit) && is_box(actor.reach, 1e30) &&
                                                  is_box(actor.place, 1e30) && is_box(actor.berth, 1e30)));
-  for (const auto& [collider, radii] : actor.exemptions)
-    SUPPLE_NEED("an actor's exemptions", actor.exemptions_stale || radii.size() == count);
+  for (const Actor::Exemption& exemption : actor.exemptions)
+    SUPPLE_NEED("an actor's exemptions", actor.exemptions_stale || (are_below(exemption.slots, count) &&
+                                                                    std::ranges::is_sorted(exemption.slots)));
   for (const auto& [collider, slots] : actor.leaving) SUPPLE_NEED("an actor's exemptions", are_below(slots, count));
   for (const TileContacts& tile : actor.contacts)
     SUPPLE_NEED("an actor's contacts", tile.near.empty() || !actor.kicks.empty());
   return check_tethers(actor.own_tethers, count);
+}
+
+// The first release kept a radius for every particle and each collider.
+void list_exempt_slots(Actor& actor) {
+  for (Actor::Exemption& exemption : actor.exemptions) {
+    const std::vector<float> radii = std::exchange(exemption.radii, {});
+    for (std::uint32_t slot = 0; slot < radii.size(); ++slot) {
+      if (radii[slot] < 0) exemption.slots.push_back(slot);
+    }
+  }
+  std::ranges::sort(actor.exemptions, {}, &Actor::Exemption::key);
 }
 
 Status check_vehicle(const MovingFrame& frame, const Actor& actor) {
@@ -95,6 +108,7 @@ Status check_actor(ActorId id, Actor& actor) {
   const CookedData& data = actor.data();
   SUPPLE_NEED("an actor's blueprint", !data.tile_starts.empty());
   actor.id = id;
+  list_exempt_slots(actor);
   actor.holds.resize(data.size());
   SUPPLE_TRY(validate_changed_properties(data, actor.properties));
   SUPPLE_TRY(check_detail(actor.detail, actor.skin != nullptr));
@@ -135,7 +149,8 @@ struct Saved::ActorCheck {
     return {};
   }
 
-  Status check(Attachment& held) {
+  Status check(AttachmentId id, Attachment& held) {
+    held.handle_index = id.index;
     SUPPLE_NEED("an attachment's actor", held.actor != nullptr && held.actor->fluid == nullptr);
     SUPPLE_TRY(validate_member(compliance_field, held.compliance));
     SUPPLE_TRY(validate_member(breaking_force_field, held.breaking_force_));
@@ -148,6 +163,7 @@ struct Saved::ActorCheck {
       ledger.expect(&held.body->attachments, &held);
     }
     if (held.gripping_) return check_gripping(held);
+    held.actor->has_let_go = true;
     SUPPLE_NEED("an attachment", held.state.broken && held.slots.empty() && held.exempt.empty());
     return {};
   }
@@ -187,7 +203,7 @@ struct Saved::ActorCheck {
 
   Status run() {
     SUPPLE_TRY(check_each(world.actors, check_actor));
-    SUPPLE_TRY(check_each(world.attachments, [&](AttachmentId /*id*/, Attachment& held) { return check(held); }));
+    SUPPLE_TRY(check_each(world.attachments, [&](AttachmentId id, Attachment& held) { return check(id, held); }));
     SUPPLE_TRY(check_each(world.sewings, [&](StitchId id, Sewing& sewing) { return check(id, sewing); }));
     world.actors.for_each([&](ActorId /*id*/, const Actor& actor) { enter(actor); });
     world.bodies.for_each([&](const Body& body) { ledger.take(body.attachments); });

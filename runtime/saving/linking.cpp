@@ -96,6 +96,7 @@ struct Saved::Linking {
   }
 
   static void drop_what_is_stale(World& world) {
+    world.finder.close_gaps();
     world.actors.for_each([&](ActorId /*id*/, Actor& actor) {
       if (actor.surface_contact) drop_if_stale(world, *actor.surface_contact);
     });
@@ -114,6 +115,7 @@ struct Saved::Linking {
     }
     trade(copy, live);
     live.relist_zones();
+    live.overlaps.forget();
     live.relist_tended();
   }
 };

@@ -250,16 +250,16 @@ struct Saved {
   SUPPLE_VALUE(Drift, velocity, turn, seconds);
   SUPPLE_VALUE(MovingFrame, from, pose, target, late, exposure, drift, last_drift, boarded, restarts, jumped, left_at);
   SUPPLE_RECORD(Skin,
-                (from, to, wanted, root_before, posed, awaits_pose, late, pending, moving, left_behind, travel,
-                 strained, drift, last_drift, rebased, held, held_for, level, paused_by_game, waited, waited_substeps,
-                 due, leftovers, fade_left, fading_in),
+                (from, to, wanted, root_before, posed, awaits_pose, rested_root, late, pending, moving, left_behind,
+                 travel, strained, drift, last_drift, rebased, held, held_for, level, paused_by_game, waited,
+                 waited_substeps, due, leftovers, fade_left, fading_in),
                 (), (limbs, tracks, rows));
   SUPPLE_VALUE(Distance::Uniforms, compliance, shortest);
   SUPPLE_VALUE(RodElement::Uniforms, stretch, shear, bend, twist, stretch_share, bend_share, turned);
   // Tensions are measured between steps, with these three.
   SUPPLE_RECORD(ActorUniforms, (decay, distance, rod), (), (aerodynamic, tether, bend, shape));
   SUPPLE_VALUE(ActorState, paused, asleep, recoveries, culled, resting);
-  SUPPLE_VALUE(Actor::Exemption, collider, radii);
+  SUPPLE_VALUE(Actor::Exemption, collider, slots, radii);
   SUPPLE_VALUE(Actor::Piece, target, multiplier, start_target);
   SUPPLE_RECORD(Actor,
                 (cooked, properties, filter, report_contacts, revision, kin, state, calm_time, attachments, sewings,
@@ -267,15 +267,15 @@ struct Saved {
                  bounds, travel, speed_given, reach, place, berth, alone, positions, velocities, starts, radii,
                  largest_radius, guard_radii, contacts, kicks, exemptions, exemptions_stale, leaving, surface_contact,
                  own_tethers, tethers_stale, pieces),
-                (id, holds),
-                (stamp, island, sits_out, types, tension_scratch, previous, start_velocities, motions, accelerations,
-                 air, plates, normals, frozen, distance_multipliers, bend_multipliers, supports, touches, anchors,
-                 tether_multipliers, volume_sums, inflations, own_data_));
+                (id, holds, has_let_go),
+                (stamp, island, listed_at, masked_radii, sits_out, types, tension_scratch, previous, start_velocities,
+                 motions, accelerations, air, plates, normals, frozen, distance_multipliers, bend_multipliers, supports,
+                 touches, anchors, tether_multipliers, volume_sums, inflations, own_data_));
   SUPPLE_VALUE(AttachmentState, broken, force);
   SUPPLE_RECORD(Attachment,
                 (actor, slots, exact, compliance, slides, jammed, flow, collider, body, exempt, state, pose, target,
                  late, left_at, still_at_, gripping_, breaking_force_, centre_, offsets_, turns_, next_, group),
-                (blocks_, multipliers_), (pull_));
+                (handle_index, blocks_, multipliers_), (pull_));
   SUPPLE_PACKED(Sewing::Member, side, slot, degree);
   SUPPLE_RECORD(Sewing, (actors, groups, closed, compliance, closing_speed_, widest_gap_, blocks_, members_),
                 (index, multipliers_), ());
@@ -300,7 +300,7 @@ struct Saved {
   SUPPLE_VALUE(ContactEvent, phase, trigger, a, b, impulse, point);
   SUPPLE_RECORD(EventLog, (standing_, events_, tears_, cuts_), (),
                 (actors_, finder_, colliders_, suspects_, found_, torn_, actor_shape_));
-  SUPPLE_RECORD(IslandFinder, (order_, sorted_), (grid_),
+  SUPPLE_RECORD(IslandFinder, (order_, sorted_), (grid_, has_gaps_),
                 (actors_, bodies_, fluids_, islands_, island_count_, open_island_, found_, found_bodies_, found_pools_,
                  keyed_bodies_, stamp_));
   SUPPLE_VALUE(FrameTime, simulated, dropped, seconds);
@@ -309,8 +309,8 @@ struct Saved {
                 (actors, skinned, attachments, sewings, zones, colliders, bodies, fluids, finder, log, recovered,
                  unspent_time, drawn_share, last_frame, leaps, settings_, time_, last_step_),
                 (),
-                (kernels, team, profile, backend, offload, paces_, lone_, benched_, zones_stale_, zone_index_, stride_,
-                 tended_stale_, tended_, large_, small_, groups_, scratch_));
+                (kernels, team, overlaps, profile, backend, offload, paces_, lone_, benched_, zones_stale_, zone_index_,
+                 stride_, tended_stale_, tended_, large_, small_, groups_, scratch_));
 
   /// How many values each enumeration has. They are stored as numbers, so new ones go at the end.
   template <class Enum>

@@ -113,6 +113,12 @@ void Actor::take_data(const std::shared_ptr<CookedData>& data) {
   tethers_stale = true;
 }
 
+std::span<const std::uint32_t> Actor::exempt_from(ColliderId collider) const {
+  const auto found = std::ranges::lower_bound(exemptions, Exemption::key_for(collider), {}, &Exemption::key);
+  return found != exemptions.end() && found->collider == collider ? std::span(found->slots)
+                                                                  : std::span<const std::uint32_t>();
+}
+
 float Actor::inverse_mass(std::uint32_t slot) const {
   return holds[slot] != 0 ? 0 : 1 / (properties.material.density * data().masses[slot]);
 }

@@ -55,10 +55,8 @@ struct Actor {
   /// Takes data that has the same particles, and that nothing else uses.
   void take_data(const std::shared_ptr<CookedData>& data);
 
-  const std::vector<float>& radii_against(ColliderId collider) const {
-    const auto found = std::ranges::find(exemptions, collider, &Exemption::collider);
-    return found != exemptions.end() ? found->radii : contact_radii();
-  }
+  /// The slots that do not meet a collider, in rising order.
+  std::span<const std::uint32_t> exempt_from(ColliderId collider) const;
   const std::vector<float>& contact_radii() const { return guard_radii.empty() ? radii : guard_radii; }
 
   void set_properties(const ActorProperties& changed);
@@ -108,11 +106,13 @@ struct Actor {
   std::uint64_t kin = 0;
   /// Rises whenever what is known of its contacts is out of date.
   std::uint32_t revision = 0;
-  std::uint64_t stamp = 0;  ///< The last search for islands that took it in.
-  std::size_t island = 0;   ///< Its number in that search.
+  std::uint64_t stamp = 0;    ///< The last search for islands that took it in.
+  std::size_t island = 0;     ///< Its number in that search.
+  std::size_t listed_at = 0;  ///< In the order of the `IslandFinder`.
   ActorState state;
   float calm_time = 0;  ///< Seconds for which it has been slow enough to sleep.
   std::vector<Attachment*> attachments;
+  bool has_let_go = false;  ///< An attachment that is not in that list may still name it.
   std::vector<Sewing*> sewings;
   TypeMask types = 0;  ///< The constraint types that it takes part in during this step.
   ActorUniforms uniforms;
@@ -166,13 +166,18 @@ struct Actor {
   std::vector<TileContacts> contacts;  ///< By tile.
   std::vector<Float4> kicks;
   std::vector<Float4> supports;  ///< As `ContactSweep` has them.
-  /// The radii with which it meets a collider that it is attached to.
+                                 /// The slots that do not meet a collider that it is attached to.
   struct Exemption {
-    static constexpr float untouchable = -1e9F;
+    static constexpr float untouchable = -1e9F;  ///< The radius that kernels are given for them.
+    static std::uint64_t key_for(ColliderId id) { return std::uint64_t{id.index} << 32 | id.generation; }
+    std::uint64_t key() const { return key_for(collider); }
+
     ColliderId collider;
-    std::vector<float> radii;
+    std::vector<std::uint32_t> slots;
+    std::vector<float> radii;  ///< Only in the first release's snapshots, from which `slots` are made.
   };
-  std::vector<Exemption> exemptions;
+  std::vector<Exemption> exemptions;  ///< In the order of their handles.
+  std::vector<float> masked_radii;    ///< For `ExemptRadii`.
   bool exemptions_stale = false;
   /// Slots that were exempt when their attachment ended. They stay so until they are clear of the collider.
   std::vector<std::pair<ColliderId, std::vector<std::uint32_t>>> leaving;

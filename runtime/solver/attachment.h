@@ -62,6 +62,7 @@ struct Attachment {
   void finish_step(const StepContext& context);
 
   Actor* actor;
+  std::uint32_t handle_index = 0;
   std::vector<std::uint32_t> slots;
   std::string group;  ///< The one that it was given, if any, for when its actor is replaced.
   bool exact;

@@ -2,8 +2,10 @@
 #include <algorithm>
 
 #include "chain_contacts.h"
+#include "exemptions.h"
 #include "part_queries.h"
 #include "pose.h"
+#include "run_boxes.h"
 #include "sewing.h"
 #include "strand_layout.h"
 
@@ -58,7 +60,7 @@ class PartSearch {
              ChainNodes& nodes, std::vector<Contact>& contacts)
       : actor_(actor),
         near_(near),
-        radii_(actor.radii_against(near.collider.thing.collider)),
+        radii_(actor, near.collider.thing.collider, {0, actor.data().size()}),
         material_(material_between(actor, near.collider.definition->material, context.settings[friction])),
         nodes_(nodes),
         contacts_(contacts) {
@@ -75,7 +77,8 @@ class PartSearch {
         radius + actor.largest_radius * (1 + search_margin) + actor.data().longest_edge + 2 * (travel + longest_move);
   }
 
-  void run(SlotRange range) {
+  void run(const RunBoxes& runs) {
+    const SlotRange range = runs.near(centre_, range_);
     const bool capsules =
         actor_.properties.material.collision == ContactForm::surface && near_.part().kind != PartKind::plane;
     const std::vector<Link>& links = actor_.data().links;
@@ -112,7 +115,7 @@ class PartSearch {
     const DVec3 start = widen(actor_.previous[slot].xyz());
     const DVec3 local = before_.to_local(start);
     End end = {slot, narrow(local), widen(actor_.positions[slot].xyz()) - after_.to_world(local)};
-    end.reach = radii_[slot] * (1 + search_margin) + 2 * length(narrow(end.move));
+    end.reach = radii_.data()[slot] * (1 + search_margin) + 2 * length(narrow(end.move));
     const float furthest = end.reach + actor_.data().spacings[slot];
     if (end.reach > 0 && (near_.part().kind == PartKind::plane ||
                           squared_distance(near_.part().bounds, end.local) < furthest * furthest))
@@ -181,7 +184,7 @@ class PartSearch {
 
   Actor& actor_;
   const NearPart& near_;
-  const std::vector<float>& radii_;
+  ExemptRadii radii_;
   ContactMaterial material_;
   ChainNodes& nodes_;
   std::vector<Contact>& contacts_;
@@ -293,8 +296,9 @@ void ChainContacts::find(const StepContext& context, std::span<Actor* const> str
       const SlotRange range = actor->data().tile(tile);
       const float move = length(
           context.kernels.measure_motion(actor->positions.data(), actor->previous.data(), range).farthest_move.xyz());
+      const RunBoxes runs(*actor, tile);
       for (const NearPart& near : actor->contacts[tile].near)
-        PartSearch(context, *actor, near, substep, move, nodes, contacts_).run(range);
+        PartSearch(context, *actor, near, substep, move, nodes, contacts_).run(runs);
     }
   }
   if (context.settings[particle_collision].enabled &&

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "exemptions.h"
 #include "limb_filter.h"
 #include "part_queries.h"
 #include "part_sweep.h"
 #include "pose.h"
+#include "run_boxes.h"
 
 namespace supple {
 namespace {
@@ -38,13 +40,13 @@ void search(const StepContext& context, const Actor& actor, TileContacts& contac
 }
 
 void touch_part(const StepContext& context, const Actor& actor, NearPart& near, const ContactSweep& sweep,
-                SlotRange range) {
-  const std::size_t count = range.end - range.first;
+                SlotRange tile, SlotRange range) {
+  const std::size_t count = tile.end - tile.first;
   const auto storage = [&] {
     near.cache.resize(count * CacheOwner::floats4_each, CacheOwner::unknown);
     return near.cache.data();
   };
-  const CacheOwner owner = {near.part(), std::max(actor.largest_radius, actor.data().spacings[range.first] * 0.1F)};
+  const CacheOwner owner = {near.part(), std::max(actor.largest_radius, actor.data().spacings[tile.first] * 0.1F)};
   owner.with_field(count, storage, [&]<class Field>(const Field& field) {
     context.kernels.apply(Touch<Field>{sweep, field}, range);
   });
@@ -77,31 +79,26 @@ class TileSweep {
   // Bodies go first, so that what is fixed has the last word.
   void run() {
     const WorldBox box = WorldBox::of(contacts_.swept, actor_.origin);
-    for (NearPart& near : contacts_.near) {
-      if (near.collider.body != nullptr) touch_body(near);
-    }
+    if (!actor_.supports.empty()) touch_bodies();
     const bool parallel = context_.settings[collision].mode == SolveMode::parallel;
     if (parallel) std::fill(&actor_.frozen[range_.first], actor_.frozen.data() + range_.end, Float4{});
     const LimbFilter filter(context_, actor_, tile_, substep_, moved_);
     for (std::size_t index = 0; index < contacts_.near.size(); ++index) {
       NearPart& near = contacts_.near[index];
       if (near.collider.body != nullptr || !filter.may_touch(index) || !(pushed_ || near.reaches(box))) continue;
-      const ContactSweep sweep = fixed_sweep(near, parallel);
-      filter.for_each_run(index, [&](SlotRange run) { touch_part(context_, actor_, near, sweep, run); });
+      const ExemptRadii radii(actor_, near.collider.thing.collider, range_);
+      ContactSweep sweep = fixed_sweep(near, parallel);
+      sweep.radii = radii.data();
+      filter.for_each_run(index, [&](SlotRange run) { touch_part(context_, actor_, near, sweep, range_, run); });
     }
     if (parallel) apply_mean(actor_, range_);
   }
 
  private:
   ContactSweep sweep_for(NearPart& near, const std::array<Pose, 2>& poses) const {
-    ContactSweep sweep = {actor_.positions.data(),
-                          actor_.previous.data(),
-                          actor_.kicks.data(),
-                          nullptr,
-                          actor_.radii_against(near.collider.thing.collider).data(),
-                          range_.first,
-                          nullptr,
-                          &contacts_.kicked};
+    ContactSweep sweep = {
+        actor_.positions.data(), actor_.previous.data(), actor_.kicks.data(), nullptr, nullptr, range_.first, nullptr,
+        &contacts_.kicked};
     const Pose before = poses[0] * near.part().pose;
     set_frames(before, poses[1] * near.part().pose, actor_.origin, sweep);
     sweep.centre = narrow(before.position - actor_.origin);
@@ -111,7 +108,14 @@ class TileSweep {
     return sweep;
   }
 
-  void touch_body(NearPart& near) {
+  void touch_bodies() {
+    const RunBoxes runs(actor_, tile_);
+    for (NearPart& near : contacts_.near) {
+      if (near.collider.body != nullptr) touch_body(near, runs);
+    }
+  }
+
+  void touch_body(NearPart& near, const RunBoxes& runs) {
     Body& body = *near.collider.body;
     const Part& part = near.part();
     const DVec3 centre = body.seen.to_world(narrow(part.pose.position));
@@ -124,7 +128,9 @@ class TileSweep {
     sweep.reach += travel;
     sweep.pushes = &contacts_.pushes;
     const std::size_t first = contacts_.pushes.size();
-    touch_part(context_, actor_, near, sweep, range_);
+    const ExemptRadii radii(actor_, near.collider.thing.collider, range_);
+    sweep.radii = radii.data();
+    touch_part(context_, actor_, near, sweep, range_, runs.near(sweep.centre, sweep.reach + moved_));
     float longest = 0;
     for (Push& push : std::span(contacts_.pushes).subspan(first)) {
       push.body = &body;
@@ -185,7 +191,14 @@ Box contact_reach(const Actor& actor, const Box& box) {
 
 void find_colliders(const StepContext& context, Actor& actor, std::uint32_t tile) {
   TileContacts& contacts = actor.contacts[tile];
-  contacts.searched = contact_reach(actor, actor.reach);
+  Box reach = actor.reach;
+  // Each tile of a crowded actor looks only round itself, or each would list all that the others have near.
+  if (actor.data().tile_count() > 1 && std::max(actor.attachments.size(), contacts.near.size()) > most_uncrowded) {
+    const Float4* const positions = actor.positions.data();
+    reach = grown(context.kernels.measure_motion(positions, positions, actor.data().tile(tile)).bounds(),
+                  actor.bounds.min.x - actor.reach.min.x);
+  }
+  contacts.searched = contact_reach(actor, reach);
   search(context, actor, contacts, false);
   track_limbs(context, actor, tile);
 }

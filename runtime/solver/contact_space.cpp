@@ -227,10 +227,11 @@ void ContactSpace::note_push(const ContactBody& by, std::uint32_t point, Vec3 mo
 
 bool ContactSpace::is_exempt(std::span<const std::uint32_t> points, const ContactBody& cloth,
                              const ContactBody& collider) {
-  if (cloth.actor->exemptions.empty()) return false;
-  const std::vector<float>& radii = cloth.actor->radii_against(collider.thing.collider);
+  const std::span<const std::uint32_t> exempt = cloth.actor->exempt_from(collider.thing.collider);
+  if (exempt.empty()) return false;
   return std::ranges::any_of(points, [&](std::uint32_t point) {
-    return point >= cloth.points.first && point < cloth.points.end && radii[point - cloth.points.first] < 0;
+    return point >= cloth.points.first && point < cloth.points.end &&
+           std::ranges::binary_search(exempt, point - cloth.points.first);
   });
 }
 

@@ -246,7 +246,10 @@ void finish_feeding(const StepContext& context, Actor& actor) {
   actor.tethers_stale = true;
   for (std::size_t i = actor.attachments.size(); i-- > 0;) {
     Attachment& attachment = *actor.attachments[i];
-    if (is_eyelet(&attachment) && !tend_eyelet(context, actor, attachment)) attachment.release();
+    if (is_eyelet(&attachment) && !tend_eyelet(context, actor, attachment)) {
+      attachment.release();
+      actor.has_let_go = true;
+    }
   }
 }
 

@@ -26,6 +26,7 @@ void IslandFinder::add(Actor& actor) {
   actor.place = place_of(actor);
   grid_.insert(actor.id.index, actor.berth = actor.place, true);
   look_round(actor);
+  actor.listed_at = order_.size();
   order_.push_back(&actor);
   sorted_ = false;
 }
@@ -33,7 +34,17 @@ void IslandFinder::add(Actor& actor) {
 void IslandFinder::remove(Actor& actor) {
   wake_in(actor.place, actor.filter);
   grid_.remove(actor.id.index);
-  std::erase(order_, &actor);
+  if (actor.listed_at >= order_.size() || order_[actor.listed_at] != &actor) {
+    for (std::size_t i = 0; i < order_.size(); ++i) {
+      if (order_[i] != nullptr) order_[i]->listed_at = i;
+    }
+  }
+  order_[actor.listed_at] = nullptr;
+  has_gaps_ = true;
+}
+
+void IslandFinder::close_gaps() {
+  if (std::exchange(has_gaps_, false)) std::erase(order_, nullptr);
 }
 
 void IslandFinder::set_reach(Actor& actor, const Box& reach) {
@@ -230,6 +241,7 @@ void IslandFinder::flood(const StepContext& context) {
 }
 
 std::span<Island> IslandFinder::find(const StepContext& context, bool only_mirrors) {
+  close_gaps();
   if (!std::exchange(sorted_, true)) {
     // Not by address, since the order decides whose island a sleeper wakes into.
     std::ranges::stable_sort(order_, {},

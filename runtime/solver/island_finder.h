@@ -43,6 +43,7 @@ class IslandFinder {
 
  private:
   friend struct Saved;
+  void close_gaps();
   void set_reach(Actor& actor, const Box& reach);
   void look_round(Actor& actor);
   void plan(const StepContext& context, Actor& actor);
@@ -65,6 +66,7 @@ class IslandFinder {
   /// Instances of one blueprint are together, so that their islands can be bundled.
   std::vector<Actor*> order_;
   bool sorted_ = true;
+  bool has_gaps_ = false;  // Nulls, where actors have been removed since the last step.
   std::vector<Island> islands_;
   std::size_t island_count_ = 0;
   std::size_t open_island_ = no_index;  // One with no actors, which has room for more bodies.

@@ -129,6 +129,11 @@ void World::rest_if_it_may(const StepContext& context, Actor& actor) {
   for (Actor* member : group) {
     halt(*member, true);
     member->state.resting = true;
+    if (member->skin && std::exchange(member->skin->pending, false)) {
+      // The skin stays with the particles, so that they come back in the same shape about it.
+      member->skin->rested_root = {member->skin->wanted.root, time_};
+      member->skin->wanted = member->skin->to;
+    }
     for (Attachment* attachment : member->attachments) attachment->coast(context);
   }
 }

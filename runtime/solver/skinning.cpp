@@ -88,7 +88,7 @@ void start_skin(Actor& actor, const Pose& pose) {
   actor.skin = std::make_unique<Skin>(Skin{first, first, first, pose});
 }
 
-void accept_pose(Actor& actor, const Pose& root) {
+void accept_pose(Actor& actor, const Pose& root, const std::optional<Pose>& last_root) {
   Skin& skin = *actor.skin;
   skin.root_before = std::exchange(skin.wanted.root, root);
   if (std::exchange(skin.posed, true)) {
@@ -113,6 +113,16 @@ void accept_pose(Actor& actor, const Pose& root) {
   skin.drift = {};
   std::ranges::fill(actor.velocities, Float4{});
   actor.rejoining = true;
+  if (!last_root || *last_root == root) return;
+  SkinPose wanted = skin.wanted;
+  actor.carry_particles(root, *last_root);
+  carry_skin(skin, root, *last_root);
+  skin.wanted = std::move(wanted);
+  skin.pending = true;
+  skin.late = false;
+  if (!actor.frame) return;
+  actor.frame->restarts = actor.frame->boarded = false;
+  actor.frame->drift = {};
 }
 
 void reset_to_skin(Actor& actor) {

@@ -38,6 +38,8 @@ struct Skin {
   bool posed = false;
   /// The next pose is taken at once, as the first is, but the particles keep their places about the skin.
   bool awaits_pose = false;
+  /// The last root that it was given while it rested, and the solver's time then.
+  std::optional<std::pair<Pose, double>> rested_root;
   bool late = false;         ///< `wanted` was given for an earlier frame.
   bool pending = false;      ///< `to` has yet to reach `wanted`.
   bool moving = false;       ///< `from` is not `to`.
@@ -73,8 +75,9 @@ struct Skin {
 bool follows_skin(const Actor& actor);
 /// With the pose that the actor has now.
 void start_skin(Actor& actor, const Pose& pose);
-/// `wanted` has just been filled for this root. Moves the actor there if that is its first pose.
-void accept_pose(Actor& actor, const Pose& root);
+/// `wanted` has just been filled for this root. Moves the actor there if that is its first pose, or with
+/// `last_root` to there, from where it moves on.
+void accept_pose(Actor& actor, const Pose& root, const std::optional<Pose>& last_root = {});
 void carry_skin(Skin& skin, const Pose& from, const Pose& to);
 /// Puts the particles on the pose that the skin has reached, at its speed over a step of so many seconds.
 void snap_to_skin(Actor& actor, float seconds);

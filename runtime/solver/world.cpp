@@ -83,9 +83,7 @@ Pose World::drawn_pose(const Attachment& attachment) const {
 void World::step_skins(const StepContext& context) {
   std::size_t count = 0;
   for (Actor* actor : skinned) {
-    if (actor->sits_out || (stride_.only_mirrors && actor->is_halted()) ||
-        (actor->state.resting && !actor->skin->pending))
-      continue;
+    if (actor->sits_out || (stride_.only_mirrors && actor->is_halted()) || actor->state.resting) continue;
     if (!keeps_its_turn(*actor)) recall(*actor);
     const SkinTurn turn = begin_skin_turn(context, *actor, stride_.span);
     if (turn.jumped) finder.relocate(*actor);

@@ -8,6 +8,7 @@
 #include "collider_world.h"
 #include "detail.h"
 #include "event_log.h"
+#include "exemptions.h"
 #include "island_finder.h"
 #include "offload.h"
 #include "pace.h"
@@ -82,6 +83,7 @@ class World {
   BodyWorld bodies{colliders};
   FluidWorld fluids{kernels.isa};
   IslandFinder finder{actors, bodies, fluids};
+  OverlapFinder overlaps;
   EventLog log{actors, finder, colliders};
   std::shared_ptr<Backend> backend;
   std::unique_ptr<Offload> offload;  ///< Null without a back end.

@@ -213,5 +213,5 @@ TEST_CASE("An attachment rides on its collider") {
     solver.advance(0.011);
     REQUIRE(length(points_of(solver, actor)[0] - must(solver.collider_pose(cart)).to_world({1, 0, 0})) < 1e-5);
   }
-  CHECK(must(solver.collider_pose(cart)).position.z == within(2 * (1.1 - 1.0 / 60), 1e-3));
+  CHECK(must(solver.collider_pose(cart)).position.z == within(2 * 1.1, 1e-3));
 }

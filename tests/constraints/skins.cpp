@@ -283,7 +283,7 @@ TEST_CASE("Levels of detail change with no pop, and end in plain skinning") {
   }
   must(walker.solver.set_detail(walker.actor, {.simulated = false, .fade = 0}));
   CHECK(greatest_jump(2) > 8 * usual);
-  CHECK(!walker.solver.set_detail(must(walker.solver.add_actor(must(cook(bare_sheet(3, 1))))), plain));
+  CHECK(!walker.solver.set_detail(must(walker.solver.add_actor(must(cook(bare_sheet(3, 1))))), {.interval = 2}));
 }
 
 TEST_CASE("Fewer substeps for one actor are the same as a solver with that many") {

@@ -52,7 +52,7 @@ void exercise(const Cooked& cooked) {
 
 std::optional<Solver> exercise(const Scene& scene) {
   if (!is_small(scene)) return std::nullopt;
-  Result<Solver> solver = Solver::create({shortened(scene.settings), 1});
+  Result<Solver> solver = Solver::create({.settings = shortened(scene.settings), .threads = 1, .handle_tag = 0});
   expect(static_cast<bool>(solver), "settings that were read are valid: " + solver.error().message);
   Result<SceneHandles> handles = add_scene(*solver, scene);
   if (!handles) return std::nullopt;

@@ -22,7 +22,7 @@ DriverLog& driver_log();
 std::vector<std::byte> bytes_in_buffer(std::uint32_t buffer, std::size_t first, std::size_t count);
 
 inline Solver on_cpu(const SolverSettings& settings) {
-  Solver solver = must(Solver::create({settings, 1}));
+  Solver solver = must(Solver::create({.settings = settings, .threads = 1, .handle_tag = 0}));
   solver.set_backend(nullptr);
   return solver;
 }

@@ -13,6 +13,7 @@ struct Yard {
           WorldDefinition definition = with_objects();
           definition.background = background;
           definition.threads = threads;
+          definition.handle_tag = 0;
           return must(World::create(module, definition));
         }()) {
     Blueprint blueprint = bare_sheet(8, 1);

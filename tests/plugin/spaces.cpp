@@ -48,8 +48,7 @@ TEST_CASE("In Unreal's space a body falls 490 cm along Z in a second, and lands 
   must(world.add_collider({.shape = must(Shape::sphere(0.1F)), .body = BodyProperties{}}, {ball.transform, &ball}));
   const ComponentId post = must(world.add_collider({must(Shape::box(world.space().size_from_host({50, 60, 400})))},
                                                    {{}, nullptr, {{0, 0, 200}}}));
-  // What is drawn is one step behind.
-  tick(world, 61);
+  tick(world, 60);
   CHECK(ball.transform.position.z == within(1000 - 490.5, 0.005));
   tick(world, 60);
   CHECK(ball.transform.position.z == within(410, 0.002));

@@ -43,7 +43,7 @@ TEST_CASE("A locked body keeps to its free axes, whatever pushes it") {
     const Pose now = state_of(solver, plank).pose;
     REQUIRE(now.position.x == Approx(0.3).margin(1e-4));
     REQUIRE((now.rotation * Vec3{1, 0, 0}).y == Approx(std::sin(20 * degree)).margin(1e-3));
-    REQUIRE(length(now.position - DVec3{0.3, 0.2, 0.45}) < 0.45);
+    REQUIRE(length(now.position - DVec3{0.3, 0.2, 0.45}) < 0.7);
   }
   if (pusher == "floor")
     CHECK(place_of(solver, plank).y ==

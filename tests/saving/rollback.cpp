@@ -59,7 +59,7 @@ TEST_CASE("A replay among random changes gives the same bits") {
   for (std::uint64_t seed = 1; seed <= seed_count(3); ++seed) {
     SolverSettings settings = busy_settings(seed % 3 == 0);
     if (seed % 2 == 0) settings = {.substeps = 4, .sleep_speed = 0.3F, .sleep_time = 0.05F};
-    Solver solver = must(Solver::create({settings, 1}));
+    Solver solver = must(Solver::create({.settings = settings, .threads = 1, .handle_tag = 0}));
     fill_small_world(solver);
     check_replays(solver, seed, 40, 4 + seed % 5, 3);
   }
@@ -69,7 +69,7 @@ TEST_CASE("A replay of a busy world gives the same bits") {
   const auto fill =
       GENERATE(&add_every_constraint, &add_every_contact, &add_every_body, &add_changing_strands, &add_every_fluid);
   for (std::uint64_t seed = 1; seed <= seed_count(1); ++seed) {
-    Solver solver = must(Solver::create({busy_settings(seed % 2 == 0), 1}));
+    Solver solver = must(Solver::create({.settings = busy_settings(seed % 2 == 0), .threads = 1, .handle_tag = 0}));
     must(solver.add_collider({{{0, -0.4, 0}}}));
     fill(solver);
     run(solver, static_cast<int>(1 + seed % 7));

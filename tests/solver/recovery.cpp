@@ -94,9 +94,9 @@ TEST_CASE("Instances that share a bundle with one that blows up keep their bits"
     std::vector<ActorId> actors;
     for (int i = 0; i < 6; ++i) {
       actors.push_back(must(solver.add_actor(cooked, {{{3.0 * i, 0, 0}}, {}, {0, 0}})));
-      must(solver.attach({{actors.back(), "start"}}));
+      const AttachmentId pins = must(solver.attach({{actors.back(), "start"}}));
+      if (spoil && i == 2) must(solver.move_attachment(pins, {{1e9, 0, 0}}));
     }
-    if (spoil) must(solver.move_attachment({2, 1}, {{1e9, 0, 0}}));
     run(solver, 3);
     CHECK(recovered_in(solver) == (spoil ? std::vector{actors[2]} : std::vector<ActorId>()));
     return std::pair(points_of(solver, actors[1]), points_of(solver, actors[5]));

@@ -10,7 +10,8 @@ namespace {
 
 constexpr int busy_frames = 12;
 
-std::uint64_t hash_of(const SolverDefinition& definition, void (*fill)(Solver&) = fill_with_everything) {
+std::uint64_t hash_of(SolverDefinition definition, void (*fill)(Solver&) = fill_with_everything) {
+  definition.handle_tag = 0;
   Solver solver = must(Solver::create(definition));
   fill(solver);
   std::uint64_t hash = 0;

@@ -33,22 +33,19 @@ TEST_CASE("Damping decays velocity at its rate") {
   CHECK(must(solver.particle(actor, 4)).velocity.x == within(3 * std::exp(-2.0), 1e-3));
 }
 
-TEST_CASE("Uneven frames take the same steps and draw smooth motion") {
+TEST_CASE("Uneven frames are drawn at their own time") {
   const Cooked cooked =
       must(cook({.mesh = make_sheet(3, 3, 1, 1), .properties = {{.damping = 0}, Constraints::none()}}));
-  Solver even = weightless();
   Solver uneven = weightless();
-  must(even.add_actor(cooked, {{}, {1, 0, 0}}));
   const ActorId actor = must(uneven.add_actor(cooked, {{}, {1, 0, 0}}));
   Random random(7);
   double clock = 0;
   for (int frame = 0; frame < 200; ++frame) {
     const double seconds = random.between(0.001F, 0.04F);
     clock += seconds;
-    run(even, uneven.advance(seconds));
-    REQUIRE(points_of(uneven, actor)[0].x == Approx(std::max(clock - 1.0 / 60, 0.0)).margin(5e-4));
+    uneven.advance(seconds);
+    REQUIRE(points_of(uneven, actor)[0].x == Approx(clock).margin(5e-4));
   }
-  CHECK(even.hash() == uneven.hash());
 }
 
 TEST_CASE("A long frame is capped and an empty one does nothing") {

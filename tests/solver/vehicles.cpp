@@ -75,12 +75,15 @@ TEST_CASE("An actor that has rested comes back where its bearer is, at its beare
   SolverDefinition airless = wakeful();
   airless.settings.air_density = 0;
   Solver solver = must(Solver::create(airless));
-  const ActorId flag = must(solver.add_actor(pennant(0), {upright()}));
-  const ActorId tail = must(solver.add_actor(pennant(0), {upright({0, -0.5, 0})}));
+  const ActorId flag = must(solver.add_actor(pennant(), {upright()}));
+  const ActorId tail = must(solver.add_actor(pennant(), {upright({0, -0.5, 0})}));
   must(solver.stitch({{flag, "far"}, {tail, "near"}}));
   std::vector<AttachmentId> poles = {must(solver.attach({{flag, "near"}}))};
   if (pins == 2) poles.push_back(must(solver.attach({{tail, "far"}})));
-  run(solver, 30);
+  run(solver, 240);
+  ActorProperties undamped = must(solver.properties(flag));
+  undamped.material.damping = 0;
+  for (const ActorId actor : {flag, tail}) must(solver.set_properties(actor, undamped));
   const Points hanging = drawn_points(solver, tail);
   const auto rest = [&](bool rests) {
     for (const ActorId actor : {flag, tail})
@@ -127,7 +130,8 @@ TEST_CASE("A cape that was culled or reset is on its wearer, and goes on calmly"
   const auto play = [&](int frames) {
     for (int frame = 0; frame < frames; ++frame) {
       time += 1 / 60.0;
-      hero.pose(solver, root(), 0, rides ? std::optional(Vehicle{{{4 * time, 0, 0}}}) : std::nullopt);
+      hero.pose(solver, root(), 0,
+                rides ? std::optional(Vehicle{{{4 * std::max(time - 2, 0.0), 0, 0}}}) : std::nullopt);
       solver.step();
     }
   };
@@ -146,7 +150,7 @@ TEST_CASE("A cape that was culled or reset is on its wearer, and goes on calmly"
     play(1);
     CHECK(fastest_against(solver, hero.actor, {4, 0, 0}) < 1.5);
   }
-  if (culled && !rides) CHECK(farthest_move(draped, seen_from(root(), drawn_points(solver, hero.actor))) < 0.03);
+  if (culled) CHECK(farthest_move(draped, seen_from(root(), drawn_points(solver, hero.actor))) < 0.03);
 }
 
 TEST_CASE("A culled rope goes on holding its load") {

@@ -136,6 +136,7 @@ SolverDefinition wakeful(int substeps) {
   definition.settings.substeps = substeps;
   definition.settings.sleep = false;
   definition.threads = 1;
+  definition.handle_tag = 0;
   return definition;
 }
 

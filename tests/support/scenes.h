@@ -65,7 +65,7 @@ ColliderId hang_weight(Solver& solver, ActorId actor, const char* group, float m
 /// From each to the next.
 double length_along(std::span<const DVec3> points);
 
-/// One thread, and no sleeping.
+/// One thread, no sleeping, and handles whose generations start at 1.
 SolverDefinition wakeful(int substeps = 10);
 /// Adds an actor, and holds one of its groups where it starts.
 ActorId hang(Solver& solver, const Cooked& cooked, const char* group = "near", const Pose& pose = {});

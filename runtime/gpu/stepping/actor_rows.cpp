@@ -2,6 +2,7 @@
 #include "attachment.h"
 #include "collider_passes.h"
 #include "contact_space.h"
+#include "exemptions.h"
 #include "resident_actor.h"
 #include "weather.h"
 
@@ -143,7 +144,9 @@ SkinRow ResidentActor::describe_skin(const Briefing& briefing) {
 TableList<WallRow> ResidentActor::describe_walls(const Briefing& briefing, Member& member) {
   exemptions_.resize(actor.exemptions.size());
   for (std::size_t i = 0; i < exemptions_.size(); ++i) {
-    if (exemptions_[i].radii != actor.exemptions[i].radii) exemptions_[i] = {actor.exemptions[i].radii};
+    const ExemptRadii masked(actor, actor.exemptions[i].collider, {0, count});
+    const std::span<const float> radii(masked.data(), count);
+    if (!std::ranges::equal(exemptions_[i].radii, radii)) exemptions_[i] = {{radii.begin(), radii.end()}};
   }
   find_parts(briefing.context, grown(actor.place, wall_margin()), actor.filter, parts_);
   std::vector<WallRow> rows;

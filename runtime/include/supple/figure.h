@@ -59,8 +59,9 @@ class Figure {
   const Memory& memory() const { return memory_; }
   Memory& memory() { return memory_; }
 
-  /// As in `SkinSettings`. If they are set, a move past them carries the capsules and all that it wears. Otherwise each
-  /// garment goes by its own limits, and the capsules by the widest of those.
+  /// As in `SkinSettings`. A move past these carries the capsules and all that it wears. Short of them, each garment
+  /// goes
+  /// by its own limits, and the capsules go with any that is teleported.
   std::optional<float> teleport_distance;
   std::optional<float> teleport_angle;
 
