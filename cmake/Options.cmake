@@ -27,12 +27,15 @@ function(supple_options target)
   target_compile_options(${target} PRIVATE -ffp-contract=off -fno-fast-math -fno-math-errno
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers
     $<$<BOOL:${SUPPLE_WERROR}>:-Werror>)
+  if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
+    target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections) # So that a linker can drop what is not used.
+  endif()
   # The presets that build once, for a check, name the targets that take longer to optimise than to run.
   if(target IN_LIST SUPPLE_UNOPTIMISED)
     target_compile_options(${target} PRIVATE -O0)
   endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    # Collecting its garbage and these passes take a sixth of GCC's time, and the benchmark is no faster for them.
+    # Collecting its garbage and these passes take a sixth of GCC's time, and save a step under 3% of its instructions.
     target_compile_options(${target} PRIVATE --param=ggc-min-heapsize=786432 -fno-partial-inlining -fno-ipa-icf
       -fno-reorder-blocks-and-partition -fno-devirtualize-speculatively)
     # Position-independent code may otherwise not inline one file's functions into another's.
@@ -54,7 +57,7 @@ function(supple_optimise target level)
   if(CMAKE_CXX_COMPILER_ID MATCHES "Clang" AND level MATCHES "-O[1g]")
     set(level -O2)
   endif()
-  if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-O3" OR (CMAKE_CXX_FLAGS_RELEASE MATCHES "-O2" AND level STREQUAL -O1))
+  if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-O3" OR (CMAKE_CXX_FLAGS_RELEASE MATCHES "-O2" AND level MATCHES "-O[1s]"))
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${level}>)
   endif()
 endfunction()

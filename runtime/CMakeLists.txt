@@ -74,9 +74,10 @@ supple_layer(saving actors cooking)
 supple_layer(plugin geometry)
 
 # GCC packs two parts of a three-part vector into one register, and then stalls on reading them back from memory. Of
-# what -O3 adds, a step gains only from unrolling its short loops, and reading a file only from vector instructions.
+# what -O3 adds, a step keeps the unrolling of short loops, and reading a file the vector instructions. A whole unit
+# outgrows the usual allowance for inlining.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  set(for_steps -fno-tree-slp-vectorize -fpeel-loops)
+  set(for_steps -fno-tree-slp-vectorize -fpeel-loops --param=inline-unit-growth=55)
   set(for_files -ftree-loop-vectorize -fstrict-aliasing)
 endif()
 supple_unit(cooking LAYERS core geometry constraints cooking LEVEL -O3)

@@ -181,7 +181,7 @@ check_fuzz() {
   build fuzz
   local seconds=600 reader corpus
   if [[ ${1:-} =~ ^[0-9]+$ ]]; then seconds=$1 && shift; fi
-  (($#)) || set -- blueprint scene obj gltf cooked snapshot
+  (($#)) || set -- blueprint scene obj gltf cooked prefab snapshot
   cd build-fuzz || return
   for reader in "$@"; do
     corpus=corpus/$reader

@@ -18,7 +18,7 @@ supple_status supple_world_use_gpu(supple_world world, supple_gl_function (*find
     SUPPLE_TRY(gpu);
     return w.world.set_backend(gpu->backend());
 #else
-    return {SUPPLE_UNSUPPORTED, "this library was built without supple::gpu"};
+    return {SUPPLE_UNSUPPORTED, "this library has no GPU back end; link supple::c_gpu in its place"};
 #endif
   });
 }

@@ -55,12 +55,15 @@ void Attachment::rebase(const Pose& frame) {
 
 void Attachment::pack_pins() {
   if (exact) return;
-  std::vector<Constraint<Pin>> pins;
-  pins.reserve(slots.size());
-  for (std::size_t i = 0; i < slots.size(); ++i)
-    pins.push_back({{slots[i]}, {offsets_[i].x, offsets_[i].y, offsets_[i].z}});
   blocks_.clear();
-  BlockPacker(actor->positions.size()).pack<Pin, Constraint<Pin>>(pins, blocks_);
+  // No two pins share a particle, so they need no colouring.
+  for (std::size_t first = 0; first < slots.size(); first += block_lanes) {
+    fill_block<Pin>(blocks_.emplace_back(), slots.size() - first, [&](std::size_t i) {
+      const Vec3 offset = offsets_[first + i];
+      return Constraint<Pin>{{slots[first + i]}, {offset.x, offset.y, offset.z}};
+    });
+  }
+
   multipliers_.resize(blocks_.size() * Pin::multiplier_count * block_lanes);
 }
 

@@ -5,6 +5,8 @@
 #include "supple/surface.h"
 #include "validation.h"
 
+#include "supple/world.h"
+
 namespace supple::fuzz {
 namespace {
 
@@ -65,6 +67,20 @@ std::optional<Solver> exercise(const Scene& scene) {
   for (const ColliderId body : handles->bodies)
     expect(is_finite(solver->collider_pose(body)->position), "bodies stay finite");
   return *std::move(solver);
+}
+
+void exercise_as_prefab(const Scene& scene) {
+  if (!is_small(scene)) return;
+  plugin::Module module = *plugin::Module::create();
+  plugin::World world = *plugin::World::create(module, {.settings = shortened({}), .threads = 1});
+  const Result<plugin::ComponentId> placed =
+      world.add_prefab(module.adopt_prefab("input", scene), {.scale = 0.5F, .mirrored = true});
+  if (!placed) return;
+  static_cast<void>(world.before_physics(0.01));
+  static_cast<void>(world.set_scale(*placed, 0.6F, true));
+  static_cast<void>(world.before_physics(0.01));
+  const std::vector<plugin::ComponentId> actors = *world.members(*placed, true);
+  for (const plugin::ComponentId actor : actors) draw(world.solver(), world.parts(actor)->actor);
 }
 
 void exercise(const Snapshot& snapshot) {

@@ -26,6 +26,7 @@ bool was_read(const Result<T>& result) {
 void exercise(const Cooked& cooked);
 /// Returns the solver that it stepped.
 std::optional<Solver> exercise(const Scene& scene);
+void exercise_as_prefab(const Scene& scene);
 void exercise(const Snapshot& snapshot);
 /// Cooks it as cloth.
 void exercise(const Mesh& mesh);

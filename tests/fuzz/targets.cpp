@@ -49,6 +49,13 @@ std::vector<std::byte> sealed(std::string_view input) {
 }
 
 bool run_cooked(std::string_view input) { return use(read_cooked(sealed(input), "input")); }
+
+bool run_prefab(std::string_view input) {
+  const Result<Scene> scene = read_prefab(sealed(input), "input");
+  if (was_read(scene)) exercise_as_prefab(*scene);
+  return static_cast<bool>(scene);
+}
+
 bool run_snapshot(std::string_view input) { return use(read_snapshot(sealed(input), "input")); }
 
 std::vector<std::string> with_seeds(std::vector<std::string> files, std::string_view target) {
@@ -76,6 +83,14 @@ std::vector<std::string> cooked_seeds() {
   return seeds;
 }
 
+std::vector<std::string> prefab_seeds() {
+  std::vector<std::string> seeds;
+  for (const std::string& text : scene_seeds()) {
+    if (const Result<Scene> scene = scene_in(text)) keep_if_short(prefab_bytes(*scene), seeds);
+  }
+  return seeds;
+}
+
 std::vector<std::string> snapshot_seeds() {
   std::vector<std::string> seeds;
   for (const std::string& text : scene_seeds()) {
@@ -97,6 +112,7 @@ std::span<const Target> targets() {
                                                      {"obj", run_obj, obj_seeds, true},
                                                      {"gltf", run_gltf, gltf_seeds, true},
                                                      {"cooked", run_cooked, cooked_seeds},
+                                                     {"prefab", run_prefab, prefab_seeds},
                                                      {"snapshot", run_snapshot, snapshot_seeds, false, true}});
   return all;
 }

@@ -2,6 +2,10 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(supple_gpu_tests ${sources} $<TARGET_OBJECTS:supple_physics_tests>)
 supple_test_options(supple_gpu_tests)
 target_link_libraries(supple_gpu_tests PRIVATE supple::io supple_view)
+if(TARGET supple_c_gpu)
+  target_link_libraries(supple_gpu_tests PRIVATE supple::c_gpu)
+  target_compile_definitions(supple_gpu_tests PRIVATE SUPPLE_HAS_C)
+endif()
 
 # A process compiles every shader, so tests share one. Mesa's own threads only slow such small scenes.
 function(supple_gpu_test name)

@@ -73,6 +73,33 @@ TEST_CASE("A Jolt crate lands in a hammock and both worlds fall asleep until it 
   CHECK(worlds.place(crate).y < -1);
 }
 
+TEST_CASE("A tilted plank that may turn only about Y stays tilted on a trampoline, through uneven frames") {
+  Worlds worlds;
+  const ActorId trampoline = hang(worlds.solver, canvas(12, 2, 3));
+  must(worlds.solver.attach({{trampoline, "far"}}));
+  JPH::BodyCreationSettings settings(new JPH::BoxShape({0.5F, 0.06F, 0.15F}), {0.1F, 0.8F, 0},
+                                     JPH::Quat::sRotation(JPH::Vec3::sAxisZ(), 0.4F), JPH::EMotionType::Dynamic, 0);
+  using enum JPH::EAllowedDOFs;
+  settings.mAllowedDOFs = TranslationX | TranslationY | TranslationZ | RotationY;
+  settings.mRestitution = 1.5F;
+  settings.mFriction = 1;
+  const JPH::BodyID plank = worlds.jolt.bodies().CreateAndAddBody(settings, JPH::EActivation::Activate);
+  const ColliderId copy = must(worlds.link.add(plank));
+  Random random(1);
+  for (int frame = 0; frame < 300; ++frame) {
+    const float seconds = frame == 200 ? 0.2F : random.between(0.005F, 0.03F);
+    must(worlds.link.pull(seconds));
+    worlds.solver.advance(seconds);
+    worlds.link.push();
+    worlds.jolt.step(1, seconds);
+    // It is never faster than its fall has made it.
+    const double speed = worlds.jolt.bodies().GetLinearVelocity(plank).Length();
+    REQUIRE(speed * speed / 2 <= gravity * (0.8 - worlds.place(plank).y) + 1e-3);
+  }
+  CHECK(length(place_of(worlds.solver, copy) - worlds.place(plank)) < 0.005);
+  CHECK((state_of(worlds.solver, copy).pose.rotation * Vec3{1, 0, 0}).y == Approx(std::sin(0.4)).margin(0.005));
+}
+
 TEST_CASE("A rope winches a Jolt crate of a tonne off Jolt's floor") {
   Worlds worlds;
   must(worlds.link.add(worlds.jolt.add_static(new JPH::PlaneShape(JPH::Plane(JPH::Vec3::sAxisY(), 0)), 0.5F)));

@@ -22,7 +22,8 @@ struct Pack {
        .file_stamp =
            [this](const std::string& path) { return files.contains(path) ? std::hash<std::string>()(files[path]) : 0; },
        .cook = cook_file,
-       .log = [this](LogLevel /*level*/, std::string_view message) { log.emplace_back(message); }}));
+       .log = [this](LogLevel /*level*/, std::string_view message) { log.emplace_back(message); },
+       .cook_scene = cook_scene_file}));
 };
 
 }  // namespace
@@ -104,4 +105,37 @@ TEST_CASE("Every sample blueprint can be replaced under a running actor") {
     CHECK(must(world.solver().actor_state(must(world.parts(actor)).actor)).recoveries == 0);
     must(world.write_surface(actor, {}));
   }
+}
+
+TEST_CASE("A scene's file loads as a prefab, and is reloaded when a blueprint that it names changes") {
+  Pack pack;
+  pack.files["pack/porch.yaml"] = R"(
+format: 1
+type: scene
+bodies:
+  - {name: floor, shape: plane}
+  - {name: sign, shape: box, size: [1, 1, 1], mass: 1, position: [5, 0, 0], lock_position: [0, 1, 0]}
+joints: [{name: nail, type: ball, a: sign}]
+zones: [{name: draught, effect: wind}]
+actors:
+  - {name: left, blueprint: cloth/square.yaml, scale: 2, mirrored: true, wind_scale: 0.5, attachments: [{group: top}]}
+)";
+  World world = must(World::create(pack.module));
+  const ComponentId porch = must(world.add_prefab(must(pack.module.load_prefab("pack/porch.yaml"))));
+  const auto parts = [&](const char* name) { return must(world.parts(must(world.find(porch, name)))); };
+  CHECK((parts("nail").joint && parts("draught").zone && parts("left.top").attachment));
+  CHECK(must(world.solver().body_properties(parts("sign").collider)).lock_position == Vec3{0, 1, 0});
+  const Cooked cooked = must(world.solver().cooked(parts("left").actor));
+  CHECK(cooked.bounds().min.x == -2 * must(pack.module.load("pack/cloth/square.yaml")).cooked().bounds().max.x);
+
+  pack.files["pack/cloth/square.yaml"] += "damping: 7\n";
+  CHECK(pack.module.reload_changed() == 1);
+  tick(world);
+  CHECK(must(world.solver().properties(parts("left").actor)).material.damping == 7);
+
+  CHECK(has(pack.module.load_prefab("pack/cloth/square.yaml").error().message, "a blueprint, not a scene"));
+  const std::vector<std::byte> bytes = prefab_bytes(*pack.module.find_prefab("pack/porch.yaml").scene());
+  pack.files["porch.cooked"] = {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+  CHECK(world.add_prefab(must(pack.module.load_prefab("porch.cooked"))));
+  CHECK(has(pack.module.load("porch.cooked").error().message, "a cooked scene, not a cooked blueprint"));
 }

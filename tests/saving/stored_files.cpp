@@ -37,6 +37,29 @@ Points course_of(Solver& solver) {
   return middles;
 }
 
+// One of each thing that a prefab has.
+Scene small_prefab() {
+  Scene scene;
+  scene.bodies = {{"weight",
+                   {{{0, -1, 0}}, {}, must(Shape::sphere(0.1F))},
+                   {},
+                   {},
+                   {},
+                   BodyProperties{.mass = 3, .lock_rotation = {1, 0, 1}}}};
+  scene.joints = {{0, {}, {.type = JointType::slider, .axis = {1, 0, 0}}, "rail"}};
+  scene.actors = {{"rope", must(cook(small_blueprint("rope"))), {.wind_scale = 2}, {{"start", 0.01F, 50.0F, 0}}},
+                  {.name = "water",
+                   .cooked = must(cook(small_blueprint("fluid"))),
+                   .fills = {{{}, {0.1F, 0.1F, 0.1F}}},
+                   .emitters = {{.speed = 3}}}};
+  scene.stitches = {{{0, "start"}, {0, "end"}, 0, 2, "loop"}};
+  scene.zones = {{.radius = 4}};
+  scene.zone_names = {"fan"};
+  scene.characters = {{.name = "guard", .capsules = {{1, {}, {0, 1, 0}, 0.2F}}}};
+  scene.drains = {{must(Shape::sphere(1))}};
+  return scene;
+}
+
 }  // namespace
 
 TEST_CASE("Every stored cooked file opens and runs") {
@@ -82,6 +105,19 @@ TEST_CASE("Every stored snapshot opens and goes on as it did") {
   }
 }
 
+TEST_CASE("Every stored prefab opens with all that it had") {
+  const auto files = stored_with(".prefab");
+  CHECK(!files.empty());
+  for (const std::filesystem::path& file : files) {
+    Scene stored = must(read_prefab(stored_bytes(file), "a"));
+    const Scene today = small_prefab();
+    REQUIRE(stored.actors.size() == today.actors.size());
+    put_through_its_paces(stored.actors[0].cooked, 3);
+    for (std::size_t i = 0; i < today.actors.size(); ++i) stored.actors[i].cooked = today.actors[i].cooked;
+    CHECK(prefab_bytes(stored) == prefab_bytes(today));
+  }
+}
+
 // For a release whose files differ from the last. It writes `stored/new`, which then takes the release's number.
 TEST_CASE("Store this release's files", "[.]") {
   std::filesystem::create_directory(stored_folder / "new");
@@ -97,5 +133,6 @@ TEST_CASE("Store this release's files", "[.]") {
   solver.save(snapshot);
   const Points course = course_of(solver);
   std::ranges::copy(std::as_bytes(std::span(course)), std::back_inserter(snapshot.user));
+  store("scene.prefab", prefab_bytes(small_prefab()));
   store("world.snapshot", snapshot_bytes(snapshot));
 }

@@ -54,7 +54,9 @@ class JoltWorld {
     settings.mFriction = friction;
     return bodies().CreateAndAddBody(settings, JPH::EActivation::DontActivate);
   }
-  void step(int collision_steps = 1) { system.Update(1.0F / 60, collision_steps, &scratch_, &jobs_); }
+  void step(int collision_steps = 1, float seconds = 1.0F / 60) {
+    system.Update(seconds, collision_steps, &scratch_, &jobs_);
+  }
 
   JPH::PhysicsSystem system;
 };

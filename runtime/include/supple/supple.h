@@ -264,7 +264,8 @@ supple_status supple_world_set_budget(supple_world world, float milliseconds);
 
 enum { SUPPLE_READBACK_LATE, SUPPLE_READBACK_NEVER, SUPPLE_READBACK_WAIT };
 typedef void (*supple_gl_function)(void);
-/* Steps what it can on the GPU, as supple/gpu.h describes, or with a null `find_function` on the CPU alone. The
+/* Steps what it can on the GPU, as supple/gpu.h describes, or with a null `find_function` on the CPU alone. It needs
+ * `supple::c_gpu` in place of `supple::c`. The
  * OpenGL context must be current for this and for every later call on the world, its release too. */
 supple_status supple_world_use_gpu(supple_world world, supple_gl_function (*find_function)(const char* name),
                                    int readback);
