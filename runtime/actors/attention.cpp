@@ -50,11 +50,16 @@ Status Solver::set_vehicle(ActorId actor, const std::optional<Vehicle>& vehicle)
     return invalid("a fluid cannot stand in a vehicle; move the colliders that hold it", "actor");
   SUPPLE_TRY(validate(vehicle->pose));
   SUPPLE_TRY(validate(exposure_field, vehicle->exposure));
+  if (vehicle->last_pose) SUPPLE_TRY(validate(*vehicle->last_pose));
   const Pose pose = normalized(vehicle->pose);
   if (!found->frame) {
     state_->recall(*found);
-    found->frame = std::make_unique<MovingFrame>(MovingFrame{pose, pose, pose});
-    if (found->is_halted()) found->frame->left_at = pose;
+    const bool is_under_way = vehicle->last_pose && vehicle_stride(*vehicle->last_pose, pose) > 0;
+    const Pose start = is_under_way ? normalized(*vehicle->last_pose) : pose;
+    found->frame = std::make_unique<MovingFrame>(MovingFrame{start, start, start});
+    found->frame->restarts = !is_under_way;
+    found->frame->early = is_under_way;
+    if (found->is_halted()) found->frame->left_at = start;
     found->wake();
     state_->relist_tended();
   }

@@ -34,6 +34,18 @@ std::pair<float, float> teleport_limits(const World& world, std::span<const Acto
   return least.value_or(otherwise);
 }
 
+// A garment that is put on a moving figure starts where the figure's capsules do, which would otherwise sweep through
+// it.
+Status put_on(Solver& solver, World& world, ActorId actor, const std::array<Pose, 2>& roots,
+              std::span<const Transform> joints, std::optional<Vehicle> vehicle) {
+  const double lag = world.last_frame.seconds > 0 ? std::min(world.unspent_time / world.last_frame.seconds, 1.0) : 0;
+  const DVec3 back = (roots[0].position - roots[1].position) * lag;
+  SUPPLE_TRY(solver.set_vehicle(actor, {}));
+  SUPPLE_TRY(solver.pose_skin(actor, {roots[1].position + back, roots[1].rotation}, joints));
+  world.actors.find(actor)->skin->rebased = false;
+  return solver.set_vehicle(actor, vehicle);
+}
+
 }  // namespace
 
 Result<Figure> Figure::add(Solver& solver, std::span<const JointCapsule> capsules, const ColliderDefinition& like,
@@ -68,6 +80,7 @@ Status Figure::pose(Solver& solver, const Pose& root, std::span<const Transform>
   SUPPLE_TRY(validate(root));
   if (vehicle) SUPPLE_TRY(validate(vehicle->pose));
   if (vehicle) SUPPLE_TRY(validate(exposure_field, vehicle->exposure));
+  if (vehicle && vehicle->last_pose) SUPPLE_TRY(validate(*vehicle->last_pose));
   std::size_t needed = 0;
   for (const Memory::Limb& limb : memory_.limbs) needed = std::max(needed, std::size_t{limb.joint} + 1);
   SUPPLE_TRY(check_joints(joints, needed));
@@ -79,8 +92,11 @@ Status Figure::pose(Solver& solver, const Pose& root, std::span<const Transform>
   const auto [distance, angle] = teleport_limits(world, memory_.worn,
                                                  {teleport_distance.value_or(SkinSettings{}.teleport_distance),
                                                   teleport_angle.value_or(SkinSettings{}.teleport_angle)});
-  const std::optional<Pose> last_vehicle =
+  std::optional<Pose> last_vehicle =
       std::exchange(memory_.vehicle, vehicle ? std::optional(vehicle->pose) : std::nullopt);
+  std::optional<Vehicle> carrier = vehicle;
+  if (carrier && !last_vehicle) last_vehicle = carrier->last_pose;
+  if (carrier) carrier->last_pose = last_vehicle;
   const float ride =
       vehicle && last_vehicle && teleport_distance.value_or(0) >= 0 ? vehicle_stride(*last_vehicle, vehicle->pose) : 0;
   const auto past = [&](float most_distance, float most_angle) {
@@ -105,8 +121,11 @@ Status Figure::pose(Solver& solver, const Pose& root, std::span<const Transform>
   }
   Status status;
   for (const ActorId actor : memory_.worn) {
-    if (vehicle || last_vehicle) SUPPLE_TRY(solver.set_vehicle(actor, vehicle));
+    if (vehicle || last_vehicle) SUPPLE_TRY(solver.set_vehicle(actor, carrier));
     const Actor& garment = *world.actors.find(actor);
+    const bool is_new = garment.skin && !follows_skin(garment) && !garment.state.resting;
+    if (is_new && !first && !from && last != next && status)
+      status = put_on(solver, world, actor, memory_.roots, joints, carrier);
     if (forced && garment.skin && garment.skin->posed && !garment.state.resting)
       SUPPLE_TRY(carry_to_pose(solver, world, actor, next));
     if (Status posed = solver.pose_skin(actor, next, joints); status) status = std::move(posed);

@@ -189,6 +189,7 @@ Status Solver::replace(ActorId actor, const Cooked& cooked, const Pose& pose, bo
     return {};
   }
 
+  state_->catch_up(*found);
   const Cooked old_form = found->cooked;
   const Likeness heir_of(old_form.data(), data);
   std::vector<Slots> pinned;
@@ -215,12 +216,17 @@ Status Solver::replace(ActorId actor, const Cooked& cooked, const Pose& pose, bo
   next.set_properties(properties);
   const CookedData& old = old_form.data();
   const bool is_whole = old.size() == old.first_form().size() && old.mirrored == data.mirrored;
-  if (!restarts && is_whole && old.type == data.type && !data.is_oriented()) {
+  const bool carries_on = !restarts && is_whole && old.type == data.type && !data.is_oriented();
+  if (carries_on) {
     carry_on(*found, next, normalized(pose.rotation));
   } else if (!restarts && !follows_skin(*found)) {
     stretch_to_pins(state_->kernels, *found, next, pinned);
   }
   inherit(*found, next, heir_of);
+  if (next.frame && !carries_on) {
+    next.frame->boarded = false;
+    next.frame->drift = {};
+  }
   // The roots of bones are held anew when they are next posed.
   const std::vector<AttachmentId> root_holds = found->strand ? found->strand->root_holds : std::vector<AttachmentId>();
   const std::vector<Attachment*> attachments = found->attachments;

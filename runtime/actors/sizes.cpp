@@ -56,6 +56,7 @@ Status Solver::set_scale(ActorId actor, float scale, DVec3 about) {
   if (found == nullptr) return stale("actor");
   if (found->fluid != nullptr) return invalid("a fluid cannot be scaled while it runs; add a scaled one", "actor");
   SUPPLE_TRY(check_scale(found->data(), scale));
+  state_->catch_up(*found);
   SUPPLE_TRY(validate({"about", -size_limit, size_limit, "m from the actor"}, about - found->origin));
   if (scale == found->data().instance_scale) return {};
   const Resizing by = {scale / found->data().instance_scale};

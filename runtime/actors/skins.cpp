@@ -120,6 +120,8 @@ Status Solver::pose_skin(ActorId actor, const Pose& root, std::span<const Vec3> 
 Status Solver::reset(ActorId actor) {
   const FloatMode mode;
   Actor* found = state_->actors.find(actor);
+  if (found != nullptr && !found->skin)
+    return invalid("only a garment has a pose to be reset to; to start another actor afresh, add it again", "actor");
   SUPPLE_TRY(check_skin(found, {}));
   if (!follows_skin(*found)) return {};
   state_->recall(*found);

@@ -46,6 +46,7 @@ const SolverSettings& Solver::settings() const { return state_->settings(); }
 std::string_view Solver::isa() const { return state_->kernels.isa; }
 int Solver::threads() const { return state_->team.size(); }
 FrameTime Solver::last_frame() const { return state_->last_frame; }
+double Solver::lag() const { return state_->unspent_time; }
 double Solver::time() const { return state_->time(); }
 std::span<const ActorId> Solver::recovered() const { return state_->recovered; }
 

@@ -4,11 +4,6 @@
 namespace supple::plugin {
 namespace {
 
-Status check_has_actors(const Component& component) {
-  if (component.role == Role::actor || component.role == Role::figure || component.role == Role::prefab) return {};
-  return invalid("this is only for an actor, a figure or a prefab");
-}
-
 // `change(actor)` is for each of the component's actors that is still in the solver.
 template <class Change>
 Status change_actors(Solver& solver, ComponentTable& table, const Result<Component*>& component, Change&& change) {
@@ -67,27 +62,6 @@ Status World::reset(ComponentId component) {
     Component* const member = state_->components.find(id);
     if (member != nullptr && member->role == Role::figure) SUPPLE_TRY(member->figure.reset(its_solver));
   }
-  return {};
-}
-
-Status World::ride(ComponentId component, ComponentId vehicle) {
-  const Visit visit(*state_);
-  const Result<Component*> rider = visit.changing(component);
-  SUPPLE_TRY(rider);
-  SUPPLE_TRY(check_has_actors(**rider));
-  if (state_->components.find((*rider)->wearer) != nullptr) return invalid("this actor is worn; let its figure ride");
-  const Result<Cooked> cooked = state_->solver->cooked((*rider)->parts.actor);
-  if (cooked && cooked->type() == ActorType::fluid)
-    return invalid("a fluid cannot stand in a vehicle; move the colliders that hold it");
-  const Component* const found = state_->components.find(vehicle);
-  if (vehicle && found == nullptr) return stale_component();
-  if (vehicle && found->role != Role::vehicle)
-    return invalid("that component is not a vehicle; make one with add_vehicle", "vehicle");
-  // The solver would take a change of vehicle for one enormous move.
-  if (std::exchange((*rider)->vehicle, vehicle) == vehicle) return {};
-  for (Component* actor : state_->components.actors_of(**rider))
-    static_cast<void>(state_->solver->set_vehicle(actor->parts.actor, {}));
-  (*rider)->figure.memory().vehicle.reset();
   return {};
 }
 

@@ -55,6 +55,7 @@ void ComponentTable::renew(Component& component, Component next) {
   std::tie(next.generation, next.user, next.past_revisions, next.importance, next.vehicle, next.riding) =
       std::tie(component.generation, component.user, component.past_revisions, component.importance, component.vehicle,
                component.riding);
+  next.riding = next.riding && next.role != Role::body;
   component = std::move(next);
   note_parts(component);
 }

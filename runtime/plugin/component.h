@@ -67,6 +67,8 @@ struct Component {
 
   ComponentId vehicle;  ///< The one that it rides.
   bool riding = false;  ///< The solver has been given one for it.
+  bool fresh = true;    ///< No time has passed since it was placed or restarted.
+  Vec3 flow;            ///< Of a body that rides: its vehicle's velocity there, in the last frame.
   float exposure = 0;   ///< Of a vehicle.
   float importance = 1;
   std::uint32_t level = 0;  ///< How far the budget has lowered its detail...

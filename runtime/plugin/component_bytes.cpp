@@ -91,6 +91,7 @@ class ComponentStream {
     (*this)(role);
     if (role != before || version < components_version) c = {};
     c.role = role;
+    c.fresh = c.fresh && version >= 2;
     (*this)(c.generation);
     sound &= role <= (version == 1 ? Role::figure : Role::drain);
     if (role == Role::none) return;
@@ -117,7 +118,7 @@ class ComponentStream {
 
   void pass_version_2(Component& c) {
     if (out != nullptr && c.version) c.fingerprints = c.version->fingerprints();
-    (*this)(c.scale, c.mirrored, c.prefab, c.name, c.follows, c.vehicle);
+    (*this)(c.scale, c.mirrored, c.prefab, c.name, c.follows, c.vehicle, c.fresh);
     Figure::Memory& figure = c.figure.memory();
     if (c.role == Role::actor) {
       (*this)(c.fingerprints.whole, c.riding, c.importance, c.level, c.own_detail.substeps, c.own_detail.interval,
@@ -128,12 +129,12 @@ class ComponentStream {
     } else if (c.role == Role::prefab) {
       (*this)(c.asset_name, c.fingerprints.whole, c.fingerprints.layout, c.members);
     } else {
-      (*this)(c.glide, c.twirl, c.exposure, c.parts.joint, c.parts.stitch, c.parts.drain);
+      (*this)(c.glide, c.twirl, c.exposure, c.riding, c.flow, c.parts.joint, c.parts.stitch, c.parts.drain);
     }
     if (out != nullptr) return;
     sound &= validate(instance_scale_field, c.scale) && validate(importance_field, c.importance) &&
              c.level <= lowest_level && validate(c.own_detail) && validate(velocity_field, c.glide / 100) &&
-             validate(spin_field, c.twirl / 2);
+             validate(spin_field, c.twirl / 2) && validate(velocity_field, c.flow);
   }
 };
 

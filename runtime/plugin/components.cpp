@@ -232,6 +232,9 @@ void World::State::remove(Component& component) {
     Component* const member = components.find(id);
     if (member != nullptr && member->role != Role::prefab) remove(*member);
   }
+  const Asset& asset = component.asset;
+  const auto is_it = [&](const Asset& kept) { return kept.version() == asset.version(); };
+  if (asset && asset.revision() > 0 && std::ranges::none_of(reloaded, is_it)) reloaded.push_back(asset);
   remove_parts(component);
   components.remove(component);
 }

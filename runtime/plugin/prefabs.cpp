@@ -35,10 +35,14 @@ class PrefabBuilder {
       Component* const member = table_.find(id);
       if (member == nullptr || member->role == Role::prefab) continue;
       old_[{member->role, member->name}].push_back(id);
+      if (const Result<ActorState> actor = solver_.actor_state(member->parts.actor))
+        culled_ = culled_.value_or(true) && actor->culled;
       if (member->role != Role::actor && !member->parts.collider) state_.remove_parts(*member);
     }
+    if (!old_.empty()) list_ties();
     state_.remove_parts(own());
     own().placed = own().pose();
+    own().fresh = true;
   }
 
   Status build() {
@@ -55,6 +59,31 @@ class PrefabBuilder {
 
  private:
   Component& own() { return *table_.find(id_); }
+
+  void list_ties() {
+    for (const Component& tie : table_.slots) {
+      const Component* const body = tie.role == Role::attachment ? table_.find(tie.attachment.collider) : nullptr;
+      if (body == nullptr || body->prefab != id_) continue;
+      const Result<AttachmentState> state = solver_.attachment_state(tie.parts.attachment);
+      if (state && !state->broken) ties_.emplace(tie.attachment.collider.index, table_.id_of(tie));
+    }
+  }
+
+  // The body is new in the solver. It takes hold where the old one stood, and then goes to its own place.
+  void tie_again(ComponentId id, const Pose& stood) {
+    const auto [first, last] = ties_.equal_range(id.index);
+    if (first == last) return;
+    const Component& body = *table_.find(id);
+    static_cast<void>(solver_.teleport_collider(body.parts.collider, stood));
+    for (auto entry = first; entry != last; ++entry) {
+      Component* const tie = table_.find(entry->second);
+      const Component* const actor = tie != nullptr ? table_.leader_of(*tie) : nullptr;
+      if (actor == nullptr) continue;
+      state_.remove_parts(*tie);
+      if (const Result<AttachmentId> added = state_.attach(*tie, actor->parts.actor)) tie->parts.attachment = *added;
+    }
+    static_cast<void>(solver_.teleport_collider(body.parts.collider, body.placed));
+  }
 
   Component* claim(Role role, const std::string& name) {
     const auto found = old_.find({role, name});
@@ -123,11 +152,15 @@ class PrefabBuilder {
     const auto last = last_bodies_.find(part.name);
     ColliderDefinition collider = body.collider;
     collider.pose = part.placed;
+    std::optional<Pose> stood;
     if (old != nullptr && last != last_bodies_.end() && build_of(*last->second) == build_of(body) &&
         solver_.teleport_collider(old->parts.collider, part.placed)) {
       part.parts = old->parts;
     } else {
-      if (old != nullptr) state_.remove_parts(*old);
+      if (old != nullptr) {
+        if (const Result<Pose> pose = solver_.collider_pose(old->parts.collider, Moment::latest)) stood = *pose;
+        state_.remove_parts(*old);
+      }
       const Result<ColliderId> added =
           body.dynamic ? solver_.add_body({collider, *body.dynamic}) : solver_.add_collider(collider);
       if (!added) return failed(added.error(), old);
@@ -143,6 +176,7 @@ class PrefabBuilder {
       std::tie(part.glide, part.twirl) = std::pair(turn * body.velocity, turn * body.spin);
     }
     bodies_.back() = keep(std::move(part), old);
+    if (stood) tie_again(bodies_.back(), *stood);
     return {};
   }
 
@@ -222,6 +256,7 @@ class PrefabBuilder {
     if (old != nullptr && actor.cooked.type() != ActorType::fluid &&
         solver_.replace(old->parts.actor, actor.cooked, part.placed, true)) {
       part.parts = old->parts;
+      static_cast<void>(solver_.set_vehicle(part.parts.actor, {}));  // It boards again, as one that is new does.
       static_cast<void>(solver_.set_filter(part.parts.actor, definition.filter));
       static_cast<void>(solver_.set_wind_scale(part.parts.actor, definition.wind_scale));
       static_cast<void>(solver_.add_velocity(part.parts.actor, definition.velocity));
@@ -235,6 +270,7 @@ class PrefabBuilder {
     if (actor.character) part.wearer = figures_[*actor.character];
     actors_.push_back(keep(std::move(part), old));
     SUPPLE_TRY(solver_.set_detail(handle, actor.detail));
+    if (culled_.value_or(false)) SUPPLE_TRY(solver_.set_culled(handle, true));
     if (actor.character) {
       Component& figure = *table_.find(figures_[*actor.character]);
       figure.figure.wear(handle);
@@ -303,6 +339,8 @@ class PrefabBuilder {
   const Scene& scene_;
   std::map<std::string, const Scene::Body*> last_bodies_;
   std::map<std::pair<Role, std::string>, std::deque<ComponentId>> old_;
+  std::multimap<std::uint32_t, ComponentId> ties_;  // The game's own attachments, by the slots of their bodies.
+  std::optional<bool> culled_;                      // Whether all the actors that it had were.
   // In the scene's order. A plane has none.
   std::vector<ComponentId> bodies_;
   std::vector<ComponentId> figures_;

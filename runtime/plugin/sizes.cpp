@@ -46,6 +46,13 @@ Status grow(Solver& solver, ComponentTable& table, Component& component, float s
   return {};
 }
 
+// For an actor whose rest shape has moved by this, in its own space.
+void restand(ComponentTable& table, Component& actor, const Pose& by) {
+  actor.placed = normalized(actor.placed * by);
+  for (const std::uint32_t pin : actor.followers)
+    table.slots[pin].actor_in_frame = normalized(table.slots[pin].actor_in_frame * by);
+}
+
 }  // namespace
 
 Result<Figure> add_scaled_figure(Solver& solver, std::span<const JointCapsule> capsules, const ColliderDefinition& like,
@@ -88,10 +95,12 @@ Status World::set_scale(ComponentId component, float scale, bool mirrored) {
   }
 
   const Result<Pose> collider = its_solver.collider_pose(found.parts.collider, Moment::latest);
-  const DVec3 about = found.role == Role::actor ? state.standing_pose(found).position
-                                                : object_of(collider ? *collider : found.placed, found.offset).position;
+  const Pose stands = found.role == Role::actor ? state.standing_pose(found) : collider ? *collider : found.placed;
+  const DVec3 about = object_of(stands, found.offset).position;
+  const Pose old_offset = found.offset;
   if (scale != found.scale) {
     SUPPLE_TRY(grow(its_solver, state.components, found, scale, about));
+
     for (const ComponentId id : found.members) {
       if (Component* member = state.components.find(id))
         SUPPLE_TRY(grow(its_solver, state.components, *member, scale, about));
@@ -101,6 +110,7 @@ Status World::set_scale(ComponentId component, float scale, bool mirrored) {
       actor->drop_appearance();
     }
   }
+  if (found.role == Role::actor) restand(state.components, found, relative_to(flip.pose(found.offset), old_offset));
   if (!flip.mirrors) return {};
   found.mirrored = found.figure.memory().mirrored = mirrored;
   found.figure.memory().posed = false;

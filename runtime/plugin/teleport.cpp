@@ -12,7 +12,18 @@ void carry_figure(Solver& solver, Figure& figure, const Pose& from, const Pose& 
   for (Pose& root : figure.memory().roots) root = carried(root, from, to);
 }
 
-// For a figure or an actor, and its followers. The solver carries an actor's attachments itself.
+Status carry_collider(Solver& solver, ColliderId collider, const Pose& from, const Pose& to) {
+  const Result<Pose> now = solver.collider_pose(collider, Moment::latest);
+  if (!now) return {};
+  SUPPLE_TRY(solver.teleport_collider(collider, carried(*now, from, to)));
+  const Result<BodyState> body = solver.body_state(collider);
+  const Quat turn = carried({}, from, to).rotation;
+  return body ? solver.set_collider_velocity(collider, turn * body->velocity, turn * body->spin) : Status();
+}
+
+}  // namespace
+
+// The solver carries an actor's attachments itself.
 Status carry_with_followers(Solver& solver, ComponentTable& table, Component& component, const Pose& from,
                             const Pose& to) {
   if (component.role == Role::actor) SUPPLE_TRY(solver.teleport(component.parts.actor, from, to));
@@ -24,15 +35,6 @@ Status carry_with_followers(Solver& solver, ComponentTable& table, Component& co
   for (const std::uint32_t follower : component.followers)
     static_cast<void>(carry_with_followers(solver, table, table.slots[follower], from, to));
   return {};
-}
-
-Status carry_collider(Solver& solver, ColliderId collider, const Pose& from, const Pose& to) {
-  const Result<Pose> now = solver.collider_pose(collider, Moment::latest);
-  if (!now) return {};
-  SUPPLE_TRY(solver.teleport_collider(collider, carried(*now, from, to)));
-  const Result<BodyState> body = solver.body_state(collider);
-  const Quat turn = carried({}, from, to).rotation;
-  return body ? solver.set_collider_velocity(collider, turn * body->velocity, turn * body->spin) : Status();
 }
 
 Status carry_prefab(Solver& solver, ComponentTable& table, Component& prefab, const Pose& to) {
@@ -51,12 +53,11 @@ Status carry_prefab(Solver& solver, ComponentTable& table, Component& prefab, co
     SUPPLE_TRY(carry_collider(solver, member->parts.collider, from, to));
     member->object.transform = carried(member->object.transform, from, to);
     member->placed = carried(member->placed, from, to);
+    member->flow = carried({}, from, to).rotation * member->flow;
     member->jumped = member->was_awake = true;
   }
   return {};
 }
-
-}  // namespace
 
 Status World::set_teleport_limits(ComponentId figure, std::optional<float> distance, std::optional<float> degrees) {
   const Visit visit(*state_);
@@ -99,7 +100,7 @@ Status World::teleport(ComponentId component, const Pose& transform) {
   }
   found->object.transform = to;
   found->was_awake = true;
-  if (found->parts.collider) found->placed = found->pose();
+  if (found->parts.collider || found->role == Role::vehicle) found->placed = found->pose();
   return {};
 }
 

@@ -45,12 +45,6 @@ Status World::set_backend(std::shared_ptr<Backend> backend) {
   return {};
 }
 
-std::optional<Vehicle> World::State::vehicle_of(const Component& component) {
-  const Component* const prefab = component.vehicle ? nullptr : components.find(component.prefab);
-  const Component* const vehicle = components.find(prefab != nullptr ? prefab->vehicle : component.vehicle);
-  return vehicle != nullptr ? std::optional(Vehicle{vehicle->pose(), vehicle->exposure}) : std::nullopt;
-}
-
 Status World::State::place(Component& component) {
   const FloatMode mode;
   if (const Component* prefab = component.follows ? components.find(component.prefab) : nullptr) {
@@ -101,7 +95,7 @@ Status World::State::place(Component& component) {
       if (const Result<Drain> drain = solver->drain(component.parts.drain); drain && moved)
         SUPPLE_TRY(solver->set_drain(component.parts.drain, {drain->shape, pose}));
       break;
-    case Role::vehicle:
+    case Role::vehicle: return {};  // Its riders still need to know where it was.
     case Role::joint:
     case Role::stitch:
     case Role::body:
@@ -142,7 +136,12 @@ Status World::before_physics(double seconds) {
       if (next.transform != last.transform || next.velocity != last.velocity || next.spin != last.spin)
         note(component, state.take_state(component, next));
     }
+    state.carry_riders();
     for (Component& component : state.components.slots) note(component, state.place(component));
+    for (Component& component : state.components.slots) {
+      if (component.role == Role::vehicle && seconds > 0) component.placed = component.pose();
+      component.fresh = component.fresh && seconds == 0;
+    }
     state.budget.keep(*state.solver, state.components, seconds);
   }
   state.stepped = state.reported = false;

@@ -18,6 +18,11 @@ inline Error stale_component() {
   return {ErrorCode::stale_handle, "this component was removed, or never added to this world"};
 }
 
+inline Status check_has_actors(const Component& component) {
+  if (component.role == Role::actor || component.role == Role::figure || component.role == Role::prefab) return {};
+  return invalid("this is only for an actor, a figure or a prefab");
+}
+
 struct World::State {
   State(Module its_module, WorldDefinition& definition)
       : module(std::move(its_module)),
@@ -38,6 +43,8 @@ struct World::State {
   Status place(Component& component);
   /// The vehicle that it stands in, or that its prefab does.
   std::optional<Vehicle> vehicle_of(const Component& component);
+  /// Before the components are placed: starts what is new in a moving vehicle, and keeps bodies going with theirs.
+  void carry_riders();
   /// Runs one of the host's callbacks, during which the world refuses changes.
   template <class Hook, class... Arguments>
   void call_host(const Hook& hook, Arguments&&... arguments) {
@@ -73,6 +80,8 @@ struct World::State {
   std::optional<Solver> solver;
   ComponentTable components;
   Budget budget;
+  /// Those that had been reloaded when an instance went, since a rollback may bring that back as it was before.
+  std::vector<Asset> reloaded;
   bool in_callback = false;
   // Working memory.
   std::vector<Transform> converted_joints;
@@ -114,6 +123,11 @@ class World::Visit {
 /// At the size of its component.
 Result<Figure> add_scaled_figure(Solver& solver, std::span<const JointCapsule> capsules, const ColliderDefinition& like,
                                  const Component& component);
+
+/// Each teleports it with all that goes with it. An actor's or a figure's object goes from one pose to the other.
+Status carry_with_followers(Solver& solver, ComponentTable& table, Component& component, const Pose& from,
+                            const Pose& to);
+Status carry_prefab(Solver& solver, ComponentTable& table, Component& prefab, const Pose& to);
 
 /// Where the object is, for a component at this pose and offset.
 inline Pose object_of(const Pose& pose, const Pose& offset) { return pose * relative_to({}, offset); }

@@ -248,7 +248,8 @@ struct Saved {
   SUPPLE_VALUE(Softbody, orientations, start_orientations, aligned, dented, healing);
   SUPPLE_VALUE(SkinPose, root, points, normals);
   SUPPLE_VALUE(Drift, velocity, turn, seconds);
-  SUPPLE_VALUE(MovingFrame, from, pose, target, late, exposure, drift, last_drift, boarded, restarts, jumped, left_at);
+  SUPPLE_VALUE(MovingFrame, from, pose, target, late, exposure, drift, last_drift, boarded, restarts, jumped, early,
+               left_at);
   SUPPLE_RECORD(Skin,
                 (from, to, wanted, root_before, posed, awaits_pose, rested_root, late, pending, moving, left_behind,
                  travel, strained, drift, last_drift, rebased, held, held_for, level, paused_by_game, waited,

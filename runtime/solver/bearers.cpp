@@ -2,6 +2,7 @@
 
 #include "attachment.h"
 #include "pose.h"
+#include "restringing.h"
 
 namespace supple {
 namespace {
@@ -44,6 +45,8 @@ void Bearers::carry(const Kernels& kernels, Actor& actor) const {
   std::vector<DVec3> wanted(actor.positions.size());
   for (std::uint32_t slot = 0; list_.size() > 1 && slot < wanted.size(); ++slot)
     wanted[slot] = carried(actor.world_position(slot));
+  const bool is_rope = list_.size() > 1 && actor.strand && !actor.data().is_oriented();
+  const std::vector<float> lengths = is_rope ? segment_lengths(actor) : std::vector<float>();
   const Bearer& first = nearest(actor.origin);
   actor.carry_particles(first.from, first.to);
   if (list_.size() == 1) return;
@@ -57,6 +60,7 @@ void Bearers::carry(const Kernels& kernels, Actor& actor) const {
     for (std::size_t i = 0; attachment->exact && i < attachment->slots.size(); ++i)
       actor.positions[attachment->slots[i]].set_xyz(attachment->place(i, attachment->pose));
   }
+  if (furthest > least_strain && is_rope) restring(actor, lengths);
   if (furthest > least_strain) actor.ease_strain(kernels, easing_sweeps);
   actor.starts = actor.positions;
   actor.bounds = empty_box;

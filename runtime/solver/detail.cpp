@@ -83,6 +83,7 @@ SkinTurn begin_skin_turn(const StepContext& context, Actor& actor, int span) {
   }
   if (skin.paused_by_game || skin.level != SkinLevel::paced) {
     skin.left_behind = skin.left_behind || skin.level == SkinLevel::plain || (skin.paused_by_game && skin.pending);
+    if (actor.frame) advance_frame(context, actor, context.progress_to(actor.frame->late), step);
     advance_skin(actor, progress, step);
     return turn;
   }
@@ -95,7 +96,9 @@ SkinTurn begin_skin_turn(const StepContext& context, Actor& actor, int span) {
   turn.span = waited;
   skin.due = actor.detail.interval;
   const float steps = static_cast<float>(waited) / static_cast<float>(span);
-  advance_skin(actor, steps / (steps + 1 / progress - 1), steps * step);
+  const float share = steps / (steps + 1 / progress - 1);
+  advance_frame(context, actor, share, steps * step);
+  advance_skin(actor, share, steps * step);
   return turn;
 }
 

@@ -5,26 +5,9 @@
 
 namespace supple {
 
-void MovingFrame::advance(const StepContext& context) {
-  const float progress = context.progress_to(late);
-  late = context.frame.ends;
-  last_drift = drift;
-  if (std::exchange(restarts, false)) {
-    pose = target;
-    last_drift = {};
-    boarded = false;
-  }
-  // If it has been teleported with its actor, it goes on at the velocity that it had.
-  constexpr double least_jump = 1;  // m
-  const DVec3 expected = widen(drift.velocity * (context.step / progress));
-  if (std::exchange(jumped, false) && length(target.position - pose.position - expected) > least_jump)
-    pose = {target.position - expected, target.rotation};
-  from = pose;
-  pose = blend(from, target, progress);
-  drift = {narrow(pose.position - from.position) / context.step, {}, context.step};
-  if (pose.rotation != from.rotation) drift.turn = normalized(pose.rotation * from.rotation.inverse());
-}
+namespace {
 
+// For the first step in which an actor's frame moves. An actor that is already going along with it gains nothing.
 void board_frame(Actor& actor) {
   MovingFrame& frame = *actor.frame;
   frame.boarded = true;
@@ -33,6 +16,37 @@ void board_frame(Actor& actor) {
   if (length(own - flow) >= length(own)) return;
   frame.last_drift = frame.drift;
   if (actor.skin) actor.skin->rebased = true;
+}
+
+}  // namespace
+
+void MovingFrame::advance(const FrameSpan& span, float progress, float seconds) {
+  last_drift = drift;
+  if (std::exchange(early, false)) pose = extrapolated(target, pose, 1 + span.lag_before / span.seconds);
+
+  if (std::exchange(restarts, false)) {
+    pose = target;
+    last_drift = {};
+    boarded = false;
+  }
+  // If it has been teleported with its actor, it goes on at the velocity that it had.
+  constexpr double least_jump = 1;  // m
+  const DVec3 expected = widen(drift.velocity * (seconds / progress));
+  if (std::exchange(jumped, false) && length(target.position - pose.position - expected) > least_jump)
+    pose = {target.position - expected, target.rotation};
+  from = pose;
+  pose = blend(from, target, progress);
+  drift = {narrow(pose.position - from.position) / seconds, {}, seconds};
+  if (pose.rotation != from.rotation) drift.turn = normalized(pose.rotation * from.rotation.inverse());
+}
+
+void advance_frame(const StepContext& context, Actor& actor, float progress, float seconds) {
+  if (!actor.frame) return;
+  MovingFrame& frame = *actor.frame;
+  frame.late = context.frame.ends;
+  frame.advance(context.frame, progress, seconds);
+  if (!frame.drift.is_still() || !frame.last_drift.is_still()) actor.wake();
+  if (!frame.boarded && !frame.drift.is_still() && !actor.is_halted()) board_frame(actor);
 }
 
 void remove_frame_velocity(Actor& actor, SlotRange range) {

@@ -27,8 +27,8 @@ inline float undamped(const Drift& drift, float damping) { return 1 / decay(damp
 
 /// A vehicle, as an actor that stands in it knows it.
 struct MovingFrame {
-  /// Moves `pose` on by one step.
-  void advance(const StepContext& context);
+  /// Moves `pose` that share of the way to the target, in a step of so many seconds.
+  void advance(const FrameSpan& span, float progress, float seconds);
 
   Pose from;    ///< At the start of the last step.
   Pose pose;    ///< At its end.
@@ -42,12 +42,14 @@ struct MovingFrame {
   /// Its actor has been put where it belongs at the target, or has been teleported.
   bool restarts = true;
   bool jumped = false;
+  /// `pose` is that of the last frame's own time, which steps had stopped just short of.
+  bool early = false;
   /// Where it was when its actor was paused, until the actor has been carried after it.
   std::optional<Pose> left_at;
 };
 
-/// For the first step in which an actor's frame moves. An actor that is already going along with it gains nothing.
-void board_frame(Actor& actor);
+/// Once before each of the actor's steps, if it stands in a frame.
+void advance_frame(const StepContext& context, Actor& actor, float progress, float seconds);
 
 // At the start of a step, after the weather has been sampled, and in this order.
 

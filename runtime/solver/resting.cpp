@@ -12,8 +12,42 @@ namespace {
 // A skin that is not simulated has a level of its own, which is drawn on its wearer.
 bool wants_rest(const Actor& actor) { return actor.state.culled || (!actor.detail.simulated && !actor.skin); }
 
+// Nothing says where it has gone but what it lies on.
+bool is_loose(const Actor& actor) {
+  return !actor.frame && !follows_skin(actor) &&
+         std::ranges::all_of(actor.attachments, [](const Attachment* attachment) { return attachment->state.broken; });
+}
+
 bool needs_tending(const Actor& actor) {
-  return actor.frame || actor.rejoining || (wants_rest(actor) && !actor.state.resting);
+  return actor.frame || actor.rejoining || (wants_rest(actor) && (!actor.state.resting || is_loose(actor)));
+}
+
+// Those of the tended that want to rest, but are loose beside a collider that moves in this step. In order of handles.
+std::vector<std::uint32_t> find_jostled(const World& world, std::span<Actor* const> tended) {
+  std::vector<std::uint32_t> found;
+  std::vector<Actor*> fluids;
+  bool any = false;
+  for (Actor* actor : tended) {
+    if (!wants_rest(*actor) || !is_loose(*actor)) continue;
+    any = true;
+    if (actor->fluid != nullptr) fluids.push_back(actor);
+  }
+  if (!any) return found;
+  for (const ColliderWorld::Change& change : world.colliders.changes()) {
+    if (!change.solid || !(change.travel > 0)) continue;
+    const auto note = [&](Actor& actor) {
+      if (!wants_rest(actor) || !is_loose(actor) || !actor.filter.meets(change.filter)) return;
+      const std::vector<Actor*> group = stitched_group(actor, [](const Actor& /*other*/) { return true; });
+      if (!std::ranges::all_of(group, [](const Actor* member) { return is_loose(*member); })) return;
+      for (const Actor* member : group) found.push_back(member->id.index);
+    };
+    world.finder.for_each_in(change.place, note);
+    for (Actor* actor : fluids) {
+      if (overlap(actor->fluid->pool->place, change.place)) note(*actor);
+    }
+  }
+  std::ranges::sort(found);
+  return found;
 }
 
 // How far the group's bearers have gone since it was halted. `pose_of` says where an attachment is now.
@@ -100,6 +134,10 @@ void World::disturb(Actor& actor) {
 void World::tend(Actor& actor) {
   relist_tended();
   if (!actor.state.resting || (wants_rest(actor) && !holds_a_load(actor, false))) return;
+  end_rest(actor);
+}
+
+void World::end_rest(Actor& actor) {
   for (Actor* member : stitched_group(actor, [](const Actor& other) { return other.state.resting; })) {
     if (!std::exchange(member->state.resting, false)) continue;
     halt(*member, false);
@@ -138,6 +176,26 @@ void World::rest_if_it_may(const StepContext& context, Actor& actor) {
   }
 }
 
+void World::catch_up(Actor& actor) {
+  if (!actor.is_halted() && !actor.rejoining) return;
+  const auto is_behind = [](const Actor& other) {
+    return (other.is_halted() || other.rejoining) && !follows_skin(other);
+  };
+  if (!is_behind(actor)) return;
+  const std::vector<Actor*> group = stitched_group(actor, is_behind);
+  const Bearers bearers = left_behind(
+      group, [](const Attachment& attachment) { return attachment.pose; }, &MovingFrame::pose);
+  if (!bearers.have_moved()) return;
+  for (Actor* member : group) {
+    bearers.carry(kernels, *member);
+    for (Attachment* attachment : member->attachments) {
+      if (attachment->left_at) attachment->left_at = attachment->pose;
+    }
+    if (member->frame && member->frame->left_at) member->frame->left_at = member->frame->pose;
+    finder.relocate(*member);
+  }
+}
+
 void World::rejoin(const StepContext& context, Actor& actor) {
   if (follows_skin(actor)) {
     for (Attachment* attachment : actor.attachments) attachment->left_at.reset();
@@ -158,10 +216,12 @@ void World::rejoin(const StepContext& context, Actor& actor) {
       stitched_group(actor, [](const Actor& other) { return other.rejoining && !follows_skin(other); });
   const Bearers bearers = left_behind(
       group, [](const Attachment& attachment) { return attachment.pose; }, &MovingFrame::pose);
+  bool moving = bearers.have_moved();
   for (Actor* member : group) {
     if (bearers.have_moved()) bearers.carry(kernels, *member);
+    for (const Attachment* attachment : member->attachments) moving = moving || attachment->pose != attachment->target;
   }
-  const Vec3 gain = bearers.have_moved() ? speed_gained(context, group) : Vec3{};
+  const Vec3 gain = moving ? speed_gained(context, group) : Vec3{};
   for (Actor* member : group) {
     change_velocity(*member, gain);
     for (Attachment* attachment : member->attachments) attachment->left_at.reset();
@@ -182,14 +242,16 @@ void World::tend_actors(const StepContext& context) {
       if (needs_tending(actor)) tended_.push_back(&actor);
     });
   }
+  const std::vector<std::uint32_t> jostled = find_jostled(*this, tended_);
   for (Actor* actor : tended_) {
     if (actor->sits_out || (stride_.only_mirrors && actor->is_halted())) continue;
+    const bool is_jostled = std::ranges::binary_search(jostled, actor->id.index);
+    if (is_jostled && actor->state.resting) end_rest(*actor);
     if (actor->rejoining) rejoin(context, *actor);
-    if (wants_rest(*actor) && !stride_.only_mirrors) rest_if_it_may(context, *actor);
-    if (!actor->frame) continue;
-    actor->frame->advance(context);
-    if (!actor->frame->drift.is_still() || !actor->frame->last_drift.is_still()) actor->wake();
-    if (!actor->frame->boarded && !actor->frame->drift.is_still() && !actor->is_halted()) board_frame(*actor);
+    if (wants_rest(*actor) && !is_jostled && !stride_.only_mirrors) rest_if_it_may(context, *actor);
+    // A skin takes its frame along in its own steps, which may be longer.
+    if (actor->frame && (!actor->skin || actor->state.resting))
+      advance_frame(context, *actor, context.progress_to(actor->frame->late), context.step);
   }
 }
 

@@ -50,6 +50,8 @@ class World {
   void halt(Actor& actor, bool halted);
   /// Call after a change to what an actor wants: its detail, its culling, its frame.
   void tend(Actor& actor);
+  /// For one that is halted: carries it to where its bearers have gone.
+  void catch_up(Actor& actor);
   /// For one that is not simulated: moves what has been read of it to where it would be carried.
   void draw_carried(Actor& actor, ParticlePositions& drawn) const;
 
@@ -112,6 +114,7 @@ class World {
   void skip(float share, float seconds, bool but_for_mirrors);
   void resume_after_mirrors();
   void tend_actors(const StepContext& context);
+  void end_rest(Actor& actor);
   void rest_if_it_may(const StepContext& context, Actor& actor);
   bool holds_a_load(const Actor& actor, bool or_may_touch) const;
   void rejoin(const StepContext& context, Actor& actor);

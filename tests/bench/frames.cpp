@@ -65,25 +65,27 @@ double mean_of(const std::vector<double>& costs) {
   return std::reduce(costs.begin(), costs.end()) / static_cast<double>(costs.size());
 }
 
-// The same frames are played three times, and each keeps its least cost, since the machine's own pauses are not
-// Supple's.
-std::vector<double> frame_costs(double rate) {
-  std::vector<double> least;
+// The two rates take turns, so that a busy host slows both alike. The same frames are played three times, and each
+// keeps its least cost, since the machine's own pauses are not Supple's.
+std::array<std::vector<double>, 2> frame_costs(std::array<double, 2> rates) {
+  std::array<std::vector<double>, 2> least;
   for (int round = 0; round < 3; ++round) {
-    Parade parade;
-    parade.play(rate, 1);
-    const std::vector<double> costs = parade.play(rate, 3);
-    if (least.empty()) least = costs;
-    std::ranges::transform(least, costs, least.begin(), [](double a, double b) { return std::min(a, b); });
+    std::array<Parade, 2> parades;
+    std::array<std::vector<double>, 2> costs;
+    for (std::size_t i = 0; i < 2; ++i) parades[i].play(rates[i], 1);
+    for (std::size_t turn = 0; turn < 24; ++turn)
+      std::ranges::copy(parades[turn % 2].play(rates[turn % 2], 0.25), std::back_inserter(costs[turn % 2]));
+    if (round == 0) least = costs;
+    for (std::size_t i = 0; i < 2; ++i)
+      std::ranges::transform(least[i], costs[i], least[i].begin(), [](double a, double b) { return std::min(a, b); });
   }
-  std::ranges::sort(least);
+  for (std::vector<double>& costs : least) std::ranges::sort(costs);
   return least;
 }
 
 void bench_rates(Report& report) {
   Report::heading("50 different flags, carried through a wind, at 60 Hz and at 144 Hz");
-  const std::vector<double> slow = frame_costs(60);
-  const std::vector<double> fast = frame_costs(144);
+  const auto [slow, fast] = frame_costs({60, 144});
   Report::figure("a frame at 60 Hz", median(slow), "ms");
   Report::figure("a frame at 144 Hz", median(fast), "ms");
   Report::figure("the worst frame at 144 Hz", fast.back(), "ms");
@@ -112,12 +114,13 @@ void bench_budget(Report& report) {
 
 // Each returns what adding its things, five steps and removing them cost.
 double beads_on_a_rope(std::uint32_t count) {
+  // It hangs, since a rope that swings takes more Newton steps as it grows heavier, up to `most_iterations`.
   Solver solver = must(Solver::create(wakeful()));
   const ActorId rope =
-      hang(solver, must(cook(bare_rope({}, {0.2F * static_cast<float>(count), 0, 0}, count))), "start");
+      hang(solver, must(cook(bare_rope({}, {0, -0.2F * static_cast<float>(count), 0}, count))), "start");
   return milliseconds([&] {
     for (std::uint32_t i = 1; i <= count; ++i) {
-      const ColliderId bead = must(solver.add_body({{{{0.2 * i, 0, 0}}, {}, *Shape::sphere(0.03F)}, {.mass = 0.1F}}));
+      const ColliderId bead = must(solver.add_body({{{{0, -0.2 * i, 0}}, {}, *Shape::sphere(0.03F)}, {.mass = 0.1F}}));
       must(solver.attach({.selection = {rope, "", {i}}, .collider = bead}));
     }
     run(solver, 5);

@@ -58,6 +58,8 @@ struct Vehicle {
   /// How much of the air outside gets in, with the wind and the rush of the vehicle's own speed. A cabin has 0, and an
   /// open deck 1.
   float exposure = 0;
+  /// Where it was in the last frame. With this, an actor that boards it while it moves goes along from the first.
+  std::optional<Pose> last_pose;
 };
 
 /// What became of a frame's time, in seconds. Less than a substep is carried from one frame to the next, so the first
@@ -159,6 +161,8 @@ class Solver {
   int advance(double seconds);
   /// Of the last `step` or `advance`.
   FrameTime last_frame() const;
+  /// How far steps have stopped short of the last frame's own time, s. It is less than a substep.
+  double lag() const;
   /// Seconds simulated so far.
   double time() const;
   /// Each step then adds what its parts cost to `profile`. Null stops that.
