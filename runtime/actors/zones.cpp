@@ -13,6 +13,10 @@ void note_change(const ForceZone& zone, World& world) {
   if (zone.effect == ZoneEffect::acceleration) {
     world.bodies.wake_in(bounds_of(zone), {~0U, ~0U});
     world.fluids.wake_in(bounds_of(zone), {~0U, ~0U});
+  } else if (!world.bodies.empty()) {
+    world.colliders.for_each_body_in(bounds_of(zone), [&](Body& body) {
+      if (body.properties.drag > 0) world.bodies.wake(body);
+    });
   }
 }
 

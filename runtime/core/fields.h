@@ -343,6 +343,7 @@ void describe(Is<BodyProperties> auto& s, auto&& visit) {
   visit(Field{"inertia", 1e-15, 1e22, "moments about the centre of mass, kg·m²"}, s.inertia);
   visit(damping_field, s.damping);
   visit(Field{"spin_damping", 0, 1e4, "spin decays at this rate, 1/s"}, s.spin_damping);
+  visit(Field{"drag", 0, 100, "its drag coefficient in the air and the wind"}, s.drag);
   visit(Field{"gravity_scale", -100, 100, "the share of gravity that it feels"}, s.gravity_scale);
   visit(Field{"lock_position", 0, 1, "1 for each of the world's axes along which it cannot move"}, s.lock_position);
   visit(Field{"lock_rotation", 0, 1, "1 for each of the world's axes about which it cannot turn"}, s.lock_rotation);

@@ -9,7 +9,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(supple_io STATIC ${sources})
 add_library(supple::io ALIAS supple_io)
 supple_options(supple_io)
-supple_optimise(supple_io -O1)
+supple_optimise(supple_io -Os)
 target_include_directories(supple_io PRIVATE ../core ../geometry)
 target_compile_definitions(supple_io PRIVATE U_SHOW_CPLUSPLUS_API=0)
 target_link_libraries(supple_io PUBLIC supple

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "air.h"
 #include "fields.h"
 #include "look_ahead.h"
 
@@ -43,6 +44,7 @@ void BodyGroup::begin(const StepContext& context, std::span<Body* const> bodies,
   coupled_ = coupled;
   slots.clear();
   reports_ = false;
+  winds_.clear();
   for (Body* body : bodies) {
     look_ahead(bodies, slots.body_count);
     Screw forces = body->mirror ? body->mirror->forces(context, *body)
@@ -52,6 +54,7 @@ void BodyGroup::begin(const StepContext& context, std::span<Body* const> bodies,
       forces.linear += zone_acceleration(zone, body->frame.position);
     });
     slots.add(*body, body->mirror ? body->mirror->start(context, *body) : body->velocity, forces, context.substep);
+    if (body->properties.drag > 0) winds_.emplace_back(body, wind_at(context, body->frame.position));
     body->touches.clear();
     if (!context.settings[body_contact].enabled) body->manifolds.clear();
     reports_ = reports_ || body->report_contacts;
@@ -139,6 +142,11 @@ void BodyGroup::solve(const StepContext& context, Stage stage, Team* team) {
 void BodyGroup::advance(const StepContext& context, int substep, Team* team) {
   const BodyKernels& kernels = context.kernels.bodies;
   for_each_body(kernels.accelerate, {slots.arrays(context.substep)}, {0, slots.body_count}, team);
+  for (const auto& [body, wind] : winds_) {
+    const Quat rotation = body->shape_pose(slots.frame(*body)).rotation;
+    const float share = drag_share(context, *body, rotation, wind - slots.watches[body->slot].start_velocity.xyz());
+    slots.add_velocity(body->slot, {(wind - slots.velocity(body->slot).linear) * share, {}});
+  }
   slots.apply_locks();
   if (substep == 0) {
     strays_.assign(slots.body_count, 1);
@@ -215,7 +223,8 @@ void BodyGroup::finish(const StepContext& context, Body& body, ColliderWorld& co
 
   const SolverSettings& settings = context.settings;
   const bool slow = length(moved.linear) + length(moved.angular) * body.reach < settings.sleep_speed * context.step;
-  const bool calm = settings.sleep && slow && (!body.mirror || body.mirror->is_still());
+  const bool gusty = body.properties.drag > 0 && settings.wind.gust > 0;
+  const bool calm = settings.sleep && slow && !gusty && (!body.mirror || body.mirror->is_still());
   // A mirror settles with its host at the end of a frame, so it must stay awake until then.
   const bool must_wait = body.mirror && !context.frame.ends && body.calm_time + context.step >= settings.sleep_time;
   body.calm_time = calm ? body.calm_time + (must_wait ? 0 : context.step) : 0;

@@ -42,6 +42,7 @@ class BodyGroup {
   void finish(const StepContext& context, Body& body, ColliderWorld& colliders);
 
   std::span<Body* const> bodies_;
+  std::vector<std::pair<const Body*, Vec3>> winds_;  // At each body that has drag.
   bool coupled_ = false;
   bool reports_ = false;
   ContactBlocks contacts_;

@@ -26,7 +26,8 @@ Joint::Joint(const JointDefinition& definition, std::array<Body*, 2> dynamic, co
   limits = {position, position};
 }
 
-bool Joint::ease(float metres, float radians) {
+JointLimits Joint::limits_in(const StepContext& context) const {
+  const float radians = easing_spin * context.step;
   const float unit = is_linear() ? 1 : radians_per_degree;
   Range wanted = {-unlimited, unlimited};
   if (const std::optional<Range>& given = type == JointType::ball ? settings.twist : settings.range) {
@@ -36,16 +37,42 @@ bool Joint::ease(float metres, float radians) {
     wanted = {type == JointType::distance_range ? 0 : length, length};
   }
   // A range moves whole towards the wanted one, from where it was or from where the joint is, whichever is nearer.
-  const float most = is_linear() ? metres : radians;
+  const float most = is_linear() ? context.settings.depenetration_speed * context.step : radians;
   const float from = std::clamp(position, limits.min, limits.max);
   const float missed = from - std::clamp(from, wanted.min, wanted.max);
   const float left = missed - std::clamp(missed, -most, most);
-  limits = {wanted.min + left, wanted.max + left};
 
   const float cone = settings.swing ? *settings.swing * radians_per_degree : unlimited;
   const float leaning = std::min(swing, swing_limit);
-  swing_limit = leaning > cone + near_enough ? leaning - radians : cone;
-  return left != 0 || swing_limit != cone;
+  const float allowed = leaning > cone + near_enough ? leaning - radians : cone;
+  return {{wanted.min + left, wanted.max + left}, allowed, left != 0 || allowed != cone};
+}
+
+std::array<Range, Joint::row_count> Joint::row_ranges(const JointLimits& in_force) const {
+  std::array<Range, row_count> ranges{};
+  if (is_distance()) ranges.fill({-unlimited, unlimited});
+  ranges[driven_row()] = in_force.range;
+  if (!is_cone(in_force)) return ranges;
+  ranges[4] = {-unlimited, in_force.swing};
+  ranges[5] = {-unlimited, unlimited};
+  return ranges;
+}
+
+bool Joint::conclude(const StepContext& context, const JointLimits& in_force, const Screw& impulse, float reached) {
+  const Vec3 force = impulse.linear / context.step;
+  const Vec3 torque = impulse.angular / context.step;
+  impulses = {};
+  if (!is_finite(force) || !is_finite(torque) || !std::isfinite(reached)) return false;
+  limits = in_force.range;
+  swing_limit = in_force.swing;
+  position = reached;
+  const bool broken = length(force) > settings.breaking_force.value_or(3e38F) ||
+                      length(torque) > settings.breaking_torque.value_or(3e38F);
+  state = {broken, force, torque, is_linear() ? position : position / radians_per_degree};
+  for (Body* body : bodies) {
+    if (body != nullptr && (broken || in_force.easing || is_driven())) body->calm_time = 0;
+  }
+  return true;
 }
 
 void Joint::resize(float scale) {

@@ -9,8 +9,6 @@ namespace {
 // each impulse that is forgotten is over half the share of each error that is corrected.
 constexpr float correction = 0.35F;
 constexpr float warm_start_share = 0.8F;
-// How fast a joint is turned into a range that it is outside, rad/s.
-constexpr float easing_spin = 3;
 
 struct End {
   std::uint32_t slot;
@@ -36,16 +34,10 @@ void put_frame(const Pose& frame, Rows<3>& anchor, Rows<4>& rotation, std::uint3
   rotation[3][lane] = frame.rotation.w;
 }
 
-std::size_t driven_row(const Joint& joint) { return joint.is_linear() ? 0 : JointRows::twist; }
+void put_limits(const Joint& joint, const JointLimits& limits, JointRows& rows, std::uint32_t lane) {
+  const std::array ranges = joint.row_ranges(limits);
+  rows.is_cone[lane] = joint.is_cone(limits) ? 1 : 0;
 
-void put_limits(const Joint& joint, JointRows& rows, std::uint32_t lane) {
-  std::array<Range, JointRows::count> ranges{};
-  if (joint.is_distance()) ranges.fill({-unlimited, unlimited});
-  ranges[driven_row(joint)] = joint.limits;
-  const bool is_cone = joint.type == JointType::ball && joint.swing_limit > 0;
-  if (is_cone)
-    std::tie(ranges[4], ranges[5]) = std::pair(Range{-unlimited, joint.swing_limit}, Range{-unlimited, unlimited});
-  rows.is_cone[lane] = is_cone ? 1 : 0;
   rows.is_distance[lane] = joint.is_distance() ? 1 : 0;
   const JointSettings& settings = joint.settings;
   for (std::size_t row = 0; row < JointRows::count; ++row) {
@@ -65,9 +57,10 @@ void put_limits(const Joint& joint, JointRows& rows, std::uint32_t lane) {
 void put_motor(const StepContext& context, const Joint& joint, JointRows& rows, std::uint32_t lane) {
   const Motor& motor = *joint.settings.motor;
   const float unit = joint.is_linear() ? 1 : radians_per_degree;
-  const std::size_t end = joint.type == JointType::ball ? JointRows::count : driven_row(joint) + 1;
-  for (std::size_t row = driven_row(joint); row < end; ++row)
-    rows.strength[row][lane] = motor.max_force * context.substep;
+  for (std::size_t row = 0; row < JointRows::count; ++row) {
+    if (joint.has_motor_on(row)) rows.strength[row][lane] = motor.max_force * context.substep;
+  }
+
   rows.motor_speed[lane] = motor.speed * unit;
   rows.motor_target[lane] = motor.target.value_or(0) * unit;
   rows.is_servo[lane] = motor.target ? 1 : 0;
@@ -90,12 +83,11 @@ void JointBlocks::fill(const StepContext& context, std::span<Joint* const> joint
   blocks_.clear(joints.empty() ? 0 : slots.body_count);
   if (!context.settings[ConstraintType::joint].enabled) return;
   for (Joint* const kept : joints) {
-    kept->chain_impulse = {};
-    Joint joint = *kept;  // The step may be taken again.
-    const bool easing = joint.ease(context.settings.depenetration_speed * context.step, easing_spin * context.step);
+    const Joint& joint = *kept;
+
     const End a = end_of(context, joint, 0, slots);
     const End b = end_of(context, joint, 1, slots);
-    entries_.push_back({kept, blocks_.add(a.slot, b.slot, slots), joint.limits, joint.swing_limit, easing});
+    entries_.push_back({kept, blocks_.add(a.slot, b.slot, slots), joint.limits_in(context)});
     const auto [rows, lane] = blocks_[entries_.back().lane];
     put_frame(a.frame, rows.anchor_a, rows.frame_a, lane);
     put_frame(b.frame, rows.anchor_b, rows.frame_b, lane);
@@ -106,7 +98,7 @@ void JointBlocks::fill(const StepContext& context, std::span<Joint* const> joint
     rows.damping[0][lane] = settings.damping * context.substep;
     rows.damping[1][lane] = settings.angular_damping * context.substep;
     if (settings.motor) put_motor(context, joint, rows, lane);
-    put_limits(joint, rows, lane);
+    put_limits(joint, entries_.back().limits, rows, lane);
     rows.angle[lane] = joint.is_linear() ? 0 : joint.position;
     for (std::size_t i = 0; i < 2; ++i) put_lane(joint.swing_directions[i], rows.directions[4 + i], lane);
   }
@@ -123,28 +115,17 @@ void JointBlocks::finish(const StepContext& context, BodySlots& slots) {
   for (const Entry& entry : entries_) {
     Joint& joint = *entry.joint;
     const auto [rows, lane] = blocks_[entry.lane];
-    const Vec3 force = (lane_of(rows.push, lane) + joint.chain_impulse.linear) / context.step;
-    const Vec3 torque = (lane_of(rows.torque, lane) + joint.chain_impulse.angular) / context.step;
-    const float position = position_now(rows, lane, driven_row(joint), slots, context.substep);
-    joint.impulses = {};
-    if (!is_finite(force) || !is_finite(torque) || !std::isfinite(position)) continue;
+    if (!joint.conclude(context, entry.limits, {lane_of(rows.push, lane), lane_of(rows.torque, lane)},
+                        position_now(rows, lane, joint.driven_row(), slots, context.substep)))
+      continue;
+
     for (std::size_t row = 0; row < JointRows::count; ++row) {
       joint.impulses[0][row] = rows.hold[row][lane];
       joint.impulses[1][row] = rows.drive[row][lane];
       joint.impulses[2][row] = rows.drag[row][lane];
     }
     joint.swing_directions = {lane_of(rows.directions[4], lane), lane_of(rows.directions[5], lane)};
-    joint.limits = entry.limits;
-    joint.swing_limit = entry.swing_limit;
-    joint.position = position;
     joint.swing = rows.value[4][lane];
-    const JointSettings& settings = joint.settings;
-    const bool broken = length(force) > settings.breaking_force.value_or(3e38F) ||
-                        length(torque) > settings.breaking_torque.value_or(3e38F);
-    joint.state = {broken, force, torque, joint.is_linear() ? position : position / radians_per_degree};
-    for (Body* body : joint.bodies) {
-      if (body != nullptr && (broken || entry.easing || joint.is_driven())) body->calm_time = 0;
-    }
   }
 }
 

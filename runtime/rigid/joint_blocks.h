@@ -18,9 +18,7 @@ class JointBlocks {
   struct Entry {
     Joint* joint;
     Lane lane;
-    Range limits;
-    float swing_limit;
-    bool easing;
+    JointLimits limits;
   };
 
   ColouredBlocks<JointRows> blocks_;

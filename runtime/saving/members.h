@@ -93,7 +93,7 @@ struct Saved {
   SUPPLE_VALUE(Detail, substeps, interval, simulated, fade);
   SUPPLE_VALUE(ForceZone, type, effect, position, direction, radius, strength, falloff);
   SUPPLE_VALUE(BodyProperties, mass, density, centre_of_mass, inertia, damping, spin_damping, gravity_scale,
-               inertia_axes, lock_position, lock_rotation);
+               inertia_axes, lock_position, lock_rotation, drag);
   SUPPLE_VALUE(Motor, speed, target, max_force, compliance);
   SUPPLE_VALUE(JointSettings, length, range, swing, twist, motor, compliance, angular_compliance, damping,
                angular_damping, breaking_force, breaking_torque, collide);
@@ -172,7 +172,7 @@ struct Saved {
   SUPPLE_RECORD(Joint,
                 (type, settings, ends, bodies, frames, fixed_pose, first_length, limits, swing_limit, state, position,
                  swing, impulses, swing_directions),
-                (index), (chain_impulse));
+                (index), ());
   SUPPLE_VALUE(BodyWorld::Forced, body, in_frame, over_time);
   SUPPLE_RECORD(BodyWorld, (joints, anchored_, forced_, frame_time_), (count_, awake_, sorted_), (colliders_, found_));
 

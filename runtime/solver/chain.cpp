@@ -7,21 +7,27 @@ namespace {
 
 // A step that turns a segment by θ leaves it longer than it meant to by θ² / 2.
 constexpr double settled_turn_squared = 2e-4;
+// A step that turns a body further was taken with too low a guess at the force on its arm, rad.
+constexpr double settled_body_turn = 0.03;
 constexpr double widest_turn = 0.4;  // rad
 // Bodies that only touch those of the chain join it up to about this many, nearest first.
 constexpr std::size_t most_bystanders = 32;
 
 }  // namespace
 
-void Chain::begin(const Island& island) {
+void Chain::begin(const StepContext& context, const Island& island) {
   strands_.clear();
-  most_iterations_ = 0;
+  most_iterations_ = island.overloaded ? ChainSettings{}.most_iterations : 0;
   for (Actor* actor : island.actors) {
     if (!actor->is_chained()) continue;
     strands_.push_back(actor);
     most_iterations_ = std::max(most_iterations_, actor->constraints().chain.value_or(ChainSettings{}).most_iterations);
   }
+  nodes_.origin = strands_.empty() ? island.bodies[0]->frame.position : strands_[0]->origin;
   nodes_.number(strands_, island.sewings);
+  machines_.find(context, island, strands_);
+  joints_.begin(context, machines_.joints);
+  contacts_.begin();
 }
 
 void Chain::run(const StepContext& context, Island& island, int substep) {
@@ -29,11 +35,16 @@ void Chain::run(const StepContext& context, Island& island, int substep) {
   segments_.load(context, strands_, nodes_);
   ties_.load(context, island, substep, nodes_);
   contacts_.find(context, strands_, substep, nodes_);
+  // Contacts between bodies cost as the cube of a heap's size, so only those nearest to the strands bring theirs.
+  const std::size_t most_in_contact = nodes_.bodies().size() + most_bystanders;
+  joints_.load(context, substep, nodes_);
+  if (nodes_.nodes.empty()) return;
   const std::size_t most_bodies = nodes_.bodies().size() + most_bystanders;
   for (std::size_t i = 0; i < nodes_.bodies().size(); ++i) {
     Body& body = *nodes_.bodies()[i];
-    ties_.load_joints(context, body, nodes_);
-    contacts_.find_for_body(context, island.group, body, nodes_.bodies().size() < most_bodies, *strands_[0], nodes_);
+    using enum ChainContacts::Partners;
+    const auto partners = i >= most_in_contact ? fixed : nodes_.bodies().size() < most_bodies ? any : in_the_chain;
+    contacts_.find_for_body(context, island.group, body, partners, strands_.empty() ? nullptr : strands_[0], nodes_);
   }
   contacts_.recall(context);
   const int fewest = context.settings[ConstraintType::chain].iterations;
@@ -43,21 +54,26 @@ void Chain::run(const StepContext& context, Island& island, int substep) {
     nodes_.begin_system();
     segments_.add_to(nodes_);
     ties_.add_to(nodes_);
+    joints_.add_to(nodes_);
     contacts_.add_to(nodes_);
     nodes_.system.solve(context.kernels);
     Verdict verdict = {.letting_go = iteration >= most};
     segments_.review(nodes_, verdict);
     ties_.review(nodes_);
+    joints_.review(nodes_, verdict);
     contacts_.review(nodes_, verdict);
-    turn = std::max(std::sqrt(verdict.turn_squared), nodes_.greatest_body_turn());
+    const double body_turn = nodes_.greatest_body_turn();
+    turn = std::max(std::sqrt(verdict.turn_squared), body_turn);
     nodes_.advance(turn > widest_turn ? widest_turn / turn : 1);
-    const bool settled = verdict.letting_go || verdict.turn_squared < settled_turn_squared;
+    const bool settled =
+        verdict.letting_go || (verdict.turn_squared < settled_turn_squared && body_turn < settled_body_turn);
     if (iteration >= fewest && !verdict.mistaken && settled && turn <= widest_turn) break;
   }
   if (turn > widest_turn) nodes_.hold_back(context.substep);
   nodes_.store(context, island.group.slots);
   segments_.store(context, strands_);
-  ties_.store(context);
+  ties_.store();
+  joints_.store(context, nodes_);
   contacts_.store(context, strands_, nodes_.origin);
 }
 

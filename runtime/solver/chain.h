@@ -1,8 +1,11 @@
-// The chain constraint: an island's ropes and rods, and whatever is tied to them, solved together and directly.
+// The chain constraint: an island's ropes and rods, whatever is tied to them, and joints that bear far heavier
+// bodies, solved together and directly.
 #pragma once
 
 #include "chain_contacts.h"
+#include "chain_joints.h"
 #include "chain_ties.h"
+#include "machines.h"
 
 namespace supple {
 
@@ -11,8 +14,11 @@ namespace supple {
 class Chain {
  public:
   /// After the island's actors have been prepared.
-  void begin(const Island& island);
+  void begin(const StepContext& context, const Island& island);
+  /// Those that it leaves to the bodies' own passes in this step.
+  std::span<Joint* const> other_joints() const { return machines_.other_joints; }
   void run(const StepContext& context, Island& island, int substep);
+  void finish(const StepContext& context) const { joints_.finish(context); }
 
  private:
   std::vector<Actor*> strands_;
@@ -20,6 +26,8 @@ class Chain {
   ChainNodes nodes_;
   ChainSegments segments_;
   ChainTies ties_;
+  Machines machines_;
+  ChainJoints joints_;
   ChainContacts contacts_;
 };
 

@@ -20,7 +20,7 @@ bool is_near(const ContactPoints& points) {
 }  // namespace
 
 void ChainContacts::add_manifold(const StepContext& context, Body& owner, Body* partner, const Manifold& manifold,
-                                 const ContactPoints& points, Actor& keeper, ChainNodes& nodes) {
+                                 const ContactPoints& points, Actor* keeper, ChainNodes& nodes) {
   const float lightest = 1 / std::max(owner.inverse_mass, partner != nullptr ? partner->inverse_mass : 0);
   for (std::uint32_t i = 0; i < points.count; ++i) {
     const auto& [arm, velocity, gap] = points.points[i];
@@ -34,7 +34,7 @@ void ChainContacts::add_manifold(const StepContext& context, Body& owner, Body* 
                        double{std::max(gap, 0.0F)} - dot(move, normal),
                        rigid_ratio / 100 * double{lightest},
                        points.material,
-                       &keeper,
+                       keeper,
                        {body_key | owner.id.index, i, manifold.other.collider.index, manifold.other.member, index},
                        manifold.other,
                        nullptr,
@@ -48,10 +48,12 @@ void ChainContacts::add_manifold(const StepContext& context, Body& owner, Body* 
   }
 }
 
-void ChainContacts::find_for_body(const StepContext& context, BodyGroup& group, Body& body, bool may_spread,
-                                  Actor& keeper, ChainNodes& nodes) {
+void ChainContacts::find_for_body(const StepContext& context, BodyGroup& group, Body& body, Partners partners,
+                                  Actor* keeper, ChainNodes& nodes) {
+  const bool may_spread = partners == Partners::any;
   for (const Manifold& manifold : body.manifolds) {
     Body* const partner = group.partner_in(manifold);
+    if (partner != nullptr && partners == Partners::fixed) continue;
     if (!manifold.lane || (partner != nullptr && !may_spread && !nodes.has(*partner))) continue;
     if (const ContactPoints points = group.points_of(manifold); is_near(points))
       add_manifold(context, body, partner, manifold, points, keeper, nodes);

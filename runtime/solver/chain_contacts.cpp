@@ -23,7 +23,7 @@ DVec3 across(DVec3 v, DVec3 normal) { return v - normal * dot(v, normal); }
 
 void ChainContacts::recall(const StepContext& context) {
   for (Contact& contact : contacts_) {
-    const std::vector<Grip>& grips = contact.actor->strand->grips;
+    const std::vector<Grip>& grips = grips_of(contact.actor);
     const auto grip = std::ranges::lower_bound(grips, contact.key, {}, &Grip::key);
     const bool known = grip != grips.end() && grip->key == contact.key;
     contact.pressed = known || contact.first_gap + dot(contact.normal, contact.tie.first) < 0;
@@ -63,27 +63,29 @@ void ChainContacts::review(const ChainNodes& nodes, Verdict& verdict) {
   }
 }
 
-void ChainContacts::store(const StepContext& context, std::span<Actor* const> strands, DVec3 origin) const {
+void ChainContacts::store(const StepContext& context, std::span<Actor* const> strands, DVec3 origin) {
   const double substep = context.substep;
   for (Actor* actor : strands) actor->strand->grips.clear();
+  own_grips_.clear();
   for (const Contact& contact : contacts_) {
     const double weight = length(contact.force);
     if (!contact.pressed || !(weight < 1e18)) continue;
-    Actor& actor = *contact.actor;
-    actor.strand->grips.push_back(
+    Actor* const actor = contact.actor;
+    grips_of(actor).push_back(
         {contact.key, static_cast<float>(contact.load / (substep * substep)), static_cast<float>(contact.slip)});
-    if (weight == 0 || contact.other_actor == &actor) continue;
+    if (weight == 0 || (actor != nullptr && contact.other_actor == actor)) continue;
     const DVec3 impulse = contact.force / substep;
     const DVec3 point = origin + contact.point;
     const auto tell = [&](auto* thing, const Thing& other, DVec3 given, double size) {
       if (thing != nullptr && thing->report_contacts) note_touch(thing->touches, other, given, point, size);
     };
-    const Thing own = contact.owner != nullptr ? Thing{{}, contact.owner->id} : Thing{actor.id};
-    tell(contact.owner != nullptr ? nullptr : &actor, contact.other, impulse, weight);
+    const Thing own = contact.owner != nullptr ? Thing{{}, contact.owner->id} : Thing{actor->id};
+    tell(contact.owner != nullptr ? nullptr : actor, contact.other, impulse, weight);
     tell(contact.owner, contact.other, impulse, weight / substep);
     tell(contact.other_actor, own, -impulse, weight);
     tell(contact.body, own, -impulse, weight / substep);
   }
+  std::ranges::sort(own_grips_, {}, &Grip::key);
   for (Actor* actor : strands) std::ranges::sort(actor->strand->grips, {}, &Grip::key);
 }
 

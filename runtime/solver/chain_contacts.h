@@ -25,7 +25,7 @@ class ChainContacts {
     Actor* other_actor;
     Body* body;
     DVec3 point;  ///< About the chain's origin.
-    /// If set, this takes the place of the strand, and `actor` only keeps the grip.
+    /// If set, this takes the place of the strand, and `actor`, if there is one, only keeps the grip.
     Body* owner = nullptr;
 
     bool pressed = false;
@@ -35,16 +35,20 @@ class ChainContacts {
     DVec3 force;
   };
 
+  /// Once a step.
+  void begin() { own_grips_.clear(); }
   /// In chain_search.cpp.
   void find(const StepContext& context, std::span<Actor* const> strands, int substep, ChainNodes& nodes);
-  /// In chain_bodies.cpp. With `may_spread`, the bodies that it touches join the chain.
-  void find_for_body(const StepContext& context, BodyGroup& group, Body& body, bool may_spread, Actor& keeper,
+  /// Whose contacts with a body count. With `any`, the bodies that it touches join the chain.
+  enum class Partners { fixed, in_the_chain, any };
+  /// In chain_bodies.cpp.
+  void find_for_body(const StepContext& context, BodyGroup& group, Body& body, Partners partners, Actor* keeper,
                      ChainNodes& nodes);
   /// Starts each from what it carried in the last substep.
   void recall(const StepContext& context);
   void add_to(ChainNodes& nodes);
   void review(const ChainNodes& nodes, Verdict& verdict);
-  void store(const StepContext& context, std::span<Actor* const> strands, DVec3 origin) const;
+  void store(const StepContext& context, std::span<Actor* const> strands, DVec3 origin);
 
  private:
   struct Segment {
@@ -56,11 +60,14 @@ class ChainContacts {
   };
 
   void add_manifold(const StepContext& context, Body& owner, Body* partner, const Manifold& manifold,
-                    const ContactPoints& points, Actor& keeper, ChainNodes& nodes);
+                    const ContactPoints& points, Actor* keeper, ChainNodes& nodes);
   void list_segments(const StepContext& context, std::span<Actor* const> strands, DVec3 origin);
   void meet_segments(const StepContext& context, const Segment& a, const Segment& b, ChainNodes& nodes);
   void find_crossings(const StepContext& context, std::span<Actor* const> strands, ChainNodes& nodes);
 
+  std::vector<Grip>& grips_of(Actor* keeper) { return keeper != nullptr ? keeper->strand->grips : own_grips_; }
+
+  std::vector<Grip> own_grips_;  // For a chain with no strand. They last for a step.
   std::vector<Contact> contacts_;
   std::vector<Segment> segments_;
   std::vector<std::uint8_t> sewn_;

@@ -48,7 +48,6 @@ void ChainNodes::add_pairs(const Actor& actor) {
 
 void ChainNodes::number(std::span<Actor* const> strands, std::span<Sewing* const> sewings) {
   strands_ = strands;
-  origin = strands[0]->origin;
   first_guest_ = 0;
   pairs_.clear();
   for (Actor* actor : strands) {
@@ -176,8 +175,9 @@ void ChainNodes::add(const Tie& tie, const DMat3& stiffness, DVec3 force) {
 
 void ChainNodes::steady(const Tie& tie, double force) {
   for (const Tie::Term& term : tie.used()) {
-    if (term.arm != DVec3{})
-      system.add(term.node, stiffness_about(normalized(term.arm), 0, force * length(term.arm)), {});
+    if (term.arm == DVec3{}) continue;
+    const DMat3 stiffness = stiffness_about(normalized(term.arm), 0, force * length(term.arm));
+    system.add(term.node, stiffness, -(stiffness * nodes[term.node].move));
   }
 }
 

@@ -302,7 +302,7 @@ void ChainContacts::find(const StepContext& context, std::span<Actor* const> str
     }
   }
   if (context.settings[particle_collision].enabled &&
-      (strands.size() > 1 || strands[0]->properties.material.self_collision))
+      (strands.size() > 1 || (!strands.empty() && strands[0]->properties.material.self_collision)))
     find_crossings(context, strands, nodes);
 }
 

@@ -2,7 +2,6 @@
 
 #include "attachment.h"
 #include "island.h"
-#include "joint.h"
 #include "pose.h"
 
 namespace supple {
@@ -79,46 +78,6 @@ void ChainTies::load(const StepContext& context, const Island& island, int subst
   }
 }
 
-void ChainTies::load_joint(const StepContext& context, Joint& joint, ChainNodes& nodes) {
-  const auto [a, b] = joint.bodies;
-  const std::array frames = {(a != nullptr ? a->next : joint.fixed_pose) * joint.frames[0],
-                             (b != nullptr ? b->next : joint.fixed_pose) * joint.frames[1]};
-  const Body& lighter = *(b == nullptr || (a != nullptr && a->inverse_mass > b->inverse_mass) ? a : b);
-  const double rigid = rigid_ratio / double{lighter.inverse_mass};
-  const DVec3 axis =
-      joint.is_distance() ? normalized(frames[0].position - frames[1].position) : frames[1].rotation * DVec3{1, 0, 0};
-  if (joint.settings.compliance == 0) {
-    Spring anchor = {
-        {},
-        stiffness_about(axis, joint.type == JointType::slider ? 0 : rigid, joint.is_distance() ? 0 : rigid),
-        double{length(joint.state.force) * context.substep * context.substep},
-        nullptr,
-        &joint.chain_impulse.linear};
-    nodes.add_point(anchor.tie, a, frames[0].position - nodes.origin, 1);
-    nodes.add_point(anchor.tie, b, frames[joint.is_distance() ? 1 : 0].position - nodes.origin, -1);
-    add(anchor, nodes);
-  }
-  if (joint.is_distance() || joint.type == JointType::ball || joint.settings.angular_compliance != 0) return;
-  const double firm = rigid_ratio / double{lighter.inverse_moments.y};
-  Spring turn = {{},
-                 stiffness_about(axis, joint.type == JointType::hinge ? 0 : firm, firm),
-                 0,
-                 nullptr,
-                 &joint.chain_impulse.angular};
-  if (a != nullptr) turn.tie.add(nodes.of_body(*a) + 1, 1);
-  if (b != nullptr) turn.tie.add(nodes.of_body(*b) + 1, -1);
-  add(turn, nodes);
-}
-
-void ChainTies::load_joints(const StepContext& context, Body& body, ChainNodes& nodes) {
-  if (!context.settings[ConstraintType::joint].enabled) return;
-  for (Joint* joint : body.joints) {
-    if (joint->state.broken || joint->type == JointType::distance_range) continue;
-    Body* const other = joint->bodies[joint->bodies[0] == &body ? 1 : 0];
-    if (other == nullptr || nodes.of_body(*other) > nodes.of_body(body)) load_joint(context, *joint, nodes);
-  }
-}
-
 void ChainTies::add_to(ChainNodes& nodes) const {
   for (const Spring& spring : springs_) {
     nodes.add(spring.tie, spring.stiffness, spring.stiffness * nodes.now(spring.tie));
@@ -133,10 +92,9 @@ void ChainTies::review(const ChainNodes& nodes) {
   }
 }
 
-void ChainTies::store(const StepContext& context) const {
+void ChainTies::store() const {
   for (const Spring& spring : springs_) {
     if (spring.attachment != nullptr) spring.attachment->add_pull(spring.force);
-    if (spring.impulse != nullptr) *spring.impulse -= narrow(spring.force) / context.substep;
   }
 }
 

@@ -19,7 +19,10 @@ struct Island {
     std::uint32_t index;
   };
 
-  bool is_coupled() const { return !bodies.empty() && (!actors.empty() || !pins.empty() || !pools.empty()); }
+  bool is_coupled() const {
+    return !bodies.empty() && (!actors.empty() || !pins.empty() || !pools.empty() || overloaded);
+  }
+
   /// About how many particles would take as long to step.
   std::size_t work() const { return particle_count + 16 * bodies.size(); }
 
@@ -39,6 +42,8 @@ struct Island {
   Coupling coupling;
   std::vector<Pool*> pools;
   Wetting wetting;
+  bool overloaded = false;       ///< Its bodies have a weak link, which the chain must hold.
+  bool is_chained = false;       ///< In this step.
   std::unique_ptr<Chain> chain;  ///< Made when it is first needed.
 };
 

@@ -174,14 +174,16 @@ void IslandFinder::spread(const StepContext& context, Body& body) {
   });
 }
 
-Island& IslandFinder::island_for_flood() {
-  const bool may_share = found_.empty() && found_pools_.empty() && found_bodies_.size() < full_island &&
+Island& IslandFinder::island_for_flood(const StepContext& context) {
+  const bool overloaded = context.settings[ConstraintType::chain].enabled && has_weak_link(found_bodies_);
+  const bool may_share = !overloaded && found_.empty() && found_pools_.empty() && found_bodies_.size() < full_island &&
                          std::ranges::all_of(found_bodies_, [](const Body* body) { return body->attachments.empty(); });
   if (may_share && open_island_ != no_index && islands_[open_island_].bodies.size() < full_island)
     return islands_[open_island_];
   if (may_share) open_island_ = island_count_;
   if (island_count_ == islands_.size()) islands_.emplace_back();
   Island& island = islands_[island_count_++];
+  island.overloaded = overloaded;
   island.sewings.clear();
   island.tiles.clear();
   island.particle_count = 0;
@@ -200,7 +202,7 @@ void IslandFinder::flood(const StepContext& context) {
     look_for_neighbours(found_bodies_, body);
     if (body < found_bodies_.size()) spread(context, *found_bodies_[body++]);
   }
-  Island& island = island_for_flood();
+  Island& island = island_for_flood(context);
   const auto number = static_cast<std::size_t>(&island - islands_.data());
   for (const Actor* actor : found_) {
     std::ranges::copy_if(actor->sewings, std::back_inserter(island.sewings),

@@ -55,7 +55,7 @@ class IslandFinder {
   void spread(const StepContext& context, Body& body);
   /// Takes all that is linked to what has been taken, and makes it an island or a part of one.
   void flood(const StepContext& context);
-  Island& island_for_flood();
+  Island& island_for_flood(const StepContext& context);
   bool actor_strayed(const StepContext& context, const Actor& actor) const;
   bool body_strayed(const StepContext& context, const Body& body, const WorldBox& passed) const;
 

@@ -86,10 +86,11 @@ void begin_island(const StepContext& context, Island& island) {
       actor->surface_contact.reset();
     for (Attachment* attachment : actor->attachments) attachment->begin_step(context);
   }
-  if (std::ranges::any_of(island.actors, &Actor::is_chained)) {
+  island.is_chained = island.overloaded || std::ranges::any_of(island.actors, &Actor::is_chained);
+  if (island.is_chained) {
     const Stopwatch watch(context.profile, StepPart::chain);
     if (!island.chain) island.chain = std::make_unique<Chain>();
-    island.chain->begin(island);
+    island.chain->begin(context, island);
   }
   if (!island.pools.empty()) {
     const Stopwatch watch(context.profile, StepPart::fluid);
@@ -97,7 +98,8 @@ void begin_island(const StepContext& context, Island& island) {
   }
   if (island.bodies.empty()) return;
   const Stopwatch watch(context.profile, StepPart::bodies);
-  island.group.begin(context, island.bodies, island.joints, island.is_coupled());
+  island.group.begin(context, island.bodies, island.is_chained ? island.chain->other_joints() : island.joints,
+                     island.is_coupled());
   for (Attachment* pin : island.pins) pin->begin_step(context);
   if (island.is_coupled()) island.coupling.begin(island);
 }
@@ -114,6 +116,7 @@ void run_program(const StepContext& context, std::span<const Pass> program, Isla
   for (const Actor* actor : island.actors) types |= actor->types;
   if (!island.bodies.empty()) types |= body_mask | (island.pins.empty() ? 0 : mask_of(ConstraintType::pin));
   if (!island.pools.empty()) types |= fluid_mask;
+  if (island.is_chained) types |= mask_of(ConstraintType::chain);
   if (island.actors.size() > 1 || (types & mask_of(ConstraintType::particle_collision)) != 0) types |= surface_mask;
   const bool has_seams = island.tiles.size() > island.actors.size();
   const auto wanted = [&](const Pass& pass) {
@@ -150,6 +153,7 @@ void finish_island(const StepContext& context, Island& island, ColliderWorld& co
   }
   for (Sewing* sewing : island.sewings) sewing->finish_step(context);
   if (!island.bodies.empty()) island.group.finish(context, colliders, team);
+  if (island.is_chained) island.chain->finish(context);
   for (Attachment* pin : island.pins) pin->finish_step(context);
   for (Actor* actor : island.actors) {
     if (actor->strand) finish_strand(context, *actor);

@@ -4,8 +4,10 @@
 #include <algorithm>
 
 #include "floor.h"
+#include "folder.h"
 #include "report.h"
 #include "strand_engine.h"
+#include "supple/io.h"
 #include "supple/surface.h"
 
 namespace supple::bench {
@@ -120,6 +122,19 @@ void bench_tonne(Report& report) {
 #ifdef SUPPLE_HAS_JOLT
   report.at_least("speed over Jolt's", runs[1].step_ms / runs[0].step_ms, 20, "x");
 #endif
+
+  Report::heading("The tower crane of the samples lifts, luffs and slews for ten seconds");
+  const Scene crane = must(load_scene(project_root / "samples/tower_crane.yaml"));
+  Solver solver = must(Solver::create(wakeful()));
+  const SceneHandles handles = must(add_scene(solver, crane));
+  std::vector<double> times(600);
+  for (double& time : times) {
+    must(play_script(solver, crane, handles, solver.time(), solver.time() + 1.0 / 60));
+    time = milliseconds([&] { solver.step(); });
+  }
+  Report::figure("its step", median(times), "ms");
+  Report::figure("its worst step", std::ranges::max(times), "ms");
+  report.at_most("over the tonne's", median(times) / runs[0].step_ms, 3, "x");
 
   Report::heading("One chain of 10 cm segments swings 100 kg: the cost of a step for each segment");
   std::array costs = {1e9, 1e9};

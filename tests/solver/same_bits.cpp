@@ -54,7 +54,7 @@ TEST_CASE("Fluids have the same bits on every instruction set and thread count",
 // A change to the arithmetic changes these. A change of compiler or CPU must not.
 TEST_CASE("The bits are those of every other machine", "[cpu][threads]") {
   CHECK(hash_of({busy_settings(false)}) == 0xee93239de1adb521ULL);
-  CHECK(hash_of({busy_settings(true)}) == 0x14ca16aed2f4e201ULL);
+  CHECK(hash_of({busy_settings(true)}) == 0xef1950b0348b427dULL);
   CHECK(hash_of({busy_settings(false)}, add_every_fluid) == 0x027e51821ac8a4e7ULL);
   CHECK(hash_of({busy_settings(true)}, add_every_fluid) == 0xbb20122bf18e5df3ULL);
 }

@@ -22,6 +22,8 @@ struct BodyProperties {
   /// It cannot move along, or turn about, each of the world's axes that is not zero here.
   Vec3 lock_position;
   Vec3 lock_rotation;
+  /// Its drag coefficient in the air and the wind, on the area that it turns to the flow: 0.47 for a ball.
+  float drag = 0;
 };
 
 struct BodyDefinition {
