@@ -90,10 +90,10 @@ Screw Mirror::settle(const StepContext& context, const Body& body, Quat axes, co
                      const Tally& tally) {
   const FrameSpan& frame = context.frame;
   const Screw own = forces(context, body);
-  const Screw correction = drift_in(context);
+  const Screw nudge = drift_in(context);
   const float unsimulated = frame.seconds - tally.seconds;
-  const Screw was_ahead = std::exchange(ahead_, (velocity - correction) * frame.lag_after);
-  const Screw late = velocity - (tally.moved + ahead_ - was_ahead + correction * unsimulated) * (1 / frame.seconds);
+  const Screw was_ahead = std::exchange(ahead_, (velocity - nudge) * frame.lag_after);
+  const Screw late = velocity - (tally.moved + ahead_ - was_ahead + nudge * unsimulated) * (1 / frame.seconds);
   const bool touched = tally.change != Screw{};
   const float lead_reached = lead_at_start(context) - unsimulated;
   lead_ = touched ? lead_time(context) : lead_reached;
@@ -107,7 +107,7 @@ Screw Mirror::settle(const StepContext& context, const Body& body, Quat axes, co
   mending_ = std::max(mending_ - frame.seconds, frame.seconds);
   drift = {};
   const Screw ahead = owed_ + lead;
-  return velocity - correction - Screw{ahead.linear, body.inverse_inertia(axes) * ahead.angular};
+  return velocity - nudge - Screw{ahead.linear, body.inverse_inertia(axes) * ahead.angular};
 }
 
 void Mirror::wait(const StepContext& context, Body& body) {
