@@ -46,6 +46,35 @@ Status put_on(Solver& solver, World& world, ActorId actor, const std::array<Pose
   return solver.set_vehicle(actor, vehicle);
 }
 
+// What a figure tells its garments in a frame.
+struct Posing {
+  std::array<Pose, 2> roots;  // Its last two.
+  Pose next;
+  std::span<const Transform> joints;
+  std::optional<Vehicle> vehicle;
+  bool tells_vehicle;  // It has one, or has just stepped off.
+  bool strides;        // It has moved, and not by a teleport.
+  bool forces_teleport;
+};
+
+Status pose_garment(Solver& solver, World& world, ActorId actor, const Posing& posing) {
+  if (posing.tells_vehicle) SUPPLE_TRY(solver.set_vehicle(actor, posing.vehicle));
+  const Actor& garment = *world.actors.find(actor);
+  if (garment.skin && !garment.state.resting) {
+    if (posing.strides && !follows_skin(garment))
+      SUPPLE_TRY(put_on(solver, world, actor, posing.roots, posing.joints, posing.vehicle));
+    if (posing.forces_teleport && garment.skin->posed) SUPPLE_TRY(carry_to_pose(solver, world, actor, posing.next));
+  }
+  return solver.pose_skin(actor, posing.next, posing.joints);
+}
+
+Status check_vehicle(const std::optional<Vehicle>& vehicle) {
+  if (!vehicle) return {};
+  SUPPLE_TRY(validate(vehicle->pose));
+  SUPPLE_TRY(validate(exposure_field, vehicle->exposure));
+  return validate(vehicle->last_pose.value_or(Pose{}));
+}
+
 }  // namespace
 
 Result<Figure> Figure::add(Solver& solver, std::span<const JointCapsule> capsules, const ColliderDefinition& like,
@@ -78,9 +107,7 @@ Status Figure::pose(Solver& solver, const Pose& root, std::span<const Transform>
                     const std::optional<Vehicle>& vehicle) {
   const FloatMode mode;
   SUPPLE_TRY(validate(root));
-  if (vehicle) SUPPLE_TRY(validate(vehicle->pose));
-  if (vehicle) SUPPLE_TRY(validate(exposure_field, vehicle->exposure));
-  if (vehicle && vehicle->last_pose) SUPPLE_TRY(validate(*vehicle->last_pose));
+  SUPPLE_TRY(check_vehicle(vehicle));
   std::size_t needed = 0;
   for (const Memory::Limb& limb : memory_.limbs) needed = std::max(needed, std::size_t{limb.joint} + 1);
   SUPPLE_TRY(check_joints(joints, needed));
@@ -119,16 +146,11 @@ Status Figure::pose(Solver& solver, const Pose& root, std::span<const Transform>
     if (from) world.leaps.push_back({{{}, memory_.colliders[i]}, stride, memory_.stride_seconds});
     SUPPLE_TRY(solver.move_collider(memory_.colliders[i], wanted));
   }
+  const Posing posing = {memory_.roots,     next, joints, carrier, vehicle || last_vehicle, !from && last != next,
+                         forced.has_value()};
   Status status;
   for (const ActorId actor : memory_.worn) {
-    if (vehicle || last_vehicle) SUPPLE_TRY(solver.set_vehicle(actor, carrier));
-    const Actor& garment = *world.actors.find(actor);
-    const bool is_new = garment.skin && !follows_skin(garment) && !garment.state.resting;
-    if (is_new && !first && !from && last != next && status)
-      status = put_on(solver, world, actor, memory_.roots, joints, carrier);
-    if (forced && garment.skin && garment.skin->posed && !garment.state.resting)
-      SUPPLE_TRY(carry_to_pose(solver, world, actor, next));
-    if (Status posed = solver.pose_skin(actor, next, joints); status) status = std::move(posed);
+    if (Status posed = pose_garment(solver, world, actor, posing); status) status = std::move(posed);
   }
   memory_.roots = {last, next};
   return status;

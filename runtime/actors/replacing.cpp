@@ -159,6 +159,34 @@ void regrip(const World& world, Attachment& attachment, Slots slots) {
   attachment.grip();
 }
 
+// The new slots of each of an actor's attachments, and of both sides of each of its stitches.
+struct Holds {
+  std::vector<Slots> pinned;
+  std::vector<std::array<Slots, 2>> sewn;
+};
+
+Result<Holds> holds_after(const Actor& actor, const CookedData& data, const Likeness& heir_of) {
+  Holds holds;
+  for (const Attachment* attachment : actor.attachments) {
+    Result<Slots> slots = attachment->state.broken ? Slots() : heir_of.selection(attachment->group, attachment->slots);
+    SUPPLE_TRY(slots);
+    if (attachment->slides && !slots->empty()) SUPPLE_TRY(check_eyelet(data.type, *slots, data.size()));
+    holds.pinned.push_back(*std::move(slots));
+  }
+  for (const Sewing* sewing : actor.sewings) {
+    auto& sides = holds.sewn.emplace_back(std::array{sewing->slots_on(0), sewing->slots_on(1)});
+    for (std::size_t side = 0; side < 2; ++side) {
+      if (sewing->actors[side] != &actor) continue;
+      Result<Slots> slots = heir_of.selection(sewing->groups[side], sides[side]);
+      SUPPLE_TRY(slots);
+      sides[side] = *std::move(slots);
+    }
+    if (sewing->actors[0] == sewing->actors[1] && sides[0] == sides[1] && sides[0].size() == 1)
+      return invalid("a stitch would join a particle to itself", "stitches");
+  }
+  return holds;
+}
+
 Status replace_fluid(World& world, Actor& actor, const Cooked& cooked) {
   if (actor.fluid == nullptr || cooked.type() != ActorType::fluid)
     return invalid("only a fluid can take the place of a fluid", "type");
@@ -192,25 +220,9 @@ Status Solver::replace(ActorId actor, const Cooked& cooked, const Pose& pose, bo
   state_->catch_up(*found);
   const Cooked old_form = found->cooked;
   const Likeness heir_of(old_form.data(), data);
-  std::vector<Slots> pinned;
-  for (const Attachment* attachment : found->attachments) {
-    Result<Slots> slots = attachment->state.broken ? Slots() : heir_of.selection(attachment->group, attachment->slots);
-    SUPPLE_TRY(slots);
-    if (attachment->slides && !slots->empty()) SUPPLE_TRY(check_eyelet(data.type, *slots, data.size()));
-    pinned.push_back(*std::move(slots));
-  }
-  std::vector<std::array<Slots, 2>> sewn;
-  for (const Sewing* sewing : found->sewings) {
-    auto& sides = sewn.emplace_back(std::array{sewing->slots_on(0), sewing->slots_on(1)});
-    for (std::size_t side = 0; side < 2; ++side) {
-      if (sewing->actors[side] != found) continue;
-      Result<Slots> slots = heir_of.selection(sewing->groups[side], sides[side]);
-      SUPPLE_TRY(slots);
-      sides[side] = *std::move(slots);
-    }
-    if (sewing->actors[0] == sewing->actors[1] && sides[0] == sides[1] && sides[0].size() == 1)
-      return invalid("a stitch would join a particle to itself", "stitches");
-  }
+  Result<Holds> holds = holds_after(*found, data, heir_of);
+  SUPPLE_TRY(holds);
+  auto& [pinned, sewn] = *holds;
 
   Actor next(cooked, {pose, {}, found->filter});
   next.set_properties(properties);

@@ -5,6 +5,17 @@
 #include "world_state.h"
 
 namespace supple::plugin {
+namespace {
+
+void follow(const Component& prefab, double seconds, Component& member) {
+  member.object = prefab.object;
+  member.offset.position += widen(member.glide) * seconds;
+  if (member.twirl == Vec3{}) return;
+  const auto degrees = static_cast<float>(std::fmod(double{length(member.twirl)} * seconds, 360));
+  member.offset.rotation = normalized(Quat::about(member.twirl, degrees) * member.offset.rotation);
+}
+
+}  // namespace
 
 Result<World> World::create(const Module& module, WorldDefinition definition) {
   const AllocationScope scope(module.hooks().allocator);
@@ -47,15 +58,8 @@ Status World::set_backend(std::shared_ptr<Backend> backend) {
 
 Status World::State::place(Component& component) {
   const FloatMode mode;
-  if (const Component* prefab = component.follows ? components.find(component.prefab) : nullptr) {
-    component.object = prefab->object;
-    Pose& offset = component.offset;
-    offset.position += widen(component.glide) * frame_seconds;
-    if (component.twirl != Vec3{}) {
-      const auto degrees = static_cast<float>(std::fmod(double{length(component.twirl)} * frame_seconds, 360));
-      offset.rotation = normalized(Quat::about(component.twirl, degrees) * offset.rotation);
-    }
-  }
+  if (const Component* prefab = component.follows ? components.find(component.prefab) : nullptr)
+    follow(*prefab, frame_seconds, component);
   const Pose pose = component.pose();
   const bool moved = pose != component.placed;
   switch (component.role) {

@@ -46,7 +46,7 @@ class BodySlots {
   /// Moves and turns it, and leaves its velocity alone.
   void displace(std::uint32_t slot, const Screw& by);
   /// Moves it for an actor during a substep, and gives it the velocity of that move.
-  void shove(Body& body, const Screw& move, float substep);
+  void shove(Body& body, const Screw& wanted, float substep);
 
   std::vector<BodyMotion> motions;
   std::vector<BodyTraits> traits;

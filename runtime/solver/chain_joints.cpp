@@ -174,8 +174,15 @@ void ChainJoints::set_springs(const StepContext& context, const Link& link, std:
   }
   if (row.value < row.low || row.value > row.high) row.stop = sign_of(row.value - row.low);
 
-  if (is_locked || !joint.has_motor_on(index) || settings.motor->max_force == 0) return;
+  if (!is_locked && joint.has_motor_on(index) && settings.motor->max_force > 0)
+    set_motor(context, settings, index, motion, inertia, row);
+}
+
+void ChainJoints::set_motor(const StepContext& context, const JointSettings& settings, std::size_t index,
+                            const Motion& motion, double inertia, Row& row) {
   const Motor& motor = *settings.motor;
+  const bool is_linear = index < Joint::twist_row;
+  const double h = context.substep;
   const double unit = is_linear ? 1 : radians_per_degree;
   const bool is_swing = index > Joint::twist_row;
   const double target = is_swing ? 0 : double{motor.target.value_or(0)} * unit;
@@ -191,7 +198,8 @@ void ChainJoints::set_springs(const StepContext& context, const Link& link, std:
   const double most =
       std::min(speed != 0 ? std::abs(speed) : 1e15, std::sqrt(std::abs(way) * motion.response * row.strength));
   double goal = motor.target ? std::clamp(way * servo_gain, -most, most) : is_swing ? 0 : speed;
-  if (compliance == 0) goal = std::clamp(goal, row.low - motion.start, row.high - motion.start);
+  if ((is_linear ? settings.compliance : settings.angular_compliance) == 0)
+    goal = std::clamp(goal, row.low - motion.start, row.high - motion.start);
   row.drive = {rigid_ratio * inertia, rigid_ratio * inertia * (motion.moved - goal)};
 }
 

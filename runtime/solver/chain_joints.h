@@ -66,6 +66,8 @@ class ChainJoints {
                                                       ChainNodes& nodes);
   static void set_springs(const StepContext& context, const Link& link, std::size_t index, const Motion& motion,
                           Row& row);
+  static void set_motor(const StepContext& context, const JointSettings& settings, std::size_t index,
+                        const Motion& motion, double inertia, Row& row);
 
   std::vector<Link> links_;
 };
