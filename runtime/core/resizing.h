@@ -1,6 +1,8 @@
 // A uniform scale about the origin, with or without a mirror across X.
 #pragma once
 
+#include <utility>
+
 #include "supple/transform.h"
 
 namespace supple {
@@ -31,7 +33,9 @@ struct Resizing {
   Pose pose(const Pose& pose) const { return {point(pose.position), rotation(pose.rotation)}; }
   template <class Box>
   Box box(const Box& box) const {
-    return {lower(point(box.min), point(box.max)), upper(point(box.min), point(box.max))};
+    Box sized = {point(box.min), point(box.max)};
+    if (mirrors) std::swap(sized.min.x, sized.max.x);
+    return sized;
   }
   /// The matrix that does to resized points what this one does to the first.
   Transform matrix(const Transform& m) const {

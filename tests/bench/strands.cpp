@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "floor.h"
-#include "folder.h"
 #include "report.h"
 #include "strand_engine.h"
 #include "supple/io.h"
@@ -124,7 +123,7 @@ void bench_tonne(Report& report) {
 #endif
 
   Report::heading("The tower crane of the samples lifts, luffs and slews for ten seconds");
-  const Scene crane = must(load_scene(project_root / "samples/tower_crane.yaml"));
+  const Scene crane = must(load_scene(SUPPLE_ROOT "/samples/tower_crane.yaml"));
   Solver solver = must(Solver::create(wakeful()));
   const SceneHandles handles = must(add_scene(solver, crane));
   std::vector<double> times(600);

@@ -3,7 +3,7 @@
 
 #include "detail.h"
 #include "form.h"
-#include "program.h"
+#include "pace.h"
 #include "scenery.h"
 
 namespace supple::gpu {
