@@ -42,6 +42,15 @@ void warn_of_blow_up(std::string_view kind, const std::string& name) {
              name);
 }
 
+void warn_of(const Faults& faults) {
+  if (faults.energy_gains != 0)
+    fmt::print(stderr, "supple: warning: something gained energy that nothing gave it, {} times\n",
+               faults.energy_gains);
+  if (faults.missed_contacts != 0)
+    fmt::print(stderr, "supple: warning: something sped up too suddenly for all its contacts to be found, {} times\n",
+               faults.missed_contacts);
+}
+
 // How many steps each actor has taken on the CPU, for each reason.
 class Fallbacks {
  public:
@@ -114,6 +123,7 @@ Status Simulation::run(int frames, const std::function<Status(int)>& at_frame) {
     }
   }
   fallbacks.print(scene, frames);
+  warn_of(solver.faults());
   for (std::size_t i = 0; i < handles.actors.size(); ++i) {
     if (solver.actor_state(handles.actors[i])->recoveries == 0) continue;
     warn_of_blow_up("actor", scene.actors[i].name);

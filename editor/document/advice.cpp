@@ -130,6 +130,9 @@ void advise_on_actor(const Studio& studio, std::size_t index, std::vector<Advice
 
 void advise_on_scene(const Studio& studio, std::vector<Advice>& list) {
   const Scene& scene = *studio.preview.build()->scene;
+  if (studio.preview.solver().faults().energy_gains != 0)
+    list.push_back({Level::warning,
+                    "Something gained energy that nothing gave it. More substeps, or less relaxation, should help."});
   const auto is_loose = [](const Scene::Actor& actor) { return actor.attachments.empty(); };
   if (scene.bodies.empty() && scene.characters.empty() && !scene.actors.empty() &&
       std::ranges::all_of(scene.actors, is_loose) && scene.settings.gravity != Vec3{}) {

@@ -50,6 +50,8 @@ double Solver::lag() const { return state_->unspent_time; }
 double Solver::time() const { return state_->time(); }
 std::span<const ActorId> Solver::recovered() const { return state_->recovered; }
 
+Faults Solver::faults() const { return state_->faults; }
+
 std::uint64_t Solver::hash() const {
   read_back();
   return state_->hash();

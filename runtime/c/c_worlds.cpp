@@ -168,6 +168,17 @@ supple_status supple_world_get_frame_time(supple_world world, double* simulated,
   });
 }
 
+supple_status supple_world_get_faults(supple_world world, uint64_t* energy_gains, uint64_t* missed_contacts,
+                                      supple_dvec3* place) {
+  return in_world(world, {}, [&](const InWorld& w) {
+    const Faults faults = w.reading().faults();
+    if (energy_gains != nullptr) *energy_gains = faults.energy_gains;
+    if (missed_contacts != nullptr) *missed_contacts = faults.missed_contacts;
+    if (place != nullptr) *place = out_in(w.space, faults.place);
+    return Outcome();
+  });
+}
+
 supple_status supple_world_set_budget(supple_world world, float milliseconds) {
   return in_world(world, {}, [&](const InWorld& w) { return w.world.set_budget(unless_zero(milliseconds)); });
 }

@@ -58,7 +58,7 @@ struct Bundle {
 
   int substeps;
   float substep;
-  Vec3 gravity;
+  std::array<Float4, block_lanes> accelerations;
   ActorUniforms uniforms;
   const TetherSet* tethers;
   std::span<const Block<Bend>> bends;
@@ -143,7 +143,7 @@ void integrate_bundled(const Bundle& bundle, const BundleArrays<R> arrays) {
   const R step(bundle.substep);
   const R per_step(1 / bundle.substep);
   const R decay(bundle.uniforms.decay);
-  const V3<R> fall = splat<R>(bundle.gravity * bundle.substep);
+  const V3<R> fall = Lanes<R>::load(bundle.accelerations.data()).xyz * step;
   const Aerodynamic::Uniforms air = bundle.uniforms.aerodynamic.value_or(Aerodynamic::Uniforms{});
   for (std::size_t slot = 0, count = bundle.particle_count; slot < count; ++slot) {
     const V4<R> position = arrays.positions[slot];

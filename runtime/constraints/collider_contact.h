@@ -58,6 +58,8 @@ struct Push {
   float leverage = 1;
   Body* body = nullptr;
   float friction = 0;
+  float static_friction = 0;
+  bool stuck = false;  ///< Friction has left it no slip.
 };
 
 inline constexpr float escaping = 0;
@@ -80,6 +82,7 @@ struct ContactSweep {
   std::vector<Push>* pushes;
   /// Where bodies are near, any other collider leaves its normal here at what it pushes, with one plus its friction.
   Float4* supports;
+  Float4* support_moves;  ///< And how far it carries that particle in the substep.
 
   Affine to_shape;    ///< At the start of the substep.
   Affine from_shape;  ///< Directions only, at its end.
@@ -181,12 +184,14 @@ HWY_INLINE void note_pushes(const ContactSweep& sweep, std::uint32_t slot, std::
   Float4 places[block_lanes];
   const V3<R> change = p.allowed - p.wanted;
   Lanes<R>::store({change - p.kick, max(dot(p.kick, normal), R(0))}, moves);
-  Lanes<R>::store({normal, R(0)}, normals);
+  const V3<R> slip = p.allowed - normal * dot(p.allowed, normal);
+  Lanes<R>::store({normal, dot(slip, slip) - dot(p.wanted, p.wanted) * R(1e-8F)}, normals);
   Lanes<R>::store({p.now.xyz + change, R(0)}, places);
   for (std::uint32_t lane = 0; lane < Lanes<R>::count; ++lane) {
     if ((lanes >> lane & 1) == 0) continue;
     sweep.pushes->push_back({slot + lane, moves[lane].xyz(), moves[lane].w, normals[lane].xyz(),
                              sweep.previous[slot + lane].xyz(), places[lane].xyz()});
+    sweep.pushes->back().stuck = normals[lane].w <= 0;
   }
 }
 
@@ -203,6 +208,8 @@ HWY_INLINE void commit(const ContactSweep& sweep, std::uint32_t slot, const Pass
     const V4<R> old = L::load(sweep.supports + slot);
     L::store({select(touches, normal, old.xyz), select(touches, R(1 + sweep.response.dynamic_friction), old.w)},
              sweep.supports + slot);
+    const V3<R> carried = p.now.xyz - L::load(sweep.previous + slot).xyz - p.wanted;
+    L::store({select(touches, carried, L::load(sweep.support_moves + slot).xyz), R(0)}, sweep.support_moves + slot);
   }
   if (sweep.sums != nullptr) {
     const V4<R> sum = L::load(sweep.sums + slot);

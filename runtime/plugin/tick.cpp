@@ -208,6 +208,15 @@ void World::State::report_step() {
                                     : "The " + components.describe(*component)) +
                   " stopped being finite, and was put back at rest");
   }
+  // A fault that lasts is logged each time that its count doubles.
+  const Faults faults = solver->faults();
+  const auto log_fault = [&](std::uint64_t Faults::*count, const char* what) {
+    if (faults.*count <= 2 * logged_faults.*count) return;
+    logged_faults.*count = faults.*count;
+    call_host(hooks.log, LogLevel::warning, what + (" (" + std::to_string(faults.*count) + " so far)"));
+  };
+  log_fault(&Faults::energy_gains, "Something gained energy that nothing gave it");
+  log_fault(&Faults::missed_contacts, "Something sped up too suddenly for all its contacts to be found");
   for (std::size_t part = 0; hooks.counter && part < step_part_names.size(); ++part)
     call_host(hooks.counter, step_part_names[part].data(),
               static_cast<double>(profile.nanoseconds[part].exchange(0)) / 1e6);

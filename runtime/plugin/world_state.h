@@ -93,6 +93,7 @@ struct World::State {
   DeferredException tick_failure;
   bool stepped = true;
   bool reported = true;
+  Faults logged_faults;
   std::uint64_t moment = 1;  ///< Rises whenever actors may have moved.
 };
 

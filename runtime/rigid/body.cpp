@@ -126,7 +126,7 @@ void Body::add_to(Hasher& hasher) const {
   hasher.add(std::uint64_t{recoveries} * 2 + (asleep ? 1 : 0));
   for (const Manifold& manifold : manifolds) {
     const auto& [friction, roll, twist, normal] = manifold.impulses;
-    hasher.add(friction);
+    hasher.add(with_w(friction, manifold.burden));
     hasher.add(with_w(roll, twist));
     hasher.add(Float4{normal[0], normal[1], normal[2], normal[3]});
   }

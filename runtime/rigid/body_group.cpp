@@ -211,6 +211,7 @@ void BodyGroup::finish(const StepContext& context, Body& body, ColliderWorld& co
   for (Manifold& manifold : body.manifolds) {
     contacts_.read(manifold);
     manifold.lane = {};
+    if (manifold.burden > 0 && (!coupled_ || !context.settings[chain].enabled)) manifold.burden = 0;
   }
   body.velocity = body.mirror ? body.mirror->finish(context, body, frame.rotation, velocity, moved) : velocity;
   body.frame = frame;

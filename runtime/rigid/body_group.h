@@ -24,9 +24,16 @@ class BodyGroup {
 
   /// Of a manifold that has a lane.
   ContactPoints points_of(const Manifold& manifold) { return contacts_.points_of(manifold, slots); }
+  /// From now on the caller solves it, and keeps its `burden` above zero until the step ends.
+  void hand_over(Manifold& manifold) {
+    manifold.burden = least_burden;
+    contacts_.drop(manifold);
+  }
   Body* partner_in(const Manifold& manifold) const {
     return manifold.partner != nullptr ? bodies_[manifold.partner->slot] : nullptr;
   }
+
+  static constexpr float least_burden = 1e-20F;
 
   BodySlots slots;
 

@@ -25,6 +25,10 @@ class BodySlots {
   BodyArrays arrays(float substep) { return {motions.data(), traits.data(), watches.data(), substep}; }
 
   Screw velocity(std::uint32_t slot) const { return {motions[slot].velocity.xyz(), motions[slot].spin.xyz()}; }
+  /// At the end of the last substep.
+  Screw last_velocity(std::uint32_t slot) const {
+    return {watches[slot].start_velocity.xyz(), watches[slot].start_spin.xyz()};
+  }
   /// Since the start of the step.
   Screw moved(std::uint32_t slot) const { return {motions[slot].move.xyz(), motions[slot].turn.xyz()}; }
   float swing(std::uint32_t slot) const { return traits[slot].inverse_inertia.w; }

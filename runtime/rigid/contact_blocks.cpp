@@ -86,6 +86,7 @@ void ContactBlocks::put(const BallContact& contact, BodySlots& slots) {
       1 / (a.velocity.w + b.velocity.w + a.spin.w * radius_a * radius_a + b.spin.w * radius_b * radius_b);
   block.impulse[lane] = manifold.impulses.normal[0];
   if (block.rolls) block.rare.roll_mass[lane] = 1 / (a.spin.w + b.spin.w);
+  if (manifold.burden > 0) drop(manifold);
 }
 
 void ContactBlocks::put(const PatchContact& contact, BodySlots& slots) {
@@ -136,6 +137,7 @@ void ContactBlocks::put(const PatchContact& contact, BodySlots& slots) {
     point.mass[lane] = used ? reciprocal(dot(row, response * row)) : 0;
     point.impulse[lane] = used ? manifold.impulses.normal[i] : 0;
   }
+  if (manifold.burden > 0) drop(manifold);
 }
 
 void ContactBlocks::read(Manifold& manifold) {
@@ -182,12 +184,16 @@ std::pair<Vec3, Vec3> ContactBlocks::impulse_of(const Manifold& manifold) {
 
 ContactPoints ContactBlocks::points_of(const Manifold& manifold, const BodySlots& slots) {
   ContactPoints found = {.count = manifold.count};
-  const auto add = [&](const ContactRows& rows, std::uint32_t lane, std::size_t i, Vec3 arm_a, Vec3 arm_b, float gap) {
+  const auto add = [&](const auto& rows, std::uint32_t lane, std::size_t i, Vec3 arm_a, Vec3 arm_b, float gap) {
     const std::uint32_t a = slot_of(rows.bodies.a[lane]);
     const std::uint32_t b = slot_of(rows.bodies.b[lane]);
     found.normal = lane_of(rows.normal, lane);
     found.material = {rows.dynamic_friction[lane], rows.static_friction[lane]};
+    found.material.rolling_friction = rows.rolls ? rows.rare.rolling_friction[lane] : 0;
+    found.spin = slots.velocity(a).angular - slots.velocity(b).angular;
+    found.last_spin = slots.last_velocity(a).angular - slots.last_velocity(b).angular;
     found.points[i] = {arm_a, slots.velocity(a).at(arm_a) - slots.velocity(b).at(arm_b),
+                       slots.last_velocity(a).at(arm_a) - slots.last_velocity(b).at(arm_b),
                        gap + dot(slots.moved(a).at(arm_a) - slots.moved(b).at(arm_b), found.normal)};
   };
   if (manifold.is_ball()) {

@@ -33,6 +33,7 @@ struct ContactPoints {
   struct Point {
     Vec3 arm;       ///< From the owner's centre of mass.
     Vec3 velocity;  ///< Of the owner over the other.
+    Vec3 last_velocity;
     float gap;
   };
 
@@ -40,6 +41,8 @@ struct ContactPoints {
 
   Vec3 normal;
   ContactMaterial material;  ///< Only its friction.
+  Vec3 spin;
+  Vec3 last_spin;
   std::uint32_t count;
   std::array<Point, 4> points;
 };

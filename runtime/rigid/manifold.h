@@ -39,6 +39,8 @@ struct Manifold {
   /// From the other to the owner: in the world for a ball, and otherwise in the other's shape.
   Vec3 normal;
   Impulses impulses;
+  /// Its load while the chain solves it in place of its lane, and otherwise zero, N.
+  float burden = 0;
 };
 
 /// The points of a manifold.

@@ -20,7 +20,8 @@ Status check_strand_state(const Actor& actor) {
   SUPPLE_NEED("a strand's frames", have_size(data.is_oriented() ? data.size() : 0, strand.orientations, strand.spins,
                                              strand.start.orientations));
   SUPPLE_NEED("a strand's tensions",
-              are_empty_or_have_size(data.size(), strand.tensions, strand.mean_tensions, strand.root_holds));
+              are_empty_or_have_size(data.size(), strand.tensions, strand.mean_tensions, strand.root_holds,
+                                     strand.last_velocities, strand.last_spins));
   for (const RunningWinch& winch : strand.winches) SUPPLE_TRY(check_running_winch(winch, actor));
   std::size_t heads = 0;
   for (std::uint32_t slot = 0; slot < data.size() && !data.is_oriented(); ++slot) {

@@ -70,8 +70,7 @@ struct Saved::Linking {
     actor.previous.resize(data.size());
     actor.start_velocities.resize(data.size());
     actor.motions.resize(data.tile_count());
-    actor.volume_sums.resize(data.pieces.empty() ? 0 : data.tile_count());
-    actor.inflations.resize(actor.volume_sums.size());
+
     for (TileContacts& tile : actor.contacts) tile.pushes.clear();
     if (actor.surface_contact) link(world, *actor.surface_contact);
   }

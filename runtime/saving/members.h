@@ -156,7 +156,7 @@ struct Saved {
   // Bodies.
 
   SUPPLE_PACKED(Manifold::Impulses, friction, roll, twist, normal);
-  SUPPLE_RECORD(Manifold, (other, part, other_part, footprint, count, normal, impulses), (), (partner, lane));
+  SUPPLE_RECORD(Manifold, (other, part, other_part, footprint, count, normal, impulses, burden), (), (partner, lane));
   SUPPLE_PACKED(Footprint::Point, place, height);
   SUPPLE_VALUE(Footprint, points, found_at, margin);
   SUPPLE_RECORD(Mirror,
@@ -241,7 +241,7 @@ struct Saved {
   SUPPLE_VALUE(RunningWinch, slot, wanted_speed, length, acceleration, max_force, speed, room_in, room_out, last_fed);
   SUPPLE_PACKED(Grip::Key, slot, feature, other, member, part);
   SUPPLE_PACKED(Grip, key, load, slip);
-  SUPPLE_VALUE(StrandMotion, orientations, spins, tensions, grips, winches);
+  SUPPLE_VALUE(StrandMotion, orientations, spins, tensions, grips, winches, last_velocities, last_spins);
   SUPPLE_PACKED(Strand::Head, slot, frame);
   SUPPLE_HEIR(Strand, StrandMotion, (heads, start, reshaping, late, root_holds, mean_tensions),
               (start_links, first_node, predicted, frozen, multipliers));
@@ -271,7 +271,8 @@ struct Saved {
                 (id, holds, has_let_go),
                 (stamp, island, listed_at, masked_radii, sits_out, types, tension_scratch, previous, start_velocities,
                  motions, accelerations, air, plates, normals, frozen, distance_multipliers, bend_multipliers, supports,
-                 touches, anchors, tether_multipliers, volume_sums, inflations, own_data_));
+                 support_moves, claims, touches, anchors, tether_multipliers, piece_sums, inflations, own_data_,
+                 bearer_velocity));
   SUPPLE_VALUE(AttachmentState, broken, force);
   SUPPLE_RECORD(Attachment,
                 (actor, slots, exact, compliance, slides, jammed, flow, collider, body, exempt, state, pose, target,
@@ -310,8 +311,8 @@ struct Saved {
                 (actors, skinned, attachments, sewings, zones, colliders, bodies, fluids, finder, log, recovered,
                  unspent_time, drawn_share, last_frame, leaps, settings_, time_, last_step_),
                 (),
-                (kernels, team, overlaps, profile, backend, offload, paces_, lone_, benched_, zones_stale_, zone_index_,
-                 stride_, tended_stale_, tended_, large_, small_, groups_, scratch_));
+                (kernels, team, overlaps, faults, profile, backend, offload, paces_, lone_, benched_, zones_stale_,
+                 zone_index_, stride_, tended_stale_, tended_, large_, small_, groups_, scratch_));
 
   /// How many values each enumeration has. They are stored as numbers, so new ones go at the end.
   template <class Enum>

@@ -74,10 +74,7 @@ Actor::Actor(const Cooked& source, const ActorDefinition& definition)
   starts = positions;
   bounds = bounds_of(positions);
   for (const auto& piece : data().pieces) pieces.push_back({piece.rest_volume, 0, piece.rest_volume});
-  if (!pieces.empty()) {
-    volume_sums.resize(data().tile_count());
-    inflations.resize(data().tile_count());
-  }
+
   if (data().type == ActorType::softbody) {
     const std::vector<Float4> turns(data().size(), as_float4(pose.rotation));
     softbody = std::make_unique<Softbody>(Softbody{turns, turns, data().start_pose.empty()});
@@ -255,6 +252,8 @@ void Actor::recover() {
   if (strand) {
     std::ranges::fill(strand->spins, Float4{});
     std::ranges::fill(strand->tensions, 0.0F);
+    strand->last_velocities.clear();
+    strand->last_spins.clear();
     weigh();
   }
   touches.clear();

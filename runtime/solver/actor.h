@@ -75,6 +75,10 @@ struct Actor {
   Vec3 mean_velocity() const;
   /// The share of the solver's wind that it feels.
   float exposure() const { return frame ? wind_scale * frame->exposure : wind_scale; }
+  /// Gravity, and the part of damping that does not depend on a particle's velocity.
+  Vec3 acceleration(const StepContext& context) const {
+    return context.settings.gravity + bearer_velocity * ((1 - uniforms.decay) / context.substep);
+  }
   /// Whether it stands still, because the game has paused it or because it is resting.
   bool is_halted() const { return skin ? skin->paused_by_game : state.paused; }
   /// Of all its tiles in the step that has run and is not yet finished. Nothing if it blew up.
@@ -116,6 +120,7 @@ struct Actor {
   std::vector<Sewing*> sewings;
   TypeMask types = 0;  ///< The constraint types that it takes part in during this step.
   ActorUniforms uniforms;
+  Vec3 bearer_velocity;  ///< Damping draws its particles' velocities towards this.
   // Each is null for an actor that is not one, or has none.
   std::unique_ptr<Strand> strand;
   std::unique_ptr<Softbody> softbody;
@@ -165,8 +170,11 @@ struct Actor {
 
   std::vector<TileContacts> contacts;  ///< By tile.
   std::vector<Float4> kicks;
-  std::vector<Float4> supports;  ///< As `ContactSweep` has them.
-                                 /// The slots that do not meet a collider that it is attached to.
+  // Among bodies. The first two are as `ContactSweep` has them, and `Coupling` marks particles in the third.
+  std::vector<Float4> supports;
+  std::vector<Float4> support_moves;
+  std::vector<std::uint32_t> claims;
+  /// The slots that do not meet a collider that it is attached to.
   struct Exemption {
     static constexpr float untouchable = -1e9F;  ///< The radius that kernels are given for them.
     static std::uint64_t key_for(ColliderId id) { return std::uint64_t{id.index} << 32 | id.generation; }
@@ -196,8 +204,8 @@ struct Actor {
     double start_target = 0;
   };
   std::vector<Piece> pieces;
-  std::vector<VolumeSums> volume_sums;  ///< By tile.
-  std::vector<float> inflations;        ///< By tile.
+  std::vector<PieceSums> piece_sums;  ///< By tile.
+  std::vector<Inflation> inflations;  ///< By tile.
 
  private:
   friend struct Saved;

@@ -4,8 +4,10 @@
 
 #include "attachment.h"
 #include "collider_passes.h"
+#include "damping.h"
 #include "exemptions.h"
 #include "feeding.h"
+#include "inflation.h"
 #include "strand_passes.h"
 #include "tether_set.h"
 #include "weather.h"
@@ -58,6 +60,8 @@ void prepare_contacts(const StepContext& context, Actor& actor, bool collides, b
   if (!collides && actor.kicks.empty()) return;
   size_if(collides, actor.kicks, actor.data().size());
   size_if(collides && among_bodies, actor.supports, actor.data().size());
+  actor.support_moves.resize(actor.supports.size());
+  actor.claims.resize(actor.supports.size());
   for (std::uint32_t tile = 0; tile < actor.data().tile_count(); ++tile) {
     if (collides) {
       find_colliders(context, actor, tile);
@@ -75,6 +79,7 @@ void set_uniforms(const StepContext& context, Actor& actor) {
   const Constraints& has = actor.constraints();
   ActorUniforms& uniforms = actor.uniforms = {};
   uniforms.decay = decay(actor.properties.material.damping * context.substep);
+  actor.bearer_velocity = bearer_velocity_of(context, actor);
   if (uses(ConstraintType::aerodynamic)) {
     const ConstraintSettings& solve = context.settings[ConstraintType::aerodynamic];
     const float scale =
@@ -131,10 +136,11 @@ class PassRunner {
       case Operation::freeze_for_shapes: return kernels_.copy(positions(), actor_.frozen.data(), range_);
       case Operation::shape_matching: return match_shapes(context_, actor_, patch_);
       case Operation::skin: return limit_to_skin(context_, actor_, range_, pass_.substep);
-      case Operation::sum_volume: return sum_tile_volume();
-      case Operation::solve_volume: return solve_volume();
+      case Operation::sum_volume: return sum_piece(context_, actor_, tile_);
+      case Operation::solve_volume: return solve_pieces(context_, actor_, pass_.iteration);
       case Operation::inflate:
-        return kernels_.apply(Inflate{positions(), actor_.normals.data(), actor_.inflations[tile_]}, range_);
+        return kernels_.apply(
+            Inflate{positions(), actor_.previous.data(), actor_.normals.data(), actor_.inflations[tile_]}, range_);
       case Operation::pin: return pin();
       case Operation::contact: return touch_colliders(context_, actor_, tile_, pass_.substep, true);
       case Operation::contact_again: return touch_colliders_again();
@@ -175,7 +181,7 @@ class PassRunner {
             actor_.previous.data(),
             actor_.velocities.data(),
             data_or_null(actor_.accelerations),
-            context_.settings.gravity,
+            actor_.acceleration(context_),
             actor_.uniforms.decay,
             context_.substep};
   }
@@ -247,35 +253,6 @@ class PassRunner {
                          batch.opens_colour.empty() ? nullptr : batch.opens_colour.data() + batch.patch_starts[patch_],
                          next ? &*next : nullptr};
     kernels_.project<Type>(batch.patch(patch_), sweep, uniforms);
-  }
-
-  void sum_tile_volume() { actor_.volume_sums[tile_] = sum_volume(positions(), actor_.normals.data(), range_); }
-
-  void solve_volume() {
-    const VolumeSettings& volume = *actor_.constraints().volume;
-    const double compliance = context_.per_substep(volume.compliance);
-    for (std::size_t i = 0; i < actor_.pieces.size(); ++i) {
-      const CookedData::Piece& shape = data_.pieces[i];
-      Actor::Piece& piece = actor_.pieces[i];
-      if (pass_.iteration.first) {
-        const double most = shape.rest_area * inflation_speed * double{context_.substep};
-        piece.target =
-            std::clamp(shape.rest_volume * double{volume.pressure}, piece.target - most, piece.target + most);
-        piece.multiplier = 0;
-      }
-      VolumeSums sums;
-      for (std::uint32_t tile = shape.first_tile; tile < shape.end_tile; ++tile) {
-        sums = {sums.volume + actor_.volume_sums[tile].volume, sums.weight + actor_.volume_sums[tile].weight};
-      }
-      const double residual = sums.volume - piece.target + compliance * piece.multiplier;
-      const double change =
-          sums.weight > 1e-25 && !shape.torn
-              ? -residual * double{settings(ConstraintType::volume).relaxation} / (sums.weight + compliance)
-              : 0;
-      piece.multiplier += change;
-      std::fill(&actor_.inflations[shape.first_tile], actor_.inflations.data() + shape.end_tile,
-                static_cast<float>(change / 6));
-    }
   }
 
   void pin() {
@@ -354,6 +331,7 @@ void prepare_actor(const StepContext& context, Actor& actor, bool among_bodies) 
   if (collides && material.collision == ContactForm::surface) types |= surface_mask;
   actor.types = types;
   set_uniforms(context, actor);
+  if ((types & mask_of(volume)) != 0) prepare_pieces(context, actor);
   if (actor.strand) prepare_strand(context, actor, types);
 }
 

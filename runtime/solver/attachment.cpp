@@ -148,6 +148,12 @@ float Attachment::travel() const {
   return furthest;
 }
 
+Vec3 Attachment::velocity(const StepContext& context) const {
+  if (pose == target || offsets_.empty()) return {};
+  const Pose next = blend(pose, target, context.progress_to(late || collider));
+  return (place(0, next) - place(0, pose)) / context.step;
+}
+
 void Attachment::begin_step(const StepContext& context) {
   flow = 0;
   forget_pull();

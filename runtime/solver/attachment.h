@@ -49,6 +49,8 @@ struct Attachment {
   void aim_at(const Pose& frame);
   /// The furthest that a particle has to go to reach the target.
   float travel() const;
+  /// Of its first particle's place, in the step that is being taken.
+  Vec3 velocity(const StepContext& context) const;
 
   /// Takes the place of a step while its actor is paused: the frame moves on alone.
   void coast(const StepContext& context);

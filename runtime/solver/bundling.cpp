@@ -66,7 +66,6 @@ Bundle bundle_of(const StepContext& context, std::span<Island* const> islands, B
                    .scratch = scratch.data(),
                    .substeps = context.settings.substeps,
                    .substep = context.substep,
-                   .gravity = context.settings.gravity,
                    .uniforms = first.uniforms,
                    .tethers = &first.tethers(),
                    .bends = first.data().bend.blocks,
@@ -77,6 +76,7 @@ Bundle bundle_of(const StepContext& context, std::span<Island* const> islands, B
     Actor& actor = *islands[std::min(lane, islands.size() - 1)]->actors[0];
     bundle.positions[lane] = actor.positions.data();
     bundle.velocities[lane] = actor.velocities.data();
+    bundle.accelerations[lane] = with_w(actor.acceleration(context), 0);
     bundle.plates[lane] = actor.plates.data();
     bundle.air[lane] = actor.air.data();
     bundle.motions[lane] = actor.motions.data();

@@ -27,6 +27,7 @@ void Chain::begin(const StepContext& context, const Island& island) {
   nodes_.number(strands_, island.sewings);
   machines_.find(context, island, strands_);
   joints_.begin(context, machines_.joints);
+  burdens_.begin(context, island.bodies);
   contacts_.begin();
 }
 
@@ -35,6 +36,7 @@ void Chain::run(const StepContext& context, Island& island, int substep) {
   segments_.load(context, strands_, nodes_);
   ties_.load(context, island, substep, nodes_);
   contacts_.find(context, strands_, substep, nodes_);
+  burdens_.load(island.group, nodes_);
   // Contacts between bodies cost as the cube of a heap's size, so only those nearest to the strands bring theirs.
   const std::size_t most_in_contact = nodes_.bodies().size() + most_bystanders;
   joints_.load(context, substep, nodes_);
@@ -44,7 +46,8 @@ void Chain::run(const StepContext& context, Island& island, int substep) {
     Body& body = *nodes_.bodies()[i];
     using enum ChainContacts::Partners;
     const auto partners = i >= most_in_contact ? fixed : nodes_.bodies().size() < most_bodies ? any : in_the_chain;
-    contacts_.find_for_body(context, island.group, body, partners, strands_.empty() ? nullptr : strands_[0], nodes_);
+    contacts_.find_for_body(context, island.group, burdens_, body, partners, strands_.empty() ? nullptr : strands_[0],
+                            nodes_);
   }
   contacts_.recall(context);
   const int fewest = context.settings[ConstraintType::chain].iterations;
@@ -75,6 +78,12 @@ void Chain::run(const StepContext& context, Island& island, int substep) {
   ties_.store();
   joints_.store(context, nodes_);
   contacts_.store(context, strands_, nodes_.origin);
+  contacts_.note_burdens(context, island.group, burdens_);
+}
+
+void Chain::finish(const StepContext& context, const Island& island) const {
+  joints_.finish(context);
+  Burdens::finish(context, island.bodies);
 }
 
 }  // namespace supple

@@ -1,7 +1,8 @@
-// The chain constraint: an island's ropes and rods, whatever is tied to them, and joints that bear far heavier
-// bodies, solved together and directly.
+// The chain constraint: an island's ropes and rods, whatever is tied to them, and the joints and contacts that
+// bear far heavier bodies, solved together and directly.
 #pragma once
 
+#include "burdens.h"
 #include "chain_contacts.h"
 #include "chain_joints.h"
 #include "chain_ties.h"
@@ -9,7 +10,7 @@
 
 namespace supple {
 
-/// It takes implicit Euler's step for all of them by Newton's method, in doubles, with one sparse factoring for each
+/// It takes an implicit step for all of them by Newton's method, in doubles, with one sparse factoring for each
 /// iteration. It keeps only working memory; what one substep passes to the next is in the strands.
 class Chain {
  public:
@@ -18,7 +19,7 @@ class Chain {
   /// Those that it leaves to the bodies' own passes in this step.
   std::span<Joint* const> other_joints() const { return machines_.other_joints; }
   void run(const StepContext& context, Island& island, int substep);
-  void finish(const StepContext& context) const { joints_.finish(context); }
+  void finish(const StepContext& context, const Island& island) const;
 
  private:
   std::vector<Actor*> strands_;
@@ -28,6 +29,7 @@ class Chain {
   ChainTies ties_;
   Machines machines_;
   ChainJoints joints_;
+  Burdens burdens_;
   ChainContacts contacts_;
 };
 

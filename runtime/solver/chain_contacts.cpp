@@ -26,13 +26,18 @@ void ChainContacts::recall(const StepContext& context) {
     const std::vector<Grip>& grips = grips_of(contact.actor);
     const auto grip = std::ranges::lower_bound(grips, contact.key, {}, &Grip::key);
     const bool known = grip != grips.end() && grip->key == contact.key;
-    contact.pressed = known || contact.first_gap + dot(contact.normal, contact.tie.first) < 0;
-    contact.load = known ? double{grip->load * context.substep * context.substep} : 0;
-    contact.slip = known ? double{grip->slip} : length(across(contact.tie.first, contact.normal));
+    if (known) {
+      contact.load = grip->load * context.substep * context.substep;
+      contact.slip = grip->slip;
+    } else if (contact.load == 0) {
+      contact.slip = length(across(contact.tie.first, contact.normal));
+    }
+    contact.pressed = known || contact.load > 0 || contact.first_gap + dot(contact.normal, contact.tie.first) < 0;
   }
 }
 
 void ChainContacts::add_to(ChainNodes& nodes) {
+  for (const auto& [tie, drag] : rolls_) nodes.add(tie, DMat3::diagonal({drag, drag, drag}), nodes.now(tie) * drag);
   for (Contact& contact : contacts_) {
     if (!contact.pressed) continue;
     const DVec3 move = nodes.now(contact.tie);

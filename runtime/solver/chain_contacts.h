@@ -4,6 +4,7 @@
 
 #include "body_group.h"
 #include "box_tree.h"
+#include "burdens.h"
 #include "chain_segments.h"
 
 namespace supple {
@@ -27,6 +28,7 @@ class ChainContacts {
     DVec3 point;  ///< About the chain's origin.
     /// If set, this takes the place of the strand, and `actor`, if there is one, only keeps the grip.
     Body* owner = nullptr;
+    Manifold* manifold = nullptr;
 
     bool pressed = false;
     double load = 0;
@@ -42,8 +44,9 @@ class ChainContacts {
   /// Whose contacts with a body count. With `any`, the bodies that it touches join the chain.
   enum class Partners { fixed, in_the_chain, any };
   /// In chain_bodies.cpp.
-  void find_for_body(const StepContext& context, BodyGroup& group, Body& body, Partners partners, Actor* keeper,
-                     ChainNodes& nodes);
+  void find_for_body(const StepContext& context, BodyGroup& group, Burdens& burdens, Body& body, Partners partners,
+                     Actor* keeper, ChainNodes& nodes);
+  void note_burdens(const StepContext& context, BodyGroup& group, Burdens& burdens) const;
   /// Starts each from what it carried in the last substep.
   void recall(const StepContext& context);
   void add_to(ChainNodes& nodes);
@@ -59,7 +62,13 @@ class ChainContacts {
     bool sewn;
   };
 
-  void add_manifold(const StepContext& context, Body& owner, Body* partner, const Manifold& manifold,
+  // Resists the rolling of a burden, as friction does its sliding.
+  struct Roll {
+    Tie tie;
+    double drag;
+  };
+
+  void add_manifold(const StepContext& context, Body& owner, Body* partner, Manifold& manifold,
                     const ContactPoints& points, Actor* keeper, ChainNodes& nodes);
   void list_segments(const StepContext& context, std::span<Actor* const> strands, DVec3 origin);
   void meet_segments(const StepContext& context, const Segment& a, const Segment& b, ChainNodes& nodes);
@@ -69,6 +78,7 @@ class ChainContacts {
 
   std::vector<Grip> own_grips_;  // For a chain with no strand. They last for a step.
   std::vector<Contact> contacts_;
+  std::vector<Roll> rolls_;
   std::vector<Segment> segments_;
   std::vector<std::uint8_t> sewn_;
   std::vector<Box> boxes_;

@@ -290,6 +290,7 @@ void ChainContacts::find_crossings(const StepContext& context, std::span<Actor* 
 
 void ChainContacts::find(const StepContext& context, std::span<Actor* const> strands, int substep, ChainNodes& nodes) {
   contacts_.clear();
+  rolls_.clear();
   for (Actor* actor : strands) {
     for (std::uint32_t tile = 0; tile < actor->contacts.size(); ++tile) {
       if (actor->contacts[tile].near.empty()) continue;

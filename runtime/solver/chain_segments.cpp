@@ -17,6 +17,24 @@ constexpr double excused_share = 0.85;
 // No more than this strain is undone in one, so a rope that has been dragged past its length does not snap back.
 constexpr double most_undone = 0.005;
 constexpr double kept_firmness = 0.5;
+// A segment that turns this far in a substep is half way to implicit Euler's step, rad.
+constexpr float wild_turn = 0.06F;
+
+// How far `b` is predicted to move from `a` in this substep, as far as it did so in the last too.
+Vec3 lasting_move(const std::vector<Float4>& now, const std::vector<Float4>& last, std::uint32_t a, std::uint32_t b,
+                  float substep, float size) {
+  const Vec3 velocity = (now[b] - now[a]).xyz();
+  const float squared = dot(velocity, velocity);
+  const float wildness = squared * (substep * substep) / (size * size * (wild_turn * wild_turn));
+  const float lasting = std::clamp(dot((last[b] - last[a]).xyz(), velocity), 0.0F, squared);
+  return velocity * (substep * lasting / (squared * (1 + wildness * wildness) + 1e-30F));
+}
+
+// What is rigid must not lag, or it would bounce.
+float stretch_lag(float move, double stretch) {
+  const auto most = static_cast<float>(std::abs(stretch) / 2);
+  return std::clamp(move, -most, most);
+}
 
 DVec3 place_of(const ChainNodes& nodes, std::uint32_t node) { return nodes.nodes[node].place + nodes.nodes[node].move; }
 
@@ -27,7 +45,7 @@ double turn_squared(DVec3 step, DVec3 direction, double per_length) {
 
 }  // namespace
 
-void ChainSegments::load_rope(const StepContext& context, const Actor& actor, ChainNodes& nodes) {
+void ChainSegments::load_rope(const StepContext& context, Actor& actor, ChainNodes& nodes) {
   const CookedData& data = actor.data();
   const std::optional<DistanceSettings>& distance = actor.constraints().distance;
   const double compliance = distance ? context.per_substep(distance->compliance.value_or(1 / distance->stiffness)) : 0;
@@ -38,6 +56,7 @@ void ChainSegments::load_rope(const StepContext& context, const Actor& actor, Ch
   const std::uint32_t first = actor.strand->first_node;
   const std::size_t first_bar = bars_.size();
   bars_.resize(first_bar + data.triangles.size());
+  std::vector<Float4>& last = actor.strand->last_velocities;
   Bar* bar = &bars_[first_bar];
   for (const auto [from, end, same] : data.triangles) {
     const Link& link = data.links[end];
@@ -49,9 +68,15 @@ void ChainSegments::load_rope(const StepContext& context, const Actor& actor, Ch
     const double give = distance ? compliance * double{stretch_factor(data, link)} : 0;
     bar->stiffness = distance ? stiffness_of(give, bar->mass) : rigid_ratio * bar->mass;
     bar->tension = double{actor.strand->tensions[end]} * squared;
-    const double size = length((actor.previous[end] - actor.previous[from]).xyz());
+    const Vec3 edge = (actor.previous[end] - actor.previous[from]).xyz();
+    const float size = length(edge);
+    const Vec3 direction = edge / (size + 1e-20F);
+    const Vec3 lag = lasting_move(actor.velocities, last, from, end, context.substep, link.length);
+    const float along = dot(lag, direction);
+    bar->lag = lag - direction * along;
     // The error that it came with, from a length that a winch may have changed since.
-    double error = size - double{link.length} - bar->tension * give;
+    double error = double{size - link.length - last[end].w} - bar->tension * give;
+    last[end].w = stretch_lag(along, bar->tension * give);
     for (const RunningWinch& winch : actor.strand->winches)
       error += winch.last_fed.first == end ? double{winch.last_fed.second} : 0;
     bar->excused = error;
@@ -71,6 +96,8 @@ void ChainSegments::load_rope(const StepContext& context, const Actor& actor, Ch
     }
     bars_[i].excused -= std::min((1 - excused_share) * error, most_undone * size);
   }
+  for (std::size_t i = 0; i < data.triangles.size(); ++i)
+    bars_[first_bar + i].excused += double{last[data.triangles[i][1]].w};
 }
 
 // The rope on both sides of an eyelet has one length, and so one tension.
@@ -97,7 +124,7 @@ void ChainSegments::join_at_eyelets(const Actor& actor, std::size_t first_bar, C
   }
 }
 
-void ChainSegments::load_rod(const Actor& actor, const ChainNodes& nodes) {
+void ChainSegments::load_rod(const StepContext& context, const Actor& actor, const ChainNodes& nodes) {
   const CookedData& data = actor.data();
   const Strand& strand = *actor.strand;
   const RodElement::Uniforms& u = *actor.uniforms.rod;
@@ -116,21 +143,25 @@ void ChainSegments::load_rod(const Actor& actor, const ChainNodes& nodes) {
                       stiffness_of(along * double{u.shear}, mass) * double{u.stretch_share},
                       stiffness_of(about * double{u.bend}, inertia) * double{u.bend_share},
                       stiffness_of(about * double{u.twist}, inertia) * double{u.bend_share},
-                      double{strand.tensions[end]}});
+                      double{strand.tensions[end]} * double{context.substep} * double{context.substep}});
+    Beam& beam = beams_.back();
+    beam.lag = lasting_move(actor.velocities, strand.last_velocities, from, end, context.substep, link.length);
+    beam.bend_lag = lasting_move(strand.spins, strand.last_spins, from, end, context.substep, 1);
+    beam.stretch_lag = stretch_lag(dot(beam.lag, (actor.previous[end] - actor.previous[from]).xyz()) / link.length,
+                                   beam.tension / (beam.stretch + 1e-30));
   }
 }
 
 void ChainSegments::load(const StepContext& context, std::span<Actor* const> strands, ChainNodes& nodes) {
   bars_.clear();
   beams_.clear();
-  for (const Actor* actor : strands) {
+  for (Actor* actor : strands) {
     if (actor->data().is_oriented()) {
-      load_rod(*actor, nodes);
+      load_rod(context, *actor, nodes);
     } else {
       load_rope(context, *actor, nodes);
     }
   }
-  for (Beam& beam : beams_) beam.tension *= double{context.substep} * double{context.substep};
   first_iteration_ = true;
 }
 
@@ -163,13 +194,13 @@ void ChainSegments::add_beam(Beam& beam, ChainNodes& nodes) {
       DMat3::of({first.x + second.x, first.y + second.y, first.z + second.z, first.w + second.w + 1e-20F});
   const DVec3 edge = mean * widen(beam.edge);
   beam.axis = normalized(edge);
-  beam.apart = place_of(nodes, beam.ends[1]) - place_of(nodes, beam.ends[0]);
-  beam.error = beam.apart - edge;
+  const DVec3 apart = place_of(nodes, beam.ends[1]) - place_of(nodes, beam.ends[0]);
+  beam.error = apart - edge - beam.axis * double{beam.stretch_lag};
 
   const DMat3 along = stiffness_about(beam.axis, beam.stretch, beam.shear);
   const DMat3 pulled = along + stiffness_about(beam.axis, 0, std::max(beam.tension, 0.0) / length(edge));
   const DVec3 pull = along * beam.error;
-  const DVec3 arm = beam.apart / 2;
+  const DVec3 arm = beam.arm = (apart - widen(beam.lag)) / 2;
   const auto crossed = [&](const DMat3& m) {
     return DMat3{{cross(m.columns[0], arm), cross(m.columns[1], arm), cross(m.columns[2], arm)}};
   };
@@ -178,10 +209,11 @@ void ChainSegments::add_beam(Beam& beam, ChainNodes& nodes) {
 
   const Quat between = second * first.inverse();
   const DMat3 about = stiffness_about(beam.axis, beam.twist, beam.bend);
-  const DVec3 bending = about * (DVec3{between.x, between.y, between.z} * 2 - mean * widen(beam.turn));
+  const DVec3 bending =
+      about * (DVec3{between.x, between.y, between.z} * 2 - mean * widen(beam.turn) - widen(beam.bend_lag));
   // Its force resists the turning of its frames too. That counts only once it is sheared or stretched out of shape.
   const double misshape = std::min(length(beam.error) / length(edge), 1.0);
-  const DMat3 steadying = DMat3::diagonal(DVec3{1, 1, 1} * (length(pull) * length(beam.apart) * misshape));
+  const DMat3 steadying = DMat3::diagonal(DVec3{1, 1, 1} * (length(pull) * length(apart) * misshape));
   BlockSystem& system = nodes.system;
   for (std::size_t end = 0; end < 2; ++end) {
     const double side = end == 0 ? 1 : -1;
@@ -200,7 +232,7 @@ void ChainSegments::add_to(ChainNodes& nodes) {
     const double squared = dot(apart, apart) + 1e-30;
     bar.length = std::sqrt(squared);
     bar.per_length = bar.length * (1 / squared);
-    bar.direction = apart * bar.per_length;
+    bar.direction = (apart - widen(bar.lag)) * bar.per_length;
   }
   for (Bar& bar : bars_) {
     const double size = bar.length;
@@ -250,7 +282,7 @@ void ChainSegments::review(ChainNodes& nodes, Verdict& verdict) {
     verdict.turn_squared = std::max({verdict.turn_squared, turn_squared(step, beam.axis, 1 / double{length(beam.edge)}),
                                      dot(turns[0], turns[0]), dot(turns[1], turns[1])});
     const DVec3 pull = stiffness_about(beam.axis, beam.stretch, beam.shear) *
-                       (beam.error + step + cross(beam.apart / 2, turns[0] + turns[1]));
+                       (beam.error + step + cross(beam.arm, turns[0] + turns[1]));
     beam.tension = dot(pull, beam.axis);
     beam.force = length(pull);
     verdict.force = std::max(verdict.force, beam.force);
@@ -268,6 +300,9 @@ void ChainSegments::store(const StepContext& context, std::span<Actor* const> st
   for (Actor* actor : strands) {
     Strand& strand = *actor->strand;
     const bool oriented = actor->data().is_oriented();
+    strand.last_spins = strand.spins;
+    for (std::size_t slot = 0; slot < actor->velocities.size(); ++slot)
+      strand.last_velocities[slot].set_xyz(actor->velocities[slot].xyz());
     for (const auto [from, end, same] : actor->data().triangles) {
       strand.tensions[end] = in_newtons(oriented ? beam->tension : (bar++)->tension);
       strand.mean_tensions[end] += (oriented ? in_newtons((beam++)->force) : strand.tensions[end]) * share;

@@ -19,6 +19,10 @@ struct Verdict {
 
 /// Each is a stiff spring. Its tension also resists its turning, by the geometric stiffness T / l (Tournier et al.
 /// 2015), without which a heavy load shakes light particles apart.
+///
+/// Forces are those of the start of the substep, plus the stiffness times the correction. That is Newmark's step with
+/// β = 1, which is of second order and has no damping. Motion that has not lasted for two substeps is left to implicit
+/// Euler, which takes the energy out of shocks and of what is too quick to follow.
 class ChainSegments {
  public:
   void load(const StepContext& context, std::span<Actor* const> strands, ChainNodes& nodes);
@@ -44,6 +48,7 @@ class ChainSegments {
     /// The number of bars from here on that eyelets join into one, or zero if an earlier bar has counted this.
     /// The first has the stiffness of them all.
     std::uint32_t run;
+    Vec3 lag;  ///< Across it: how far back from its predicted turn its force takes its direction.
     // In this iteration.
     DVec3 direction;
     double length;
@@ -62,14 +67,18 @@ class ChainSegments {
     double twist;
     double tension;
     double force;
+    /// How far back from the prediction its forces are taken: in `apart`, in length and in bend.
+    Vec3 lag;
+    float stretch_lag;
+    Vec3 bend_lag;
     // In this iteration.
-    DVec3 apart;
+    DVec3 arm;
     DVec3 axis;
     DVec3 error;
   };
 
-  void load_rope(const StepContext& context, const Actor& actor, ChainNodes& nodes);
-  void load_rod(const Actor& actor, const ChainNodes& nodes);
+  void load_rope(const StepContext& context, Actor& actor, ChainNodes& nodes);
+  void load_rod(const StepContext& context, const Actor& actor, const ChainNodes& nodes);
   void join_at_eyelets(const Actor& actor, std::size_t first_bar, ChainNodes& nodes);
   static void add_run(std::span<const Bar> run, ChainNodes& nodes);
   static void add_beam(Beam& beam, ChainNodes& nodes);

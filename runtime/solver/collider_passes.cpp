@@ -135,6 +135,7 @@ class TileSweep {
     for (Push& push : std::span(contacts_.pushes).subspan(first)) {
       push.body = &body;
       push.friction = sweep.response.dynamic_friction;
+      push.static_friction = sweep.response.static_friction;
       longest = std::max(longest, length(push.move) + push.escape);
       pushed_ = true;
     }
@@ -148,6 +149,7 @@ class TileSweep {
     sweep.sums = parallel ? actor_.frozen.data() : nullptr;
     sweep.tally = actor_.report_contacts ? &near.tally : nullptr;
     sweep.supports = actor_.supports.empty() ? nullptr : actor_.supports.data();
+    sweep.support_moves = actor_.support_moves.data();
     return sweep;
   }
 

@@ -1,7 +1,5 @@
 #include "coupling.h"
 
-#include <numeric>
-
 #include "island.h"
 #include "linear_system.h"
 
@@ -12,8 +10,15 @@ namespace {
 constexpr float pinching = -0.7F;
 // Of an overlap with a prop, the share that becomes the body's velocity in a substep.
 constexpr float prop_escape = 0.2F;
-constexpr int prop_rounds = 6;
 constexpr int blow_rounds = 4;
+// A particle's claim is this if it is a prop, one more than the index of its last blow, or zero.
+constexpr std::uint32_t pinched = no_index;
+
+Vec3 across(Vec3 v, Vec3 normal) { return v - normal * dot(v, normal); }
+
+Vec3 arm_of(const Actor& actor, const Push& push) {
+  return narrow(actor.origin + widen(push.point) - push.body->seen.to_world(narrow(push.body->mass_frame.position)));
+}
 
 }  // namespace
 
@@ -38,38 +43,96 @@ void Coupling::show_bodies(const Island& island) {
     body->seen = std::exchange(body->next, body->shape_pose(island.group.slots.frame(*body)));
 }
 
-void Coupling::add(Actor& actor, const Push& push) {
-  Body& body = *push.body;
-  Tally& tally = tallies_[body.slot];
-  if (!std::exchange(tally.touched, true)) touched_.push_back(&body);
+Prop::Side Coupling::side_of(const Actor& actor, const Push& push) {
+  const Body& body = *push.body;
   const DVec3 point = actor.origin + widen(push.point);
-  const DVec3 arm = point - body.seen.to_world(narrow(body.mass_frame.position));
-  Float4& position = actor.positions[push.slot];
-  const Float4 support = actor.supports[push.slot];
-  const bool held = position.w == 0;
-  const float undone = dot(push.left_at - position.xyz(), push.normal) * push.leverage;
-  if (held || (support.w > 0 && undone > 0 && dot(support.xyz(), push.normal) < pinching)) {
-    // Friction under the body's weight is far more than a particle's own, so the body does not drag what it pinches.
-    const Vec3 drag = push.move - push.normal * dot(push.move, push.normal);
-    const float dragged = dot((position - actor.previous[push.slot]).xyz(), drag) / (dot(drag, drag) + 1e-30F);
-    if (!held) position.set_xyz(position.xyz() - drag * std::clamp(dragged, 0.0F, 1.0F));
-    const Vec3 carried = narrow(body.next.to_world(body.seen.to_local(point)) - point);
-    const float depth = dot(push.move, push.normal) * push.leverage + push.escape * prop_escape;
-    props_.push_back({&actor, &body, narrow(arm), push.normal, carried - (position - actor.previous[push.slot]).xyz(),
-                      held ? depth : std::min(depth, undone),
-                      held ? push.friction : std::min(push.friction, support.w - 1)});
-    return;
-  }
-  const DVec3 impulse = widen(push.move) / double{position.w};
-  const DVec3 moment = cross(arm, impulse);
-  const double energy = dot(impulse, widen(push.move)) * double{push.leverage};
-  if (energy > 0)
-    blows_.push_back({&actor, &push, {impulse.x, impulse.y, impulse.z, moment.x, moment.y, moment.z}, energy});
+  return {&body, &tallies_[body.slot], arm_of(actor, push),
+          narrow(body.next.to_world(body.seen.to_local(point)) - point), push.friction};
 }
 
-// Each blow is a contact along its own direction. As the body gives way by x, the share of it that is still needed is
-// 1 + p · x / energy.
-bool Coupling::solve_blows(const BodySlots& slots, bool may_drop) {
+void Coupling::add_blow(Actor& actor, const Push& push, Vec3 move, bool stuck) {
+  if (dot(move, move) > 0) blows_.push_back({&actor, &push, arm_of(actor, push), move, move, stuck});
+}
+
+void Coupling::add_prop(Actor& actor, const Push& push, float undone) {
+  Float4& position = actor.positions[push.slot];
+  const bool held = position.w == 0;
+  // Friction under the body's weight is far more than under a particle's, and is found afresh.
+  const Vec3 drag = across(push.move, push.normal);
+  const Vec3 carried = actor.support_moves[push.slot].xyz();
+  const float dragged = dot((position - actor.previous[push.slot]).xyz() - carried, drag) / (dot(drag, drag) + 1e-30F);
+  if (!held) position.set_xyz(position.xyz() - drag * std::clamp(dragged, 0.0F, 1.0F));
+  const Vec3 own = (position - actor.previous[push.slot]).xyz();
+  const float depth = dot(push.move, push.normal) * push.leverage + push.escape * prop_escape;
+  const bool is_first = !held && std::exchange(actor.claims[push.slot], pinched) != pinched;
+  props_.push_back(
+      {{side_of(actor, push),
+        {.move = held ? own : carried, .friction = held ? push.friction : actor.supports[push.slot].w - 1}},
+       push.normal,
+       held ? depth : std::min(depth, undone),
+       own,
+       is_first ? position.w : 0});
+  pinches_.push_back({&actor, &push, nullptr});
+}
+
+// The second body has undone the first's push. What is left of the two is a blow.
+void Coupling::add_squeeze(Actor& actor, Blow& first, const Push& second) {
+  const Push& push = *first.push;
+  Float4& position = actor.positions[push.slot];
+  const Vec3 both = first.given + second.move;
+  position.set_xyz(position.xyz() - across(both, push.normal));
+  const float depth = std::min(dot(first.given, push.normal), -dot(second.move, push.normal));
+  props_.push_back({{side_of(actor, push), side_of(actor, second)},
+                    push.normal,
+                    depth + std::min(push.escape + second.escape, actor.radii[push.slot]) * prop_escape,
+                    (position - actor.previous[push.slot]).xyz(),
+                    position.w});
+  pinches_.push_back({&actor, &push, second.body});
+  actor.claims[push.slot] = pinched;
+  first.given = first.move = {};
+  const float left = dot(both, push.normal);
+  add_blow(actor, left > 0 ? push : second, push.normal * left, false);
+}
+
+void Coupling::add(Actor& actor, const Push& push) {
+  if (!std::exchange(tallies_[push.body->slot].touched, true)) touched_.push_back(push.body);
+  const Float4 position = actor.positions[push.slot];
+  const Float4 support = actor.supports[push.slot];
+  const float undone = dot(push.left_at - position.xyz(), push.normal) * push.leverage;
+  if (position.w == 0 || (support.w > 0 && undone > 0 && dot(support.xyz(), push.normal) < pinching))
+    return add_prop(actor, push, undone);
+  std::uint32_t& claim = actor.claims[push.slot];
+  const bool is_direct = push.leverage == 1 && claim != pinched;
+  if (is_direct && claim != 0) {
+    Blow& other = blows_[claim - 1];
+    if (other.push->body != push.body && dot(other.push->normal, push.normal) < pinching)
+      return add_squeeze(actor, other, push);
+  }
+  const std::size_t count = blows_.size();
+  add_blow(actor, push, push.move, push.stuck && claim == 0 && dot(push.move, push.normal) > 0);
+  if (is_direct && blows_.size() > count) claim = static_cast<std::uint32_t>(blows_.size());
+}
+
+void Coupling::enter(const Blow& blow) {
+  Tally& tally = tallies_[blow.push->body->slot];
+  const double mass = 1 / blow.actor->positions[blow.push->slot].w;
+  // A row along `way`, which asks for this much.
+  const auto add_row = [&](DVec3 way, double stiffness, double wanted) {
+    const DVec3 lever = cross(widen(blow.arm), way);
+    const std::array row = {way.x, way.y, way.z, lever.x, lever.y, lever.z};
+    for (std::size_t i = 0; i < 6; ++i) {
+      tally.solution[i] -= row[i] * wanted;
+      for (std::size_t j = 0; j <= i; ++j) tally.matrix[i][j] += row[i] * stiffness * row[j];
+    }
+  };
+  const DVec3 move = widen(blow.move);
+  if (!blow.stuck) return add_row(move, mass / (dot(move, move) * double{blow.push->leverage}), mass);
+  add_row({1, 0, 0}, mass, mass * move.x);
+  add_row({0, 1, 0}, mass, mass * move.y);
+  add_row({0, 0, 1}, mass, mass * move.z);
+}
+
+bool Coupling::solve_blows(const BodySlots& slots, bool may_change) {
   for (const Body* body : touched_) {
     Tally& tally = tallies_[body->slot];
     tally.matrix = {};
@@ -77,56 +140,36 @@ bool Coupling::solve_blows(const BodySlots& slots, bool may_drop) {
     body->add_mass_to(tally.matrix, slots.rotation(body->slot));
   }
   for (const Blow& blow : blows_) {
-    Tally& tally = tallies_[blow.push->body->slot];
-    for (std::size_t i = 0; blow.energy > 0 && i < 6; ++i) {
-      tally.solution[i] -= blow.impulse[i];
-      const double scaled = blow.impulse[i] / blow.energy;
-      for (std::size_t j = 0; j <= i; ++j) tally.matrix[i][j] += scaled * blow.impulse[j];
-    }
+    if (blow.move != Vec3{}) enter(blow);
   }
   for (const Body* body : touched_) {
     Tally& tally = tallies_[body->slot];
     const auto x = tally.solution = solve_symmetric(tally.matrix, tally.solution);
     tally.move = {narrow({x[0], x[1], x[2]}), narrow({x[3], x[4], x[5]})};
   }
-  bool all_push = true;
+  bool settled = true;
   for (Blow& blow : blows_) {
-    const auto& x = tallies_[blow.push->body->slot].solution;
-    blow.share =
-        blow.energy > 0
-            ? static_cast<float>(1 + std::inner_product(x.begin(), x.end(), blow.impulse.begin(), 0.0) / blow.energy)
-            : 0;
-    if (!(blow.share < -1e-4F) || !may_drop) continue;
-    blow.energy = 0;
-    all_push = false;
-  }
-  return all_push;
-}
-
-// Each prop is a contact with something that does not move.
-void Coupling::solve_props() {
-  for (int round = 0; round < prop_rounds; ++round) {
-    for (std::size_t i = 0; i < props_.size(); ++i) {
-      Prop& prop = props_[round % 2 == 0 ? i : props_.size() - 1 - i];
-      Tally& tally = tallies_[prop.body->slot];
-      const auto response = [&](Vec3 push) {
-        return prop.body->unlocked({push * prop.body->inverse_mass, tally.inverse_inertia * cross(prop.arm, push)});
-      };
-      const Screw retreat = response(-prop.normal);
-      if (!(dot(retreat.at(prop.arm), prop.normal) < 0)) continue;  // It is locked that way.
-      const float lack = prop.depth + dot(tally.move.at(prop.arm), prop.normal);
-      const float load = std::max(prop.load - lack / dot(retreat.at(prop.arm), prop.normal), 0.0F);
-      tally.move = tally.move + retreat * (load - std::exchange(prop.load, load));
-
-      Vec3 slip = prop.slip + tally.move.at(prop.arm);
-      slip -= prop.normal * dot(slip, prop.normal);
-      const Vec3 along = normalized(slip, perpendicular(prop.normal));
-      if (!(dot(response(along).at(prop.arm), along) > 0)) continue;
-      Vec3 grip = prop.grip - slip / dot(response(along).at(prop.arm), along);
-      grip = grip * std::min(load * prop.friction / (length(grip) + 1e-30F), 1.0F);
-      tally.move = tally.move + response(grip - std::exchange(prop.grip, grip));
+    blow.kept = {};
+    if (blow.move == Vec3{}) continue;
+    const Push& push = *blow.push;
+    const auto& x = tallies_[push.body->slot].solution;
+    const DVec3 move = widen(blow.move);
+    const DVec3 given_way = DVec3{x[0], x[1], x[2]} + cross(DVec3{x[3], x[4], x[5]}, widen(blow.arm));
+    blow.kept = narrow(blow.stuck ? move + given_way
+                                  : move * (1 + dot(move, given_way) / (dot(move, move) * double{push.leverage})));
+    if (!may_change) continue;
+    const Vec3 way = blow.stuck ? push.normal : blow.move;
+    const float load = dot(blow.kept, way);
+    const Vec3 friction = across(blow.kept, push.normal);
+    if (load < -1e-4F * dot(blow.move, way)) {
+      blow.move = {};
+      settled = false;
+    } else if (blow.stuck && length(friction) > load * push.static_friction + 1e-4F * length(blow.move)) {
+      blow.move = (push.normal + normalized(friction) * push.friction) * dot(blow.move, push.normal);
+      blow.stuck = settled = false;
     }
   }
+  return settled;
 }
 
 void Coupling::report(const StepContext& context, Actor& actor, Body& body, Vec3 on_actor, DVec3 point) {
@@ -135,6 +178,31 @@ void Coupling::report(const StepContext& context, Actor& actor, Body& body, Vec3
   if (!(weight > 0)) return;
   if (actor.report_contacts) note_touch(actor.touches, {{}, body.id}, impulse, point, weight);
   if (body.report_contacts) note_touch(body.touches, {actor.id}, -impulse, point, weight / double{context.substep});
+}
+
+void Coupling::move_particles(const StepContext& context, bool last) {
+  // A move that only velocity may see is taken from where the particle came from.
+  const auto move = [&](Actor& actor, std::uint32_t slot, Vec3 by) {
+    actor.claims[slot] = 0;
+    if (!is_finite(by)) return;
+    Float4& changed = last ? actor.previous[slot] : actor.positions[slot];
+    changed = changed + with_w(last ? -by : by, 0);
+  };
+  for (const Blow& blow : blows_) {
+    Actor& actor = *blow.actor;
+    const Push& push = *blow.push;
+    move(actor, push.slot, blow.kept - blow.given);
+    if (actor.report_contacts || push.body->report_contacts)
+      report(context, actor, *push.body, blow.kept / actor.positions[push.slot].w, actor.origin + widen(push.point));
+  }
+  for (std::size_t i = 0; i < props_.size(); ++i) {
+    const Prop& prop = props_[i];
+    const auto [actor, push, support] = pinches_[i];
+    move(*actor, push->slot, prop.drag());
+    const DVec3 point = actor->origin + widen(push->point);
+    report(context, *actor, *push->body, prop.normal * prop.load - prop.sides[0].grip, point);
+    if (support != nullptr) report(context, *actor, *support, prop.normal * -prop.load - prop.sides[1].grip, point);
+  }
 }
 
 bool Coupling::answer(const StepContext& context, Island& island, bool last) {
@@ -146,25 +214,8 @@ bool Coupling::answer(const StepContext& context, Island& island, bool last) {
   for (int round = 1; !solve_blows(slots, round < blow_rounds);) ++round;
   for (const Body* body : touched_)
     tallies_[body->slot].inverse_inertia = body->inverse_inertia(slots.rotation(body->slot));
-  solve_props();
-
-  for (const Blow& blow : blows_) {
-    Actor& actor = *blow.actor;
-    const Push& push = *blow.push;
-    if (!std::isfinite(blow.share)) continue;
-    // A move that velocity must not see is added to where the particle came from.
-    const Float4 excess = with_w(push.move * (1 - blow.share), 0);
-    Float4& changed = last ? actor.previous[push.slot] : actor.positions[push.slot];
-    changed = last ? changed + excess : changed - excess;
-    if (actor.report_contacts || push.body->report_contacts)
-      report(context, actor, *push.body, push.move * (blow.share / actor.positions[push.slot].w),
-             actor.origin + widen(push.point));
-  }
-  for (const Prop& prop : props_) {
-    if (prop.actor->report_contacts || prop.body->report_contacts)
-      report(context, *prop.actor, *prop.body, prop.normal * prop.load - prop.grip,
-             slots.frame(*prop.body).position + widen(prop.arm));
-  }
+  solve_props(props_);
+  move_particles(context, last);
   for (Body* body : touched_) {
     const Screw move = tallies_[body->slot].move;
     tallies_[body->slot].touched = false;
@@ -176,6 +227,7 @@ bool Coupling::answer(const StepContext& context, Island& island, bool last) {
   for (const auto [actor, tile] : island.tiles) actor->contacts[tile].pushes.clear();
   touched_.clear();
   props_.clear();
+  pinches_.clear();
   blows_.clear();
   return true;
 }

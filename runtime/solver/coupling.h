@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "body_group.h"
+#include "props.h"
 #include "tile_contacts.h"
 
 namespace supple {
@@ -31,45 +32,44 @@ class Coupling {
   bool answer(const StepContext& context, Island& island, bool last);
 
  private:
-  // A particle that cannot give way, because it is held or lies on something fixed.
-  struct Prop {
-    Actor* actor;
-    Body* body;
-    Vec3 arm;
-    Vec3 normal;
-    Vec3 slip;  // Of the body over it.
-    float depth;
-    float friction;
-    float load = 0;
-    Vec3 grip;
-  };
-  // One that can.
+  // A particle that can give way. One that friction holds is a mass on the body; any other is a contact along `move`.
   struct Blow {
     Actor* actor;
     const Push* push;
-    std::array<double, 6> impulse;  // Of the whole push on the particle, and its moment about the body's centre.
-    double energy;                  // That times the move of the contact.
-    float share = 1;
+    Vec3 arm;
+    Vec3 given;  // The move that it has had.
+    Vec3 move;   // What it would need if the body did not give way. Zero once it is left out.
+    bool stuck;
+    Vec3 kept;  // What it needs when the body has.
   };
-  struct Tally {
-    // For the body's move x: (M + Σ p pᵀ / energy) x = −Σ p, over its blows p.
+  struct Pinch {
+    Actor* actor;
+    const Push* push;
+    Body* support;
+  };
+  struct Tally : BodyAnswer {
+    // For the body's move x: (M + Σ Jᵀ K J) x = −Σ Jᵀ K move, over its blows.
     std::array<std::array<double, 6>, 6> matrix;
     std::array<double, 6> solution;
-    Screw move;
-    Mat3 inverse_inertia;
     bool touched = false;
   };
 
+  Prop::Side side_of(const Actor& actor, const Push& push);
   void add(Actor& actor, const Push& push);
-  /// Returns false if a blow would have to pull, and leaves that one out of the next call.
-  bool solve_blows(const BodySlots& slots, bool may_drop);
-  void solve_props();
+  void add_blow(Actor& actor, const Push& push, Vec3 move, bool stuck);
+  void add_prop(Actor& actor, const Push& push, float undone);
+  void add_squeeze(Actor& actor, Blow& first, const Push& second);
+  void enter(const Blow& blow);
+  /// Returns false if a blow would have to pull or to slip, and makes it do so in the next call.
+  bool solve_blows(const BodySlots& slots, bool may_change);
+  void move_particles(const StepContext& context, bool last);
   static void report(const StepContext& context, Actor& actor, Body& body, Vec3 on_actor, DVec3 point);
 
   std::vector<std::pair<Pose, Screw>> starts_;
   std::vector<Tally> tallies_;  // By slot.
   std::vector<Body*> touched_;
   std::vector<Prop> props_;
+  std::vector<Pinch> pinches_;  // One for each prop.
   std::vector<Blow> blows_;
 };
 

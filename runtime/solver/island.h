@@ -26,6 +26,9 @@ struct Island {
   /// About how many particles would take as long to step.
   std::size_t work() const { return particle_count + 16 * bodies.size(); }
 
+  /// Somewhere in it.
+  DVec3 place() const { return actors.empty() ? bodies[0]->frame.position : actors[0]->origin; }
+
   std::vector<Actor*> actors;  ///< Those that are not paused.
   std::vector<Sewing*> sewings;
   std::vector<Tile> tiles;
@@ -42,8 +45,9 @@ struct Island {
   Coupling coupling;
   std::vector<Pool*> pools;
   Wetting wetting;
-  bool overloaded = false;       ///< Its bodies have a weak link, which the chain must hold.
+  bool overloaded = false;       ///< Its bodies have a weak link or unequal masses, and may need the chain.
   bool is_chained = false;       ///< In this step.
+  bool gained_energy = false;    ///< In this step, from nothing.
   std::unique_ptr<Chain> chain;  ///< Made when it is first needed.
 };
 

@@ -175,7 +175,8 @@ void IslandFinder::spread(const StepContext& context, Body& body) {
 }
 
 Island& IslandFinder::island_for_flood(const StepContext& context) {
-  const bool overloaded = context.settings[ConstraintType::chain].enabled && has_weak_link(found_bodies_);
+  const bool overloaded = context.settings[ConstraintType::chain].enabled &&
+                          (has_weak_link(found_bodies_) || Burdens::may_arise(context, found_bodies_));
   const bool may_share = !overloaded && found_.empty() && found_pools_.empty() && found_bodies_.size() < full_island &&
                          std::ranges::all_of(found_bodies_, [](const Body* body) { return body->attachments.empty(); });
   if (may_share && open_island_ != no_index && islands_[open_island_].bodies.size() < full_island)
@@ -313,7 +314,7 @@ bool IslandFinder::body_strayed(const StepContext& context, const Body& body, co
   return strayed;
 }
 
-bool IslandFinder::catch_up(const StepContext& context, std::span<const Island> islands) {
+std::optional<DVec3> IslandFinder::catch_up(const StepContext& context, std::span<const Island> islands) {
   found_.clear();
   for (const Island& island : islands) {
     for (Actor* actor : island.actors) {
@@ -324,15 +325,18 @@ bool IslandFinder::catch_up(const StepContext& context, std::span<const Island> 
       found_.push_back(actor);
     }
   }
-  bool strayed = std::ranges::any_of(found_, [&](const Actor* actor) { return actor_strayed(context, *actor); });
+  std::optional<DVec3> stray;
+  for (const Actor* actor : found_) {
+    if (!stray && actor_strayed(context, *actor)) stray = actor->origin;
+  }
   for (const Island& island : islands) {
     for (std::uint32_t slot = 0; slot < island.bodies.size(); ++slot) {
       Body& body = *island.bodies[slot];
-      if (const auto passed = BodyWorld::overrun_of(body, slot, island.group.slots))
-        strayed = strayed || body_strayed(context, body, *passed);
+      const auto passed = BodyWorld::overrun_of(body, slot, island.group.slots);
+      if (passed && !stray && body_strayed(context, body, *passed)) stray = body.frame.position;
     }
   }
-  return strayed;
+  return stray;
 }
 
 }  // namespace supple

@@ -37,9 +37,9 @@ class IslandFinder {
   bool ran(const Actor& actor) const { return actor.stamp == stamp_ && !actor.state.paused; }
   bool ran(const Body& body) const { return body.stamp == stamp_; }
   std::uint64_t stamp() const { return stamp_; }
-  /// After the islands have run, for what went further than was foreseen. Returns whether any of it came near something
+  /// After the islands have run, for what went further than was foreseen. Returns where some of it came near a thing
   /// that it could not see. A new search would then foresee it.
-  bool catch_up(const StepContext& context, std::span<const Island> islands);
+  std::optional<DVec3> catch_up(const StepContext& context, std::span<const Island> islands);
 
  private:
   friend struct Saved;

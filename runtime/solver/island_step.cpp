@@ -5,6 +5,7 @@
 #include "actor_passes.h"
 #include "attachment.h"
 #include "collider_passes.h"
+#include "energy_audit.h"
 #include "feeding.h"
 #include "stopwatch.h"
 #include "strand_passes.h"
@@ -140,6 +141,7 @@ void run_program(const StepContext& context, std::span<const Pass> program, Isla
 
 void finish_island(const StepContext& context, Island& island, ColliderWorld& colliders, Team* team) {
   const Stopwatch watch(context.profile, StepPart::finishing);
+  island.gained_energy = has_gained_energy(context, island);
   const SolverSettings& settings = context.settings;
   for (Actor* actor : island.actors) {
     if (actor->report_contacts) collect_touches(context, *actor);
@@ -153,7 +155,7 @@ void finish_island(const StepContext& context, Island& island, ColliderWorld& co
   }
   for (Sewing* sewing : island.sewings) sewing->finish_step(context);
   if (!island.bodies.empty()) island.group.finish(context, colliders, team);
-  if (island.is_chained) island.chain->finish(context);
+  if (island.is_chained) island.chain->finish(context, island);
   for (Attachment* pin : island.pins) pin->finish_step(context);
   for (Actor* actor : island.actors) {
     if (actor->strand) finish_strand(context, *actor);

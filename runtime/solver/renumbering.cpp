@@ -44,7 +44,7 @@ void renumber_strand(const Actor& actor, std::span<const Source> sources, const 
   Strand& strand = *actor.strand;
   resample(strand.orientations, sources, turned_between);
   resample(strand.start.orientations, sources, turned_between);
-  resample(strand.spins, sources, between);
+  for (auto* array : {&strand.spins, &strand.last_velocities, &strand.last_spins}) resample(*array, sources, between);
   for (auto* array : {&strand.tensions, &strand.mean_tensions})
     resample(*array, sources, [](float /*before*/, float own, float /*share*/) { return own; });
   const auto follow = [&](std::uint32_t& slot) {

@@ -112,7 +112,7 @@ Stitch::Uniforms Sewing::uniforms(const StepContext& context, int substep) const
 }
 
 void Sewing::finish_step(const StepContext& context) {
-  if (!context.settings[ConstraintType::stitch].enabled || closed >= widest_gap_) return;
+  if (!context.settings[ConstraintType::stitch].enabled || is_closed()) return;
   closed += closing_speed_ * context.step;
   for (Actor* actor : actors) actor->wake();
 }

@@ -45,6 +45,7 @@ struct Sewing {
     }
   }
   /// Whether a chain solves it, in place of `project`.
+  bool is_closed() const { return closed >= widest_gap_; }
   bool is_chained() const { return actors[0]->is_chained() || actors[1]->is_chained(); }
   /// `heirs` gives the slots that each of the actor's old ones has become. The first keeps the stitch.
   void renumber(const Actor& actor, const Buckets<>& heirs);

@@ -76,11 +76,15 @@ void prepare_strand(const StepContext& context, Actor& actor, TypeMask types) {
   const CookedData& data = actor.data();
   if ((types & mask_of(chain)) != 0) {
     strand.tensions.resize(data.size());
+    strand.last_velocities.resize(data.size());
+    strand.last_spins.resize(strand.spins.size());
     strand.mean_tensions.assign(data.size(), 0);
   } else if (!strand.tensions.empty()) {
     strand.tensions.clear();
     strand.mean_tensions.clear();
     strand.grips.clear();
+    strand.last_velocities.clear();
+    strand.last_spins.clear();
   }
   if (!strand.empty() || !strand.start.empty()) strand.start = strand;
   if ((types & feed_mask) != 0) strand.start_links = actor.own_data().links;

@@ -52,6 +52,9 @@ struct StrandMotion {
   std::vector<float> tensions;
   std::vector<Grip> grips;
   std::vector<RunningWinch> winches;
+  /// With a chain: as they were predicted for the last substep. `w` of a velocity is its segment's lag in length.
+  std::vector<Float4> last_velocities;
+  std::vector<Float4> last_spins;
 };
 
 struct Strand : StrandMotion {

@@ -123,6 +123,13 @@ void World::finish_islands() {
   team.for_each(
       static_cast<std::uint32_t>(small_.size()),
       [&](std::uint32_t i, std::size_t /*member*/) { finish(*small_[i], nullptr); }, team.is_assembled());
+  for (const auto* list : {&large_, &small_}) {
+    for (const Island* island : *list) {
+      if (!island->gained_energy) continue;
+      ++faults.energy_gains;
+      faults.place = island->place();
+    }
+  }
 }
 
 void World::take_step() {
@@ -147,7 +154,13 @@ void World::take_step() {
     run_islands(context, own);
     bench_blown_up(own);
     const Stopwatch watch(profile, StepPart::broad_phase);
-    if (!finder.catch_up(context, own) || attempt == most_attempts) break;
+    const std::optional<DVec3> stray = finder.catch_up(context, own);
+    if (!stray) break;
+    if (attempt == most_attempts) {
+      ++faults.missed_contacts;
+      faults.place = *stray;
+      break;
+    }
     for (const Island& island : own) rewind_island(island);
   }
   finish_islands();

@@ -90,8 +90,9 @@ class World {
   std::shared_ptr<Backend> backend;
   std::unique_ptr<Offload> offload;  ///< Null without a back end.
   std::vector<ActorId> recovered;    ///< Since it was last cleared, in the order of their handles.
-  double unspent_time = 0;           ///< What `advance` has been given and has not yet stepped, s.
-  float drawn_share = 1;             ///< As in `DrawnTime`.
+  Faults faults;
+  double unspent_time = 0;  ///< What `advance` has been given and has not yet stepped, s.
+  float drawn_share = 1;    ///< As in `DrawnTime`.
   FrameTime last_frame;
   std::vector<Leap> leaps;
 

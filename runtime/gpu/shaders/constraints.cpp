@@ -207,23 +207,28 @@ void programs::tether(Shader& s) {
   });
 }
 
-// The sums are those of `sum_volume`, in floats.
+// As `solve_pieces`, in floats.
 void programs::inflate(Shader& s) {
   struct Job {
     Pointer<Float4> positions;
+    Pointer<Float4> previous;
+    Pointer<Float4> velocities;
     Pointer<Float4> normals;
-    Real size;
+    Real substep;
   };
   const Task<PieceRow> task(s);
-  Job job = {task[&PieceRow::positions], task[&PieceRow::normals]};
+  const Job job = {task[&PieceRow::positions], task[&PieceRow::previous], task[&PieceRow::velocities],
+                   task[&PieceRow::normals], task[&Arguments::h]};
   const Real multiplier = select(is_set(task[&Arguments::first]), Real(0), load(task[&PieceRow::multiplier]));
-  const Real3 own = variable(s, Real3{});
+  const Real3 pivot = job.previous[task[&PieceRow::pivot]].xyz;
+  std::array<Real3, PieceSums::term_count> totals;
+  for (Real3& total : totals) total = variable(s, Real3{});
   s.share(task.first, task.end, [&](const Index& slot) {
-    const Real4 position = job.positions[slot];
-    const Real3 normal = job.normals[slot].xyz;
-    add_to(own, {dot(position.xyz, normal), position.w * dot(normal, normal), 0});
+    const std::array own = Kernel<SumPiece>::terms<Real>(job, slot, pivot);
+    for (std::size_t i = 0; i < own.size(); ++i) add_to(totals[i], own[i]);
   });
-  const Real3 sums = reduce(s, "$ + $", {own, 0}).xyz;
+  for (Real3& total : totals) total = reduce(s, "$ + $", {total, 0}).xyz;
+  const Real3& sums = totals[PieceSums::scalars];
   const Real most = task[&PieceRow::pace] * to_real(task[&Arguments::substep] + 1);
   const Real target = cpu::clamp(task[&PieceRow::goal], task[&PieceRow::start] - most, task[&PieceRow::start] + most);
   const Real compliance = task[&PieceRow::compliance];
@@ -232,8 +237,16 @@ void programs::inflate(Shader& s) {
       weight > 1e-25F,
       (target - sums.x / 18 - compliance * multiplier) * task[&Arguments::relaxation] / (weight + compliance), Real(0));
   s.when(s.lane() == 0, [&] { store(multiplier + change, task[&PieceRow::multiplier]); });
-  job.size = change / 6;
-  s.share(task.first, task.end, [&](const Index& slot) { Kernel<Inflate>::apply<Real>(job, slot); });
+
+  const auto has = [&](Inflation::Freedom freedom) { return task[&PieceRow::freedom] == static_cast<Word>(freedom); };
+  const Real3& moment = totals[PieceSums::moment];
+  const Real3 c = select(has(Inflation::Freedom::loose), moment * (1 / max(sums.z, 1e-30F)), Real3{});
+  const Real3 turn = turn_for(totals[PieceSums::squares] - each_times(moment, c),
+                              totals[PieceSums::products] - Real3{moment.y * c.z, moment.z * c.x, moment.x * c.y},
+                              totals[PieceSums::torque] + totals[PieceSums::swirl] * (change / 6));
+  const Real3 back = select(has(Inflation::Freedom::clamped), Real3{}, turn * Real(-1));
+  s.share(task.first, task.end,
+          [&](const Index& slot) { Kernel<Inflate>::inflate<Real>(job, slot, change / 6, back, pivot + c); });
 }
 
 }  // namespace supple::gpu

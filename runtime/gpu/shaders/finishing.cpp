@@ -69,11 +69,7 @@ void programs::steady(Shader& s) {
       const Real3 arm = x - centre;
       return each_times(Real3{arm.y, arm.z, arm.x}, Real3{arm.z, arm.x, arm.y});
     });
-    // Scaled to about one, so that its determinant is not lost.
-    const Real scale = 1 / (sum_of(squares) + 1e-14F);
-    const cpu::Tensor<Real> inertia = {Real3{1.00001F, 1.00001F, 1.00001F} - squares * scale, products * -scale};
-    const cpu::Tensor<Real> adjugated = adjugate(inertia);
-    const auto solve = [&](const Real3& v) { return adjugated * v * (scale / determinant(inertia, adjugated)); };
+    const auto solve = [&](const Real3& v) { return turn_for(squares, products, v); };
     const Real3 spin = solve(momentum);
     const Real3 lost = solve(spin) * (dot(spin, momentum) * task[&Arguments::h] * task[&Arguments::step]);
     const Real share = length(lost) / (length(spin) + 1e-20F);

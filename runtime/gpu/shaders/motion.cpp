@@ -129,7 +129,7 @@ void programs::integrate(Shader& s) {
     s.when(is_set(task[&Arguments::substep]), [&] { assign(velocity, corrected_velocity(task, slot, velocity)); });
     s.when(task[&ActorRow::air].exists(), [&] { slow_by_air(task, slot, velocity); });
     s.when(position.w > 0, [&] {
-      assign(velocity, velocity * task[&ActorRow::decay] + task[&Arguments::gravity] * h);
+      assign(velocity, velocity * task[&ActorRow::decay] + task[&ActorRow::acceleration] * h);
       const Pointer<Float4> accelerations = task[&ActorRow::accelerations];
       s.when(accelerations.exists(), [&] { add_to(velocity, accelerations[slot].xyz * h); });
     });

@@ -58,6 +58,10 @@ struct ZoneRow {
 struct PieceRow {
   Address<Float4> positions;
   Address<Float4> normals;
+  Address<Float4> previous;
+  Address<Float4> velocities;
+  Word pivot;  ///< These two are as in `Inflation`.
+  Word freedom;
   Address<float> multiplier;
   float start;  ///< Its target at the start of the step...
   float goal;   ///< ...what that is going to...
@@ -271,6 +275,7 @@ struct ActorRow {
   Vec3 shift;               ///< By which its origin has moved since the last step.
   Word halted;              ///< It has slept since then.
   float decay;
+  Vec3 acceleration;
 
   Address<Float4> air;
   Address<Float4> plates;

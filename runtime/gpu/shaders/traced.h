@@ -200,6 +200,15 @@ struct Task {
   Index end;
 };
 
+/// I⁻¹ `momentum`, for the inertia with those sums of m (x², y², z²) and m (yz, zx, xy).
+inline Real3 turn_for(const Real3& squares, const Real3& products, const Real3& momentum) {
+  // Scaled to about one, so that its determinant is not lost.
+  const Real scale = 1 / (sum_of(squares) + 1e-14F);
+  const cpu::Tensor<Real> inertia = {Real3{1.00001F, 1.00001F, 1.00001F} - squares * scale, products * -scale};
+  const cpu::Tensor<Real> adjugated = adjugate(inertia);
+  return adjugated * momentum * (scale / determinant(inertia, adjugated));
+}
+
 }  // namespace supple::gpu
 
 template <>

@@ -87,6 +87,10 @@ void ResidentActor::describe_pieces(const Briefing& briefing, const ActorRow& ro
     if (shape.torn) continue;
     const PieceRow piece = {row.positions,
                             row.normals,
+                            row.previous,
+                            row.positions + 2 * count,
+                            actor.inflations[shape.first_tile].pivot,
+                            static_cast<Word>(actor.inflations[shape.first_tile].freedom),
                             multipliers + i,
                             static_cast<float>(actor.pieces[i].target),
                             static_cast<float>(shape.rest_volume) * settings.pressure,
@@ -202,6 +206,7 @@ Member ResidentActor::describe(const Briefing& briefing, const Island& island) {
   Member member = {.types = (actor.types & ~surface_mask) | is_actor | (actor.strand ? is_rope : is_sheet)};
   ActorRow row = begin_row(briefing, holds_.size() * words_of<Vec3>, member);
   row.decay = actor.uniforms.decay;
+  row.acceleration = actor.acceleration(briefing.context);
   row.is_strand = flag(actor.strand != nullptr);
   describe_weather(briefing, row);
   describe_constraints(briefing, row);

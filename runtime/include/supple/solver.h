@@ -117,6 +117,15 @@ struct ActorState {
   bool resting = false;  ///< It is not simulated, since it is culled or its `Detail` says so.
 };
 
+/// What a solver has seen go wrong since it was made. A sound scene keeps both counts at zero.
+struct Faults {
+  /// How often an island, in one step, gained energy that nothing gave it.
+  std::uint64_t energy_gains = 0;
+  /// How often a step was kept although something had outrun its search for neighbours in every try.
+  std::uint64_t missed_contacts = 0;
+  DVec3 place;  ///< Near the last of either.
+};
+
 /// Where an actor took its last step.
 struct Whereabouts {
   bool on_gpu = false;
@@ -208,6 +217,7 @@ class Solver {
   Result<Cooked> cooked(ActorId actor) const;
   /// The actors whose `recoveries` rose in the last `step` or `advance`, each once, in the order of their handles.
   std::span<const ActorId> recovered() const;
+  Faults faults() const;
   /// Adds to the velocity of every free particle.
   Status add_velocity(ActorId actor, Vec3 change);
   Result<Particle> particle(ActorId actor, std::uint32_t particle) const;

@@ -437,6 +437,9 @@ supple_status supple_actor_pose_bones(supple_world world, supple_actor actor, co
 supple_status supple_actor_get_bones(supple_world world, supple_actor actor, int moment, supple_pose* out,
                                      size_t capacity, size_t* count);
 supple_status supple_get_recovered(supple_world world, supple_actor* out, size_t capacity, size_t* count);
+/* As `Solver::faults`. Any of the three may be null. */
+supple_status supple_world_get_faults(supple_world world, uint64_t* energy_gains, uint64_t* missed_contacts,
+                                      supple_dvec3* place);
 
 /* ---- Strands, and cutting ---- */
 

@@ -1,0 +1,121 @@
+#include "burdens.h"
+
+#include <algorithm>
+
+namespace supple {
+namespace {
+
+constexpr float widest_tolerance = 5e-4F;  // m
+constexpr float tolerated_share = 0.02F;   // Of a body's thickness.
+constexpr float usual_gravity = 9.81F;
+// Slower than this, an overlap does not count as parting, m/s.
+constexpr float least_parting = 0.05F;
+// Contacts cost as the cube of their number in a heap.
+constexpr std::size_t most_burdens = 96;
+
+// A body of this inverse mass, or less, would sink into `body` by half of the tolerance.
+float crushing_weight(const StepContext& context, const Body& body) {
+  const float sag = std::max(length(context.settings.gravity), usual_gravity) * context.substep * context.substep;
+  return body.inverse_mass * 2 * sag / Burdens::tolerance_of(body, nullptr);
+}
+
+bool may_be_crushed(const StepContext& context, const Body& body) {
+  const float weight = crushing_weight(context, body);
+  return std::ranges::any_of(body.neighbours, [&](const Body* other) { return other->inverse_mass < weight; });
+}
+
+bool has_burden(const Body& body) {
+  return std::ranges::any_of(body.manifolds, [](const Manifold& manifold) { return manifold.burden > 0; });
+}
+
+// How far the bodies' own spring would give under a load in kg·m, over the tolerance.
+double overload_of(const Body& owner, const Body* partner, double load) {
+  const float weight = owner.inverse_mass + (partner != nullptr ? partner->inverse_mass : 0);
+  return load * double{weight / Burdens::tolerance_of(owner, partner)};
+}
+
+}  // namespace
+
+bool Burdens::may_arise(const StepContext& context, std::span<Body* const> bodies) {
+  if (bodies.size() < 2) return false;
+  float heaviest = 3e38F;
+  float crushing = 0;
+  for (const Body* body : bodies) {
+    heaviest = std::min(heaviest, body->inverse_mass);
+    crushing = std::max(crushing, crushing_weight(context, *body));
+  }
+  return heaviest < crushing && std::ranges::any_of(bodies, [&](const Body* body) {
+           return may_be_crushed(context, *body) || has_burden(*body);
+         });
+}
+
+float Burdens::tolerance_of(const Body& owner, const Body* partner) {
+  const float thickness = std::min(owner.thickness, partner != nullptr ? partner->thickness : 3e38F);
+  return std::clamp(thickness * tolerated_share, widest_tolerance / 5, widest_tolerance);
+}
+
+void Burdens::begin(const StepContext& context, std::span<Body* const> bodies) {
+  owners_.clear();
+  count_ = 0;
+  listed_.assign(bodies.size(), 0);
+  for (std::uint32_t slot = 0; slot < bodies.size(); ++slot) bodies[slot]->slot = slot;
+  for (const Body* body : bodies) {
+    if (has_burden(*body)) listed_[body->slot] = 1;
+    if (!may_be_crushed(context, *body)) continue;
+    listed_[body->slot] = 1;
+    // The earlier of two bodies owns their contacts.
+    for (const Body* other : body->neighbours) {
+      if (other->id.index < body->id.index) listed_[other->slot] = 1;
+    }
+  }
+  std::ranges::copy_if(bodies, std::back_inserter(owners_), [&](const Body* body) { return listed_[body->slot] != 0; });
+}
+
+void Burdens::take(BodyGroup& group, Body& owner, Manifold& manifold) {
+  if (count_ >= most_burdens) return;
+  ++count_;
+  group.hand_over(manifold);
+  if (std::exchange(listed_[owner.slot], 1) == 0) owners_.push_back(&owner);
+}
+
+void Burdens::take_if_sunk(BodyGroup& group, Body& owner, Manifold& manifold, const ContactPoints& points) {
+  const float tolerance = tolerance_of(owner, manifold.partner);
+  const auto has_sunk = [&](const ContactPoints::Point& point) {
+    return point.gap < -tolerance && dot(point.velocity, points.normal) < least_parting;
+  };
+  if (manifold.burden == 0 && std::ranges::any_of(points.used(), has_sunk)) take(group, owner, manifold);
+}
+
+void Burdens::load(BodyGroup& group, ChainNodes& nodes) {
+  count_ = 0;
+  for (const Body* owner : owners_)
+    count_ += static_cast<std::size_t>(
+        std::ranges::count_if(owner->manifolds, [](const Manifold& m) { return m.burden > 0; }));
+  for (Body* owner : owners_) {
+    for (Manifold& manifold : owner->manifolds) {
+      if (!manifold.lane) continue;
+      if (manifold.burden == 0) take_if_sunk(group, *owner, manifold, group.points_of(manifold));
+      if (manifold.burden == 0) continue;
+      nodes.of_body(*owner);
+      if (Body* const partner = group.partner_in(manifold)) nodes.of_body(*partner);
+    }
+  }
+}
+
+void Burdens::note(const StepContext& context, BodyGroup& group, Body& owner, Manifold& manifold, double load) {
+  if (!(load < 1e18)) return;
+  if (manifold.burden == 0 && overload_of(owner, manifold.partner, load) > 1) take(group, owner, manifold);
+  if (manifold.burden > 0)
+    manifold.burden = std::max(context.per_substep(static_cast<float>(load)), BodyGroup::least_burden);
+}
+
+void Burdens::finish(const StepContext& context, std::span<Body* const> bodies) {
+  for (Body* body : bodies) {
+    for (Manifold& manifold : body->manifolds) {
+      const double load = manifold.burden * context.substep * context.substep;
+      if (overload_of(*body, manifold.partner, load) < 0.25) manifold.burden = 0;
+    }
+  }
+}
+
+}  // namespace supple
