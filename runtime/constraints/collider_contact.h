@@ -59,7 +59,8 @@ struct Push {
   Body* body = nullptr;
   float friction = 0;
   float static_friction = 0;
-  bool stuck = false;  ///< Friction has left it no slip.
+  bool stuck = false;     ///< Friction has left it no slip.
+  bool indirect = false;  ///< It came through an edge or a triangle, and has had no friction.
 };
 
 inline constexpr float escaping = 0;
@@ -92,6 +93,9 @@ struct ContactSweep {
   /// A particle that ends the substep outside this ball has not touched the shape.
   Vec3 centre;
   float reach;
+  /// Within this of the shape, a particle closes only a share of its gap in a substep. It then bears most of a heavy
+  /// body's load in place of its triangles, which would rock on a round one.
+  float cushion = 0;
 };
 
 template <class Field>
@@ -251,7 +255,8 @@ struct Kernel<Touch<Field>> {
     }
     Passage<R> p = passage_at<R>(job.sweep, slot);
     const Nearest<R> nearest = nearest_on(job.field, p.start);
-    const R first_gap = nearest.distance - p.radius;
+    R first_gap = nearest.distance - p.radius;
+    if (job.sweep.cushion > 0) first_gap = first_gap - clamp(first_gap, R(0), R(job.sweep.cushion)) * R(0.9F);
     const auto near = both(in_reach, may_touch(p, first_gap));
     if (!any(near)) return;
     const V3<R> normal = turn(job.sweep.from_shape, nearest.normal);

@@ -39,7 +39,7 @@ void keep_within(Vector3<T>& v, double limit) {
 }  // namespace
 
 void BodyGroup::begin(const StepContext& context, std::span<Body* const> bodies, std::span<Joint* const> joints,
-                      bool coupled) {
+                      bool coupled, bool chained) {
   bodies_ = bodies;
   coupled_ = coupled;
   slots.clear();
@@ -59,7 +59,7 @@ void BodyGroup::begin(const StepContext& context, std::span<Body* const> bodies,
     if (!context.settings[body_contact].enabled) body->manifolds.clear();
     reports_ = reports_ || body->report_contacts;
   }
-  contacts_.clear(slots.body_count);
+  contacts_.clear(slots.body_count, chained);
   joints_.fill(context, joints, slots);
 }
 
@@ -211,7 +211,6 @@ void BodyGroup::finish(const StepContext& context, Body& body, ColliderWorld& co
   for (Manifold& manifold : body.manifolds) {
     contacts_.read(manifold);
     manifold.lane = {};
-    if (manifold.burden > 0 && (!coupled_ || !context.settings[chain].enabled)) manifold.burden = 0;
   }
   body.velocity = body.mirror ? body.mirror->finish(context, body, frame.rotation, velocity, moved) : velocity;
   body.frame = frame;

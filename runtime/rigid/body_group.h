@@ -14,8 +14,9 @@ namespace supple {
 class BodyGroup {
  public:
   /// The lists must last until the step ends. If actors are `coupled` to the bodies, contacts and joints expect each
-  /// body's `load`, which `advance` then clears.
-  void begin(const StepContext& context, std::span<Body* const> bodies, std::span<Joint* const> joints, bool coupled);
+  /// body's `load`, which `advance` then clears. If they are `chained`, contacts that are burdens are left alone.
+  void begin(const StepContext& context, std::span<Body* const> bodies, std::span<Joint* const> joints, bool coupled,
+             bool chained);
   void advance(const StepContext& context, int substep, Team* team);
   void settle(const StepContext& context, Team* team);
   /// One of these ends a step: so that it can be taken again, or to make its results the bodies' own.

@@ -68,14 +68,20 @@ void drop_shared(Block& block, std::uint32_t lane) {
 
 }  // namespace
 
-void ContactBlocks::clear(std::uint32_t body_count) {
+void ContactBlocks::leave_if_burdened(Manifold& manifold) {
+  if (!chained_) manifold.burden = 0;
+  if (manifold.burden > 0) drop(manifold);
+}
+
+void ContactBlocks::clear(std::uint32_t body_count, bool chained) {
+  chained_ = chained;
   balls_.clear(body_count);
   patches_.clear(body_count);
 }
 
 void ContactBlocks::put(const BallContact& contact, BodySlots& slots) {
   const auto [block, lane] = seat(balls_, contact, slots);
-  const Manifold& manifold = contact.owner->manifolds[contact.manifold];
+  Manifold& manifold = contact.owner->manifolds[contact.manifold];
   const BodyMotion& a = slots.motions[slot_of(block.bodies.a[lane])];
   const BodyMotion& b = slots.motions[slot_of(block.bodies.b[lane])];
   const float radius_a = block.radius_a[lane] = contact.owner->ball_radius;
@@ -86,12 +92,12 @@ void ContactBlocks::put(const BallContact& contact, BodySlots& slots) {
       1 / (a.velocity.w + b.velocity.w + a.spin.w * radius_a * radius_a + b.spin.w * radius_b * radius_b);
   block.impulse[lane] = manifold.impulses.normal[0];
   if (block.rolls) block.rare.roll_mass[lane] = 1 / (a.spin.w + b.spin.w);
-  if (manifold.burden > 0) drop(manifold);
+  leave_if_burdened(manifold);
 }
 
 void ContactBlocks::put(const PatchContact& contact, BodySlots& slots) {
   const auto [block, lane] = seat(patches_, contact, slots);
-  const Manifold& manifold = contact.owner->manifolds[contact.manifold];
+  Manifold& manifold = contact.owner->manifolds[contact.manifold];
   const std::array at = {slot_of(block.bodies.a[lane]), slot_of(block.bodies.b[lane])};
   const std::array arms = {contact.arm_a, contact.arm_b};
   const std::array inertias = {slots.inverse_inertia(at[0]), slots.inverse_inertia(at[1])};
@@ -137,7 +143,7 @@ void ContactBlocks::put(const PatchContact& contact, BodySlots& slots) {
     point.mass[lane] = used ? reciprocal(dot(row, response * row)) : 0;
     point.impulse[lane] = used ? manifold.impulses.normal[i] : 0;
   }
-  if (manifold.burden > 0) drop(manifold);
+  leave_if_burdened(manifold);
 }
 
 void ContactBlocks::read(Manifold& manifold) {

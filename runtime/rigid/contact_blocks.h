@@ -49,7 +49,8 @@ struct ContactPoints {
 
 class ContactBlocks {
  public:
-  void clear(std::uint32_t body_count);
+  /// Unless `chained`, it takes back every burden.
+  void clear(std::uint32_t body_count, bool chained);
   /// Writes it into its manifold's lane, or into a new one.
   void put(const BallContact& contact, BodySlots& slots);
   void put(const PatchContact& contact, BodySlots& slots);
@@ -64,6 +65,9 @@ class ContactBlocks {
   void run(const StepContext& context, Stage stage, BodySlots& slots, Team* team);
 
  private:
+  void leave_if_burdened(Manifold& manifold);
+
+  bool chained_ = false;
   ColouredBlocks<BallContacts> balls_;
   ColouredBlocks<PatchContacts> patches_;
 };

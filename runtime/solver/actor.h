@@ -75,9 +75,11 @@ struct Actor {
   Vec3 mean_velocity() const;
   /// The share of the solver's wind that it feels.
   float exposure() const { return frame ? wind_scale * frame->exposure : wind_scale; }
-  /// Gravity, and the part of damping that does not depend on a particle's velocity.
+  /// Gravity, and the part of damping that does not depend on a particle's velocity. Damping acts against its bearer,
+  /// or with none against the air.
   Vec3 acceleration(const StepContext& context) const {
-    return context.settings.gravity + bearer_velocity * ((1 - uniforms.decay) / context.substep);
+    const Vec3 rest = bearer_velocity.value_or(frame ? Vec3{} : context.settings.wind.velocity * wind_scale);
+    return context.settings.gravity + rest * ((1 - uniforms.decay) / context.substep);
   }
   /// Whether it stands still, because the game has paused it or because it is resting.
   bool is_halted() const { return skin ? skin->paused_by_game : state.paused; }
@@ -120,7 +122,7 @@ struct Actor {
   std::vector<Sewing*> sewings;
   TypeMask types = 0;  ///< The constraint types that it takes part in during this step.
   ActorUniforms uniforms;
-  Vec3 bearer_velocity;  ///< Damping draws its particles' velocities towards this.
+  std::optional<Vec3> bearer_velocity;  ///< In this step, if anything bears it.
   // Each is null for an actor that is not one, or has none.
   std::unique_ptr<Strand> strand;
   std::unique_ptr<Softbody> softbody;
@@ -174,6 +176,7 @@ struct Actor {
   std::vector<Float4> supports;
   std::vector<Float4> support_moves;
   std::vector<std::uint32_t> claims;
+
   /// The slots that do not meet a collider that it is attached to.
   struct Exemption {
     static constexpr float untouchable = -1e9F;  ///< The radius that kernels are given for them.

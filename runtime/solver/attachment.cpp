@@ -174,7 +174,9 @@ Vec3 Attachment::multiplier(std::size_t index) const {
 }
 
 void Attachment::project(const StepContext& context, int substep, Iteration iteration) {
-  if (!exact && !state.broken) project(context, frame_after(context, substep), iteration);
+  if (exact || state.broken) return;
+  const Pose frame = frame_after(context, substep);
+  project(context, frame, uniforms_at(context, frame), iteration);
 }
 
 // The body goes where it must for the pins to give it the opposite of what they then give the particles.
@@ -197,22 +199,32 @@ void Attachment::pull_body(const StepContext& context, BodySlots& bodies, Iterat
                       widen(twist_of(i, body->next)));
   }
   const Screw move = loaded.move();
-  if (is_finite(move.linear) && is_finite(move.angular)) shove(context, bodies, *body, move);
-  if (!actor->state.paused) project(context, body->next, iteration);
+  if (!is_finite(move.linear) || !is_finite(move.angular)) return;
+  // The pins go where the move was solved to put them, to first order in its turn, which keeps the momentum.
+  const Screw allowed = body->unlocked(move);
+  Pin::Uniforms placing = uniforms_at(context, body->next);
+  placing.origin += allowed.at(narrow(widen(placing.origin) - centre));
+  for (Vec3& axis : placing.axes) axis += cross(allowed.angular, axis);
+  shove(context, bodies, *body, move);
+  if (!actor->state.paused) project(context, body->next, placing, iteration);
 }
 
-void Attachment::project(const StepContext& context, const Pose& frame, Iteration iteration) {
+Pin::Uniforms Attachment::uniforms_at(const StepContext& context, const Pose& frame) const {
   const Quat& turn = frame.rotation;
+  return {place_centre(frame),
+          {turn * Vec3{1, 0, 0}, turn * Vec3{0, 1, 0}, turn * Vec3{0, 0, 1}},
+          context.per_substep(compliance)};
+}
+
+void Attachment::project(const StepContext& context, const Pose& frame, const Pin::Uniforms& placing,
+                         Iteration iteration) {
   // Pins share no particle, so the two modes are the same.
   const Sweep sweep = {{actor->positions.data()},
                        {},
                        multipliers_.data(),
                        iteration.first,
                        context.settings[ConstraintType::pin].relaxation};
-  context.kernels.project<Pin>(blocks_, sweep,
-                               {place_centre(frame),
-                                {turn * Vec3{1, 0, 0}, turn * Vec3{0, 1, 0}, turn * Vec3{0, 0, 1}},
-                                context.per_substep(compliance)});
+  context.kernels.project<Pin>(blocks_, sweep, placing);
   clamp_rod(context, frame);
   for (std::size_t i = 0; iteration.last && i < slots.size(); ++i) pull_ -= widen(multiplier(i));
 }

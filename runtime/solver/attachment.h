@@ -91,7 +91,8 @@ struct Attachment {
   Vec3 place_centre(const Pose& frame) const;
   void clamp_rod(const StepContext& context, const Pose& frame);
   Vec3 multiplier(std::size_t index) const;
-  void project(const StepContext& context, const Pose& frame, Iteration iteration);
+  Pin::Uniforms uniforms_at(const StepContext& context, const Pose& frame) const;
+  void project(const StepContext& context, const Pose& frame, const Pin::Uniforms& placing, Iteration iteration);
 
   /// The actor's origin and revision when it last held its particles still. While they hold, there is nothing to do.
   std::optional<std::pair<DVec3, std::uint32_t>> still_at_;

@@ -13,10 +13,32 @@ constexpr float least_parting = 0.05F;
 // Contacts cost as the cube of their number in a heap.
 constexpr std::size_t most_burdens = 96;
 
-// A body of this inverse mass, or less, would sink into `body` by half of the tolerance.
+// A stack of up to this many bodies is taken for its own weight, once a contact gives by either of these.
+constexpr std::size_t largest_stack = 48;
+constexpr float widest_stack_sag = 2e-3F;  // m
+constexpr float stack_sag_share = 0.03F;   // Of a body's thickness.
+
+float thickness_of(const Body& owner, const Body* partner) {
+  return std::min(owner.thickness, partner != nullptr ? partner->thickness : 3e38F);
+}
+
+// About how far the bodies' own spring gives under a load in kg·m.
+float sag_of(const Body& owner, const Body* partner, float load) {
+  return load * (owner.inverse_mass + (partner != nullptr ? partner->inverse_mass : 0));
+}
+
+// A heavier body of this inverse mass, or less, would sink into `body` by half of the tolerance.
 float crushing_weight(const StepContext& context, const Body& body) {
   const float sag = std::max(length(context.settings.gravity), usual_gravity) * context.substep * context.substep;
-  return body.inverse_mass * 2 * sag / Burdens::tolerance_of(body, nullptr);
+  return body.inverse_mass * std::min(2 * sag / Burdens::tolerance_of(body, nullptr), 0.5F);
+}
+
+bool is_squashed(const StepContext& context, const Body& body) {
+  return std::ranges::any_of(body.manifolds, [&](const Manifold& manifold) {
+    const auto [a, b, c, d] = manifold.impulses.normal;
+    const float limit = std::clamp(body.thickness * stack_sag_share, widest_tolerance / 3, widest_stack_sag);
+    return manifold.burden > 0 || 2 * sag_of(body, nullptr, (a + b + c + d) * context.substep) > limit;
+  });
 }
 
 bool may_be_crushed(const StepContext& context, const Body& body) {
@@ -28,16 +50,17 @@ bool has_burden(const Body& body) {
   return std::ranges::any_of(body.manifolds, [](const Manifold& manifold) { return manifold.burden > 0; });
 }
 
-// How far the bodies' own spring would give under a load in kg·m, over the tolerance.
-double overload_of(const Body& owner, const Body* partner, double load) {
-  const float weight = owner.inverse_mass + (partner != nullptr ? partner->inverse_mass : 0);
-  return load * double{weight / Burdens::tolerance_of(owner, partner)};
+float overload_of(const Body& owner, const Body* partner, float load) {
+  return sag_of(owner, partner, load) / Burdens::tolerance_of(owner, partner);
 }
 
 }  // namespace
 
 bool Burdens::may_arise(const StepContext& context, std::span<Body* const> bodies) {
   if (bodies.size() < 2) return false;
+  if (bodies.size() <= largest_stack &&
+      std::ranges::any_of(bodies, [&](const Body* b) { return is_squashed(context, *b); }))
+    return true;
   float heaviest = 3e38F;
   float crushing = 0;
   for (const Body* body : bodies) {
@@ -50,8 +73,7 @@ bool Burdens::may_arise(const StepContext& context, std::span<Body* const> bodie
 }
 
 float Burdens::tolerance_of(const Body& owner, const Body* partner) {
-  const float thickness = std::min(owner.thickness, partner != nullptr ? partner->thickness : 3e38F);
-  return std::clamp(thickness * tolerated_share, widest_tolerance / 5, widest_tolerance);
+  return std::clamp(thickness_of(owner, partner) * tolerated_share, widest_tolerance / 5, widest_tolerance);
 }
 
 void Burdens::begin(const StepContext& context, std::span<Body* const> bodies) {
@@ -60,7 +82,7 @@ void Burdens::begin(const StepContext& context, std::span<Body* const> bodies) {
   listed_.assign(bodies.size(), 0);
   for (std::uint32_t slot = 0; slot < bodies.size(); ++slot) bodies[slot]->slot = slot;
   for (const Body* body : bodies) {
-    if (has_burden(*body)) listed_[body->slot] = 1;
+    if (has_burden(*body) || (bodies.size() <= largest_stack && is_squashed(context, *body))) listed_[body->slot] = 1;
     if (!may_be_crushed(context, *body)) continue;
     listed_[body->slot] = 1;
     // The earlier of two bodies owns their contacts.
@@ -104,7 +126,8 @@ void Burdens::load(BodyGroup& group, ChainNodes& nodes) {
 
 void Burdens::note(const StepContext& context, BodyGroup& group, Body& owner, Manifold& manifold, double load) {
   if (!(load < 1e18)) return;
-  if (manifold.burden == 0 && overload_of(owner, manifold.partner, load) > 1) take(group, owner, manifold);
+  if (manifold.burden == 0 && overload_of(owner, manifold.partner, static_cast<float>(load)) > 1)
+    take(group, owner, manifold);
   if (manifold.burden > 0)
     manifold.burden = std::max(context.per_substep(static_cast<float>(load)), BodyGroup::least_burden);
 }
@@ -112,8 +135,8 @@ void Burdens::note(const StepContext& context, BodyGroup& group, Body& owner, Ma
 void Burdens::finish(const StepContext& context, std::span<Body* const> bodies) {
   for (Body* body : bodies) {
     for (Manifold& manifold : body->manifolds) {
-      const double load = manifold.burden * context.substep * context.substep;
-      if (overload_of(*body, manifold.partner, load) < 0.25) manifold.burden = 0;
+      const float load = manifold.burden * context.substep * context.substep;
+      if (overload_of(*body, manifold.partner, load) < 0.25F) manifold.burden = 0;
     }
   }
 }

@@ -24,8 +24,8 @@ void Chain::begin(const StepContext& context, const Island& island) {
     most_iterations_ = std::max(most_iterations_, actor->constraints().chain.value_or(ChainSettings{}).most_iterations);
   }
   nodes_.origin = strands_.empty() ? island.bodies[0]->frame.position : strands_[0]->origin;
-  nodes_.number(strands_, island.sewings);
   machines_.find(context, island, strands_);
+  nodes_.number(strands_, island.sewings, machines_.pins);
   joints_.begin(context, machines_.joints);
   burdens_.begin(context, island.bodies);
   contacts_.begin();
@@ -34,7 +34,7 @@ void Chain::begin(const StepContext& context, const Island& island) {
 void Chain::run(const StepContext& context, Island& island, int substep) {
   nodes_.load(island.group.slots);
   segments_.load(context, strands_, nodes_);
-  ties_.load(context, island, substep, nodes_);
+  ties_.load(context, island, machines_.pins, substep, nodes_);
   contacts_.find(context, strands_, substep, nodes_);
   burdens_.load(island.group, nodes_);
   // Contacts between bodies cost as the cube of a heap's size, so only those nearest to the strands bring theirs.
@@ -62,7 +62,7 @@ void Chain::run(const StepContext& context, Island& island, int substep) {
     nodes_.system.solve(context.kernels);
     Verdict verdict = {.letting_go = iteration >= most};
     segments_.review(nodes_, verdict);
-    ties_.review(nodes_);
+    ties_.review(nodes_, verdict);
     joints_.review(nodes_, verdict);
     contacts_.review(nodes_, verdict);
     const double body_turn = nodes_.greatest_body_turn();

@@ -18,6 +18,8 @@ class Chain {
   void begin(const StepContext& context, const Island& island);
   /// Those that it leaves to the bodies' own passes in this step.
   std::span<Joint* const> other_joints() const { return machines_.other_joints; }
+  std::span<Attachment* const> other_pins() const { return machines_.other_pins; }
+  bool has_joints_of(const Body& body) const { return machines_.has_taken(body); }
   void run(const StepContext& context, Island& island, int substep);
   void finish(const StepContext& context, const Island& island) const;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "attachment.h"
 #include "coupling.h"
 #include "pose.h"
 #include "sewing.h"
@@ -46,7 +47,8 @@ void ChainNodes::add_pairs(const Actor& actor) {
   }
 }
 
-void ChainNodes::number(std::span<Actor* const> strands, std::span<Sewing* const> sewings) {
+void ChainNodes::number(std::span<Actor* const> strands, std::span<Sewing* const> sewings,
+                        std::span<Attachment* const> pins) {
   strands_ = strands;
   first_guest_ = 0;
   pairs_.clear();
@@ -62,6 +64,9 @@ void ChainNodes::number(std::span<Actor* const> strands, std::span<Sewing* const
     sewing->for_each_particle([&](Actor& actor, std::uint32_t slot) {
       if (!actor.is_chained() && !actor.state.paused) guests_.push_back({guest_key(actor, slot), &actor, slot});
     });
+  }
+  for (const Attachment* pin : pins) {
+    for (const std::uint32_t slot : pin->slots) guests_.push_back({guest_key(*pin->actor, slot), pin->actor, slot});
   }
   std::ranges::sort(guests_, {}, &Guest::key);
   guests_.erase(

@@ -54,8 +54,8 @@ class ChainNodes {
     double mass;
   };
 
-  /// Once a step: numbers the strands' nodes, and those of the particles that are stitched to them.
-  void number(std::span<Actor* const> strands, std::span<Sewing* const> sewings);
+  /// Once a step: numbers the strands' nodes, and those of the particles that are stitched to them or are in `pins`.
+  void number(std::span<Actor* const> strands, std::span<Sewing* const> sewings, std::span<Attachment* const> pins);
   /// Once a substep: takes the particles as they are, and forgets the bodies and what `join` has been given.
   void load(const BodySlots& slots);
   /// Moves the particles and the bodies. Nothing moves if a node is not finite.

@@ -162,10 +162,12 @@ class PartSearch {
     const float radius = actor_.radii[a.slot] + (actor_.radii[b.slot] - actor_.radii[a.slot]) * share;
     if (nearest.distance > std::max(a.reach, b.reach) || nearest.distance < radius * sunk) return;
     const Thing& thing = near_.collider.thing;
-    const DVec3 point = after_.to_world(widen(a.local + (b.local - a.local) * share)) + (actor_.origin - nodes_.origin);
+    // The normal and the lever are those of the start, as a segment's direction is. A turning wheel would do work.
+    const DVec3 local = widen(a.local + (b.local - a.local) * share);
+    const DVec3 point = before_.to_world(local) + (actor_.origin - nodes_.origin);
     Contact& contact = contacts_.emplace_back(
         Contact{{a.move + (b.move - a.move) * double{share}},
-                after_.axes * widen(nearest.normal),
+                before_.axes * widen(nearest.normal),
                 first_gap(nearest.distance, radius, actor_.positions[a.slot].w > 0 && actor_.positions[b.slot].w > 0),
                 contact_stiffness(actor_, b.slot),
                 material_,
@@ -178,7 +180,9 @@ class PartSearch {
     contact.tie.add(actor_.strand->first_node + a.slot, 1 - share);
     contact.tie.add(actor_.strand->first_node + b.slot, share);
     if (contact.body == nullptr) return;
-    nodes_.add_point(contact.tie, contact.body, point, -1);
+    const DVec3 moved = (contact.body->next * contact.body->mass_frame).position -
+                        (contact.body->seen * contact.body->mass_frame).position;
+    nodes_.add_point(contact.tie, contact.body, point + moved, -1);
     nodes_.join(contact.tie);
   }
 

@@ -1,7 +1,7 @@
 // The pins and stitches in a chain.
 #pragma once
 
-#include "chain_nodes.h"
+#include "chain_segments.h"
 
 namespace supple {
 
@@ -9,10 +9,11 @@ struct Island;
 
 class ChainTies {
  public:
-  void load(const StepContext& context, const Island& island, int substep, ChainNodes& nodes);
+  void load(const StepContext& context, const Island& island, std::span<Attachment* const> guests, int substep,
+            ChainNodes& nodes);
 
   void add_to(ChainNodes& nodes) const;
-  void review(const ChainNodes& nodes);
+  void review(const ChainNodes& nodes, Verdict& verdict);
   /// Tells attachments what they have carried.
   void store() const;
 
@@ -29,7 +30,19 @@ class ChainTies {
   void load_pins(const StepContext& context, Attachment& attachment, int substep, ChainNodes& nodes);
   void load_stitches(const StepContext& context, const Sewing& sewing, int substep, ChainNodes& nodes);
 
+  // A stitch that is still being drawn shut. It only pulls.
+  struct Thread {
+    Tie tie;
+    DVec3 direction;
+    double length;
+    double excess;
+    double stiffness;
+    bool taut;
+    double tension = 0;
+  };
+
   std::vector<Spring> springs_;
+  std::vector<Thread> threads_;
 };
 
 }  // namespace supple

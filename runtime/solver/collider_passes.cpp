@@ -14,6 +14,8 @@ namespace {
 
 using enum ConstraintType;
 
+constexpr float widest_cushion = 0.15F;  // Of a part's radius.
+
 // Parts that were near already keep their caches, and in the middle of a step their tallies.
 void search(const StepContext& context, const Actor& actor, TileContacts& contacts, bool keep_tallies) {
   const WorldBox box = WorldBox::of(contacts.searched, actor.origin);
@@ -55,6 +57,16 @@ void touch_part(const StepContext& context, const Actor& actor, NearPart& near, 
 float bounding_radius(const Part& part) {
   if (part.kind == PartKind::rounded_box) return length(part.box.half) + part.box.radius;
   return length(upper(part.bounds.max, -part.bounds.min));
+}
+
+// How far a triangle's corners can stand off a round part that touches its middle.
+float cushion_of(const Actor& actor, const Part& part) {
+  if (actor.strand || actor.properties.material.collision != ContactForm::surface) return 0;
+  const float radius = part.kind == PartKind::rounded_box ? part.box.radius
+                       : part.kind == PartKind::cylinder  ? part.cylinder.radius
+                                                          : 0;
+  const float edge = actor.data().longest_edge;
+  return radius > 0 ? std::min(edge * edge / (2 * radius), widest_cushion * radius) : 0;
 }
 
 void apply_mean(Actor& actor, SlotRange range) {
@@ -119,13 +131,15 @@ class TileSweep {
     Body& body = *near.collider.body;
     const Part& part = near.part();
     const DVec3 centre = body.seen.to_world(narrow(part.pose.position));
-    const float radius = bounding_radius(part);
+    const float cushion = cushion_of(actor_, part);
+    const float radius = bounding_radius(part) + cushion;
     const float travel = length(narrow(body.next.to_world(narrow(part.pose.position)) - centre)) +
                          2 * radius * length(turn_between(body.seen.rotation, body.next.rotation));
     if (squared_distance(contacts_.swept, narrow(centre - actor_.origin)) > (radius + travel) * (radius + travel))
       return;
     ContactSweep sweep = sweep_for(near, {body.seen, body.next});
-    sweep.reach += travel;
+    sweep.reach += travel + cushion;
+    sweep.cushion = cushion;
     sweep.pushes = &contacts_.pushes;
     const std::size_t first = contacts_.pushes.size();
     const ExemptRadii radii(actor_, near.collider.thing.collider, range_);

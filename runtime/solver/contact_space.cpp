@@ -220,9 +220,10 @@ void ContactSpace::note_push(const ContactBody& by, std::uint32_t point, Vec3 mo
                              float leverage) const {
   const ContactBody& body = body_at(point);
   const Vec3 shift = shift_of(body).xyz();
+  const ContactMaterial material = combined(body.material, by.material);
   body.actor->contacts[0].pushes.push_back({point - body.points.first, move, 0, normal, contact - shift,
                                             positions[point].xyz() - shift, leverage, by.collider.body,
-                                            combined(body.material, by.material).friction});
+                                            material.friction, *material.static_friction, false, true});
 }
 
 bool ContactSpace::is_exempt(std::span<const std::uint32_t> points, const ContactBody& cloth,

@@ -4,6 +4,7 @@
 #include "linear_system.h"
 
 namespace supple {
+
 namespace {
 
 // A particle is pinched when a body and something fixed push it from within 45 degrees of opposite sides.
@@ -15,6 +16,8 @@ constexpr int blow_rounds = 4;
 constexpr std::uint32_t pinched = no_index;
 
 Vec3 across(Vec3 v, Vec3 normal) { return v - normal * dot(v, normal); }
+
+Vec3 carried_by(const Body& body, DVec3 point) { return narrow(body.next.to_world(body.seen.to_local(point)) - point); }
 
 Vec3 arm_of(const Actor& actor, const Push& push) {
   return narrow(actor.origin + widen(push.point) - push.body->seen.to_world(narrow(push.body->mass_frame.position)));
@@ -46,12 +49,13 @@ void Coupling::show_bodies(const Island& island) {
 Prop::Side Coupling::side_of(const Actor& actor, const Push& push) {
   const Body& body = *push.body;
   const DVec3 point = actor.origin + widen(push.point);
-  return {&body, &tallies_[body.slot], arm_of(actor, push),
-          narrow(body.next.to_world(body.seen.to_local(point)) - point), push.friction};
+  return {&body, &tallies_[body.slot], arm_of(actor, push), carried_by(body, point), push.friction};
 }
 
 void Coupling::add_blow(Actor& actor, const Push& push, Vec3 move, bool stuck) {
-  if (dot(move, move) > 0) blows_.push_back({&actor, &push, arm_of(actor, push), move, move, stuck});
+  if (dot(move, move) > 0)
+    blows_.push_back(
+        {&actor, &push, arm_of(actor, push), move, move, stuck, push.normal, push.leverage, push.indirect});
 }
 
 void Coupling::add_prop(Actor& actor, const Push& push, float undone) {
@@ -102,15 +106,42 @@ void Coupling::add(Actor& actor, const Push& push) {
   if (position.w == 0 || (support.w > 0 && undone > 0 && dot(support.xyz(), push.normal) < pinching))
     return add_prop(actor, push, undone);
   std::uint32_t& claim = actor.claims[push.slot];
-  const bool is_direct = push.leverage == 1 && claim != pinched;
-  if (is_direct && claim != 0) {
+  if (claim != 0 && claim != pinched) {
     Blow& other = blows_[claim - 1];
-    if (other.push->body != push.body && dot(other.push->normal, push.normal) < pinching)
+    const float alike = dot(other.normal, push.normal);
+    if (other.push->body == push.body && alike > -pinching) return merge(other, push);
+    if (other.push->body != push.body && alike < pinching && !push.indirect && !other.lacks_friction)
       return add_squeeze(actor, other, push);
   }
   const std::size_t count = blows_.size();
   add_blow(actor, push, push.move, push.stuck && claim == 0 && dot(push.move, push.normal) > 0);
-  if (is_direct && blows_.size() > count) claim = static_cast<std::uint32_t>(blows_.size());
+  if (blows_.size() == count) return;
+  if (claim != 0) blows_.back().lacks_friction = false;
+  if (claim != pinched) claim = static_cast<std::uint32_t>(blows_.size());
+}
+
+void Coupling::merge(Blow& blow, const Push& push) {
+  const float share = length(push.move) / (length(push.move) + length(blow.given) + 1e-30F);
+  blow.arm += (arm_of(*blow.actor, push) - blow.arm) * share;
+  blow.normal = normalized(blow.normal + (push.normal - blow.normal) * share);
+  blow.leverage += (push.leverage - blow.leverage) * share;
+  blow.move = blow.given += push.move;
+  blow.lacks_friction = true;
+}
+
+// Neighbouring triangles would each undo the other's friction, and creep. A corner that holds is exactly still.
+void Coupling::rub(const StepContext& context, Blow& blow) {
+  const Push& push = *blow.push;
+  const Body& body = *push.body;
+  const DVec3 point = body.seen.to_world(narrow(body.mass_frame.position)) + widen(blow.arm);
+  const Vec3 own = (blow.actor->positions[push.slot] - blow.actor->previous[push.slot]).xyz();
+  const float load = dot(blow.given, blow.normal);
+  const Vec3 wanted = across(blow.given - own + carried_by(body, point), blow.normal);
+  blow.stuck = false;
+  if (!context.settings[ConstraintType::friction].enabled || !(load > 0)) return;
+  blow.stuck = length(wanted) < load * push.static_friction;
+  const float held = blow.stuck ? 1 : std::min(load * push.friction / (length(wanted) + 1e-30F), 1.0F);
+  blow.move = blow.normal * load + wanted * held;
 }
 
 void Coupling::enter(const Blow& blow) {
@@ -126,10 +157,11 @@ void Coupling::enter(const Blow& blow) {
     }
   };
   const DVec3 move = widen(blow.move);
-  if (!blow.stuck) return add_row(move, mass / (dot(move, move) * double{blow.push->leverage}), mass);
-  add_row({1, 0, 0}, mass, mass * move.x);
-  add_row({0, 1, 0}, mass, mass * move.y);
-  add_row({0, 0, 1}, mass, mass * move.z);
+  if (!blow.stuck) return add_row(move, mass / (dot(move, move) * double{blow.leverage}), mass);
+  const DVec3 normal = widen(blow.normal);
+  const DVec3 tangent = perpendicular(normal);
+  add_row(normal, mass / double{blow.leverage}, mass * dot(move, normal));
+  for (const DVec3 way : {tangent, cross(normal, tangent)}) add_row(way, mass, mass * dot(move, way));
 }
 
 bool Coupling::solve_blows(const BodySlots& slots, bool may_change) {
@@ -138,6 +170,7 @@ bool Coupling::solve_blows(const BodySlots& slots, bool may_change) {
     tally.matrix = {};
     tally.solution = {};
     body->add_mass_to(tally.matrix, slots.rotation(body->slot));
+    tally.hysteresis.add_to(tally.matrix, tally.solution);
   }
   for (const Blow& blow : blows_) {
     if (blow.move != Vec3{}) enter(blow);
@@ -155,21 +188,40 @@ bool Coupling::solve_blows(const BodySlots& slots, bool may_change) {
     const auto& x = tallies_[push.body->slot].solution;
     const DVec3 move = widen(blow.move);
     const DVec3 given_way = DVec3{x[0], x[1], x[2]} + cross(DVec3{x[3], x[4], x[5]}, widen(blow.arm));
-    blow.kept = narrow(blow.stuck ? move + given_way
-                                  : move * (1 + dot(move, given_way) / (dot(move, move) * double{push.leverage})));
+    const DVec3 normal = widen(blow.normal);
+    const double leverage = blow.leverage;
+    blow.kept = narrow(blow.stuck ? move + given_way + normal * (dot(given_way, normal) * (1 / leverage - 1))
+                                  : move * (1 + dot(move, given_way) / (dot(move, move) * leverage)));
     if (!may_change) continue;
-    const Vec3 way = blow.stuck ? push.normal : blow.move;
+    const Vec3 way = blow.stuck ? blow.normal : blow.move;
     const float load = dot(blow.kept, way);
-    const Vec3 friction = across(blow.kept, push.normal);
+    const Vec3 friction = across(blow.kept, blow.normal);
     if (load < -1e-4F * dot(blow.move, way)) {
       blow.move = {};
       settled = false;
     } else if (blow.stuck && length(friction) > load * push.static_friction + 1e-4F * length(blow.move)) {
-      blow.move = (push.normal + normalized(friction) * push.friction) * dot(blow.move, push.normal);
+      blow.move = (blow.normal + normalized(friction) * push.friction) * dot(blow.move, blow.normal);
       blow.stuck = settled = false;
     }
   }
   return settled;
+}
+
+bool Coupling::find_losses(const StepContext& context, const BodySlots& slots) {
+  for (const Blow& blow : blows_) {
+    const Actor& actor = *blow.actor;
+    if (!actor.bearer_velocity) continue;
+    const Vec3 drift =
+        (actor.frame ? actor.frame->drift.velocity : Vec3{}) + (actor.skin ? actor.skin->drift.velocity : Vec3{});
+    tallies_[blow.push->body->slot].hysteresis.add(blow.kept / actor.positions[blow.push->slot].w,
+                                                   *actor.bearer_velocity + drift);
+  }
+  bool any = false;
+  for (const Body* body : touched_) {
+    Tally& tally = tallies_[body->slot];
+    any = tally.hysteresis.set(slots.velocity(body->slot), tally.move, body->reach, context.substep) || any;
+  }
+  return any;
 }
 
 void Coupling::report(const StepContext& context, Actor& actor, Body& body, Vec3 on_actor, DVec3 point) {
@@ -182,23 +234,24 @@ void Coupling::report(const StepContext& context, Actor& actor, Body& body, Vec3
 
 void Coupling::move_particles(const StepContext& context, bool last) {
   // A move that only velocity may see is taken from where the particle came from.
-  const auto move = [&](Actor& actor, std::uint32_t slot, Vec3 by) {
+  const auto move = [](Actor& actor, std::uint32_t slot, Vec3 by, bool unseen) {
     actor.claims[slot] = 0;
     if (!is_finite(by)) return;
-    Float4& changed = last ? actor.previous[slot] : actor.positions[slot];
-    changed = changed + with_w(last ? -by : by, 0);
+    Float4& changed = unseen ? actor.previous[slot] : actor.positions[slot];
+    changed = changed + with_w(unseen ? -by : by, 0);
   };
   for (const Blow& blow : blows_) {
     Actor& actor = *blow.actor;
     const Push& push = *blow.push;
-    move(actor, push.slot, blow.kept - blow.given);
+    move(actor, push.slot, blow.kept - blow.given, last || tallies_[push.body->slot].is_held);
+
     if (actor.report_contacts || push.body->report_contacts)
       report(context, actor, *push.body, blow.kept / actor.positions[push.slot].w, actor.origin + widen(push.point));
   }
   for (std::size_t i = 0; i < props_.size(); ++i) {
     const Prop& prop = props_[i];
     const auto [actor, push, support] = pinches_[i];
-    move(*actor, push->slot, prop.drag());
+    move(*actor, push->slot, prop.drag(), last);
     const DVec3 point = actor->origin + widen(push->point);
     report(context, *actor, *push->body, prop.normal * prop.load - prop.sides[0].grip, point);
     if (support != nullptr) report(context, *actor, *support, prop.normal * -prop.load - prop.sides[1].grip, point);
@@ -211,17 +264,30 @@ bool Coupling::answer(const StepContext& context, Island& island, bool last) {
     for (const Push& push : actor->contacts[tile].pushes) add(*actor, push);
   }
   if (touched_.empty()) return false;
-  for (int round = 1; !solve_blows(slots, round < blow_rounds);) ++round;
-  for (const Body* body : touched_)
-    tallies_[body->slot].inverse_inertia = body->inverse_inertia(slots.rotation(body->slot));
+  for (Blow& blow : blows_) {
+    if (blow.lacks_friction) rub(context, blow);
+  }
+  bool settled = solve_blows(slots, true);
+  settled = !find_losses(context, slots) && settled;
+  for (int round = 2; !settled; ++round) settled = solve_blows(slots, round < blow_rounds);
+  for (const Body* body : touched_) {
+    Tally& tally = tallies_[body->slot];
+    tally.inverse_inertia = body->inverse_inertia(slots.rotation(body->slot));
+    tally.is_held = island.is_chained && island.chain->has_joints_of(*body);
+    if (tally.is_held) tally.unseen = tally.move;
+  }
+  for (Prop& prop : props_) prop.escape = context.settings.depenetration_speed * context.substep * prop_escape;
   solve_props(props_);
   move_particles(context, last);
   for (Body* body : touched_) {
     const Screw move = tallies_[body->slot].move;
-    tallies_[body->slot].touched = false;
+    const Screw unseen = tallies_[body->slot].unseen;
+    tallies_[body->slot] = {};
     const Pose shown = body->next;
     // A cloth that has blown up is put back at the end of the step, and must not take the body with it.
-    if (is_finite(move.linear) && is_finite(move.angular)) shove(context, slots, *body, move);
+    if (!is_finite(move.linear) || !is_finite(move.angular)) continue;
+    shove(context, slots, *body, move + unseen * -1);
+    slots.add_velocity(body->slot, body->unlocked(unseen) * (1 / context.substep));
     if (last) body->next = shown;
   }
   for (const auto [actor, tile] : island.tiles) actor->contacts[tile].pushes.clear();

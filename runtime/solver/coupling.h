@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "body_group.h"
+#include "hysteresis.h"
 #include "props.h"
 #include "tile_contacts.h"
 
@@ -40,6 +41,10 @@ class Coupling {
     Vec3 given;  // The move that it has had.
     Vec3 move;   // What it would need if the body did not give way. Zero once it is left out.
     bool stuck;
+    Vec3 normal;
+    float leverage;
+    bool lacks_friction;
+
     Vec3 kept;  // What it needs when the body has.
   };
   struct Pinch {
@@ -51,6 +56,10 @@ class Coupling {
     // For the body's move x: (M + Σ Jᵀ K J) x = −Σ Jᵀ K move, over its blows.
     std::array<std::array<double, 6>, 6> matrix;
     std::array<double, 6> solution;
+    Hysteresis hysteresis;
+    // The chain has put it where its joints want it, so blows change only its velocity, by this move.
+    bool is_held = false;
+    Screw unseen;
     bool touched = false;
   };
 
@@ -59,7 +68,11 @@ class Coupling {
   void add_blow(Actor& actor, const Push& push, Vec3 move, bool stuck);
   void add_prop(Actor& actor, const Push& push, float undone);
   void add_squeeze(Actor& actor, Blow& first, const Push& second);
+  static void merge(Blow& blow, const Push& push);
+  static void rub(const StepContext& context, Blow& blow);
   void enter(const Blow& blow);
+  /// Returns whether there is any.
+  bool find_losses(const StepContext& context, const BodySlots& slots);
   /// Returns false if a blow would have to pull or to slip, and makes it do so in the next call.
   bool solve_blows(const BodySlots& slots, bool may_change);
   void move_particles(const StepContext& context, bool last);

@@ -9,31 +9,36 @@ namespace {
 struct MeanVelocity {
   void add(const StepContext& context, const Actor& actor) {
     for (const Attachment* attachment : actor.attachments) {
-      if (attachment->body != nullptr || attachment->state.broken) continue;
+      if (attachment->body != nullptr || attachment->state.broken || attachment->slots.empty()) continue;
       sum += attachment->velocity(context);
+      places += actor.world_position(attachment->slots[0]);
       ++count;
     }
   }
 
   Vec3 sum;
+  DVec3 places;
   int count = 0;
 };
 
 }  // namespace
 
-Vec3 bearer_velocity_of(const StepContext& context, const Actor& actor) {
-  if (actor.frame || actor.properties.material.damping == 0) return {};
+std::optional<Vec3> bearer_velocity_of(const StepContext& context, const Actor& actor) {
+  const auto in_vehicle = [&](Vec3 velocity, DVec3 place) {
+    return actor.frame ? velocity - actor.frame->drift.leaving(narrow(place - actor.frame->from.position)) : velocity;
+  };
   if (follows_skin(actor)) {
     const Skin& skin = *actor.skin;
-    return narrow(skin.to.root.position - skin.from.root.position) / context.step - skin.drift.velocity;
+    const DVec3 root = skin.from.root.position;
+    return in_vehicle(narrow(skin.to.root.position - root) / context.step, root) - skin.drift.velocity;
   }
   MeanVelocity mean;
   mean.add(context, actor);
   for (std::size_t i = 0; i < actor.sewings.size() && mean.count == 0; ++i) {
     for (const Actor* end : actor.sewings[i]->actors) mean.add(context, *end);
   }
-  return mean.count != 0 ? mean.sum / static_cast<float>(mean.count)
-                         : context.settings.wind.velocity * actor.wind_scale;
+  if (mean.count == 0) return std::nullopt;
+  return in_vehicle(mean.sum / static_cast<float>(mean.count), mean.places / static_cast<double>(mean.count));
 }
 
 }  // namespace supple

@@ -34,14 +34,14 @@ bool has_sped_up(const StepContext& context, const Island& island) {
   });
 }
 
-bool is_driven(const Actor& actor) {
+bool is_driven(const StepContext& context, const Actor& actor) {
   const auto is_moving = [](Float4 air) { return air.xyz() != Vec3{}; };
   const auto pulls = [](const Attachment* a) { return a->body == nullptr && a->pose != a->target; };
   const auto draws_in = [](const Sewing* sewing) { return !sewing->is_closed() || sewing->compliance > 0; };
   const auto inflates = [](const Actor::Piece& piece) { return piece.target != piece.start_target; };
   const auto strikes = [](const NearPart& near) { return near.collider.body == nullptr && near.collider.start; };
   return actor.frame || actor.skin || (actor.types & feed_mask) != 0 || !actor.accelerations.empty() ||
-         actor.bearer_velocity != Vec3{} || std::ranges::any_of(actor.air, is_moving) ||
+         actor.acceleration(context) != context.settings.gravity || std::ranges::any_of(actor.air, is_moving) ||
          std::ranges::any_of(actor.attachments, pulls) || std::ranges::any_of(actor.sewings, draws_in) ||
          std::ranges::any_of(actor.pieces, inflates) || std::ranges::any_of(actor.contacts, [&](const TileContacts& t) {
            return std::ranges::any_of(t.near, strikes);
@@ -61,7 +61,7 @@ bool is_driven(const StepContext& context, const Island& island) {
                                const auto end = context.colliders.find_single(joint->fixed_end());
                                return joint->limits_in(context).easing || (end && end->body == nullptr && end->start);
                              }) ||
-         std::ranges::any_of(island.actors, [](const Actor* actor) { return is_driven(*actor); });
+         std::ranges::any_of(island.actors, [&](const Actor* actor) { return is_driven(context, *actor); });
 }
 
 // No iteration makes an edge stiffer than its mass over the substep squared.

@@ -42,7 +42,8 @@ void run_on_island(const StepContext& context, const Pass& pass, Island& island,
       if (island.is_coupled()) Coupling::show_bodies(island);
       return;
     case Operation::pin_bodies:
-      for (Attachment* pin : island.pins) pin->pull_body(context, island.group.slots, pass.iteration);
+      for (Attachment* pin : island.is_chained ? island.chain->other_pins() : island.pins)
+        pin->pull_body(context, island.group.slots, pass.iteration);
       return;
     case Operation::chain: return island.chain->run(context, island, pass.substep);
     case Operation::flow: return island.wetting.run(context, island, pass.substep, team);
@@ -100,7 +101,7 @@ void begin_island(const StepContext& context, Island& island) {
   if (island.bodies.empty()) return;
   const Stopwatch watch(context.profile, StepPart::bodies);
   island.group.begin(context, island.bodies, island.is_chained ? island.chain->other_joints() : island.joints,
-                     island.is_coupled());
+                     island.is_coupled(), island.is_chained);
   for (Attachment* pin : island.pins) pin->begin_step(context);
   if (island.is_coupled()) island.coupling.begin(island);
 }

@@ -11,6 +11,30 @@ namespace {
 // Under this ratio of masses, one pass keeps joints within about 1% of their length.
 constexpr float joint_overload = 25;
 
+// A body is crushed between its joint and what it touches from this ratio on.
+constexpr float leaf_overload = 8;
+// And it is shaken between a joint and particles whose inertia is this share of its own.
+constexpr float pin_overload = 0.2F;
+
+bool is_outweighed(const Body& body) {
+  const auto is_heavy = [&](const Joint* joint) {
+    const Body* const other = joint->bodies[joint->bodies[0] == &body ? 1 : 0];
+    return other != nullptr && !joint->state.broken && other->inverse_mass * leaf_overload < body.inverse_mass;
+  };
+  if (std::ranges::any_of(body.joints, is_heavy)) return true;
+  const float most_turn = std::max({body.inverse_moments.x, body.inverse_moments.y, body.inverse_moments.z});
+  float ratio = 0;
+  for (const Attachment* attachment : body.attachments) {
+    const Actor& actor = *attachment->actor;
+    for (const std::uint32_t slot : attachment->slots) {
+      const Vec3 arm = narrow(actor.world_position(slot) - body.frame.position);
+      ratio += actor.properties.material.density * actor.data().masses[slot] *
+               (body.inverse_mass + dot(arm, arm) * most_turn);
+    }
+  }
+  return ratio > pin_overload;
+}
+
 bool is_link(const Body& body) {
   return std::ranges::count_if(body.joints, [](const Joint* joint) { return !joint->state.broken; }) > 1;
 }
@@ -31,6 +55,7 @@ bool has_weak_link(std::span<Body* const> bodies) {
   float lightest_link = 0;
   for (const Body* body : bodies) {
     if (body->joints.empty()) continue;
+    if (is_outweighed(*body)) return true;
     heaviest = std::min(heaviest, body->inverse_mass);
     if (is_link(*body)) lightest_link = std::max(lightest_link, body->inverse_mass);
   }
@@ -61,6 +86,8 @@ void Machines::mark_machine(Body& first) {
 void Machines::find(const StepContext& context, const Island& island, std::span<Actor* const> strands) {
   joints.clear();
   other_joints.clear();
+  pins.clear();
+  other_pins = island.pins;
   if (island.joints.empty() || !context.settings[ConstraintType::joint].enabled) return;
   marks_.assign(island.bodies.size(), Mark::none);
   for (std::uint32_t slot = 0; slot < island.bodies.size(); ++slot) island.bodies[slot]->slot = slot;
@@ -84,6 +111,13 @@ void Machines::find(const StepContext& context, const Island& island, std::span<
     if (marks_[body.slot] < Mark::left) mark_machine(body);
     (marks_[body.slot] == Mark::taken ? joints : other_joints).push_back(joint);
   }
+  const auto is_taken = [&](const Attachment* pin) {
+    const Actor& actor = *pin->actor;
+    return marks_[pin->body->slot] == Mark::taken && !actor.is_chained() && !actor.state.paused &&
+           !actor.data().is_oriented();
+  };
+  std::ranges::copy_if(island.pins, std::back_inserter(pins), is_taken);
+  std::erase_if(other_pins, is_taken);
 }
 
 }  // namespace supple

@@ -72,7 +72,9 @@ class Sieve {
     if (paths_.within_one_body) thickness = fitted_to_rest_shape(pair.slots, thickness, *meeting.body_a->actor);
     if (&meeting != last_meeting_) material_ = combined(meeting.body_a->material, meeting.body_b->material);
     last_meeting_ = &meeting;
-    pair.fields = {thickness, *material_.static_friction, material_.friction};
+    // A dynamic body rubs on the corners instead, when it answers.
+    const bool rubs = meeting.body_a->collider.body == nullptr && meeting.body_b->collider.body == nullptr;
+    pair.fields = {thickness, rubs ? *material_.static_friction : 0, rubs ? material_.friction : 0};
     pair.epoch = epoch_;
     list_.pairs.push_back(pair);
   }

@@ -11,6 +11,7 @@ namespace supple {
 struct BodyAnswer {
   Screw move;
   Mat3 inverse_inertia;
+  int prop_count = 0;
 };
 
 /// A contact between a body and a support, through a particle that rubs on both. Moves are for the whole substep.
@@ -44,7 +45,10 @@ struct Prop {
   float depth = 0;
   Vec3 move;         ///< Of the particle.
   float weight = 0;  ///< Its inverse mass. With zero, it goes with the support.
+  float escape = 0;  ///< The most by which it may part them.
   float load = 0;
+  float normal_weight = 0;
+  float share = 0;  ///< Of the load that is being added.
 };
 
 /// Adds to the bodies' answers.

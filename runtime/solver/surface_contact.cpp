@@ -284,7 +284,7 @@ void SurfaceContact::run(const StepContext& context, Island& island, int substep
     // A body that has answered has moved, and taken back some of what it did.
     if (meet_colliders_again(context, island, substep, true)) {
       solve(context, pairs_.with_colliders, context.settings[collision], context.settings[friction]);
-      meet_colliders_again(context, island, substep, false);
+      meet_colliders_again(context, island, substep, true);
     }
   }
   if (clear_everything(context, island, substep)) return;

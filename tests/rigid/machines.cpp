@@ -1,5 +1,4 @@
 // Joints that the chain solves: those of bodies that a rope holds, and those that bear far heavier bodies.
-#include <cstdlib>
 #include <numeric>
 
 #include "bodies.h"
@@ -8,12 +7,6 @@
 namespace {
 
 using enum JointType;
-
-// SUPPLE_SEEDS asks for a longer search.
-std::uint64_t seeds_or(std::uint64_t usual) {
-  const char* const asked = std::getenv("SUPPLE_SEEDS");  // NOLINT(concurrency-mt-unsafe)
-  return asked != nullptr ? std::strtoull(asked, nullptr, 10) : usual;
-}
 
 // A rope of 0.1 kg/m from a fixed point, or from a loose one, to a body.
 ActorId tie(Solver& solver, DVec3 from, DVec3 to, ColliderId body, bool held = true, float density = 0.1F) {

@@ -57,7 +57,7 @@ struct Momentum {
 
   void add(const Solver& solver, ActorId actor) {
     for (std::uint32_t i = 0; const Result<Particle> particle = solver.particle(actor, i); ++i)
-      add(1 / particle->inverse_mass, particle->position, widen(particle->velocity));
+      add(particle->inverse_mass > 0 ? 1 / particle->inverse_mass : 0, particle->position, widen(particle->velocity));
   }
 };
 

@@ -22,6 +22,12 @@ using namespace supple::testing;
 
 inline constexpr double gravity = 9.81;
 
+/// SUPPLE_SEEDS asks for a longer search.
+inline std::uint64_t seeds_or(std::uint64_t usual) {
+  const char* const asked = std::getenv("SUPPLE_SEEDS");  // NOLINT(concurrency-mt-unsafe)
+  return asked != nullptr ? std::strtoull(asked, nullptr, 10) : usual;
+}
+
 inline Approx within(double expected, double share) { return Approx(expected).epsilon(share); }
 
 inline DVec3 centre_of(const Points& points) {

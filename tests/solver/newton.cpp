@@ -1,0 +1,65 @@
+// Newton's laws, in seeded scenes that mix every kind of thing.
+#include "random_scene.h"
+
+namespace {
+
+using enum RandomScene::Setting;
+
+bool has_faults(const Solver& solver) { return solver.faults().energy_gains != 0; }
+
+}  // namespace
+
+TEST_CASE("No random scene gains energy") {
+  for (std::uint64_t seed = 0; seed < seeds_or(100); ++seed) {
+    RandomScene scene(seed, on_earth);
+    CAPTURE(seed, scene.story);
+    const double start = scene.total().energy;
+    double gain = 0;
+    for (int step = 0; step < 30; ++step) {
+      run(scene.solver, 2);
+      gain = std::max(gain, scene.total().energy - start);
+    }
+    // Of what it would gain by falling a metre.
+    CHECK(gain / (scene.mass() * gravity) < 0.01);
+    CHECK_FALSE(has_faults(scene.solver));
+  }
+}
+
+TEST_CASE("A random scene in empty space keeps its momentum and its spin") {
+  for (std::uint64_t seed = 0; seed < seeds_or(100); ++seed) {
+    RandomScene scene(seed, in_space);
+    CAPTURE(seed, scene.story);
+    const Momentum start = scene.total();
+    run(scene.solver, 60);
+    const Momentum end = scene.total();
+    // The most that it could have with its energy, and that at an arm of a metre. Rounding makes a heavy thing drift,
+    // so that is never less than 0.2 m/s would give.
+    const double scale = std::max(std::sqrt(2 * start.energy * scene.mass()), 0.2 * scene.mass());
+    CHECK(length(end.linear - start.linear) / scale < 0.002);
+    CHECK(length(end.angular - start.angular) / scale < 0.01);
+    CHECK(end.energy / start.energy < 1.01);
+    CHECK_FALSE(has_faults(scene.solver));
+  }
+}
+
+TEST_CASE("A random scene does the same when it is carried along with its air") {
+  const Vec3 velocity = {12, 3, -9};
+  for (std::uint64_t seed = 0; seed < seeds_or(60); ++seed) {
+    RandomScene still(seed, on_earth);
+    RandomScene moving(seed, on_earth, velocity);
+    CAPTURE(seed, still.story);
+    run(still.solver, 24);
+    run(moving.solver, 24);
+    CHECK(farthest_move(still.centres(), moving.centres(), widen(velocity) * 0.4) < 0.01);
+  }
+}
+
+TEST_CASE("A random scene that starts in balance stays there") {
+  for (std::uint64_t seed = 0; seed < seeds_or(100); ++seed) {
+    RandomScene scene(seed, in_balance);
+    CAPTURE(seed, scene.story);
+    const Points start = scene.places();
+    run(scene.solver, 90);
+    CHECK(farthest_move(start, scene.places()) < 0.003);
+  }
+}
