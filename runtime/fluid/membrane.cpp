@@ -1,5 +1,7 @@
 #include "membrane.h"
 
+#include "linear_system.h"
+
 namespace supple {
 namespace {
 
@@ -25,6 +27,7 @@ void Membrane::show(DVec3 pool_origin) {
   points.resize(positions.size());
   moves.resize(positions.size());
   loads.assign(positions.size(), {});
+  load_masses.assign(positions.size(), {});
   for (std::size_t i = 0; i < positions.size(); ++i) {
     points[i] = previous[i].xyz() + shift;
     moves[i] = (positions[i] - previous[i]).xyz();
@@ -39,11 +42,16 @@ void Membrane::show(DVec3 pool_origin) {
   }
 }
 
-// The particle and the fluid that it pushed take one velocity, as in a collision with no bounce.
+// The particle and the fluid that it pushed take one velocity along each push, as in a collision with no bounce. To
+// take the fluid along in other directions would add to its slip.
 void Membrane::yield() {
   for (std::size_t i = 0; i < loads.size(); ++i) {
     const float inverse_mass = positions[i].w;
-    const Vec3 move = loads[i].xyz() * (-inverse_mass / (1 + inverse_mass * loads[i].w));
+    if (loads[i].xyz() == Vec3{}) continue;
+    const auto [a, b, c] = (load_masses[i] * inverse_mass + Mat3::diagonal({1, 1, 1})).columns;
+    const Vec3 push = loads[i].xyz() * -inverse_mass;
+    const auto [x, y, z] = solve_symmetric<3>({{{a.x}, {a.y, b.y}, {a.z, b.z, c.z}}}, {push.x, push.y, push.z});
+    const Vec3 move = narrow({x, y, z});
     loads[i] = with_w(is_finite(move) ? move : Vec3{}, 0);
     previous[i] = previous[i] - loads[i];
   }
@@ -160,11 +168,13 @@ void RunMembranes::load(const Drops& drops, std::span<Membrane> membranes) const
   for (const Meeting& meeting : meetings_) {
     if (meeting.move.xyz() == Vec3{}) continue;
     const Contact& contact = contacts_[meeting.nearest];
+    const Vec3 along = normalized(meeting.move.xyz());
     Membrane& membrane = membranes[meeting.membrane];
     for (int i = 0; i < 3; ++i) {
       const std::uint32_t corner = membrane.triangles[contact.triangle][static_cast<std::size_t>(i)];
       const float mass = contact.weights[i] / drops.positions[contact.slot].w;
-      membrane.loads[corner] = membrane.loads[corner] + with_w(meeting.move.xyz() * mass, mass);
+      membrane.loads[corner] = membrane.loads[corner] + with_w(meeting.move.xyz() * mass, 0);
+      membrane.load_masses[corner] = membrane.load_masses[corner] + Mat3::outer(along * mass, along);
       membrane.wetness[corner] += mass;
     }
   }
@@ -176,8 +186,9 @@ void RunMembranes::follow(Drops& drops, std::span<const Membrane> membranes, flo
     const Membrane& membrane = membranes[meeting.membrane];
     const Vec3 move = blended(membrane.triangles[contact.triangle], contact.weights,
                               [&](std::uint32_t i) { return membrane.loads[i].xyz(); });
-    if (meeting.move.xyz() != Vec3{})
-      drops.velocities[contact.slot] = drops.velocities[contact.slot] + with_w(move / substep, 0);
+    if (meeting.move.xyz() == Vec3{}) continue;
+    const Vec3 along = normalized(meeting.move.xyz());
+    drops.velocities[contact.slot] = drops.velocities[contact.slot] + with_w(along * (dot(along, move) / substep), 0);
   }
 }
 

@@ -1,6 +1,7 @@
 // The triangles of a cloth or a softbody, or the segments of a strand, as a fluid meets them.
 #pragma once
 
+#include "matrix.h"
 #include "run_walls.h"
 #include "topology.h"
 
@@ -28,8 +29,10 @@ struct Membrane {
   std::vector<Vec3> moves;
   std::vector<Box> boxes;  ///< Of all that each triangle sweeps through.
   std::vector<Box> group_boxes;
-  /// For each particle: Σ mass × move over the fluid that it pushed, and Σ mass in `w`.
+  /// For each particle: Σ mass × move over the fluid that it pushed, and Σ mass × n nᵀ for the directions of those
+  /// moves.
   std::vector<Float4> loads;
+  std::vector<Mat3> load_masses;
   /// For each particle: the mass of fluid that lay on it, summed over the substeps.
   std::vector<float> wetness;
 };

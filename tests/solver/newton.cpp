@@ -48,9 +48,14 @@ TEST_CASE("A random scene does the same when it is carried along with its air") 
     RandomScene still(seed, on_earth);
     RandomScene moving(seed, on_earth, velocity);
     CAPTURE(seed, still.story);
-    run(still.solver, 24);
-    run(moving.solver, 24);
-    CHECK(farthest_move(still.centres(), moving.centres(), widen(velocity) * 0.4) < 0.01);
+    const auto difference_after = [&](int steps) {
+      run(still.solver, steps);
+      run(moving.solver, steps);
+      return farthest_move(still.centres(), moving.centres(), widen(velocity) * still.solver.time());
+    };
+    CHECK(difference_after(12) < 0.002);
+    // By now much has struck the floor. A fast body finds its contacts more often, so a blow ends a little differently.
+    CHECK(difference_after(12) < 0.06);
   }
 }
 

@@ -12,13 +12,13 @@ TEST_CASE("A light rope swings a tonne without stretching or gaining energy") {
   for (int frame = 0; frame < 240; ++frame) {
     solver.step();
     worst = std::max(worst, length(place_of(solver, load)) / 10 - 1);
-    tension = std::max(tension, strand_of(solver, rope).tension);
+    // It passes the bottom at 1.87 s. Nothing damps the rope's own ringing, so that is averaged out.
+    if (frame >= 108 && frame < 116) tension += strand_of(solver, rope).tension / 8;
     if (frame > 200) top = std::max(top, place_of(solver, load).y);
   }
   CHECK(worst < 1e-4);
-  // Each substep of implicit Euler loses about (ω h)² of the energy.
-  CHECK(top == Approx(-0.075).margin(0.075));
-  CHECK(tension == within(3 * 1000 * gravity, 0.01));
+  CHECK(top == Approx(-0.005).margin(0.005));
+  CHECK(tension == within(3 * 1000 * gravity, 0.005));
 }
 
 TEST_CASE("An elastic rope stretches by Hooke's law under a chain") {
@@ -193,11 +193,10 @@ TEST_CASE("A rope over a pulley carries 100 kg on each side") {
     worst = std::max(worst, strain_of(solver, rope));
   }
   CHECK(worst < 1e-3);
-  // Atwood's machine. The wheel adds half its mass. Sliding on a fixed one, the rope's corners lose a little as they
-  // land.
+  // Atwood's machine. The wheel adds half its mass.
   const double fall = 10 * gravity / (210.5 + (turns ? 1 : 0)) * 2;
-  CHECK(-2 - place_of(solver, heavy).y == within(fall, turns ? 0.03 : 0.1));
-  CHECK(place_of(solver, light).y + 2 == within(fall, turns ? 0.03 : 0.1));
+  CHECK(-2 - place_of(solver, heavy).y == within(fall, 0.02));
+  CHECK(place_of(solver, light).y + 2 == within(fall, 0.02));
   CHECK(highest(points_of(solver, rope)) == Approx(0.21).margin(0.002));
 }
 

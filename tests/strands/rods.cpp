@@ -136,7 +136,8 @@ TEST_CASE("A rod springs back from a twist only as far as its yield") {
 
 TEST_CASE("A free rod that tumbles keeps its shape and its spin and survives a teleport") {
   Solver solver = weightless();
-  const ActorId rod = must(solver.add_actor(must(cook(bare_rod(1, 8, 1e8F, GENERATE(false, true))))));
+  const bool chain = GENERATE(false, true);
+  const ActorId rod = must(solver.add_actor(must(cook(bare_rod(1, 8, 1e8F, chain)))));
   const Points start = points_of(solver, rod);
   for (std::uint32_t i = 0; i < start.size(); ++i)
     must(solver.set_particle(rod, i, start[i], narrow(cross({0, 0, 4}, start[i] - DVec3{0.5, 0, 0}))));
@@ -147,8 +148,9 @@ TEST_CASE("A free rod that tumbles keeps its shape and its spin and survives a t
   run(solver, 60);
   Momentum after;
   after.add(solver, rod);
-  // Each substep loses (ω h)² of it.
-  CHECK(after.angular.z == within(before.angular.z * std::exp(-1200 * std::pow(4.0 / 600, 2)), 0.02));
+  // Without a chain, each substep loses (ω h)² of it.
+  const double kept = chain ? 1 : std::exp(-1200 * std::pow(4.0 / 600, 2));
+  CHECK(after.angular.z == within(before.angular.z * kept, 0.02));
   CHECK(length(tip_of(solver, rod) - points_of(solver, rod)[0]) == within(1, 0.005));
 }
 
