@@ -24,6 +24,8 @@ void Chain::begin(const StepContext& context, const Island& island) {
     most_iterations_ = std::max(most_iterations_, actor->constraints().chain.value_or(ChainSettings{}).most_iterations);
   }
   nodes_.origin = strands_.empty() ? island.bodies[0]->frame.position : strands_[0]->origin;
+  segments_.is_first_order =
+      std::ranges::any_of(island.bodies, [](const Body* body) { return body->mirror != nullptr; });
   machines_.find(context, island, strands_);
   nodes_.number(strands_, island.sewings, machines_.pins);
   joints_.begin(context, machines_.joints);

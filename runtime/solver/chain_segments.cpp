@@ -300,9 +300,10 @@ void ChainSegments::store(const StepContext& context, std::span<Actor* const> st
   for (Actor* actor : strands) {
     Strand& strand = *actor->strand;
     const bool oriented = actor->data().is_oriented();
-    strand.last_spins = strand.spins;
-    for (std::size_t slot = 0; slot < actor->velocities.size(); ++slot)
-      strand.last_velocities[slot].set_xyz(actor->velocities[slot].xyz());
+    for (std::size_t slot = 0; slot < actor->velocities.size(); ++slot) {
+      strand.last_velocities[slot].set_xyz(is_first_order ? Vec3{} : actor->velocities[slot].xyz());
+      if (oriented) strand.last_spins[slot] = is_first_order ? Float4{} : strand.spins[slot];
+    }
     for (const auto [from, end, same] : actor->data().triangles) {
       strand.tensions[end] = in_newtons(oriented ? beam->tension : (bar++)->tension);
       strand.mean_tensions[end] += (oriented ? in_newtons((beam++)->force) : strand.tensions[end]) * share;

@@ -31,6 +31,9 @@ class ChainSegments {
   /// Gives the strands their tensions.
   void store(const StepContext& context, std::span<Actor* const> strands) const;
 
+  /// A host's engine jolts its mirrors in every frame, which would keep a rope humming. Among them the step is Euler's.
+  bool is_first_order = false;
+
  private:
   struct Bar {
     std::uint32_t a;

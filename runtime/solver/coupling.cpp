@@ -9,13 +9,19 @@ namespace {
 
 // A particle is pinched when a body and something fixed push it from within 45 degrees of opposite sides.
 constexpr float pinching = -0.7F;
-// Of an overlap with a prop, the share that becomes the body's velocity in a substep.
+// A body sinks into props by this share of their radius, so that all of them bear it, and none slides out unloaded. Of
+// the rest of an overlap, the second share becomes its velocity in a substep.
+constexpr float prop_slop = 0.05F;
 constexpr float prop_escape = 0.2F;
 constexpr int blow_rounds = 4;
 // A particle's claim is this if it is a prop, one more than the index of its last blow, or zero.
 constexpr std::uint32_t pinched = no_index;
 
 Vec3 across(Vec3 v, Vec3 normal) { return v - normal * dot(v, normal); }
+
+float escape_from(const Actor& actor, const Push& push, float overlap) {
+  return (std::min(overlap, actor.radii[push.slot] / 2) - prop_slop * actor.radii[push.slot]) * prop_escape;
+}
 
 Vec3 carried_by(const Body& body, DVec3 point) { return narrow(body.next.to_world(body.seen.to_local(point)) - point); }
 
@@ -67,15 +73,19 @@ void Coupling::add_prop(Actor& actor, const Push& push, float undone) {
   const float dragged = dot((position - actor.previous[push.slot]).xyz() - carried, drag) / (dot(drag, drag) + 1e-30F);
   if (!held) position.set_xyz(position.xyz() - drag * std::clamp(dragged, 0.0F, 1.0F));
   const Vec3 own = (position - actor.previous[push.slot]).xyz();
-  const float depth = dot(push.move, push.normal) * push.leverage + push.escape * prop_escape;
+  const float depth = dot(push.move, push.normal) * push.leverage;
+  const Prop::Side side = side_of(actor, push);
+  // An edge or a triangle that is too close adds some of that to its push.
+  const float overlap =
+      push.indirect ? std::max(depth - dot(side.move - carried, push.normal), 0.0F) / prop_escape : push.escape;
   const bool is_first = !held && std::exchange(actor.claims[push.slot], pinched) != pinched;
   props_.push_back(
-      {{side_of(actor, push),
-        {.move = held ? own : carried, .friction = held ? push.friction : actor.supports[push.slot].w - 1}},
+      {{side, {.move = held ? own : carried, .friction = held ? push.friction : actor.supports[push.slot].w - 1}},
        push.normal,
        held ? depth : std::min(depth, undone),
        own,
-       is_first ? position.w : 0});
+       is_first ? position.w : 0,
+       escape_from(actor, push, overlap)});
   pinches_.push_back({&actor, &push, nullptr});
 }
 
@@ -88,9 +98,10 @@ void Coupling::add_squeeze(Actor& actor, Blow& first, const Push& second) {
   const float depth = std::min(dot(first.given, push.normal), -dot(second.move, push.normal));
   props_.push_back({{side_of(actor, push), side_of(actor, second)},
                     push.normal,
-                    depth + std::min(push.escape + second.escape, actor.radii[push.slot]) * prop_escape,
+                    depth,
                     (position - actor.previous[push.slot]).xyz(),
-                    position.w});
+                    position.w,
+                    escape_from(actor, push, push.escape)});
   pinches_.push_back({&actor, &push, second.body});
   actor.claims[push.slot] = pinched;
   first.given = first.move = {};
@@ -276,7 +287,7 @@ bool Coupling::answer(const StepContext& context, Island& island, bool last) {
     tally.is_held = island.is_chained && island.chain->has_joints_of(*body);
     if (tally.is_held) tally.unseen = tally.move;
   }
-  for (Prop& prop : props_) prop.escape = context.settings.depenetration_speed * context.substep * prop_escape;
+
   solve_props(props_);
   move_particles(context, last);
   for (Body* body : touched_) {

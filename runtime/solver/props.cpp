@@ -70,7 +70,7 @@ void solve_props(std::span<Prop> props) {
   for (Prop& prop : props) {
     // It stops the body, and never throws it.
     const float closing = dot(prop.sides[0].move - prop.sides[1].move, prop.normal);
-    prop.depth = std::min(prop.depth, closing + prop.escape);
+    prop.depth = std::min(prop.depth, closing) + prop.escape;
     const Vec3 tangent = perpendicular(prop.normal);
     // One weight for every direction, or sliding friction would not oppose the slip.
     for (Prop::Side& side : prop.sides) {

@@ -45,7 +45,7 @@ struct Prop {
   float depth = 0;
   Vec3 move;         ///< Of the particle.
   float weight = 0;  ///< Its inverse mass. With zero, it goes with the support.
-  float escape = 0;  ///< The most by which it may part them.
+  float escape = 0;  ///< How far it is to part them besides, or below zero to let them sink.
   float load = 0;
   float normal_weight = 0;
   float share = 0;  ///< Of the load that is being added.
