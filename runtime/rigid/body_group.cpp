@@ -176,6 +176,19 @@ void BodyGroup::settle(const StepContext& context, Team* team) {
   if (reports_) report();
 }
 
+std::optional<float> BodyGroup::hold_apart(const StepContext& context, Body& a, Body& b, float thickness) {
+  const auto [owner, partner] = a.id.index < b.id.index ? std::pair(&a, &b) : std::pair(&b, &a);
+  std::optional<float> load;
+  for (Manifold& manifold : owner->manifolds) {
+    if (manifold.partner != partner || !manifold.lane) continue;
+    if (thickness > manifold.spacer) contacts_.set_spacer(manifold, thickness);
+    manifold.spacer_seen = true;
+    const float impulse = dot(contacts_.impulse_of(manifold).first, points_of(manifold).normal);
+    load = load.value_or(0) + (impulse + manifold.burden * context.substep) * context.substep;
+  }
+  return load;
+}
+
 void BodyGroup::report() {
   for (Body* owner : bodies_) {
     for (const Manifold& manifold : owner->manifolds) {
@@ -211,6 +224,7 @@ void BodyGroup::finish(const StepContext& context, Body& body, ColliderWorld& co
   for (Manifold& manifold : body.manifolds) {
     contacts_.read(manifold);
     manifold.lane = {};
+    if (!std::exchange(manifold.spacer_seen, false)) manifold.spacer = 0;
   }
   body.velocity = body.mirror ? body.mirror->finish(context, body, frame.rotation, velocity, moved) : velocity;
   body.frame = frame;
@@ -232,7 +246,7 @@ void BodyGroup::finish(const StepContext& context, Body& body, ColliderWorld& co
 
 void BodyGroup::abandon() const {
   for (Body* body : bodies_) {
-    for (Manifold& manifold : body->manifolds) manifold.lane = {};
+    for (Manifold& manifold : body->manifolds) std::tie(manifold.lane, manifold.spacer_seen) = std::pair(Lane{}, false);
   }
 }
 

@@ -30,6 +30,9 @@ class BodyGroup {
     manifold.burden = least_burden;
     contacts_.drop(manifold);
   }
+  /// A cloth lies between these two, which now keep that far apart. Returns their load in this substep, kg·m, or
+  /// nothing if they have no contact.
+  std::optional<float> hold_apart(const StepContext& context, Body& a, Body& b, float thickness);
   Body* partner_in(const Manifold& manifold) const {
     return manifold.partner != nullptr ? bodies_[manifold.partner->slot] : nullptr;
   }

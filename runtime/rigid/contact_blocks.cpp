@@ -86,7 +86,7 @@ void ContactBlocks::put(const BallContact& contact, BodySlots& slots) {
   const BodyMotion& b = slots.motions[slot_of(block.bodies.b[lane])];
   const float radius_a = block.radius_a[lane] = contact.owner->ball_radius;
   const float radius_b = block.radius_b[lane] = manifold.partner != nullptr ? manifold.partner->ball_radius : 0;
-  block.gap[lane] = contact.gap - dot((a.move - b.move).xyz(), contact.normal);
+  block.gap[lane] = contact.gap - manifold.spacer - dot((a.move - b.move).xyz(), contact.normal);
   block.mass[lane] = 1 / (a.velocity.w + b.velocity.w);
   block.slip_mass[lane] =
       1 / (a.velocity.w + b.velocity.w + a.spin.w * radius_a * radius_a + b.spin.w * radius_b * radius_b);
@@ -139,7 +139,7 @@ void ContactBlocks::put(const PatchContact& contact, BodySlots& slots) {
     const bool used = i < manifold.count;
     const Vec3 lever = used ? cross(contact.offsets[i], normal) : Vec3{};
     const Vec3 row = {1, point.u[lane] = dot(lever, tangent), point.v[lane] = dot(lever, binormal)};
-    point.gap[lane] = used ? contact.gaps[i] - dot(row, moved) : 1;
+    point.gap[lane] = used ? contact.gaps[i] - manifold.spacer - dot(row, moved) : 1;
     point.mass[lane] = used ? reciprocal(dot(row, response * row)) : 0;
     point.impulse[lane] = used ? manifold.impulses.normal[i] : 0;
   }
@@ -169,6 +169,17 @@ void ContactBlocks::drop(const Manifold& manifold) {
   for (PatchContacts::Point& point : block.points) point.mass[lane] = point.impulse[lane] = 0;
   block.twist[lane] = 0;
   drop_shared(block, lane);
+}
+
+void ContactBlocks::set_spacer(Manifold& manifold, float thickness) {
+  const float change = thickness - std::exchange(manifold.spacer, thickness);
+  if (manifold.is_ball()) {
+    const auto [block, lane] = balls_[manifold.lane];
+    block.gap[lane] -= change;
+    return;
+  }
+  const auto [block, lane] = patches_[manifold.lane];
+  for (PatchContacts::Point& point : block.points) point.gap[lane] -= change;
 }
 
 std::pair<Vec3, Vec3> ContactBlocks::impulse_of(const Manifold& manifold) {

@@ -58,6 +58,7 @@ class ContactBlocks {
   void read(Manifold& manifold);
   /// Leaves its lane with nothing to do. Calls for different manifolds may run side by side.
   void drop(const Manifold& manifold);
+  void set_spacer(Manifold& manifold, float thickness);
   /// What the owner was given in this substep, and where from its centre of mass.
   std::pair<Vec3, Vec3> impulse_of(const Manifold& manifold);
   ContactPoints points_of(const Manifold& manifold, const BodySlots& slots);

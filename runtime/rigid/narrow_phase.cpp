@@ -117,7 +117,10 @@ void NarrowPhase::meet_body(const Moment& moment, Body& owner, const Side& a, co
   if (owner.ball_radius > 0 && other.ball_radius > 0 && dot(closing, closing) < 0.0025F * near * near)
     return meet_ball(moment, owner, other, apart);
   const Side b = side_of(moment, other);
-  meet({moment, owner, a, b, take_old(moment, owner, b.thing, false), approach_of(moment, a, b, 0)});
+  const std::span<Manifold> old = take_old(moment, owner, b.thing, false);
+  Approach approach = approach_of(moment, a, b, 0);
+  if (!old.empty()) approach.margin += double{old[0].spacer};
+  meet({moment, owner, a, b, old, approach});
 }
 
 Manifold& NarrowPhase::keep(const Body& owner, const Manifold& manifold) {

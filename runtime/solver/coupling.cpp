@@ -48,6 +48,7 @@ void Coupling::rewind(const Island& island) const {
 }
 
 void Coupling::show_bodies(const Island& island) {
+  has_gripped_ = false;
   for (Body* body : island.bodies)
     body->seen = std::exchange(body->next, body->shape_pose(island.group.slots.frame(*body)));
 }
@@ -243,6 +244,29 @@ void Coupling::report(const StepContext& context, Actor& actor, Body& body, Vec3
   if (body.report_contacts) note_touch(body.touches, {actor.id}, -impulse, point, weight / double{context.substep});
 }
 
+// A prop would press a light body into whatever that stands on, so two that have a contact of their own use it.
+void Coupling::hold_bodies_apart(const StepContext& context, BodyGroup& group) {
+  const bool grips = !std::exchange(has_gripped_, true);
+  for (std::size_t first = 0; first < props_.size(); ++first) {
+    const auto [actor, push, support] = pinches_[first];
+    if (support == nullptr || props_[first].is_borne) continue;
+    const float thickness = (2 - 2 * prop_slop) * actor->contact_radii()[push->slot];
+    const std::optional<float> load = group.hold_apart(context, *push->body, *support, thickness);
+    if (!load) continue;
+    const auto is_alike = [&](const Pinch& pinch) {
+      return pinch.push->body == pinches_[first].push->body && pinch.support == pinches_[first].support;
+    };
+    const auto count = static_cast<float>(std::ranges::count_if(pinches_, is_alike));
+    for (std::size_t i = first; i < props_.size(); ++i) {
+      if (!is_alike(pinches_[i])) continue;
+      auto& [a, b] = props_[i].sides;
+      a.move = b.move = (a.move + b.move) / 2;
+      props_[i].is_borne = true;
+      props_[i].load = grips ? std::max(*load, 0.0F) / count : 0;
+    }
+  }
+}
+
 void Coupling::move_particles(const StepContext& context, bool last) {
   // A move that only velocity may see is taken from where the particle came from.
   const auto move = [](Actor& actor, std::uint32_t slot, Vec3 by, bool unseen) {
@@ -288,6 +312,7 @@ bool Coupling::answer(const StepContext& context, Island& island, bool last) {
     if (tally.is_held) tally.unseen = tally.move;
   }
 
+  hold_bodies_apart(context, island.group);
   solve_props(props_);
   move_particles(context, last);
   for (Body* body : touched_) {

@@ -26,7 +26,7 @@ class Coupling {
   /// Undoes what the step did to the bodies' own state.
   void rewind(const Island& island) const;
   /// After the bodies have moved: shows actors where they are.
-  static void show_bodies(const Island& island);
+  void show_bodies(const Island& island);
   /// Gives the bodies the opposite of every push since the last call. Returns whether there was any.
   ///
   /// The `last` call in a substep leaves particles where they are, and actors see the bodies' moves only in the next.
@@ -75,6 +75,7 @@ class Coupling {
   bool find_losses(const StepContext& context, const BodySlots& slots);
   /// Returns false if a blow would have to pull or to slip, and makes it do so in the next call.
   bool solve_blows(const BodySlots& slots, bool may_change);
+  void hold_bodies_apart(const StepContext& context, BodyGroup& group);
   void move_particles(const StepContext& context, bool last);
   static void report(const StepContext& context, Actor& actor, Body& body, Vec3 on_actor, DVec3 point);
 
@@ -84,6 +85,7 @@ class Coupling {
   std::vector<Prop> props_;
   std::vector<Pinch> pinches_;  // One for each prop.
   std::vector<Blow> blows_;
+  bool has_gripped_ = false;  // Cloth between bodies has had its friction in this substep.
 };
 
 }  // namespace supple

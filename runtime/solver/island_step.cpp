@@ -39,7 +39,7 @@ void run_on_island(const StepContext& context, const Pass& pass, Island& island,
     }
     case Operation::move_bodies:
       island.group.advance(context, pass.substep, team);
-      if (island.is_coupled()) Coupling::show_bodies(island);
+      if (island.is_coupled()) island.coupling.show_bodies(island);
       return;
     case Operation::pin_bodies:
       for (Attachment* pin : island.is_chained ? island.chain->other_pins() : island.pins)

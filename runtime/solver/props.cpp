@@ -5,33 +5,25 @@
 namespace supple {
 namespace {
 
-constexpr int sharing_rounds = 4;
-constexpr int prop_rounds = 6;
+constexpr int prop_rounds = 8;
 
 Vec3 limited(Vec3 v, float most) { return v * std::min(most / (length(v) + 1e-30F), 1.0F); }
 
-float added_load(const Prop& prop) {
+// A prop that bears more than its body's mean gives a little. Otherwise the highest three would bear all, and the rest
+// of the cloth would slide out between them.
+void press(Prop& prop) {
   const auto& [body, support] = prop.sides;
-  if (!(prop.normal_weight > 0)) return 0;  // It is locked that way.
-  return (prop.depth + dot(body.answered() - support.answered(), prop.normal)) / prop.normal_weight;
-}
-
-void press(Prop& prop, float added) {
-  const float load = std::max(prop.load + added, 0.0F);
-  const Vec3 change = prop.normal * (load - std::exchange(prop.load, load));
-  prop.sides[0].push(-change);
-  prop.sides[1].push(change);
-}
-
-// Gauss-Seidel would put the whole load on the first few, and the rest of the cloth would slide out between them.
-void share_load(std::span<Prop> props) {
-  for (int round = 0; round < sharing_rounds; ++round) {
-    for (Prop& prop : props) {
-      const auto count = [](const Prop::Side& side) { return side.body != nullptr ? side.answer->prop_count : 0; };
-      prop.share = added_load(prop) / static_cast<float>(std::max(count(prop.sides[0]), count(prop.sides[1])));
-    }
-    for (Prop& prop : props) press(prop, prop.share);
-  }
+  if (prop.is_borne || !(prop.normal_weight > 0)) return;  // With no weight, it is locked that way.
+  BodyAnswer& answer = *body.answer;
+  const auto count = static_cast<float>(answer.prop_count);
+  const float give = body.body->inverse_mass + (support.body != nullptr ? support.body->inverse_mass : 0);
+  const float lack = prop.depth + dot(body.answered() - support.answered(), prop.normal) -
+                     give * (count * prop.load - answer.prop_load);
+  const float load = std::max(prop.load + lack / (prop.normal_weight + give * (count - 1)), 0.0F);
+  const float added = load - std::exchange(prop.load, load);
+  answer.prop_load += added;
+  body.push(prop.normal * -added);
+  support.push(prop.normal * added);
 }
 
 // The particle is far lighter than what rubs it, so both grips are found together: first as if both held, and then
@@ -71,21 +63,20 @@ void solve_props(std::span<Prop> props) {
     // It stops the body, and never throws it.
     const float closing = dot(prop.sides[0].move - prop.sides[1].move, prop.normal);
     prop.depth = std::min(prop.depth, closing) + prop.escape;
+    prop.sides[0].answer->prop_count += prop.is_borne ? 0 : 1;
     const Vec3 tangent = perpendicular(prop.normal);
     // One weight for every direction, or sliding friction would not oppose the slip.
     for (Prop::Side& side : prop.sides) {
-      if (side.body != nullptr) ++side.answer->prop_count;
       prop.normal_weight += side.weight_along(prop.normal);
       const float along = side.weight_along(tangent);
       const float across = side.weight_along(cross(prop.normal, tangent));
       side.slip_weight = side.body != nullptr ? std::max({along + across - side.body->inverse_mass, along, across}) : 0;
     }
   }
-  share_load(props);
   for (int round = 0; round < prop_rounds; ++round) {
     for (std::size_t i = 0; i < props.size(); ++i) {
       Prop& prop = props[round % 2 == 0 ? i : props.size() - 1 - i];
-      press(prop, added_load(prop));
+      press(prop);
       rub(prop);
     }
   }

@@ -12,6 +12,7 @@ struct BodyAnswer {
   Screw move;
   Mat3 inverse_inertia;
   int prop_count = 0;
+  float prop_load = 0;
 };
 
 /// A contact between a body and a support, through a particle that rubs on both. Moves are for the whole substep.
@@ -48,7 +49,8 @@ struct Prop {
   float escape = 0;  ///< How far it is to part them besides, or below zero to let them sink.
   float load = 0;
   float normal_weight = 0;
-  float share = 0;  ///< Of the load that is being added.
+  /// It lies between two bodies whose own contact bears its load, so it only resists the particle's slip.
+  bool is_borne = false;
 };
 
 /// Adds to the bodies' answers.

@@ -101,7 +101,9 @@ TEST_CASE("Every stored snapshot opens and goes on as it did") {
     const Points course = course_of(solver);
     REQUIRE(course.size() == expected.size());
     CHECK(course[0] == expected[0]);
-    CHECK(farthest_move(expected, course) < 0.005);
+    // The first release held a closing stitch still sideways too, so its loop went another way.
+    const std::size_t loop = course.size() / 2 + 4;
+    for (std::size_t i = 0; i < course.size(); ++i) CHECK(length(course[i] - expected[i]) < (i == loop ? 0.01 : 0.003));
   }
 }
 
