@@ -46,14 +46,18 @@ struct PlaneCache {
 
 struct Body;
 
+/// A particle stays in a dynamic body by up to this share of its radius. So all that a body pinches bear it, and none
+/// slides out unloaded.
+inline constexpr float body_slop = 0.05F;
+
 /// What a dynamic body has done to a particle, about the actor's origin.
 struct Push {
   std::uint32_t slot;
-  Vec3 move;     ///< All that its velocity sees. For a held particle, what it would have been.
-  float escape;  ///< How far it was moved besides, out of an overlap.
-  Vec3 normal;   ///< Away from the body.
-  Vec3 point;    ///< Where the body feels it, as things stood at the start of the substep.
-  Vec3 left_at;  ///< Where the particle was afterwards.
+  Vec3 move;      ///< All that its velocity sees. For a held particle, what it would have been.
+  float overlap;  ///< At the start of the substep.
+  Vec3 normal;    ///< Away from the body.
+  Vec3 point;     ///< Where the body feels it, as things stood at the start of the substep.
+  Vec3 left_at;   ///< Where the particle was afterwards.
   /// How far the contact moved for each metre that this particle did, where it is one corner of an edge or a triangle.
   float leverage = 1;
   Body* body = nullptr;
@@ -96,6 +100,7 @@ struct ContactSweep {
   /// Within this of the shape, a particle closes only a share of its gap in a substep. It then bears most of a heavy
   /// body's load in place of its triangles, which would rock on a round one.
   float cushion = 0;
+  float slop = 0;  ///< The share of its radius by which a particle is left inside.
 };
 
 template <class Field>
@@ -127,6 +132,7 @@ struct Passage {
   V3<R> kick;
   R kind;
   R radius;
+  R overlap = R(0);
 };
 
 template <class R>
@@ -187,7 +193,7 @@ HWY_INLINE void note_pushes(const ContactSweep& sweep, std::uint32_t slot, std::
   Float4 normals[block_lanes];
   Float4 places[block_lanes];
   const V3<R> change = p.allowed - p.wanted;
-  Lanes<R>::store({change - p.kick, max(dot(p.kick, normal), R(0))}, moves);
+  Lanes<R>::store({change - p.kick, p.overlap}, moves);
   const V3<R> slip = p.allowed - normal * dot(p.allowed, normal);
   Lanes<R>::store({normal, dot(slip, slip) - dot(p.wanted, p.wanted) * R(1e-8F)}, normals);
   Lanes<R>::store({p.now.xyz + change, R(0)}, places);
@@ -242,6 +248,14 @@ HWY_INLINE auto may_touch(const Passage<R>& p, R first_gap) {
   return dot(p.allowed, p.allowed) + R(1e-30F) > clear * clear;
 }
 
+/// The gap that it is to respond to.
+template <class R>
+HWY_INLINE R eased(const ContactSweep& sweep, Passage<R>& p, R gap) {
+  if (sweep.slop == 0) return gap;
+  p.overlap = max(p.overlap, -gap);
+  return gap + clamp(-gap, R(0), max(p.radius, R(0)) * R(sweep.slop)) - clamp(gap, R(0), R(sweep.cushion)) * R(0.9F);
+}
+
 template <class Field>
 struct Kernel<Touch<Field>> {
   template <class R>
@@ -255,8 +269,8 @@ struct Kernel<Touch<Field>> {
     }
     Passage<R> p = passage_at<R>(job.sweep, slot);
     const Nearest<R> nearest = nearest_on(job.field, p.start);
-    R first_gap = nearest.distance - p.radius;
-    if (job.sweep.cushion > 0) first_gap = first_gap - clamp(first_gap, R(0), R(job.sweep.cushion)) * R(0.9F);
+    const R first_gap = eased(job.sweep, p, nearest.distance - p.radius);
+
     const auto near = both(in_reach, may_touch(p, first_gap));
     if (!any(near)) return;
     const V3<R> normal = turn(job.sweep.from_shape, nearest.normal);
@@ -299,7 +313,8 @@ struct Kernel<Touch<PlaneCache>> {
     Nearest<R> walls[PlaneCache::plane_count];
     for (std::size_t i = 0; i < PlaneCache::plane_count; ++i) {
       const V4<R> plane = L::load(cache.planes[i] + index);
-      walls[i] = {turn(job.sweep.from_shape, plane.xyz), dot(plane.xyz, p.start) - plane.w - p.radius};
+      walls[i] = {turn(job.sweep.from_shape, plane.xyz),
+                  eased(job.sweep, p, dot(plane.xyz, p.start) - plane.w - p.radius)};
       const auto near = may_touch(p, walls[i].distance);
       if (!any(near)) continue;
       Passage<R> stopped = p;

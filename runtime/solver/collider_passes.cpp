@@ -140,6 +140,7 @@ class TileSweep {
     ContactSweep sweep = sweep_for(near, {body.seen, body.next});
     sweep.reach += travel + cushion;
     sweep.cushion = cushion;
+    sweep.slop = body_slop;
     sweep.pushes = &contacts_.pushes;
     const std::size_t first = contacts_.pushes.size();
     const ExemptRadii radii(actor_, near.collider.thing.collider, range_);
@@ -150,7 +151,7 @@ class TileSweep {
       push.body = &body;
       push.friction = sweep.response.dynamic_friction;
       push.static_friction = sweep.response.static_friction;
-      longest = std::max(longest, length(push.move) + push.escape);
+      longest = std::max(longest, length(push.move) + push.overlap);
       pushed_ = true;
     }
     moved_ += longest;

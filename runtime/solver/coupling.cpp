@@ -9,10 +9,9 @@ namespace {
 
 // A particle is pinched when a body and something fixed push it from within 45 degrees of opposite sides.
 constexpr float pinching = -0.7F;
-// A body sinks into props by this share of their radius, so that all of them bear it, and none slides out unloaded. Of
-// the rest of an overlap, the second share becomes its velocity in a substep.
-constexpr float prop_slop = 0.05F;
+// Of an overlap with a prop, the share that becomes the body's velocity in a substep.
 constexpr float prop_escape = 0.2F;
+constexpr float no_gap = 1e9F;  // As a prop's depth, which is then all that the body closes by.
 constexpr int blow_rounds = 4;
 // A particle's claim is this if it is a prop, one more than the index of its last blow, or zero.
 constexpr std::uint32_t pinched = no_index;
@@ -20,7 +19,7 @@ constexpr std::uint32_t pinched = no_index;
 Vec3 across(Vec3 v, Vec3 normal) { return v - normal * dot(v, normal); }
 
 float escape_from(const Actor& actor, const Push& push, float overlap) {
-  return (std::min(overlap, actor.radii[push.slot] / 2) - prop_slop * actor.radii[push.slot]) * prop_escape;
+  return (std::min(overlap, actor.radii[push.slot] / 2) - body_slop / 2 * actor.radii[push.slot]) * prop_escape;
 }
 
 Vec3 carried_by(const Body& body, DVec3 point) { return narrow(body.next.to_world(body.seen.to_local(point)) - point); }
@@ -78,12 +77,14 @@ void Coupling::add_prop(Actor& actor, const Push& push, float undone) {
   const Prop::Side side = side_of(actor, push);
   // An edge or a triangle that is too close adds some of that to its push.
   const float overlap =
-      push.indirect ? std::max(depth - dot(side.move - carried, push.normal), 0.0F) / prop_escape : push.escape;
+      push.indirect ? std::max(depth - dot(side.move - carried, push.normal), 0.0F) / prop_escape : push.overlap;
   const bool is_first = !held && std::exchange(actor.claims[push.slot], pinched) != pinched;
   props_.push_back(
       {{side, {.move = held ? own : carried, .friction = held ? push.friction : actor.supports[push.slot].w - 1}},
        push.normal,
-       held ? depth : std::min(depth, undone),
+       push.overlap > 0 ? no_gap
+       : held           ? depth
+                        : std::min(depth, undone),
        own,
        is_first ? position.w : 0,
        escape_from(actor, push, overlap)});
@@ -102,7 +103,7 @@ void Coupling::add_squeeze(Actor& actor, Blow& first, const Push& second) {
                     depth,
                     (position - actor.previous[push.slot]).xyz(),
                     position.w,
-                    escape_from(actor, push, push.escape)});
+                    escape_from(actor, push, push.overlap)});
   pinches_.push_back({&actor, &push, second.body});
   actor.claims[push.slot] = pinched;
   first.given = first.move = {};
@@ -250,7 +251,7 @@ void Coupling::hold_bodies_apart(const StepContext& context, BodyGroup& group) {
   for (std::size_t first = 0; first < props_.size(); ++first) {
     const auto [actor, push, support] = pinches_[first];
     if (support == nullptr || props_[first].is_borne) continue;
-    const float thickness = (2 - 2 * prop_slop) * actor->contact_radii()[push->slot];
+    const float thickness = (2 - body_slop) * actor->contact_radii()[push->slot];
     const std::optional<float> load = group.hold_apart(context, *push->body, *support, thickness);
     if (!load) continue;
     const auto is_alike = [&](const Pinch& pinch) {

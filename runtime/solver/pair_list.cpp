@@ -74,6 +74,7 @@ class Sieve {
     last_meeting_ = &meeting;
     // A dynamic body rubs on the corners instead, when it answers.
     const bool rubs = meeting.body_a->collider.body == nullptr && meeting.body_b->collider.body == nullptr;
+    if (!rubs) thickness -= 2 * body_slop * widest(pair.slots[0] < space_.cloth_points ? first : second);
     pair.fields = {thickness, rubs ? *material_.static_friction : 0, rubs ? material_.friction : 0};
     pair.epoch = epoch_;
     list_.pairs.push_back(pair);

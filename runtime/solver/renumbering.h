@@ -23,7 +23,7 @@ void resample(std::vector<T>& values, std::span<const Source> sources, auto&& mi
   std::vector<T> result;
   result.reserve(sources.size());
   for (const auto [a, b, share] : sources) result.push_back(a == b ? values[a] : mix(values[a], values[b], share));
-  values = result;  // It keeps its memory, which going back to a snapshot may need.
+  values.swap(result);
 }
 
 /// For each old slot, the new ones that inherit from it.

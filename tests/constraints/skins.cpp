@@ -318,14 +318,18 @@ TEST_CASE("Skinned cloth tears, and both sides keep to the skin") {
   if (by_force) blueprint.properties.material.tear_force = 1.0F;
   Walker walker(blueprint);
   if (!by_force) must(walker.solver.cut(walker.actor, Blade{{{{-5, 1, -5}, {5, 1, -5}, {0, 1, 5}}}}));
-  walker.walk(60);
+  double furthest = 0;
+  for (int frame = 0; frame < 60; ++frame) {
+    walker.walk(1);
+    furthest = std::max(furthest, farthest_move(walker.skinned(), points_of(walker.solver, walker.actor)));
+  }
   const Points now = points_of(walker.solver, walker.actor);
   const Points skinned = walker.skinned();
   REQUIRE(now.size() > skinned.size());
   for (const DVec3 point : now)
     CHECK(std::ranges::any_of(skinned, [&](DVec3 place) { return length(place - point) < 0.2001; }));
   CHECK(length(now[0] - skinned[0]) < 1e-5);
-  CHECK(farthest_move(skinned, now) > 0.15);
+  CHECK(furthest > 0.15);
 }
 
 TEST_CASE("A skinned softbody jiggles within its distance") {

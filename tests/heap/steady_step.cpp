@@ -75,7 +75,7 @@ TEST_CASE("A step allocates nothing while softbodies rest and figures walk") {
 TEST_CASE("Saving and restoring allocate nothing once they have been done before") {
   Solver solver = must(Solver::create(wakeful(4)));
   fill_small_world(solver);
-  run(solver, 10);
+  run(solver, 11);  // The winch adds or takes no particle in the next.
   Snapshot snapshot;
   std::size_t allocations = 0;
   for (int round = 0; round < 6; ++round) {
