@@ -211,7 +211,9 @@ HWY_INLINE void commit(const ContactSweep& sweep, std::uint32_t slot, const Pass
   using L = Lanes<R>;
   const V3<R> change = p.allowed - p.wanted;
   const R size = abs(change.x) + abs(change.y) + abs(change.z);
-  if (sweep.pushes != nullptr && any(size > R(0))) note_pushes(sweep, slot, bits(size > R(0)), p, normal);
+  // One that only overlaps may yet be pinched.
+  if (sweep.pushes != nullptr && any(size + p.overlap > R(0)))
+    note_pushes(sweep, slot, bits(size + p.overlap > R(0)), p, normal);
   const auto touches = both(size > R(0), p.now.w > R(0));
   if (!any(touches)) return;
   if (sweep.supports != nullptr) {

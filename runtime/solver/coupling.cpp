@@ -116,7 +116,8 @@ void Coupling::add(Actor& actor, const Push& push) {
   const Float4 position = actor.positions[push.slot];
   const Float4 support = actor.supports[push.slot];
   const float undone = dot(push.left_at - position.xyz(), push.normal) * push.leverage;
-  if (position.w == 0 || (support.w > 0 && undone > 0 && dot(support.xyz(), push.normal) < pinching))
+  if (position.w == 0 ||
+      (support.w > 0 && (undone > 0 || push.overlap > 0) && dot(support.xyz(), push.normal) < pinching))
     return add_prop(actor, push, undone);
   std::uint32_t& claim = actor.claims[push.slot];
   if (claim != 0 && claim != pinched) {
