@@ -1,6 +1,7 @@
 #include "chain.h"
 
 #include "island.h"
+#include "knots.h"
 
 namespace supple {
 namespace {
@@ -34,6 +35,7 @@ void Chain::begin(const StepContext& context, const Island& island) {
 }
 
 void Chain::run(const StepContext& context, Island& island, int substep) {
+  for (Actor* strand : strands_) unbend_knots(context, *strand);
   nodes_.load(island.group.slots);
   segments_.load(context, strands_, nodes_);
   ties_.load(context, island, machines_.pins, substep, nodes_);

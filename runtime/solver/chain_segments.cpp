@@ -86,6 +86,7 @@ void ChainSegments::load_rope(const StepContext& context, Actor& actor, ChainNod
     bar->crushed = false;
     (bar++)->run = 1;
   }
+
   join_at_eyelets(actor, first_bar, nodes);
   for (std::size_t i = first_bar; i < bars_.size(); i += bars_[i].run) {
     double error = 0;

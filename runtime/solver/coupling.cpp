@@ -233,7 +233,7 @@ bool Coupling::find_losses(const StepContext& context, const BodySlots& slots) {
   bool any = false;
   for (const Body* body : touched_) {
     Tally& tally = tallies_[body->slot];
-    any = tally.hysteresis.set(slots.velocity(body->slot), tally.move, body->reach, context.substep) || any;
+    any = tally.hysteresis.set(*body, slots, tally.move, context.substep) || any;
   }
   return any;
 }

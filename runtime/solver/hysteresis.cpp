@@ -21,29 +21,27 @@ void Hysteresis::add(Vec3 load, Vec3 bearer_velocity) {
   bearer_velocity_ = bearer_velocity;
 }
 
-bool Hysteresis::set(const Screw& velocity, const Screw& move, float reach, float substep) {
+bool Hysteresis::set(const Body& body, const BodySlots& slots, const Screw& move, float substep) {
   const float load = length(load_);
-  if (!(load > 1e-20F)) return false;
-  load_ = load_ / load;
-  stride_ = Screw{velocity.linear - bearer_velocity_, velocity.angular} * substep;
-  sinking_drag_ =
-      sinking_loss * load / std::max(std::abs(dot(stride_.linear + move.linear, load_)), least_sinking * substep);
-  swinging_drag_ = swinging_loss * load / std::max(length(stride_.linear + move.linear), least_swinging * substep);
-  rolling_drag_ =
-      rolling_loss * load * reach / std::max(length(stride_.angular + move.angular), least_rolling * substep);
+  if (!(load > 1e-15F)) return false;
+  // In the middle of a substep even a body at rest has a velocity.
+  const Vec3 velocity = slots.last_velocity(body.slot).linear - bearer_velocity_;
+  const auto against = [&](Vec3 v, float loss, float least) {
+    return v * -std::min(loss * load / std::max(length(v), least), substep / (8 * body.inverse_mass));
+  };
+  resistance_ = against(load_ * (dot(velocity, load_) / (load * load)), sinking_loss, least_sinking) +
+                against(velocity, swinging_loss, least_swinging);
+  turn_ = slots.velocity(body.slot).angular * substep;
+  rolling_drag_ = rolling_loss * load * body.reach / std::max(length(turn_ + move.angular), least_rolling * substep);
   return true;
 }
 
 void Hysteresis::add_to(std::array<std::array<double, 6>, 6>& matrix, std::array<double, 6>& right) const {
   for (int i = 0; i < 3; ++i) {
     const auto row = static_cast<std::size_t>(i);
-    for (int j = 0; j <= i; ++j)
-      matrix[row][static_cast<std::size_t>(j)] += double{sinking_drag_ * load_[i] * load_[j]};
-    right[row] -= double{sinking_drag_ * load_[i] * dot(stride_.linear, load_)};
-    matrix[row][row] += double{swinging_drag_};
-    right[row] -= double{swinging_drag_ * stride_.linear[i]};
+    right[row] += double{resistance_[i]};
     matrix[3 + row][3 + row] += double{rolling_drag_};
-    right[3 + row] -= double{rolling_drag_ * stride_.angular[i]};
+    right[3 + row] -= double{rolling_drag_ * turn_[i]};
   }
 }
 

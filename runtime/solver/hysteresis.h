@@ -7,7 +7,7 @@
 
 #include <array>
 
-#include "screw.h"
+#include "body_slots.h"
 
 namespace supple {
 
@@ -15,17 +15,16 @@ class Hysteresis {
  public:
   /// One particle's load on the body, kg·m, and the velocity of what holds that particle's actor.
   void add(Vec3 load, Vec3 bearer_velocity);
-  /// With the body's velocity and its move as they would be without it. Returns whether it resists at all.
-  bool set(const Screw& velocity, const Screw& move, float reach, float substep);
+  /// With the move that the body would make without it. Returns whether it resists at all.
+  bool set(const Body& body, const BodySlots& slots, const Screw& move, float substep);
   /// To the lower half of the system for that move.
   void add_to(std::array<std::array<double, 6>, 6>& matrix, std::array<double, 6>& right) const;
 
  private:
   Vec3 load_;
   Vec3 bearer_velocity_;
-  Screw stride_;
-  float sinking_drag_ = 0;
-  float swinging_drag_ = 0;
+  Vec3 resistance_;
+  Vec3 turn_;
   float rolling_drag_ = 0;
 };
 
