@@ -1,6 +1,8 @@
 # Two winches raise a drawbridge of 800 kg, from which a barrel rolls, and let it down on to the far bank again.
+# A lantern leans in the wind.
 format: 1
 type: scene
+solver: {wind: [1, 0, 3]}
 actors:
   - name: left
     color: &iron [0.25, 0.25, 0.28]
@@ -28,7 +30,9 @@ bodies:
     position: [1.5, 1.4, 0]
     rotation: [90, 0, 0]
     color: [0.8, 0.25, 0.22]
+  - {name: lantern, shape: sphere, radius: 0.18, mass: 0.4, drag: 0.47, position: [0.2, 3.6, 2.2], color: [1, 0.8, 0.3]}
 joints:
+  - {type: distance, a: lantern, anchor: [0.2, 3.6, 2.2], anchor_b: [0.2, 4.4, 2.2]}
   - {type: hinge, a: bridge, anchor: [0, 1, 0], axis: [0, 0, 1], range: [-5, 85]}
 script:
   - {time: 0.5, actor: left, winch: &up {speed: 1, length: 1.8}}

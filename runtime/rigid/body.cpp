@@ -128,7 +128,7 @@ void Body::add_to(Hasher& hasher) const {
     const auto& [friction, roll, twist, normal] = manifold.impulses;
     hasher.add(with_w(friction, manifold.burden));
     hasher.add(with_w(roll, twist));
-    hasher.add(manifold.spacer);
+    hasher.add(Vec3{manifold.spacer, manifold.relieved_for, 0});
     hasher.add(Float4{normal[0], normal[1], normal[2], normal[3]});
   }
 }

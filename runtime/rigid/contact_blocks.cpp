@@ -209,7 +209,7 @@ ContactPoints ContactBlocks::points_of(const Manifold& manifold, const BodySlots
     found.material.rolling_friction = rows.rolls ? rows.rare.rolling_friction[lane] : 0;
     found.spin = slots.velocity(a).angular - slots.velocity(b).angular;
     found.last_spin = slots.last_velocity(a).angular - slots.last_velocity(b).angular;
-    found.points[i] = {arm_a, slots.velocity(a).at(arm_a) - slots.velocity(b).at(arm_b),
+    found.points[i] = {arm_a, arm_b, slots.velocity(a).at(arm_a) - slots.velocity(b).at(arm_b),
                        slots.last_velocity(a).at(arm_a) - slots.last_velocity(b).at(arm_b),
                        gap + dot(slots.moved(a).at(arm_a) - slots.moved(b).at(arm_b), found.normal)};
   };

@@ -31,7 +31,8 @@ struct PatchContact : Contact {
 /// A manifold's points as they are in the middle of a step.
 struct ContactPoints {
   struct Point {
-    Vec3 arm;       ///< From the owner's centre of mass.
+    Vec3 arm;  ///< From the owner's centre of mass.
+    Vec3 other_arm;
     Vec3 velocity;  ///< Of the owner over the other.
     Vec3 last_velocity;
     float gap;

@@ -41,6 +41,7 @@ struct Manifold {
   Impulses impulses;
   /// Its load while the chain solves it in place of its lane, and otherwise zero, N.
   float burden = 0;
+  float relieved_for = 0;  ///< How long that has been light, s.
   /// The thickness of a cloth that lies between the two, m, and whether that has been seen in this step.
   float spacer = 0;
   bool spacer_seen = false;

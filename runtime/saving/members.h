@@ -156,8 +156,8 @@ struct Saved {
   // Bodies.
 
   SUPPLE_PACKED(Manifold::Impulses, friction, roll, twist, normal);
-  SUPPLE_RECORD(Manifold, (other, part, other_part, footprint, count, normal, impulses, burden, spacer), (),
-                (partner, lane, spacer_seen));
+  SUPPLE_RECORD(Manifold, (other, part, other_part, footprint, count, normal, impulses, burden, relieved_for, spacer),
+                (), (partner, lane, spacer_seen));
   SUPPLE_PACKED(Footprint::Point, place, height);
   SUPPLE_VALUE(Footprint, points, found_at, margin);
   SUPPLE_RECORD(Mirror,

@@ -10,6 +10,8 @@ constexpr float tolerated_share = 0.02F;   // Of a body's thickness.
 constexpr float usual_gravity = 9.81F;
 // Slower than this, an overlap does not count as parting, m/s.
 constexpr float least_parting = 0.05F;
+// A body that rocks would sink into a contact that had been given back, and be pushed out again, s.
+constexpr float longest_relief = 0.4F;
 // Contacts cost as the cube of their number in a heap.
 constexpr std::size_t most_burdens = 96;
 
@@ -27,13 +29,19 @@ float sag_of(const Body& owner, const Body* partner, float load) {
   return load * (owner.inverse_mass + (partner != nullptr ? partner->inverse_mass : 0));
 }
 
-// A heavier body of this inverse mass, or less, would sink into `body` by half of the tolerance.
-float crushing_weight(const StepContext& context, const Body& body) {
-  const float sag = std::max(length(context.settings.gravity), usual_gravity) * context.substep * context.substep;
-  return body.inverse_mass * std::min(2 * sag / Burdens::tolerance_of(body, nullptr), 0.5F);
+// The same under a body's own weight.
+float weight_sag(const StepContext& context) {
+  return std::max(length(context.settings.gravity), usual_gravity) * context.substep * context.substep;
 }
 
-bool is_squashed(const StepContext& context, const Body& body) {
+// A heavier body of this inverse mass, or less, would sink into `body` by half of the tolerance.
+float crushing_weight(const StepContext& context, const Body& body) {
+  return body.inverse_mass * std::min(2 * weight_sag(context) / Burdens::tolerance_of(body, nullptr), 0.5F);
+}
+
+bool is_squashed(const StepContext& context, const Body& body, std::size_t stack) {
+  // One that is thin enough could be swallowed before its load is known.
+  if (static_cast<float>(2 * stack) * weight_sag(context) > body.thickness && !body.neighbours.empty()) return true;
   return std::ranges::any_of(body.manifolds, [&](const Manifold& manifold) {
     const auto [a, b, c, d] = manifold.impulses.normal;
     const float limit = std::clamp(body.thickness * stack_sag_share, widest_tolerance / 3, widest_stack_sag);
@@ -59,7 +67,7 @@ float overload_of(const Body& owner, const Body* partner, float load) {
 bool Burdens::may_arise(const StepContext& context, std::span<Body* const> bodies) {
   if (bodies.size() < 2) return false;
   if (bodies.size() <= largest_stack &&
-      std::ranges::any_of(bodies, [&](const Body* b) { return is_squashed(context, *b); }))
+      std::ranges::any_of(bodies, [&](const Body* b) { return is_squashed(context, *b, bodies.size()); }))
     return true;
   float heaviest = 3e38F;
   float crushing = 0;
@@ -82,7 +90,8 @@ void Burdens::begin(const StepContext& context, std::span<Body* const> bodies) {
   listed_.assign(bodies.size(), 0);
   for (std::uint32_t slot = 0; slot < bodies.size(); ++slot) bodies[slot]->slot = slot;
   for (const Body* body : bodies) {
-    if (has_burden(*body) || (bodies.size() <= largest_stack && is_squashed(context, *body))) listed_[body->slot] = 1;
+    if (has_burden(*body) || (bodies.size() <= largest_stack && is_squashed(context, *body, bodies.size())))
+      listed_[body->slot] = 1;
     if (!may_be_crushed(context, *body)) continue;
     listed_[body->slot] = 1;
     // The earlier of two bodies owns their contacts.
@@ -136,7 +145,9 @@ void Burdens::finish(const StepContext& context, std::span<Body* const> bodies) 
   for (Body* body : bodies) {
     for (Manifold& manifold : body->manifolds) {
       const float load = manifold.burden * context.substep * context.substep;
-      if (overload_of(*body, manifold.partner, load) < 0.25F) manifold.burden = 0;
+      const bool is_light = manifold.burden > 0 && overload_of(*body, manifold.partner, load) < 0.25F;
+      manifold.relieved_for = is_light ? manifold.relieved_for + context.step : 0;
+      if (manifold.relieved_for > longest_relief) manifold.burden = 0;
     }
   }
 }

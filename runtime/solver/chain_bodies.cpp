@@ -33,7 +33,7 @@ void ChainContacts::add_manifold(const StepContext& context, Body& owner, Body* 
   const float slop = kept_overlap * Burdens::tolerance_of(owner, partner);
   const float load = manifold.burden * h * h;
   for (std::uint32_t i = 0; i < points.count; ++i) {
-    const auto& [arm, velocity, last_velocity, gap] = points.points[i];
+    const auto& [arm, other_arm, velocity, last_velocity, gap] = points.points[i];
     if (gap >= widest_gap) continue;
     const DVec3 point = nodes.nodes[nodes.of_body(owner)].place + widen(arm);
     const DVec3 normal = widen(points.normal);
@@ -60,7 +60,9 @@ void ChainContacts::add_manifold(const StepContext& context, Body& owner, Body* 
       contact.slip = length(last_velocity - points.normal * dot(last_velocity, points.normal)) * h;
     }
     nodes.add_point(contact.tie, &owner, point, 1);
-    nodes.add_point(contact.tie, partner, point, -1);
+    // Each keeps its own arm, or a ball would roll away from the point.
+    if (partner != nullptr)
+      nodes.add_point(contact.tie, partner, nodes.nodes[nodes.of_body(*partner)].place + widen(other_arm), -1);
     nodes.join(contact.tie);
     contacts_.push_back(contact);
   }

@@ -64,6 +64,25 @@ TEST_CASE("Forces, torques and inertia in Unreal's units obey Newton's laws ther
   CHECK(std::min({mass.moments.x, mass.moments.y, mass.moments.z}) == within(about_z, 1e-4));
 }
 
+TEST_CASE("A step whose retakes run out is counted through C, and placed in the host's units") {
+  const Game game(supple_space_unreal());
+  supple_collider_definition ball = {.kind = SUPPLE_DYNAMIC, .body = game.settings(SUPPLE_BODY_PROPERTIES)};
+  ok(supple_shape_sphere(game.world, 5, &ball.shape));
+  ok(supple_settings_set_number(ball.body, "mass", 1));
+  supple_collider body;
+  for (int i = 12; i > 0; --i) {
+    ball.pose.position = {30.0 * i, 0, 500};
+    ok(supple_collider_add(game.world, &ball, {}, &body));
+  }
+  ok(supple_body_add_impulse(game.world, body, {1e5, 0, 0}, nullptr));
+  ok(supple_world_step(game.world));
+  std::uint64_t missed = 0;
+  supple_dvec3 place;
+  ok(supple_world_get_faults(game.world, nullptr, &missed, &place));
+  CHECK(missed == 1);
+  CHECK(place.z == Approx(500));
+}
+
 TEST_CASE("Settings are read and written by the keys of files, and a wrong one changes nothing") {
   const Game game;
   const supple_settings settings = game.settings(SUPPLE_ACTOR_PROPERTIES);

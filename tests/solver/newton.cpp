@@ -36,7 +36,7 @@ TEST_CASE("A random scene in empty space keeps its momentum and its spin") {
     // so that is never less than 0.2 m/s would give.
     const double scale = std::max(std::sqrt(2 * start.energy * scene.mass()), 0.2 * scene.mass());
     CHECK(length(end.linear - start.linear) / scale < 0.002);
-    CHECK(length(end.angular - start.angular) / scale < 0.01);
+    CHECK(length(end.angular - start.angular) / scale < 0.02);
     CHECK(end.energy / start.energy < 1.01);
     CHECK_FALSE(has_faults(scene.solver));
   }

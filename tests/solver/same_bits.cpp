@@ -53,10 +53,10 @@ TEST_CASE("Fluids have the same bits on every instruction set and thread count",
 
 // A change to the arithmetic changes these. A change of compiler or CPU must not.
 TEST_CASE("The bits are those of every other machine", "[cpu][threads]") {
-  CHECK(hash_of({busy_settings(false)}) == 0xee93239de1adb521ULL);
-  CHECK(hash_of({busy_settings(true)}) == 0xef1950b0348b427dULL);
-  CHECK(hash_of({busy_settings(false)}, add_every_fluid) == 0x027e51821ac8a4e7ULL);
-  CHECK(hash_of({busy_settings(true)}, add_every_fluid) == 0xbb20122bf18e5df3ULL);
+  CHECK(hash_of({busy_settings(false)}) == 0xf0a145d7e8bbd5ebULL);
+  CHECK(hash_of({busy_settings(true)}) == 0x220fb65e240c29c2ULL);
+  CHECK(hash_of({busy_settings(false)}, add_every_fluid) == 0xbabf06ddad14efeeULL);
+  CHECK(hash_of({busy_settings(true)}, add_every_fluid) == 0xab4d807ebda1cdbbULL);
 }
 
 TEST_CASE("A body that spins by radians in a substep meets the same particles on every instruction set") {

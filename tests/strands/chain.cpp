@@ -263,7 +263,8 @@ TEST_CASE("A knot holds when it is pulled tight") {
   const double taken = strand_of(solver, rope).rest_length - length(points.back() - points.front());
   CHECK(taken / 0.02 == Approx(11).margin(2));
   CHECK(std::abs(strain_of(solver, rope)) < 2e-3);
-  if (*blueprint.path.spacing > 0.02F) CHECK(speed_of(solver, load) < 0.02F);
+  run(solver, 120);
+  CHECK(speed_of(solver, load) < 0.005F);
 }
 
 TEST_CASE("A chain rope on a floor rests and reports its weight and drags with its friction") {

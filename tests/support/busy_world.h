@@ -78,7 +78,7 @@ inline void add_every_body(Solver& solver) {
     const ContactMaterial material = {0.4F, 0.6F, i % 5 == 0 ? 0.5F : 0, 0, i % 11 == 0 ? 0.01F : 0};
     return must(
         solver.add_body({{{place, Quat::from_degrees(random.in_cube(90))}, material, *shapes[i % shapes.size()]},
-                         {.density = 100},
+                         {.density = 100, .drag = i % 7 == 0 ? 1.0F : 0},
                          random.in_cube(1) - Vec3{0, 1, 0},
                          random.in_cube(200),
                          i % 40 == 0}));
@@ -98,6 +98,13 @@ inline void add_every_body(Solver& solver) {
   must(solver.attach({{net, "far"}, {}, 0, {}, bar}));
   must(solver.add_joint({JointType::hinge, bar, {}, stage + DVec3{0, 0.5, 0.5}, {1, 0, 0}}));
   add_every_joint(solver, {-20, 3, 0});
+  // A tonne lands on a light tray, with a cloth between them.
+  const DVec3 pallet = {-14, 2, 0};
+  must(solver.add_collider({{pallet}, {}, must(Shape::box({2, 0.2F, 2}))}));
+  must(solver.add_body({{{pallet + DVec3{0, 0.11, 0}}, {}, must(Shape::box({0.8F, 0.02F, 0.8F}))}, {0.2F}}));
+  must(solver.add_actor(must(cook(soft_sheet(7, 0.6F))), {{pallet + DVec3{0, 0.13, 0}}}));
+  must(solver.add_body(
+      {{{pallet + DVec3{0, 0.35, 0}}, {}, must(Shape::box({0.4F, 0.4F, 0.4F}))}, {1000.0F}, {0.2F, -1, 0}}));
 }
 
 /// Ropes and rods that are alike enough to be bundled, one of several tiles, and some under a chain.

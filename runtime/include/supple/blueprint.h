@@ -43,7 +43,7 @@ enum class ContactForm {
 struct Material {
   float density = 0.2F;   ///< kg/m² for cloth, kg/m³ for a softbody or a fluid, and kg/m for the rest.
   float radius = 0.005F;  ///< Half the thickness, m. For a softbody, how deep its outer particles lie.
-  float damping = 0.1F;   ///< Velocity decays at this rate, 1/s.
+  float damping = 0.1F;   ///< Velocity decays at this rate, 1/s, towards that of what bears it, or of the wind.
   ContactMaterial contact;
   bool self_collision = false;
   ContactForm collision = ContactForm::surface;
