@@ -11,7 +11,8 @@ namespace {
 constexpr float pinching = -0.7F;
 // Of an overlap with a prop, the share that becomes the body's velocity in a substep.
 constexpr float prop_escape = 0.2F;
-constexpr float no_gap = 1e9F;  // As a prop's depth, which is then all that the body closes by.
+constexpr float deepest_escape = 5e-4F;  // More overlap than this parts them no faster, m.
+constexpr float no_gap = 1e9F;           // As a prop's depth, which is then all that the body closes by.
 constexpr int blow_rounds = 4;
 // A particle's claim is this if it is a prop, one more than the index of its last blow, or zero.
 constexpr std::uint32_t pinched = no_index;
@@ -19,7 +20,7 @@ constexpr std::uint32_t pinched = no_index;
 Vec3 across(Vec3 v, Vec3 normal) { return v - normal * dot(v, normal); }
 
 float escape_from(const Actor& actor, const Push& push, float overlap) {
-  return (std::min(overlap, actor.radii[push.slot] / 2) - body_slop / 2 * actor.radii[push.slot]) * prop_escape;
+  return std::min(overlap - body_slop / 2 * actor.radii[push.slot], deepest_escape) * prop_escape;
 }
 
 Vec3 carried_by(const Body& body, DVec3 point) { return narrow(body.next.to_world(body.seen.to_local(point)) - point); }

@@ -8,6 +8,26 @@ namespace {
 // The share of the way to each step's wetness that a particle's mass goes.
 constexpr float soaking = 0.5F;
 
+// More mass makes an edge stiffer, which gives energy to one that is stretched. So a particle gains this share of its
+// mass in a step, and more only as far as the energy would give the water on it this speed, m/s.
+constexpr float safe_growth = 0.3F;
+constexpr float harmless_speed = 0.5F;
+
+// The most that an edge at each particle is stretched by, m.
+void measure_stretches(const Actor& actor, std::vector<float>& stretches) {
+  const CookedData& data = actor.data();
+  stretches.assign(data.size(), 0);
+  for (const Triangle& corners : data.triangles) {
+    for (std::size_t i = 0; i < 3; ++i) {
+      const std::uint32_t a = corners[i];
+      const std::uint32_t b = corners[(i + 1) % 3];
+      const float stretch =
+          length((actor.positions[a] - actor.positions[b]).xyz()) - length(data.rest[a] - data.rest[b]);
+      for (const std::uint32_t end : {a, b}) stretches[end] = std::max(stretches[end], stretch);
+    }
+  }
+}
+
 float dry_mass(const Actor& actor, std::size_t slot) {
   return actor.properties.material.density * actor.data().masses[slot];
 }
@@ -69,9 +89,14 @@ void Wetting::finish(const StepContext& context, const Island& island, Team* tea
     Actor& actor = *island.actors[i];
     if (actor.wetness.empty()) continue;
     actor.weigh();
+    measure_stretches(actor, stretches_);
     for (std::size_t slot = 0; slot < actor.wetness.size(); ++slot) {
       const float mean = membranes_[i].wetness[slot] / static_cast<float>(context.settings.substeps);
-      if (std::isfinite(mean)) actor.wetness[slot] += (mean - actor.wetness[slot]) * soaking;
+      if (!std::isfinite(mean)) continue;
+      float& wetness = actor.wetness[slot];
+      const float calm = harmless_speed * context.substep / (stretches_[slot] + 1e-9F);
+      const float most = std::max(wetness, dry_mass(actor, slot)) * (1 + safe_growth) + mean * calm * calm;
+      wetness = std::min(wetness + (mean - wetness) * soaking, most);
     }
   }
 }

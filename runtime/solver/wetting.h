@@ -21,7 +21,8 @@ class Wetting {
   void finish(const StepContext& context, const Island& island, Team* team);
 
  private:
-  std::vector<Membrane> membranes_;  // By actor.
+  std::vector<Membrane> membranes_;
+  std::vector<float> stretches_;  // By actor.
 };
 
 }  // namespace supple

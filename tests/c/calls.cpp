@@ -75,7 +75,7 @@ TEST_CASE("A step whose retakes run out is counted through C, and placed in the 
     ok(supple_collider_add(game.world, &ball, {}, &body));
   }
   ok(supple_body_add_impulse(game.world, body, {1e5, 0, 0}, nullptr));
-  ok(supple_world_step(game.world));
+  ok(supple_step(game.world));
   std::uint64_t missed = 0;
   supple_dvec3 place;
   ok(supple_world_get_faults(game.world, nullptr, &missed, &place));
