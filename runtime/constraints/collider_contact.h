@@ -87,7 +87,7 @@ struct ContactSweep {
   std::vector<Push>* pushes;
   /// Where bodies are near, any other collider leaves its normal here at what it pushes, with one plus its friction.
   Float4* supports;
-  Float4* support_moves;  ///< And how far it carries that particle in the substep.
+  Float4* support_moves;  ///< And how far it carries that particle in the substep. `w` is left alone.
 
   Affine to_shape;    ///< At the start of the substep.
   Affine from_shape;  ///< Directions only, at its end.
@@ -221,7 +221,8 @@ HWY_INLINE void commit(const ContactSweep& sweep, std::uint32_t slot, const Pass
     L::store({select(touches, normal, old.xyz), select(touches, R(1 + sweep.response.dynamic_friction), old.w)},
              sweep.supports + slot);
     const V3<R> carried = p.now.xyz - L::load(sweep.previous + slot).xyz - p.wanted;
-    L::store({select(touches, carried, L::load(sweep.support_moves + slot).xyz), R(0)}, sweep.support_moves + slot);
+    const V4<R> known = L::load(sweep.support_moves + slot);
+    L::store({select(touches, carried, known.xyz), known.w}, sweep.support_moves + slot);
   }
   if (sweep.sums != nullptr) {
     const V4<R> sum = L::load(sweep.sums + slot);

@@ -13,7 +13,7 @@ constexpr float least_parting = 0.05F;
 // A body that rocks would sink into a contact that had been given back, and be pushed out again, s.
 constexpr float longest_relief = 0.4F;
 // Contacts cost as the cube of their number in a heap.
-constexpr std::size_t most_burdens = 96;
+constexpr std::size_t most_burdens = 256;
 
 // A stack of up to this many bodies is taken for its own weight, once a contact gives by either of these.
 constexpr std::size_t largest_stack = 48;

@@ -11,6 +11,7 @@ constexpr double standing_slip = 2e-6;
 // Friction is right enough within this share.
 constexpr double friction_error = 0.2;
 constexpr double trifling_share = 0.01;
+constexpr double least_blow = 0.2;  // m/s
 
 double most_friction(const ChainContacts::Contact& contact) {
   return contact.load *
@@ -22,6 +23,13 @@ DVec3 across(DVec3 v, DVec3 normal) { return v - normal * dot(v, normal); }
 }  // namespace
 
 void ChainContacts::recall(const StepContext& context) {
+  // Friction that starts out holding lets go slowly, and a light body would jam a heavy one meanwhile. So after a blow
+  // every contact between bodies starts as if it slipped by as much.
+  double blow = 0;
+  for (const Contact& contact : contacts_) {
+    if (contact.owner != nullptr) blow = std::max(blow, -contact.first_gap - dot(contact.normal, contact.tie.first));
+  }
+  const double least = blow > least_blow * double{context.substep} ? blow : 0;
   for (Contact& contact : contacts_) {
     const std::vector<Grip>& grips = grips_of(contact.actor);
     const auto grip = std::ranges::lower_bound(grips, contact.key, {}, &Grip::key);
@@ -32,6 +40,7 @@ void ChainContacts::recall(const StepContext& context) {
     } else if (contact.load == 0) {
       contact.slip = length(across(contact.tie.first, contact.normal));
     }
+    if (contact.owner != nullptr) contact.slip = std::max(contact.slip, least);
     contact.pressed = known || contact.load > 0 || contact.first_gap + dot(contact.normal, contact.tie.first) < 0;
   }
 }

@@ -223,8 +223,10 @@ void find_colliders(const StepContext& context, Actor& actor, std::uint32_t tile
 void touch_colliders(const StepContext& context, Actor& actor, std::uint32_t tile, int substep, bool first_call) {
   TileContacts& contacts = actor.contacts[tile];
   const SlotRange range = actor.data().tile(tile);
-  if (first_call && !actor.supports.empty())
-    std::fill(&actor.supports[range.first], actor.supports.data() + range.end, Float4{});
+  if (first_call && !actor.supports.empty()) {
+    for (auto* array : {&actor.supports, &actor.support_moves})
+      std::fill_n(&(*array)[range.first], range.end - range.first, Float4{});
+  }
   const Motion motion = context.kernels.measure_motion(actor.positions.data(), actor.previous.data(), range);
   if (!motion.finite) return;
   const Box now = contact_reach(actor, motion.bounds());

@@ -13,6 +13,7 @@ constexpr float pinching = -0.7F;
 constexpr float prop_escape = 0.2F;
 constexpr float deepest_escape = 5e-4F;  // More overlap than this parts them no faster, m.
 constexpr float no_gap = 1e9F;           // As a prop's depth, which is then all that the body closes by.
+constexpr float most_pull = 0.3F;        // That a pinch undoes in a substep, as a share of an edge.
 constexpr int blow_rounds = 4;
 // A particle's claim is this if it is a prop, one more than the index of its last blow, or zero.
 constexpr std::uint32_t pinched = no_index;
@@ -79,9 +80,15 @@ void Coupling::add_prop(Actor& actor, const Push& push, float undone) {
   // An edge or a triangle that is too close adds some of that to its push.
   const float overlap =
       push.indirect ? std::max(depth - dot(side.move - carried, push.normal), 0.0F) / prop_escape : push.overlap;
-  const bool is_first = !held && std::exchange(actor.claims[push.slot], pinched) != pinched;
+  // A cloth is too soft to bear much friction. Past that its support goes along with it, or it would thrash.
+  const Vec3 pull = across(own - carried, push.normal);
+  const Vec3 excess = pull * std::max(1 - most_pull * actor.data().spacings[push.slot] / (length(pull) + 1e-30F), 0.0F);
+  // Friction settles its move once in a substep. After that the body rubs on it as it is.
+  const bool settled = held || actor.support_moves[push.slot].w > 0;
+  const bool is_first = !settled && std::exchange(actor.claims[push.slot], pinched) != pinched;
   props_.push_back(
-      {{side, {.move = held ? own : carried, .friction = held ? push.friction : actor.supports[push.slot].w - 1}},
+      {{side,
+        {.move = settled ? own : carried + excess, .friction = held ? push.friction : actor.supports[push.slot].w - 1}},
        push.normal,
        push.overlap > 0 ? no_gap
        : held           ? depth
@@ -290,6 +297,7 @@ void Coupling::move_particles(const StepContext& context, bool last) {
     const Prop& prop = props_[i];
     const auto [actor, push, support] = pinches_[i];
     move(*actor, push->slot, prop.drag(), last);
+    if (prop.load > 0) actor->support_moves[push->slot].w = 1;
     const DVec3 point = actor->origin + widen(push->point);
     report(context, *actor, *push->body, prop.normal * prop.load - prop.sides[0].grip, point);
     if (support != nullptr) report(context, *actor, *support, prop.normal * -prop.load - prop.sides[1].grip, point);
