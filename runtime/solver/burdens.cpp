@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "backing.h"
+
 namespace supple {
 namespace {
 
@@ -104,6 +106,13 @@ void Burdens::begin(const StepContext& context, std::span<Body* const> bodies) {
 
 void Burdens::take(BodyGroup& group, Body& owner, Manifold& manifold) {
   if (count_ >= most_burdens) return;
+  // What is only swept along is quicker and better left to the bodies' own passes.
+  const Vec3 normal = group.points_of(manifold).normal;
+  const auto is_firm = [&](const Body* body, const Body* against, Vec3 way) {
+    return body == nullptr || (against != nullptr && 2 * body->inverse_mass <= against->inverse_mass) ||
+           is_backed(group, *body, way);
+  };
+  if (!is_firm(&owner, manifold.partner, normal) || !is_firm(manifold.partner, &owner, -normal)) return;
   ++count_;
   group.hand_over(manifold);
   if (std::exchange(listed_[owner.slot], 1) == 0) owners_.push_back(&owner);

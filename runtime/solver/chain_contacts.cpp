@@ -11,7 +11,6 @@ constexpr double standing_slip = 2e-6;
 // Friction is right enough within this share.
 constexpr double friction_error = 0.2;
 constexpr double trifling_share = 0.01;
-constexpr double least_blow = 0.2;  // m/s
 
 double most_friction(const ChainContacts::Contact& contact) {
   return contact.load *
@@ -23,13 +22,6 @@ DVec3 across(DVec3 v, DVec3 normal) { return v - normal * dot(v, normal); }
 }  // namespace
 
 void ChainContacts::recall(const StepContext& context) {
-  // Friction that starts out holding lets go slowly, and a light body would jam a heavy one meanwhile. So after a blow
-  // every contact between bodies starts as if it slipped by as much.
-  double blow = 0;
-  for (const Contact& contact : contacts_) {
-    if (contact.owner != nullptr) blow = std::max(blow, -contact.first_gap - dot(contact.normal, contact.tie.first));
-  }
-  const double least = blow > least_blow * double{context.substep} ? blow : 0;
   for (Contact& contact : contacts_) {
     const std::vector<Grip>& grips = grips_of(contact.actor);
     const auto grip = std::ranges::lower_bound(grips, contact.key, {}, &Grip::key);
@@ -40,7 +32,6 @@ void ChainContacts::recall(const StepContext& context) {
     } else if (contact.load == 0) {
       contact.slip = length(across(contact.tie.first, contact.normal));
     }
-    if (contact.owner != nullptr) contact.slip = std::max(contact.slip, least);
     contact.pressed = known || contact.load > 0 || contact.first_gap + dot(contact.normal, contact.tie.first) < 0;
   }
 }
@@ -57,6 +48,11 @@ void ChainContacts::add_to(ChainNodes& nodes) {
 }
 
 void ChainContacts::review(const ChainNodes& nodes, Verdict& verdict) {
+  double fastest = 0;
+  for (const Contact& contact : contacts_) {
+    if (contact.owner != nullptr && contact.pressed)
+      fastest = std::max(fastest, length(across(nodes.next(contact.tie), contact.normal)));
+  }
   for (Contact& contact : contacts_) {
     const DVec3 move = nodes.next(contact.tie);
     const DVec3 slip = across(move, contact.normal);
@@ -69,8 +65,11 @@ void ChainContacts::review(const ChainNodes& nodes, Verdict& verdict) {
     const double trifle = contact.stiffness / (rigid_ratio / 100) * standing_slip + verdict.force * trifling_share;
     const double friction = contact.pressed ? contact.slip * contact.drag : 0;
     const double most = most_friction(contact);
-    const bool wrong_friction = friction > most * (1 + friction_error) + trifle ||
-                                (contact.slip > standing_slip && friction < most * (1 - friction_error) - trifle);
+    const bool too_much = friction > most * (1 + friction_error) + trifle;
+    const bool wrong_friction =
+        too_much || (contact.slip > standing_slip && friction < most * (1 - friction_error) - trifle);
+    // A slip that starts from nothing grows slowly, and meanwhile a light body would jam a heavy one.
+    if (too_much && contact.owner != nullptr) contact.slip = fastest;
     const bool missed = !contact.pressed && gap < -10 * standing_slip;
     verdict.mistaken = verdict.mistaken || load < -trifle || (!verdict.letting_go && (wrong_friction || missed));
     contact.pressed = gap < 0 && (contact.pressed || !verdict.letting_go);

@@ -84,3 +84,14 @@ TEST_CASE("A heavy ball on a light board is stopped by its rolling friction, and
   // It slows at 5/7 μ g / r.
   CHECK(place_of(solver, heavy).x == within(1 / (2 * 5.0 / 7 * 0.1 * gravity), 0.05));
 }
+
+TEST_CASE("Light debris does not slow a heavy body that slides through it") {
+  Solver solver = with_floor();
+  const ColliderId sledge = drop(solver, box_of({1, 1, 1.5F}), {{0, 0.5, 0}}, 2000, {5, 0, 0});
+  for (int row = 0; row < 5; ++row) {
+    for (int column = -2; column <= 2; ++column)
+      drop(solver, box_of({0.1F, 0.1F, 0.1F}), {{1 + 0.15 * row, 0.05, 0.15 * column}}, 0.2F);
+  }
+  run(solver, 90);
+  CHECK(place_of(solver, sledge).x == within(25 / gravity, 0.02));
+}
