@@ -14,8 +14,11 @@ constexpr float usual_gravity = 9.81F;
 constexpr float least_parting = 0.05F;
 // A body that rocks would sink into a contact that had been given back, and be pushed out again, s.
 constexpr float longest_relief = 0.4F;
-// Contacts cost as the cube of their number in a heap.
-constexpr std::size_t most_burdens = 256;
+// Contacts cost as the cube of their number in a heap, and to take only some of those under a load would throw it. So
+// among more bodies than a stack has, the heaviest must outweigh the lightest by this, with no more than these near it.
+constexpr float heap_ratio = 250;
+constexpr std::ptrdiff_t largest_heap = 160;
+constexpr std::size_t most_burdens = 512;
 
 // A stack of up to this many bodies is taken for its own weight, once a contact gives by either of these.
 constexpr std::size_t largest_stack = 48;
@@ -60,6 +63,14 @@ bool has_burden(const Body& body) {
   return std::ranges::any_of(body.manifolds, [](const Manifold& manifold) { return manifold.burden > 0; });
 }
 
+bool can_be_taken(std::span<Body* const> bodies) {
+  if (bodies.size() <= largest_stack) return true;
+  const auto [heaviest, lightest] = std::ranges::minmax(bodies, {}, &Body::inverse_mass);
+  if (lightest->inverse_mass < heap_ratio * heaviest->inverse_mass) return false;
+  const WorldBox near = grown(heaviest->place, 2 * heaviest->reach);
+  return std::ranges::count_if(bodies, [&](const Body* body) { return overlap(near, body->place); }) <= largest_heap;
+}
+
 float overload_of(const Body& owner, const Body* partner, float load) {
   return sag_of(owner, partner, load) / Burdens::tolerance_of(owner, partner);
 }
@@ -67,7 +78,7 @@ float overload_of(const Body& owner, const Body* partner, float load) {
 }  // namespace
 
 bool Burdens::may_arise(const StepContext& context, std::span<Body* const> bodies) {
-  if (bodies.size() < 2) return false;
+  if (bodies.size() < 2 || !can_be_taken(bodies)) return false;
   if (bodies.size() <= largest_stack &&
       std::ranges::any_of(bodies, [&](const Body* b) { return is_squashed(context, *b, bodies.size()); }))
     return true;
@@ -91,7 +102,12 @@ void Burdens::begin(const StepContext& context, std::span<Body* const> bodies) {
   count_ = 0;
   listed_.assign(bodies.size(), 0);
   for (std::uint32_t slot = 0; slot < bodies.size(); ++slot) bodies[slot]->slot = slot;
-  for (const Body* body : bodies) {
+  room_ = can_be_taken(bodies) ? most_burdens : 0;
+  for (Body* body : bodies) {
+    if (room_ == 0) {
+      for (Manifold& manifold : body->manifolds) manifold.burden = 0;
+      continue;
+    }
     if (has_burden(*body) || (bodies.size() <= largest_stack && is_squashed(context, *body, bodies.size())))
       listed_[body->slot] = 1;
     if (!may_be_crushed(context, *body)) continue;
@@ -105,7 +121,7 @@ void Burdens::begin(const StepContext& context, std::span<Body* const> bodies) {
 }
 
 void Burdens::take(BodyGroup& group, Body& owner, Manifold& manifold) {
-  if (count_ >= most_burdens) return;
+  if (count_ >= room_) return;
   // What is only swept along is quicker and better left to the bodies' own passes.
   const Vec3 normal = group.points_of(manifold).normal;
   const auto is_firm = [&](const Body* body, const Body* against, Vec3 way) {

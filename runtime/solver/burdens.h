@@ -35,6 +35,7 @@ class Burdens {
   std::vector<Body*> owners_;  // Of the contacts that are taken or watched.
   std::vector<std::uint8_t> listed_;
   std::size_t count_ = 0;
+  std::size_t room_ = 0;
 };
 
 }  // namespace supple

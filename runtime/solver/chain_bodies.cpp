@@ -10,6 +10,8 @@ namespace {
 
 // A contact that is further open than this is out of the chain's reach in a substep, m.
 constexpr float widest_gap = 0.02F;
+// The same for two bodies that no strand or joint can jerk. Each near contact adds to the cost of a heap.
+constexpr float widest_loose_gap = 0.002F;
 // No slot of a strand has this bit.
 constexpr std::uint32_t body_key = 1U << 31;
 
@@ -20,8 +22,8 @@ constexpr float overlap_mending = 0.1F;
 constexpr float fastest_parting = 0.1F;
 constexpr float least_roll = 1e-7F;  // rad in a substep
 
-bool is_near(const ContactPoints& points) {
-  return std::ranges::any_of(points.used(), [](const ContactPoints::Point& point) { return point.gap < widest_gap; });
+bool is_near(const ContactPoints& points, float reach) {
+  return std::ranges::any_of(points.used(), [&](const ContactPoints::Point& point) { return point.gap < reach; });
 }
 
 }  // namespace
@@ -78,18 +80,22 @@ void ChainContacts::add_manifold(const StepContext& context, Body& owner, Body* 
 void ChainContacts::find_for_body(const StepContext& context, BodyGroup& group, Burdens& burdens, Body& body,
                                   Partners partners, Actor* keeper, ChainNodes& nodes) {
   const bool may_spread = partners == Partners::any;
+  const float reach = keeper != nullptr || !body.joints.empty() ? widest_gap : widest_loose_gap;
   for (Manifold& manifold : body.manifolds) {
     Body* const partner = group.partner_in(manifold);
     const bool counts = partner == nullptr || may_spread || (partners != Partners::fixed && nodes.has(*partner));
     if (!manifold.lane || !(counts || manifold.burden > 0)) continue;
     const ContactPoints points = group.points_of(manifold);
     burdens.take_if_sunk(group, body, manifold, points);
-    if (is_near(points)) add_manifold(context, body, partner, manifold, points, keeper, nodes);
+    if (manifold.burden > 0 || is_near(points, reach))
+      add_manifold(context, body, partner, manifold, points, keeper, nodes);
   }
   // The earlier of two bodies owns their contacts, and adds them in its own turn.
   for (Body* neighbour : body.neighbours) {
     if (!may_spread || neighbour->id.index > body.id.index) break;
-    const auto touches = [&](const Manifold& m) { return m.partner == &body && m.lane && is_near(group.points_of(m)); };
+    const auto touches = [&](const Manifold& m) {
+      return m.partner == &body && m.lane && is_near(group.points_of(m), reach);
+    };
     if (!nodes.has(*neighbour) && std::ranges::any_of(neighbour->manifolds, touches)) nodes.of_body(*neighbour);
   }
 }
