@@ -145,7 +145,8 @@ void enter(const BodySlots& slots, const Body& body, Ledger& ledger) {
 }  // namespace
 
 bool has_gained_energy(const StepContext& context, const Island& island) {
-  if (!has_sped_up(context, island)) return false;
+  const bool is_plain_pile = island.actors.empty() && island.joints.empty() && !island.is_chained;
+  if (is_plain_pile || !has_sped_up(context, island)) return false;
   Ledger ledger;
   for (const Actor* actor : island.actors) enter(context, *actor, ledger);
   for (const Body* body : island.bodies) enter(island.group.slots, *body, ledger);

@@ -144,7 +144,9 @@ void bench_pit(Report& report) {
     costs.push_back(own / count);
     Report::figure(fmt::format("{} balls", count), own, "ms");
     report_floor(*make_supple(scene, 1), {own, 60, 120});
-    Report::figure("  on two threads", time([&] { return make_supple(scene, 2); }), "ms");
+    const double shared = time([&] { return make_supple(scene, 2); });
+    Report::figure("  on two threads", shared, "ms");
+    if (count == 10000) report.at_least("  their speed over one's", own / shared, 1.5, "x");
     Report::figure("  in their first second, as they fall",
                    trial([&] { return make_supple(scene, 1); }, 0, 60, nothing).step_ms, "ms");
 #ifdef SUPPLE_HAS_JOLT
@@ -152,6 +154,29 @@ void bench_pit(Report& report) {
 #endif
   }
   report.at_most("the cost for each ball, 10,000 over 1,000", costs[1] / costs[0], 1.5, "x");
+}
+
+void bench_loads(Report& /*report*/) {
+  for (const int across : {1, 10}) {
+    Report::heading(fmt::format("A tonne rests on {} cans of 100 g, in a wind that they feel", across * across));
+    SolverDefinition definition = wakeful();
+    definition.settings.wind.velocity = {3, 0, 0};
+    Solver solver = must(Solver::create(definition));
+    must(solver.add_collider({}));
+    const Shape can = must(Shape::cylinder(0.04F, 0.12F));
+    for (int row = 0; row < across; ++row) {
+      for (int column = 0; column < across; ++column) {
+        const DVec3 place = {0.09 * (row - (across - 1) / 2.0), 0.06, 0.09 * (column - (across - 1) / 2.0)};
+        must(solver.add_body({{{place}, {}, can}, {.mass = 0.1F, .drag = 1}}));
+      }
+    }
+    const ColliderId crate = must(solver.add_body({{{{0, 0.62, 0}}, {}, must(Shape::box({1, 1, 1}))}, {1000.0F}}));
+    std::vector<double> times(120);
+    for (double& time : times) time = milliseconds([&] { solver.step(); });
+    Report::figure("its step", median(times), "ms");
+    Report::figure("its worst step", std::ranges::max(times), "ms");
+    Report::figure("it sinks", 1000 * (0.62 - must(solver.body_state(crate)).pose.position.y), "mm");
+  }
 }
 
 void bench_chains(Report& /*report*/) {

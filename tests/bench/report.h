@@ -59,6 +59,7 @@ void bench_pile(Report& report);
 void bench_stacks(Report& report);
 void bench_pyramid(Report& report);
 void bench_pit(Report& report);
+void bench_loads(Report& report);
 void bench_chains(Report& report);
 void bench_tonne(Report& report);
 void bench_ropes(Report& report);
