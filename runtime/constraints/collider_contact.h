@@ -273,12 +273,12 @@ struct Kernel<Touch<Field>> {
     Passage<R> p = passage_at<R>(job.sweep, slot);
     const Nearest<R> nearest = nearest_on(job.field, p.start);
     const R first_gap = eased(job.sweep, p, nearest.distance - p.radius);
-
     const auto near = both(in_reach, may_touch(p, first_gap));
     if (!any(near)) return;
     const V3<R> normal = turn(job.sweep.from_shape, nearest.normal);
     respond(p, normal, first_gap, job.sweep.response);
     p.allowed = select(near, p.allowed, p.wanted);
+    p.overlap = select(near, p.overlap, R(0));
     commit(job.sweep, slot, p, normal);
   }
 };

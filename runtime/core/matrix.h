@@ -68,6 +68,12 @@ Vector3<T> perpendicular(Vector3<T> unit) {
                                               : Vector3<T>{0, 0, 1} - unit * unit.z);
 }
 
+/// The part of `v` that is square to a unit vector.
+template <class T>
+Vector3<T> square_to(Vector3<T> v, Vector3<T> unit) {
+  return v - unit * dot(v, unit);
+}
+
 /// The quaternion of a rotation matrix.
 Quat rotation_of(const DMat3& axes);
 

@@ -87,7 +87,8 @@ struct Saved::BodyCheck {
       SUPPLE_NEED("a body's contacts", entries.has_given_out(manifold.other.collider) && !manifold.other.actor);
       SUPPLE_NEED("a body's contacts",
                   last == nullptr || last->other != manifold.other || last->is_ball() == manifold.is_ball());
-      SUPPLE_NEED("a body's contacts", manifold.burden >= 0 && manifold.spacer >= 0);
+      SUPPLE_NEED("a body's contacts",
+                  manifold.burden >= 0 && manifold.spacer >= 0 && double{manifold.spacer} <= 2 * double{size_limit});
       last = &manifold;
     }
     return {};

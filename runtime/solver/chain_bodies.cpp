@@ -59,7 +59,7 @@ void ChainContacts::add_manifold(const StepContext& context, Body& owner, Body* 
       contact.first_gap =
           first_gap > 0 ? first_gap : std::clamp((first_gap + slop) * overlap_mending, -fastest_parting * h, 0.0F);
       contact.load = first_gap < slop / 10 ? load / static_cast<float>(points.count) : 0;
-      contact.slip = length(last_velocity - points.normal * dot(last_velocity, points.normal)) * h;
+      contact.slip = length(square_to(last_velocity, points.normal)) * h;
     }
     nodes.add_point(contact.tie, &owner, point, 1);
     // Each keeps its own arm, or a ball would roll away from the point.

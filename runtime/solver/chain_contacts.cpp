@@ -17,8 +17,6 @@ double most_friction(const ChainContacts::Contact& contact) {
          double{contact.slip < standing_slip ? *contact.material.static_friction : contact.material.friction};
 }
 
-DVec3 across(DVec3 v, DVec3 normal) { return v - normal * dot(v, normal); }
-
 }  // namespace
 
 void ChainContacts::recall(const StepContext& context) {
@@ -30,7 +28,7 @@ void ChainContacts::recall(const StepContext& context) {
       contact.load = grip->load * context.substep * context.substep;
       contact.slip = grip->slip;
     } else if (contact.load == 0) {
-      contact.slip = length(across(contact.tie.first, contact.normal));
+      contact.slip = length(square_to(contact.tie.first, contact.normal));
     }
     contact.pressed = known || contact.load > 0 || contact.first_gap + dot(contact.normal, contact.tie.first) < 0;
   }
@@ -51,11 +49,11 @@ void ChainContacts::review(const ChainNodes& nodes, Verdict& verdict) {
   double fastest = 0;
   for (const Contact& contact : contacts_) {
     if (contact.owner != nullptr && contact.pressed)
-      fastest = std::max(fastest, length(across(nodes.next(contact.tie), contact.normal)));
+      fastest = std::max(fastest, length(square_to(nodes.next(contact.tie), contact.normal)));
   }
   for (Contact& contact : contacts_) {
     const DVec3 move = nodes.next(contact.tie);
-    const DVec3 slip = across(move, contact.normal);
+    const DVec3 slip = square_to(move, contact.normal);
     const double gap = contact.first_gap + dot(contact.normal, move);
     const double load = contact.pressed ? -gap * contact.stiffness : 0;
     contact.force = contact.pressed ? contact.normal * load - slip * contact.drag : DVec3{};

@@ -25,9 +25,10 @@ Vec3 lasting_move(const std::vector<Float4>& now, const std::vector<Float4>& las
                   float substep, float size) {
   const Vec3 velocity = (now[b] - now[a]).xyz();
   const float squared = dot(velocity, velocity);
-  const float wildness = squared * (substep * substep) / (size * size * (wild_turn * wild_turn));
   const float lasting = std::clamp(dot((last[b] - last[a]).xyz(), velocity), 0.0F, squared);
-  return velocity * (substep * lasting / (squared * (1 + wildness * wildness) + 1e-30F));
+  const float moved = squared * (substep * substep);
+  const float wild = size * size * (wild_turn * wild_turn);
+  return velocity * (substep * lasting * (wild * wild) / (squared * (wild * wild + moved * moved) + 1e-36F));
 }
 
 // What is rigid must not lag, or it would bounce.
@@ -70,13 +71,13 @@ void ChainSegments::load_rope(const StepContext& context, Actor& actor, ChainNod
     bar->tension = double{actor.strand->tensions[end]} * squared;
     const Vec3 edge = (actor.previous[end] - actor.previous[from]).xyz();
     const float size = length(edge);
-    const Vec3 direction = edge / (size + 1e-20F);
+    const Vec3 direction = edge * (1 / (size + 1e-20F));
     const Vec3 lag = lasting_move(actor.velocities, last, from, end, context.substep, link.length);
     const float along = dot(lag, direction);
     bar->lag = lag - direction * along;
     // The error that it came with, from a length that a winch may have changed since.
-    double error = double{size - link.length - last[end].w} - bar->tension * give;
-    last[end].w = stretch_lag(along, bar->tension * give);
+    double error = double{size - link.length - (distance ? last[end].w : 0)} - bar->tension * give;
+    if (distance) last[end].w = stretch_lag(along, bar->tension * give);
     for (const RunningWinch& winch : actor.strand->winches)
       error += winch.last_fed.first == end ? double{winch.last_fed.second} : 0;
     bar->excused = error;
@@ -97,7 +98,7 @@ void ChainSegments::load_rope(const StepContext& context, Actor& actor, ChainNod
     }
     bars_[i].excused -= std::min((1 - excused_share) * error, most_undone * size);
   }
-  for (std::size_t i = 0; i < data.triangles.size(); ++i)
+  for (std::size_t i = 0; distance && i < data.triangles.size(); ++i)
     bars_[first_bar + i].excused += double{last[data.triangles[i][1]].w};
 }
 

@@ -1,7 +1,8 @@
 #include "coupling.h"
 
+#include <algorithm>
+
 #include "island.h"
-#include "linear_system.h"
 
 namespace supple {
 
@@ -14,20 +15,11 @@ constexpr float prop_escape = 0.2F;
 constexpr float deepest_escape = 5e-4F;  // More overlap than this parts them no faster, m.
 constexpr float no_gap = 1e9F;           // As a prop's depth, which is then all that the body closes by.
 constexpr float most_pull = 0.3F;        // That a pinch undoes in a substep, as a share of an edge.
-constexpr int blow_rounds = 4;
 // A particle's claim is this if it is a prop, one more than the index of its last blow, or zero.
 constexpr std::uint32_t pinched = no_index;
 
-Vec3 across(Vec3 v, Vec3 normal) { return v - normal * dot(v, normal); }
-
 float escape_from(const Actor& actor, const Push& push, float overlap) {
   return std::min(overlap - body_slop / 2 * actor.radii[push.slot], deepest_escape) * prop_escape;
-}
-
-Vec3 carried_by(const Body& body, DVec3 point) { return narrow(body.next.to_world(body.seen.to_local(point)) - point); }
-
-Vec3 arm_of(const Actor& actor, const Push& push) {
-  return narrow(actor.origin + widen(push.point) - push.body->seen.to_world(narrow(push.body->mass_frame.position)));
 }
 
 }  // namespace
@@ -70,7 +62,7 @@ void Coupling::add_prop(Actor& actor, const Push& push, float undone) {
   Float4& position = actor.positions[push.slot];
   const bool held = position.w == 0;
   // Friction under the body's weight is far more than under a particle's, and is found afresh.
-  const Vec3 drag = across(push.move, push.normal);
+  const Vec3 drag = square_to(push.move, push.normal);
   const Vec3 carried = actor.support_moves[push.slot].xyz();
   const float dragged = dot((position - actor.previous[push.slot]).xyz() - carried, drag) / (dot(drag, drag) + 1e-30F);
   if (!held) position.set_xyz(position.xyz() - drag * std::clamp(dragged, 0.0F, 1.0F));
@@ -81,21 +73,20 @@ void Coupling::add_prop(Actor& actor, const Push& push, float undone) {
   const float overlap =
       push.indirect ? std::max(depth - dot(side.move - carried, push.normal), 0.0F) / prop_escape : push.overlap;
   // A cloth is too soft to bear much friction. Past that its support goes along with it, or it would thrash.
-  const Vec3 pull = across(own - carried, push.normal);
+  const Vec3 pull = square_to(own - carried, push.normal);
   const Vec3 excess = pull * std::max(1 - most_pull * actor.data().spacings[push.slot] / (length(pull) + 1e-30F), 0.0F);
   // Friction settles its move once in a substep. After that the body rubs on it as it is.
   const bool settled = held || actor.support_moves[push.slot].w > 0;
   const bool is_first = !settled && std::exchange(actor.claims[push.slot], pinched) != pinched;
-  props_.push_back(
-      {{side,
-        {.move = settled ? own : carried + excess, .friction = held ? push.friction : actor.supports[push.slot].w - 1}},
-       push.normal,
-       push.overlap > 0 ? no_gap
-       : held           ? depth
-                        : std::min(depth, undone),
-       own,
-       is_first ? position.w : 0,
-       escape_from(actor, push, overlap)});
+  const Prop::Side support = {.move = settled ? own : carried + excess,
+                              .friction = held ? push.friction : actor.supports[push.slot].w - 1};
+  const float pressed = held ? depth : std::min(depth, undone);
+  props_.push_back({{side, support},
+                    push.normal,
+                    push.overlap > 0 ? no_gap : pressed,
+                    own,
+                    is_first ? position.w : 0,
+                    escape_from(actor, push, overlap)});
   pinches_.push_back({&actor, &push, nullptr});
 }
 
@@ -104,7 +95,7 @@ void Coupling::add_squeeze(Actor& actor, Blow& first, const Push& second) {
   const Push& push = *first.push;
   Float4& position = actor.positions[push.slot];
   const Vec3 both = first.given + second.move;
-  position.set_xyz(position.xyz() - across(both, push.normal));
+  position.set_xyz(position.xyz() - square_to(both, push.normal));
   const float depth = std::min(dot(first.given, push.normal), -dot(second.move, push.normal));
   props_.push_back({{side_of(actor, push), side_of(actor, second)},
                     push.normal,
@@ -140,110 +131,6 @@ void Coupling::add(Actor& actor, const Push& push) {
   if (blows_.size() == count) return;
   if (claim != 0) blows_.back().lacks_friction = false;
   if (claim != pinched) claim = static_cast<std::uint32_t>(blows_.size());
-}
-
-void Coupling::merge(Blow& blow, const Push& push) {
-  const float share = length(push.move) / (length(push.move) + length(blow.given) + 1e-30F);
-  blow.arm += (arm_of(*blow.actor, push) - blow.arm) * share;
-  blow.normal = normalized(blow.normal + (push.normal - blow.normal) * share);
-  blow.leverage += (push.leverage - blow.leverage) * share;
-  blow.move = blow.given += push.move;
-  blow.lacks_friction = true;
-}
-
-// Neighbouring triangles would each undo the other's friction, and creep. A corner that holds is exactly still.
-void Coupling::rub(const StepContext& context, Blow& blow) {
-  const Push& push = *blow.push;
-  const Body& body = *push.body;
-  const DVec3 point = body.seen.to_world(narrow(body.mass_frame.position)) + widen(blow.arm);
-  const Vec3 own = (blow.actor->positions[push.slot] - blow.actor->previous[push.slot]).xyz();
-  const float load = dot(blow.given, blow.normal);
-  const Vec3 wanted = across(blow.given - own + carried_by(body, point), blow.normal);
-  blow.stuck = false;
-  if (!context.settings[ConstraintType::friction].enabled || !(load > 0)) return;
-  blow.stuck = length(wanted) < load * push.static_friction;
-  const float held = blow.stuck ? 1 : std::min(load * push.friction / (length(wanted) + 1e-30F), 1.0F);
-  blow.move = blow.normal * load + wanted * held;
-}
-
-void Coupling::enter(const Blow& blow) {
-  Tally& tally = tallies_[blow.push->body->slot];
-  const double mass = 1 / blow.actor->positions[blow.push->slot].w;
-  // A row along `way`, which asks for this much.
-  const auto add_row = [&](DVec3 way, double stiffness, double wanted) {
-    const DVec3 lever = cross(widen(blow.arm), way);
-    const std::array row = {way.x, way.y, way.z, lever.x, lever.y, lever.z};
-    for (std::size_t i = 0; i < 6; ++i) {
-      tally.solution[i] -= row[i] * wanted;
-      for (std::size_t j = 0; j <= i; ++j) tally.matrix[i][j] += row[i] * stiffness * row[j];
-    }
-  };
-  const DVec3 move = widen(blow.move);
-  if (!blow.stuck) return add_row(move, mass / (dot(move, move) * double{blow.leverage}), mass);
-  const DVec3 normal = widen(blow.normal);
-  const DVec3 tangent = perpendicular(normal);
-  add_row(normal, mass / double{blow.leverage}, mass * dot(move, normal));
-  for (const DVec3 way : {tangent, cross(normal, tangent)}) add_row(way, mass, mass * dot(move, way));
-}
-
-bool Coupling::solve_blows(const BodySlots& slots, bool may_change) {
-  for (const Body* body : touched_) {
-    Tally& tally = tallies_[body->slot];
-    tally.matrix = {};
-    tally.solution = {};
-    body->add_mass_to(tally.matrix, slots.rotation(body->slot));
-    tally.hysteresis.add_to(tally.matrix, tally.solution);
-  }
-  for (const Blow& blow : blows_) {
-    if (blow.move != Vec3{}) enter(blow);
-  }
-  for (const Body* body : touched_) {
-    Tally& tally = tallies_[body->slot];
-    const auto x = tally.solution = solve_symmetric(tally.matrix, tally.solution);
-    tally.move = {narrow({x[0], x[1], x[2]}), narrow({x[3], x[4], x[5]})};
-  }
-  bool settled = true;
-  for (Blow& blow : blows_) {
-    blow.kept = {};
-    if (blow.move == Vec3{}) continue;
-    const Push& push = *blow.push;
-    const auto& x = tallies_[push.body->slot].solution;
-    const DVec3 move = widen(blow.move);
-    const DVec3 given_way = DVec3{x[0], x[1], x[2]} + cross(DVec3{x[3], x[4], x[5]}, widen(blow.arm));
-    const DVec3 normal = widen(blow.normal);
-    const double leverage = blow.leverage;
-    blow.kept = narrow(blow.stuck ? move + given_way + normal * (dot(given_way, normal) * (1 / leverage - 1))
-                                  : move * (1 + dot(move, given_way) / (dot(move, move) * leverage)));
-    if (!may_change) continue;
-    const Vec3 way = blow.stuck ? blow.normal : blow.move;
-    const float load = dot(blow.kept, way);
-    const Vec3 friction = across(blow.kept, blow.normal);
-    if (load < -1e-4F * dot(blow.move, way)) {
-      blow.move = {};
-      settled = false;
-    } else if (blow.stuck && length(friction) > load * push.static_friction + 1e-4F * length(blow.move)) {
-      blow.move = (blow.normal + normalized(friction) * push.friction) * dot(blow.move, blow.normal);
-      blow.stuck = settled = false;
-    }
-  }
-  return settled;
-}
-
-bool Coupling::find_losses(const StepContext& context, const BodySlots& slots) {
-  for (const Blow& blow : blows_) {
-    const Actor& actor = *blow.actor;
-    if (!actor.bearer_velocity) continue;
-    const Vec3 drift =
-        (actor.frame ? actor.frame->drift.velocity : Vec3{}) + (actor.skin ? actor.skin->drift.velocity : Vec3{});
-    tallies_[blow.push->body->slot].hysteresis.add(blow.kept / actor.positions[blow.push->slot].w,
-                                                   *actor.bearer_velocity + drift);
-  }
-  bool any = false;
-  for (const Body* body : touched_) {
-    Tally& tally = tallies_[body->slot];
-    any = tally.hysteresis.set(*body, slots, tally.move, context.substep) || any;
-  }
-  return any;
 }
 
 void Coupling::report(const StepContext& context, Actor& actor, Body& body, Vec3 on_actor, DVec3 point) {
@@ -289,7 +176,6 @@ void Coupling::move_particles(const StepContext& context, bool last) {
     Actor& actor = *blow.actor;
     const Push& push = *blow.push;
     move(actor, push.slot, blow.kept - blow.given, last || tallies_[push.body->slot].is_held);
-
     if (actor.report_contacts || push.body->report_contacts)
       report(context, actor, *push.body, blow.kept / actor.positions[push.slot].w, actor.origin + widen(push.point));
   }
@@ -310,12 +196,7 @@ bool Coupling::answer(const StepContext& context, Island& island, bool last) {
     for (const Push& push : actor->contacts[tile].pushes) add(*actor, push);
   }
   if (touched_.empty()) return false;
-  for (Blow& blow : blows_) {
-    if (blow.lacks_friction) rub(context, blow);
-  }
-  bool settled = solve_blows(slots, true);
-  settled = !find_losses(context, slots) && settled;
-  for (int round = 2; !settled; ++round) settled = solve_blows(slots, round < blow_rounds);
+  settle_blows(context, slots);
   for (const Body* body : touched_) {
     Tally& tally = tallies_[body->slot];
     tally.inverse_inertia = body->inverse_inertia(slots.rotation(body->slot));

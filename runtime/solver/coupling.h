@@ -68,6 +68,10 @@ class Coupling {
   void add_blow(Actor& actor, const Push& push, Vec3 move, bool stuck);
   void add_prop(Actor& actor, const Push& push, float undone);
   void add_squeeze(Actor& actor, Blow& first, const Push& second);
+
+  // In coupling_blows.cpp.
+  static Vec3 carried_by(const Body& body, DVec3 point);
+  static Vec3 arm_of(const Actor& actor, const Push& push);
   static void merge(Blow& blow, const Push& push);
   static void rub(const StepContext& context, Blow& blow);
   void enter(const Blow& blow);
@@ -75,6 +79,8 @@ class Coupling {
   bool find_losses(const StepContext& context, const BodySlots& slots);
   /// Returns false if a blow would have to pull or to slip, and makes it do so in the next call.
   bool solve_blows(const BodySlots& slots, bool may_change);
+  void settle_blows(const StepContext& context, const BodySlots& slots);
+
   void hold_bodies_apart(const StepContext& context, BodyGroup& group);
   void move_particles(const StepContext& context, bool last);
   static void report(const StepContext& context, Actor& actor, Body& body, Vec3 on_actor, DVec3 point);

@@ -11,11 +11,12 @@ struct MeanVelocity {
     for (const Attachment* attachment : actor.attachments) {
       if (attachment->body != nullptr || attachment->state.broken || attachment->slots.empty()) continue;
       sum += attachment->velocity(context);
-      places += actor.world_position(attachment->slots[0]);
+      if (wants_places) places += actor.world_position(attachment->slots[0]);
       ++count;
     }
   }
 
+  bool wants_places;
   Vec3 sum;
   DVec3 places;
   int count = 0;
@@ -32,7 +33,7 @@ std::optional<Vec3> bearer_velocity_of(const StepContext& context, const Actor& 
     const DVec3 root = skin.from.root.position;
     return in_vehicle(narrow(skin.to.root.position - root) / context.step, root) - skin.drift.velocity;
   }
-  MeanVelocity mean;
+  MeanVelocity mean = {actor.frame != nullptr};
   mean.add(context, actor);
   for (std::size_t i = 0; i < actor.sewings.size() && mean.count == 0; ++i) {
     for (const Actor* end : actor.sewings[i]->actors) mean.add(context, *end);

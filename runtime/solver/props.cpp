@@ -32,8 +32,7 @@ void rub(Prop& prop) {
   auto& [body, support] = prop.sides;
   // How far the particle would move over each side, if neither gripped it.
   const auto slip_over = [&](const Prop::Side& side) {
-    const Vec3 slip = prop.move - (side.move + side.answered() - side.grip * side.slip_weight);
-    return slip - prop.normal * dot(slip, prop.normal);
+    return square_to(prop.move - (side.move + side.answered() - side.grip * side.slip_weight), prop.normal);
   };
   const float w = prop.weight;
   const float a = body.slip_weight;

@@ -11,7 +11,7 @@ SolverDefinition at_rate(float rate) {
 
 }  // namespace
 
-TEST_CASE("A body lands on one of a 10,000th of its mass, sinks by under a millimetre, and sleeps") {
+TEST_CASE("A body lands on one of a 10,000th of its mass, sinks by under a millimetre, and sleeps", "[cpu]") {
   const float rate = GENERATE(30.0F, 60.0F);
   const bool cans = GENERATE(false, true);
   CAPTURE(rate, cans);
@@ -33,7 +33,7 @@ TEST_CASE("A body lands on one of a 10,000th of its mass, sinks by under a milli
   CHECK(state_of(solver, crate).asleep);
 }
 
-TEST_CASE("A tower stands in which each box is three times the last") {
+TEST_CASE("A tower stands in which each box is three times the last", "[cpu]") {
   Solver solver = with_floor(at_rate(60));
   ColliderId top;
   float mass = 1;
@@ -44,7 +44,7 @@ TEST_CASE("A tower stands in which each box is three times the last") {
   CHECK(state_of(solver, top).asleep);
 }
 
-TEST_CASE("Ten dice or ten coins stand at 30 steps a second") {
+TEST_CASE("Ten dice or ten coins stand at 30 steps a second", "[cpu]") {
   const float height = GENERATE(0.002F, 0.016F, 0.05F);
   CAPTURE(height);
   Solver solver = with_floor(at_rate(30));
@@ -56,7 +56,7 @@ TEST_CASE("Ten dice or ten coins stand at 30 steps a second") {
   CHECK(state_of(solver, top).asleep);
 }
 
-TEST_CASE("A tonne on a light board holds on a slope, or slides by Coulomb's law") {
+TEST_CASE("A tonne on a light board holds on a slope, or slides by Coulomb's law", "[cpu]") {
   const float degrees = GENERATE(15.0F, 30.0F);
   Solver solver = with_floor(on_a_slope(degrees), {0.1F});
   drop(solver, box_of({1.2F, 0.02F, 1.2F}), {{0, 0.01, 0}}, 0.5F, {}, {1});
@@ -66,7 +66,8 @@ TEST_CASE("A tonne on a light board holds on a slope, or slides by Coulomb's law
   CHECK(place_of(solver, crate).x == Approx(std::max(slide, 0.0)).epsilon(0.03).margin(0.002));
 }
 
-TEST_CASE("A heavy ball on a light board is stopped by its rolling friction, and a light one still bounces there") {
+TEST_CASE("A heavy ball on a light board is stopped by its rolling friction, and a light one still bounces there",
+          "[cpu]") {
   Solver solver = with_floor(wakeful(), {1});
   drop(solver, box_of({4, 0.02F, 4}), {{0, 0.01, 0}}, 0.5F, {}, {1, {}, 1});
   const ColliderId heavy = must(solver.add_body({{{{0, 0.22, 0}}, {1, {}, 0, 0, 0.02F}, ball_of(0.2F)},
@@ -85,7 +86,7 @@ TEST_CASE("A heavy ball on a light board is stopped by its rolling friction, and
   CHECK(place_of(solver, heavy).x == within(1 / (2 * 5.0 / 7 * 0.1 * gravity), 0.05));
 }
 
-TEST_CASE("Light debris does not slow a heavy body that slides through it") {
+TEST_CASE("Light debris does not slow a heavy body that slides through it", "[cpu]") {
   Solver solver = with_floor();
   const ColliderId sledge = drop(solver, box_of({1, 1, 1.5F}), {{0, 0.5, 0}}, 2000, {5, 0, 0});
   for (int row = 0; row < 5; ++row) {

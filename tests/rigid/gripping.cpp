@@ -19,7 +19,7 @@ ActorId lay(Solver& solver, const Blueprint& blueprint, double height) {
 
 }  // namespace
 
-TEST_CASE("A sliding crate takes along the rug that it lands on") {
+TEST_CASE("A sliding crate takes along the rug that it lands on", "[cpu]") {
   Solver solver = with_floor(wakeful(), {0.01F});
   const ActorId rug = lay(solver, cotton(16, 1, 1), 0.005);
   const ColliderId crate =
@@ -29,7 +29,7 @@ TEST_CASE("A sliding crate takes along the rug that it lands on") {
   CHECK(centre_of(points_of(solver, rug)).x == Approx(place_of(solver, crate).x).margin(0.2));
 }
 
-TEST_CASE("A crate on a rug does not creep down a slope") {
+TEST_CASE("A crate on a rug does not creep down a slope", "[cpu]") {
   Solver solver = with_floor(on_a_slope(24));
   lay(solver, cotton(16, 1), 0.005);
   const ColliderId crate = drop(solver, box_of({0.3F, 0.3F, 0.3F}), {{0, 0.16, 0}}, 20);
@@ -37,7 +37,7 @@ TEST_CASE("A crate on a rug does not creep down a slope") {
   CHECK(length(place_of(solver, crate) - DVec3{0, 0.16, 0}) < 0.001);
 }
 
-TEST_CASE("A cloth keeps two bodies its thickness apart") {
+TEST_CASE("A cloth keeps two bodies its thickness apart", "[cpu]") {
   const float mass = GENERATE(1.0F, 10.0F, 2000.0F);
   CAPTURE(mass);
   Solver solver = with_floor({.threads = 1});
@@ -48,7 +48,7 @@ TEST_CASE("A cloth keeps two bodies its thickness apart") {
   CHECK(place_of(solver, crate).y == Approx(0.36).margin(0.001));
 }
 
-TEST_CASE("Fingers on sliders hold a jelly or a cloth, which does not creep") {
+TEST_CASE("Fingers on sliders hold a jelly or a cloth, which does not creep", "[cpu]") {
   const bool is_cloth = GENERATE(false, true);
   CAPTURE(is_cloth);
   Solver solver = must(Solver::create(wakeful()));
@@ -71,7 +71,7 @@ TEST_CASE("Fingers on sliders hold a jelly or a cloth, which does not creep") {
   CHECK(centre_of(points_of(solver, actor)).y == Approx(held.y).margin(0.002));
 }
 
-TEST_CASE("A ball that is dropped on a held sheet comes to rest and sleeps") {
+TEST_CASE("A ball that is dropped on a held sheet comes to rest and sleeps", "[cpu]") {
   Solver solver = must(Solver::create({.threads = 1}));
   constexpr std::uint32_t n = 25;
   const ActorId sheet = lay(solver, cotton(n, 2), 0);

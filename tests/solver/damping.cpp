@@ -72,7 +72,7 @@ TEST_CASE("A rod that rings at 5 Hz, or a weight on an elastic rope, keeps its s
   CHECK(swing() == within(first, 0.1));
 }
 
-TEST_CASE("An island that gains energy is counted, and one that is thrown by a spring is not") {
+TEST_CASE("An island that gains energy is counted, and one that is thrown by a spring is not", "[cpu]") {
   SolverDefinition definition = wakeful();
   const bool is_unstable = GENERATE(false, true);
   if (is_unstable) definition.settings[ConstraintType::distance].relaxation = 1.9F;

@@ -9,7 +9,7 @@ bool has_faults(const Solver& solver) { return solver.faults().energy_gains != 0
 
 }  // namespace
 
-TEST_CASE("No random scene gains energy") {
+TEST_CASE("No random scene gains energy", "[cpu]") {
   for (std::uint64_t seed = 0; seed < seeds_or(100); ++seed) {
     RandomScene scene(seed, on_earth);
     CAPTURE(seed, scene.story);
@@ -25,7 +25,7 @@ TEST_CASE("No random scene gains energy") {
   }
 }
 
-TEST_CASE("A random scene in empty space keeps its momentum and its spin") {
+TEST_CASE("A random scene in empty space keeps its momentum and its spin", "[cpu]") {
   for (std::uint64_t seed = 0; seed < seeds_or(100); ++seed) {
     RandomScene scene(seed, in_space);
     CAPTURE(seed, scene.story);
@@ -42,7 +42,7 @@ TEST_CASE("A random scene in empty space keeps its momentum and its spin") {
   }
 }
 
-TEST_CASE("A random scene does the same when it is carried along with its air") {
+TEST_CASE("A random scene does the same when it is carried along with its air", "[cpu]") {
   const Vec3 velocity = {12, 3, -9};
   for (std::uint64_t seed = 0; seed < seeds_or(60); ++seed) {
     RandomScene still(seed, on_earth);
@@ -59,7 +59,7 @@ TEST_CASE("A random scene does the same when it is carried along with its air") 
   }
 }
 
-TEST_CASE("A random scene that starts in balance stays there") {
+TEST_CASE("A random scene that starts in balance stays there", "[cpu]") {
   for (std::uint64_t seed = 0; seed < seeds_or(100); ++seed) {
     RandomScene scene(seed, in_balance);
     CAPTURE(seed, scene.story);
