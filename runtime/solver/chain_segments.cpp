@@ -1,5 +1,7 @@
 #include "chain_segments.h"
 
+#include <hwy/base.h>
+
 #include "attachment.h"
 #include "strand_layout.h"
 
@@ -21,8 +23,8 @@ constexpr double kept_firmness = 0.5;
 constexpr float wild_turn = 0.06F;
 
 // How far `b` is predicted to move from `a` in this substep, as far as it did so in the last too.
-Vec3 lasting_move(const std::vector<Float4>& now, const std::vector<Float4>& last, std::uint32_t a, std::uint32_t b,
-                  float substep, float size) {
+HWY_INLINE Vec3 lasting_move(const std::vector<Float4>& now, const std::vector<Float4>& last, std::uint32_t a,
+                             std::uint32_t b, float substep, float size) {
   const Vec3 velocity = (now[b] - now[a]).xyz();
   const float squared = dot(velocity, velocity);
   const float lasting = std::clamp(dot((last[b] - last[a]).xyz(), velocity), 0.0F, squared);
@@ -302,10 +304,13 @@ void ChainSegments::store(const StepContext& context, std::span<Actor* const> st
   for (Actor* actor : strands) {
     Strand& strand = *actor->strand;
     const bool oriented = actor->data().is_oriented();
+    const float kept = is_first_order ? 0 : 1;
     for (std::size_t slot = 0; slot < actor->velocities.size(); ++slot) {
-      strand.last_velocities[slot].set_xyz(is_first_order ? Vec3{} : actor->velocities[slot].xyz());
-      if (oriented) strand.last_spins[slot] = is_first_order ? Float4{} : strand.spins[slot];
+      Float4& last = strand.last_velocities[slot];
+      last = actor->velocities[slot] * Float4{kept, kept, kept, 0} + last * Float4{0, 0, 0, 1};
     }
+    for (std::size_t slot = 0; slot < strand.spins.size(); ++slot)
+      strand.last_spins[slot] = strand.spins[slot] * Float4{kept, kept, kept, 0};
     for (const auto [from, end, same] : actor->data().triangles) {
       strand.tensions[end] = in_newtons(oriented ? beam->tension : (bar++)->tension);
       strand.mean_tensions[end] += (oriented ? in_newtons((beam++)->force) : strand.tensions[end]) * share;
