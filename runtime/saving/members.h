@@ -268,12 +268,11 @@ struct Saved {
                  uniforms, strand, softbody, skin, frame, detail, wind_scale, rejoining, fluid, wetness, tears, origin,
                  bounds, travel, speed_given, reach, place, berth, alone, positions, velocities, starts, radii,
                  largest_radius, guard_radii, contacts, kicks, exemptions, exemptions_stale, leaving, surface_contact,
-                 own_tethers, tethers_stale, pieces),
+                 own_tethers, tethers_stale, pieces, bearer_velocity),
                 (id, holds, has_let_go),
                 (stamp, island, listed_at, masked_radii, sits_out, types, tension_scratch, previous, start_velocities,
                  motions, accelerations, air, plates, normals, frozen, distance_multipliers, bend_multipliers, supports,
-                 support_moves, claims, touches, anchors, tether_multipliers, piece_sums, inflations, own_data_,
-                 bearer_velocity));
+                 support_moves, claims, touches, anchors, tether_multipliers, piece_sums, inflations, own_data_));
   SUPPLE_VALUE(AttachmentState, broken, force);
   SUPPLE_RECORD(Attachment,
                 (actor, slots, exact, compliance, slides, jammed, flow, collider, body, exempt, state, pose, target,

@@ -44,7 +44,6 @@ class Coupling {
     Vec3 normal;
     float leverage;
     bool lacks_friction;
-
     Vec3 kept;  // What it needs when the body has.
   };
   struct Pinch {

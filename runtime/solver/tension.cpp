@@ -71,7 +71,7 @@ void measure_tensions(const StepContext& context, const Actor& actor, TensionScr
   for (std::size_t slot = 0; slot < data.size(); ++slot) {
     Vec3 velocity = actor.velocities[slot].xyz();
     if (actor.positions[slot].w > 0)
-      velocity = velocity * actor.uniforms.decay + context.settings.gravity * context.substep;
+      velocity = velocity * actor.uniforms.decay + actor.acceleration(context) * context.substep;
     scratch.positions[slot].set_xyz(actor.positions[slot].xyz() + velocity * context.substep);
   }
   if (actor.uniforms.rod && !data.rod.blocks.empty()) return dry_run_rod(context, actor, scratch);
