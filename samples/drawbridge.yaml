@@ -10,6 +10,10 @@ actors:
     position: [0, 0, -1.1]
     attachments: &ends [{group: start}, {group: end, body: bridge}]
   - {name: right, color: *iron, blueprint: *cable, position: [0, 0, 1.1], attachments: *ends}
+  - name: cord
+    color: *iron
+    blueprint: {type: rope, spacing: 0.2, path: [[0.4, 4.6, 2.2], [0.4, 3.78, 2.2]]}
+    attachments: [{group: start}, {group: end, body: lantern}]
 bodies:
   - {name: moat, shape: plane}
   - {name: yard, shape: box, size: [4, 1.1, 5], position: [-2.12, 0.55, 0]}
@@ -20,6 +24,7 @@ bodies:
       - {shape: box, size: [0.8, 4.5, 1.2], position: [-0.52, 3.35, -1.9]}
       - {shape: box, size: [0.8, 4.5, 1.2], position: [-0.52, 3.35, 1.9]}
       - {shape: box, size: [0.8, 1.2, 2.6], position: [-0.52, 5, 0]}
+      - {shape: box, size: [0.6, 0.06, 0.06], position: [0.15, 4.64, 2.2]}
   - {name: bridge, shape: box, size: [4, 0.2, 2.4], position: [2, 1, 0], mass: 800, color: [0.55, 0.38, 0.24]}
   - name: barrel
     shape: cylinder
@@ -30,9 +35,8 @@ bodies:
     position: [1.5, 1.4, 0]
     rotation: [90, 0, 0]
     color: [0.8, 0.25, 0.22]
-  - {name: lantern, shape: sphere, radius: 0.18, mass: 0.4, drag: 0.47, position: [0.2, 3.6, 2.2], color: [1, 0.8, 0.3]}
+  - {name: lantern, shape: sphere, radius: 0.18, mass: 0.4, drag: 0.47, position: [0.4, 3.6, 2.2], color: [1, 0.8, 0.3]}
 joints:
-  - {type: distance, a: lantern, anchor: [0.2, 3.6, 2.2], anchor_b: [0.2, 4.4, 2.2]}
   - {type: hinge, a: bridge, anchor: [0, 1, 0], axis: [0, 0, 1], range: [-5, 85]}
 script:
   - {time: 0.5, actor: left, winch: &up {speed: 1, length: 1.8}}

@@ -88,7 +88,7 @@ void ResidentActor::describe_pieces(const Briefing& briefing, const ActorRow& ro
     const PieceRow piece = {row.positions,
                             row.normals,
                             row.previous,
-                            row.positions + 2 * count,
+                            row.positions + std::size_t{2} * count,
                             actor.inflations[shape.first_tile].pivot,
                             static_cast<Word>(actor.inflations[shape.first_tile].freedom),
                             multipliers + i,
