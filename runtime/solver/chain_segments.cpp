@@ -21,6 +21,9 @@ constexpr double most_undone = 0.005;
 constexpr double kept_firmness = 0.5;
 // A segment that turns this far in a substep is half way to implicit Euler's step, rad.
 constexpr float wild_turn = 0.06F;
+// So is a rope that twangs through this much of a cycle in one. That step's loss stands in for the friction of its
+// fibres, without which a load that has snatched it would hop on and on, rad.
+constexpr float twang = 0.1F;
 
 // How far `b` is predicted to move from `a` in this substep, as far as it did so in the last too.
 HWY_INLINE Vec3 lasting_move(const std::vector<Float4>& now, const std::vector<Float4>& last, std::uint32_t a,
@@ -61,6 +64,8 @@ void ChainSegments::load_rope(const StepContext& context, Actor& actor, ChainNod
   bars_.resize(first_bar + data.triangles.size());
   std::vector<Float4>& last = actor.strand->last_velocities;
   Bar* bar = &bars_[first_bar];
+  float turning = 1e-20F;
+  float changing = 0;
   for (const auto [from, end, same] : data.triangles) {
     const Link& link = data.links[end];
     bar->a = first + from;
@@ -77,6 +82,10 @@ void ChainSegments::load_rope(const StepContext& context, Actor& actor, ChainNod
     const Vec3 lag = lasting_move(actor.velocities, last, from, end, context.substep, link.length);
     const float along = dot(lag, direction);
     bar->lag = lag - direction * along;
+    const Vec3 velocity = (actor.velocities[end] - actor.velocities[from]).xyz();
+    const Vec3 change = cross(velocity - (last[end] - last[from]).xyz(), direction);
+    turning += dot(velocity, velocity);
+    changing += dot(change, change);
     // The error that it came with, from a length that a winch may have changed since.
     double error = double{size - link.length - (distance ? last[end].w : 0)} - bar->tension * give;
     if (distance) last[end].w = stretch_lag(along, bar->tension * give);
@@ -89,6 +98,10 @@ void ChainSegments::load_rope(const StepContext& context, Actor& actor, ChainNod
     bar->crushed = false;
     (bar++)->run = 1;
   }
+  // One share for the whole rope: shares that differ between segments would shake it.
+  const float quickness = changing / (turning * (twang * twang));
+  const float kept = 1 / (1 + quickness * quickness);
+  for (Bar& part : std::span(bars_).subspan(first_bar)) part.lag = part.lag * kept;
 
   join_at_eyelets(actor, first_bar, nodes);
   for (std::size_t i = first_bar; i < bars_.size(); i += bars_[i].run) {

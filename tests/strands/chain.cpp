@@ -91,7 +91,11 @@ TEST_CASE("A rope goes slack and does not hold up a load that is thrown along it
   run(solver, 30);
   CHECK(place_of(solver, load).y + 3 == within(25 / (2 * gravity), 0.03));
   run(solver, 90);
-  CHECK(length(place_of(solver, load)) == within(3, 0.01));
+  // It hangs again, and does not hop on the twanging rope.
+  for (int frame = 0; frame < 30; ++frame) {
+    CHECK(length(place_of(solver, load)) == within(3, 0.005));
+    run(solver, 1);
+  }
 }
 
 TEST_CASE("A chain between two bodies keeps their momentum") {
