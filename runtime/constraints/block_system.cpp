@@ -13,8 +13,9 @@ void add_once(std::vector<std::uint32_t>& list, std::uint32_t item) {
 
 }  // namespace
 
-void BlockSystem::set_pattern(std::size_t node_count, std::span<const Pair> pairs) {
-  if (node_count == rank_.size() && std::ranges::equal(pairs, pairs_)) return;
+void BlockSystem::set_pattern(std::size_t node_count, std::span<const Pair> pairs, std::size_t unchanged) {
+  if (node_count == rank_.size() && std::ranges::equal(pairs.subspan(unchanged), std::span(pairs_).subspan(unchanged)))
+    return;
   pairs_.assign(pairs.begin(), pairs.end());
   rank_.assign(node_count, unranked);
   diagonal_.resize(node_count);

@@ -1,6 +1,8 @@
 // Builds a sparse, symmetric, positive definite system of 3 × 3 blocks, in a good order to solve it in.
 #pragma once
 
+#include <hwy/base.h>
+
 #include <array>
 #include <cstdint>
 #include <span>
@@ -16,8 +18,9 @@ class BlockSystem {
  public:
   using Pair = std::array<std::uint32_t, 2>;
 
-  /// Says which nodes may be coupled. It costs only a comparison if they are those of the last call.
-  void set_pattern(std::size_t node_count, std::span<const Pair> pairs);
+  /// Says which nodes may be coupled. It costs only a comparison if they are those of the last call, as the first
+  /// `unchanged` are known to be.
+  void set_pattern(std::size_t node_count, std::span<const Pair> pairs, std::size_t unchanged);
 
   /// Starts a new system. Every node must then be `reset` before anything is added.
   void clear_couplings();
@@ -27,11 +30,13 @@ class BlockSystem {
   /// The matrix must be symmetric.
   void add(std::uint32_t node, const DMat3& matrix, DVec3 right) { add_upper(matrix, right, diagonal_[rank_[node]]); }
   /// Adds to the block in the rows of `a` and the columns of `b`, and to its mirror image.
-  void couple(std::uint32_t a, std::uint32_t b, const DMat3& matrix) {
-    add_rows(rank_[a] < rank_[b] ? matrix.transposed() : matrix, 1, coupling(rank_[a], rank_[b]));
+  HWY_INLINE void couple(std::uint32_t a, std::uint32_t b, const DMat3& matrix, double sign = 1) {
+    Panel& panel = coupling(rank_[a], rank_[b]);
+    if (rank_[a] < rank_[b]) return add_rows(matrix.transposed(), sign, panel);
+    add_rows(matrix, sign, panel);
   }
   /// A symmetric stiffness between two nodes, with `pull` on the first and its opposite on the second.
-  void add_spring(std::uint32_t a, std::uint32_t b, const DMat3& stiffness, DVec3 pull) {
+  HWY_INLINE void add_spring(std::uint32_t a, std::uint32_t b, const DMat3& stiffness, DVec3 pull) {
     const std::uint32_t first = rank_[a];
     const std::uint32_t second = rank_[b];
     add_upper(stiffness, pull, diagonal_[first]);
@@ -57,7 +62,7 @@ class BlockSystem {
     z[3] += right.z;
   }
   // The matrix's columns go to the panel's rows.
-  static void add_rows(const DMat3& matrix, double sign, Panel& panel) {
+  HWY_INLINE static void add_rows(const DMat3& matrix, double sign, Panel& panel) {
     for (std::size_t i = 0; i < 3; ++i) {
       panel.rows[i][0] += sign * matrix.columns[i].x;
       panel.rows[i][1] += sign * matrix.columns[i].y;

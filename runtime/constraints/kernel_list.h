@@ -12,6 +12,7 @@
 #include "pin.h"
 #include "primitives.h"
 #include "rod.h"
+#include "segment_lag.h"
 #include "stitch.h"
 #include "swept_boxes.h"
 #include "tether.h"

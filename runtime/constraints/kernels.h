@@ -26,9 +26,9 @@ struct Kernels {
   std::string_view isa;
   // Naming a type in one of these two lists compiles its kernel for every instruction set.
   BlockKernels<Distance, Bend, Kink, Pin, Stitch> block_kernels;
-  ParticleKernels<Tether, SumPiece, Inflate, PreparePlates, Aerodynamic, Gusts, ZoneField, Spin<false, true>,
-                  Spin<true, true>, Spin<true, false>, Touch<HalfSpace>, Touch<RoundedBox>, Touch<Cylinder>,
-                  Touch<PlaneCache>>
+  ParticleKernels<Tether, SumPiece, Inflate, PreparePlates, Aerodynamic, Gusts, ZoneField, SegmentLag,
+                  Spin<false, true>, Spin<true, true>, Spin<true, false>, Touch<HalfSpace>, Touch<RoundedBox>,
+                  Touch<Cylinder>, Touch<PlaneCache>>
       particle_kernels;
 
   ParticleKernel<Integration> predict = nullptr;

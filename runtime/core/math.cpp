@@ -43,16 +43,6 @@ Quat Quat::from_degrees(Vec3 degrees) {
   return about({0, 0, 1}, degrees.z) * about({0, 1, 0}, degrees.y) * about({1, 0, 0}, degrees.x);
 }
 
-Quat normalized(Quat q) {
-  const float size = std::sqrt(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
-  return {q.x / size, q.y / size, q.z / size, q.w / size};
-}
-
-Quat turned_by(Quat q, Vec3 radians) {
-  const Vec3 part = radians * (0.5F + dot(radians, radians) / 24);
-  return normalized(Quat{part.x, part.y, part.z, 1} * q);
-}
-
 // tan(θ / 4) is at most one. Halving that angle once more leaves a series that is right to a float's precision.
 Vec3 turn_between(Quat from, Quat to) {
   if (from == to) return {};

@@ -9,10 +9,16 @@ namespace supple {
 
 inline constexpr float radians_per_degree = 0.017453292F;
 
-Quat normalized(Quat q);
+inline Quat normalized(Quat q) {
+  const float size = std::sqrt(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
+  return {q.x / size, q.y / size, q.z / size, q.w / size};
+}
 
 /// `q` after a turn by a small rotation vector, in radians.
-Quat turned_by(Quat q, Vec3 radians);
+inline Quat turned_by(Quat q, Vec3 radians) {
+  const Vec3 part = radians * (0.5F + dot(radians, radians) / 24);
+  return normalized(Quat{part.x, part.y, part.z, 1} * q);
+}
 /// The rotation vector of the shorter turn from one to the other.
 Vec3 turn_between(Quat from, Quat to);
 

@@ -31,13 +31,15 @@ void BodyLoad::press_film(const StepContext& context, Drops& drops, SlotRange ra
   }
 }
 
-void BodyLoad::weigh(const Drops& drops, SlotRange range) {
+void BodyLoad::weigh(const Substep& substep, SlotRange range) {
+  const Drops& drops = substep.drops;
   centre = narrow(body->next.to_world(narrow(body->mass_frame.position)) - drops.origin);
   for (std::uint32_t slot = range.first; slot < range.end; ++slot) {
     Float4& move = moves[slot - range.first];
     move.set_xyz(move_by_wall(drops, slot, move, slopes[slot - range.first]));
     if (move.xyz() == Vec3{}) continue;
     const DVec3 along = widen(normalized(move.xyz()));
+    move.w = most_followed(substep, slot, narrow(along));
     const DVec3 moment = cross(widen(drops.positions[slot].xyz() - centre), along);
     const std::array row = {along.x, along.y, along.z, moment.x, moment.y, moment.z};
     const double mass = 1 / double{drops.positions[slot].w};
@@ -52,7 +54,8 @@ void BodyLoad::weigh(const Drops& drops, SlotRange range) {
 void BodyLoad::follow(Drops& drops, SlotRange range, const Screw& move, float substep) const {
   for (std::uint32_t slot = range.first; slot < range.end; ++slot) {
     const Vec3 along = normalized(moves[slot - range.first].xyz());
-    const float given = dot(along, move.at(drops.positions[slot].xyz() - centre));
+    const float given =
+        std::max(dot(along, move.at(drops.positions[slot].xyz() - centre)), -moves[slot - range.first].w);
     drops.velocities[slot] = drops.velocities[slot] + with_w(along * (given / substep), 0);
   }
 }

@@ -160,8 +160,11 @@ void RunMembranes::touch(const Substep& substep, SlotRange range, std::span<cons
       meeting.move = meeting.move + change;
     }
   }
-  for (Meeting& meeting : meetings_)
-    meeting.move.set_xyz(move_by_wall(drops, contacts_[meeting.nearest].slot, meeting.move, meeting.slope));
+  for (Meeting& meeting : meetings_) {
+    const std::uint32_t slot = contacts_[meeting.nearest].slot;
+    const Vec3 move = move_by_wall(drops, slot, meeting.move, meeting.slope);
+    meeting.move = with_w(move, most_followed(substep, slot, normalized(move)));
+  }
 }
 
 void RunMembranes::load(const Drops& drops, std::span<Membrane> membranes) const {
@@ -188,7 +191,8 @@ void RunMembranes::follow(Drops& drops, std::span<const Membrane> membranes, flo
                               [&](std::uint32_t i) { return membrane.loads[i].xyz(); });
     if (meeting.move.xyz() == Vec3{}) continue;
     const Vec3 along = normalized(meeting.move.xyz());
-    drops.velocities[contact.slot] = drops.velocities[contact.slot] + with_w(along * (dot(along, move) / substep), 0);
+    drops.velocities[contact.slot] =
+        drops.velocities[contact.slot] + with_w(along * (std::max(dot(along, move), -meeting.move.w) / substep), 0);
   }
 }
 

@@ -63,7 +63,7 @@ class RunMembranes {
     std::uint32_t membrane;
     std::uint32_t nearest;
     Float4 slope{};
-    Float4 move{};
+    Float4 move{};  // After `touch`, with `most_followed` in `w`.
   };
 
   void find(const Substep& substep, SlotRange block, const Membrane& membrane, std::uint32_t number);

@@ -12,6 +12,7 @@ struct Surroundings {
   std::span<Body* const> bodies;
   BodySlots* slots = nullptr;
   std::span<Membrane> membranes;
+  bool is_grounded = false;  ///< Whether something that cannot be pushed holds or bears one of them.
 };
 
 class Pool {

@@ -141,7 +141,7 @@ void Pool::keep_density(const StepContext& context, Team* team) {
 
 // Bodies and membranes take the opposite of their pushes, summed run by run, and the particles that they pushed follow.
 void Pool::answer(const StepContext& context, const Surroundings& surroundings, Team* team) {
-  const auto [bodies, slots, membranes] = surroundings;
+  const auto [bodies, slots, membranes, is_grounded] = surroundings;
   body_sums_.assign(bodies.size(), std::nullopt);
   body_moves_.resize(bodies.size());
   for (std::uint32_t run = 0; run < drops.run_count(); ++run) {
@@ -171,7 +171,7 @@ void Pool::run_substep(const StepContext& context, int index, const Surroundings
   if (!sorted_ || shear_ > (neighbourhood_.has_grains() ? grain_shear : liquid_shear) * drops.spacing) sort(team);
   if (index % force_interval_ == 0) find_forces(context, team);
 
-  const Substep substep = {context, kernels_, drops, surroundings.bodies, index};
+  const Substep substep = {context, kernels_, drops, surroundings.bodies, index, surroundings.is_grounded};
   const bool collides = context.settings[ConstraintType::collision].enabled;
   const std::span<Membrane> membranes = surroundings.membranes;
   for (Membrane& membrane : membranes) membrane.show(drops.origin);

@@ -176,7 +176,7 @@ void RunWalls::touch(const Substep& substep, SlotRange range) {
     Float4& previous = drops.previous[slot];
     previous = previous + with_w(hidden_part(kick, (drops.positions[slot] - previous).xyz()), 0);
   }
-  for (BodyLoad& load : loads()) load.weigh(drops, range);
+  for (BodyLoad& load : loads()) load.weigh(substep, range);
 }
 
 }  // namespace supple

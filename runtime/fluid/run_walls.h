@@ -6,15 +6,6 @@
 
 namespace supple {
 
-/// What the runs of a pool share during a substep.
-struct Substep {
-  const StepContext& context;
-  const FluidKernels& kernels;
-  Drops& drops;
-  std::span<Body* const> bodies;  ///< Those of its island, by slot. It meets no other.
-  int index;
-};
-
 class RunWalls {
  public:
   struct Heritage;

@@ -1,4 +1,6 @@
 // The public world: adding, moving and finding components.
+#include <algorithm>
+
 #include "influences.h"
 #include "resized_settings.h"
 #include "world_state.h"

@@ -1,4 +1,6 @@
 // The public world: making a component another size.
+#include <algorithm>
+
 #include "resized_settings.h"
 #include "world_state.h"
 

@@ -111,12 +111,23 @@ void BodyGroup::find_contacts(const StepContext& context, int substep, Team* tea
   // Alone, it puts each run's contacts away while they are in the cache.
   const std::size_t runs = (owners_.size() + bodies_in_a_search - 1) / bodies_in_a_search;
   searches_.resize(std::max(searches_.size(), shared ? runs : 1));
-  if (shared) share_out(team, runs, [&](std::uint32_t run) { search(run, searches_[run]); });
-  for (std::size_t run = 0; run < runs; ++run) {
-    if (!shared) search(run, searches_[0]);
-    const NarrowPhase& phase = searches_[shared ? run : 0];
+  const auto seat = [&](NarrowPhase& phase) {
+    for (BallContact& contact : phase.balls) contacts_.seat(contact, slots);
+    for (PatchContact& contact : phase.patches) contacts_.seat(contact, slots);
+  };
+  const auto put = [&](const NarrowPhase& phase) {
     for (const BallContact& contact : phase.balls) contacts_.put(contact, slots);
     for (const PatchContact& contact : phase.patches) contacts_.put(contact, slots);
+  };
+  if (shared) {
+    share_out(team, runs, [&](std::uint32_t run) { search(run, searches_[run]); });
+    std::ranges::for_each(std::span(searches_).first(runs), seat);
+    return share_out(team, runs, [&](std::uint32_t run) { put(searches_[run]); });
+  }
+  for (std::size_t run = 0; run < runs; ++run) {
+    search(run, searches_[0]);
+    seat(searches_[0]);
+    put(searches_[0]);
   }
 }
 

@@ -25,32 +25,38 @@ void put_tensor(const Mat3& m, Rows<6>& rows, std::uint32_t lane) {
   put_lane({m.columns[1].z, m.columns[2].x, m.columns[0].y}, rows, lane, 3);
 }
 
-// Finds it a lane, and writes what both kinds have. A block that needs no rare rows never brings them into the cache.
 template <class Block>
-typename ColouredBlocks<Block>::Seat seat(ColouredBlocks<Block>& blocks, const Contact& contact, BodySlots& slots) {
+Block& find_lane(ColouredBlocks<Block>& blocks, Contact& contact, BodySlots& slots) {
+  auto& [a, b] = contact.slots;
+  const bool is_fixed = b == no_index;
+  if (!contact.lane) contact.lane = blocks.add(a, is_fixed ? slots.add_fixed() : b, slots);
+  const auto [block, lane] = blocks[contact.lane];
+  if (is_fixed) slots.set_fixed(b = slot_of(block.bodies.b[lane]), contact.fixed_velocity);
+  if (contact.material.restitution > 0) {
+    block.bounces = true;
+    blocks.expect_bounces();
+  }
+  if (contact.material.rolling_friction > 0) block.rolls = true;
+  return block;
+}
+
+// Writes what both kinds have. A block that needs no rare rows never brings them into the cache.
+template <class Block>
+Manifold& put_shared(const Contact& contact, Block& block, std::uint32_t lane) {
   Manifold& manifold = contact.owner->manifolds[contact.manifold];
-  if (!manifold.lane)
-    manifold.lane = blocks.add(contact.owner->slot,
-                               manifold.partner != nullptr ? manifold.partner->slot : slots.add_fixed(), slots);
-  const auto [block, lane] = blocks[manifold.lane];
-  if (manifold.partner == nullptr) slots.set_fixed(slot_of(block.bodies.b[lane]), contact.fixed_velocity);
-  const ContactMaterial material = combined(contact.owner->collider->material, *contact.other_material);
+  manifold.lane = contact.lane;
+  const ContactMaterial& material = contact.material;
   const Vec3 friction = manifold.impulses.friction;
   put_lane(contact.normal, block.normal, lane);
   put_lane(friction - contact.normal * dot(friction, contact.normal), block.friction, lane);
   block.static_friction[lane] = *material.static_friction;
   block.dynamic_friction[lane] = material.friction;
-  if (material.restitution > 0) {
-    block.bounces = true;
-    blocks.expect_bounces();
-    block.rare.restitution[lane] = material.restitution;
-  }
+  if (material.restitution > 0) block.rare.restitution[lane] = material.restitution;
   if (material.rolling_friction > 0) {
-    block.rolls = true;
     block.rare.rolling_friction[lane] = material.rolling_friction;
     put_lane(manifold.impulses.roll, block.rare.roll, lane);
   }
-  return {block, lane};
+  return manifold;
 }
 
 template <class Block>
@@ -79,11 +85,18 @@ void ContactBlocks::clear(std::uint32_t body_count, bool chained) {
   patches_.clear(body_count);
 }
 
-void ContactBlocks::put(const BallContact& contact, BodySlots& slots) {
-  const auto [block, lane] = seat(balls_, contact, slots);
-  Manifold& manifold = contact.owner->manifolds[contact.manifold];
-  const BodyMotion& a = slots.motions[slot_of(block.bodies.a[lane])];
-  const BodyMotion& b = slots.motions[slot_of(block.bodies.b[lane])];
+void ContactBlocks::seat(BallContact& contact, BodySlots& slots) { find_lane(balls_, contact, slots); }
+
+void ContactBlocks::seat(PatchContact& contact, BodySlots& slots) {
+  PatchContacts& block = find_lane(patches_, contact, slots);
+  block.point_count = std::max(block.point_count, contact.count);
+}
+
+void ContactBlocks::put(const BallContact& contact, const BodySlots& slots) {
+  const auto [block, lane] = balls_[contact.lane];
+  Manifold& manifold = put_shared(contact, block, lane);
+  const BodyMotion& a = slots.motions[contact.slots[0]];
+  const BodyMotion& b = slots.motions[contact.slots[1]];
   const float radius_a = block.radius_a[lane] = contact.owner->ball_radius;
   const float radius_b = block.radius_b[lane] = manifold.partner != nullptr ? manifold.partner->ball_radius : 0;
   block.gap[lane] = contact.gap - manifold.spacer - dot((a.move - b.move).xyz(), contact.normal);
@@ -91,14 +104,14 @@ void ContactBlocks::put(const BallContact& contact, BodySlots& slots) {
   block.slip_mass[lane] =
       1 / (a.velocity.w + b.velocity.w + a.spin.w * radius_a * radius_a + b.spin.w * radius_b * radius_b);
   block.impulse[lane] = manifold.impulses.normal[0];
-  if (block.rolls) block.rare.roll_mass[lane] = 1 / (a.spin.w + b.spin.w);
+  if (contact.material.rolling_friction > 0) block.rare.roll_mass[lane] = 1 / (a.spin.w + b.spin.w);
   leave_if_burdened(manifold);
 }
 
-void ContactBlocks::put(const PatchContact& contact, BodySlots& slots) {
-  const auto [block, lane] = seat(patches_, contact, slots);
-  Manifold& manifold = contact.owner->manifolds[contact.manifold];
-  const std::array at = {slot_of(block.bodies.a[lane]), slot_of(block.bodies.b[lane])};
+void ContactBlocks::put(const PatchContact& contact, const BodySlots& slots) {
+  const auto [block, lane] = patches_[contact.lane];
+  Manifold& manifold = put_shared(contact, block, lane);
+  const std::array at = contact.slots;
   const std::array arms = {contact.arm_a, contact.arm_b};
   const std::array inertias = {slots.inverse_inertia(at[0]), slots.inverse_inertia(at[1])};
   const Vec3 normal = contact.normal;
@@ -126,14 +139,13 @@ void ContactBlocks::put(const PatchContact& contact, BodySlots& slots) {
   block.slip_mass[lane] = reciprocal(largest_response(slip));
   block.twist_mass[lane] = reciprocal(dot(normal, spin_response * normal));
   block.twist[lane] = manifold.impulses.twist;
-  if (block.rolls) block.rare.roll_mass[lane] = reciprocal(largest_response(spin_response));
+  if (contact.material.rolling_friction > 0) block.rare.roll_mass[lane] = reciprocal(largest_response(spin_response));
 
   const Screw moved_a = slots.moved(at[0]);
   const Screw moved_b = slots.moved(at[1]);
   const Vec3 turned = moved_a.angular - moved_b.angular;
   const Vec3 moved = {dot(moved_a.at(arms[0]) - moved_b.at(arms[1]), normal), dot(turned, tangent),
                       dot(turned, binormal)};
-  block.point_count = std::max(block.point_count, manifold.count);
   for (std::size_t i = 0; i < block.points.size(); ++i) {
     PatchContacts::Point& point = block.points[i];
     const bool used = i < manifold.count;

@@ -10,7 +10,9 @@ namespace supple {
 struct Contact {
   Body* owner;
   std::uint32_t manifold;
-  const ContactMaterial* other_material;
+  Lane lane;
+  std::array<std::uint32_t, 2> slots;  ///< The second is `no_index` if the other cannot be pushed.
+  ContactMaterial material;            ///< Of the two together.
   Vec3 normal;
   /// Of another that cannot be pushed, at the contact.
   Screw fixed_velocity;
@@ -26,6 +28,7 @@ struct PatchContact : Contact {
   Vec3 arm_b;
   std::array<Vec3, 4> offsets;  ///< From the middle.
   std::array<float, 4> gaps;
+  std::uint32_t count;
 };
 
 /// A manifold's points as they are in the middle of a step.
@@ -52,9 +55,12 @@ class ContactBlocks {
  public:
   /// Unless `chained`, it takes back every burden.
   void clear(std::uint32_t body_count, bool chained);
-  /// Writes it into its manifold's lane, or into a new one.
-  void put(const BallContact& contact, BodySlots& slots);
-  void put(const PatchContact& contact, BodySlots& slots);
+  /// Gives it a lane if it has none, and sets what the lanes of a block share.
+  void seat(BallContact& contact, BodySlots& slots);
+  void seat(PatchContact& contact, BodySlots& slots);
+  /// Writes it into that lane. Calls for different contacts may run side by side.
+  void put(const BallContact& contact, const BodySlots& slots);
+  void put(const PatchContact& contact, const BodySlots& slots);
   /// Copies a lane's impulses to its manifold. Calls for different manifolds may run side by side.
   void read(Manifold& manifold);
   /// Leaves its lane with nothing to do. Calls for different manifolds may run side by side.

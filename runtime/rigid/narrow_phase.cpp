@@ -131,6 +131,16 @@ Manifold& NarrowPhase::keep(const Body& owner, const Manifold& manifold) {
   return kept;
 }
 
+Contact NarrowPhase::last_contact(Body& owner, const ColliderDefinition& other, Vec3 normal) const {
+  const Manifold& manifold = found_.back();
+  return {&owner,
+          static_cast<std::uint32_t>(found_.size() - 1),
+          manifold.lane,
+          {owner.slot, manifold.partner != nullptr ? manifold.partner->slot : no_index},
+          combined(owner.collider->material, other.material),
+          normal};
+}
+
 void NarrowPhase::meet_ball(const Moment& moment, Body& owner, const Body& other, Vec3 apart) {
   const std::span<Manifold> old = take_old(moment, owner, {{}, other.id}, false);
   if (!old.empty() && old[0].lane) moment.blocks.read(old[0]);
@@ -140,8 +150,7 @@ void NarrowPhase::meet_ball(const Moment& moment, Body& owner, const Body& other
   const Vec3 normal = distance > 1e-12F ? apart / distance : Vec3{0, 1, 0};
   manifold.count = 1;
   manifold.normal = normal;
-  balls.push_back({{&owner, static_cast<std::uint32_t>(found_.size() - 1), &other.collider->material, normal},
-                   distance - owner.ball_radius - other.ball_radius});
+  balls.push_back({last_contact(owner, *other.collider, normal), distance - owner.ball_radius - other.ball_radius});
 }
 
 float NarrowPhase::meet_colliders(const Moment& moment, Body& owner, const Side& a) {
@@ -276,21 +285,14 @@ void NarrowPhase::add_patch(const Pair& pair, const Pose& relative, std::size_t 
 void NarrowPhase::add_ball(const Pair& pair, Manifold& manifold, float gap) {
   manifold.count = 1;
   const Vec3 arm = narrow(pair.a.centre - pair.b.centre) - manifold.normal * pair.owner.ball_radius;
-  balls.push_back({{&pair.owner,
-                    static_cast<std::uint32_t>(found_.size() - 1),
-                    &pair.b.collider->material,
-                    manifold.normal,
-                    {pair.b.velocity.at(arm), pair.b.velocity.angular}},
-                   gap});
+  balls.push_back({last_contact(pair.owner, *pair.b.collider, manifold.normal), gap});
+  balls.back().fixed_velocity = {pair.b.velocity.at(arm), pair.b.velocity.angular};
 }
 
 void NarrowPhase::add_contact(const Pair& pair, const Manifold& manifold, Vec3 lead) {
   const Vec3 normal = pair.b.pose.rotation * manifold.normal;
-  PatchContact& contact = patches.emplace_back();
-  contact.owner = &pair.owner;
-  contact.manifold = static_cast<std::uint32_t>(found_.size() - 1);
-  contact.other_material = &pair.b.collider->material;
-  contact.normal = normal;
+  PatchContact& contact = patches.emplace_back(PatchContact{last_contact(pair.owner, *pair.b.collider, normal)});
+  contact.count = manifold.count;
   const auto& points = footprints_[manifold.footprint].points;
   const auto& loads = manifold.impulses.normal;
   const bool loaded = loads[0] + loads[1] + loads[2] + loads[3] > 1e-20F;

@@ -54,6 +54,8 @@ class NarrowPhase {
   float meet_colliders(const Moment& moment, Body& owner, const Side& a);
   void meet(const Pair& pair);
   void meet_parts(const Pair& pair, const Pose& relative);
+  /// For the manifold that has just been found.
+  Contact last_contact(Body& owner, const ColliderDefinition& other, Vec3 normal) const;
   void meet_ball(const Moment& moment, Body& owner, const Body& other, Vec3 apart);
   Manifold& keep(const Body& owner, const Manifold& manifold);
   Manifold& add_manifold(const Pair& pair, std::size_t part, std::size_t other_part, Vec3 normal);

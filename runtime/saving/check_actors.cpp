@@ -21,7 +21,7 @@ Status check_strand_state(const Actor& actor) {
                                              strand.start.orientations));
   SUPPLE_NEED("a strand's tensions",
               are_empty_or_have_size(data.size(), strand.tensions, strand.mean_tensions, strand.root_holds,
-                                     strand.last_velocities, strand.last_spins));
+                                     strand.last_velocities, strand.last_spins, strand.stretch_lags));
   for (const RunningWinch& winch : strand.winches) SUPPLE_TRY(check_running_winch(winch, actor));
   std::size_t heads = 0;
   for (std::uint32_t slot = 0; slot < data.size() && !data.is_oriented(); ++slot) {

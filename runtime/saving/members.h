@@ -242,7 +242,7 @@ struct Saved {
   SUPPLE_VALUE(RunningWinch, slot, wanted_speed, length, acceleration, max_force, speed, room_in, room_out, last_fed);
   SUPPLE_PACKED(Grip::Key, slot, feature, other, member, part);
   SUPPLE_PACKED(Grip, key, load, slip);
-  SUPPLE_VALUE(StrandMotion, orientations, spins, tensions, grips, winches, last_velocities, last_spins);
+  SUPPLE_VALUE(StrandMotion, orientations, spins, tensions, grips, winches, last_velocities, last_spins, stretch_lags);
   SUPPLE_PACKED(Strand::Head, slot, frame);
   SUPPLE_HEIR(Strand, StrandMotion, (heads, start, reshaping, late, root_holds, mean_tensions),
               (start_links, first_node, predicted, frozen, multipliers));

@@ -254,6 +254,7 @@ void Actor::recover() {
     std::ranges::fill(strand->tensions, 0.0F);
     strand->last_velocities.clear();
     strand->last_spins.clear();
+    strand->stretch_lags.clear();
     weigh();
   }
   touches.clear();

@@ -187,17 +187,29 @@ void Attachment::pull_body(const StepContext& context, BodySlots& bodies, Iterat
   const DVec3 centre = bodies.frame(*body).position - actor->origin;
   const Vec3 middle = place_centre(body->next);
   LoadedBody loaded(*body, bodies);
-  for (std::size_t i = 0; i < slots.size(); ++i) {
+  const auto pin_at = [&](std::size_t i) {
     const Vec3 point = middle + body->next.rotation * offsets_[i];
     const Float4 particle = actor->positions[slots[i]];
     // A particle that cannot move is taken as far heavier than the body.
     const float weight = particle.w == 0 || actor->state.paused ? body->inverse_mass * 1e-4F : particle.w;
     const Vec3 gap = particle.xyz() - point + (iteration.first ? Vec3{} : multiplier(i) * give);
-    loaded.add(double{relaxation / (weight + give)}, widen(point) - centre, widen(gap));
+    return std::tuple(double{relaxation / (weight + give)}, widen(point) - centre, widen(gap));
+  };
+  for (std::size_t i = 0; i < slots.size(); ++i) {
+    const auto [mass, arm, gap] = pin_at(i);
+    loaded.add(mass, arm, gap);
     if (!turns_.empty())
-      loaded.add_turn(double{relaxation / ((weight + give) * actor->data().inverse_gyrations[slots[i]])},
-                      widen(twist_of(i, body->next)));
+      loaded.add_turn(mass / double{actor->data().inverse_gyrations[slots[i]]}, widen(twist_of(i, body->next)));
   }
+  // A force on an arm resists turning as a pendulum does, and would otherwise shake a light body.
+  const Screw first = loaded.move();
+  double steadying = 0;
+  for (std::size_t i = 0; i < slots.size(); ++i) {
+    const auto [mass, arm, gap] = pin_at(i);
+    const DVec3 left = gap - widen(first.linear) - cross(widen(first.angular), arm);
+    steadying += mass * std::sqrt(dot(left, left) * dot(arm, arm));
+  }
+  loaded.add_turn(steadying, {});
   const Screw move = loaded.move();
   if (!is_finite(move.linear) || !is_finite(move.angular)) return;
   // The pins go where the move was solved to put them, to first order in its turn, which keeps the momentum.

@@ -37,9 +37,10 @@ void Chain::begin(const StepContext& context, const Island& island) {
 void Chain::run(const StepContext& context, Island& island, int substep) {
   for (Actor* strand : strands_) unbend_knots(context, *strand);
   nodes_.load(island.group.slots);
-  segments_.load(context, strands_, nodes_);
+  segments_.load(context, strands_, substep, nodes_);
+  winches_.load(context, strands_, segments_);
   ties_.load(context, island, machines_.pins, substep, nodes_);
-  contacts_.find(context, strands_, substep, nodes_);
+  contacts_.find(context, strands_, island.actors, substep, nodes_);
   burdens_.load(island.group, nodes_);
   // Contacts between bodies cost as the cube of a heap's size, so only those nearest to the strands bring theirs.
   const std::size_t most_in_contact = nodes_.bodies().size() + most_bystanders;
@@ -74,11 +75,13 @@ void Chain::run(const StepContext& context, Island& island, int substep) {
     nodes_.advance(turn > widest_turn ? widest_turn / turn : 1);
     const bool settled =
         verdict.letting_go || (verdict.turn_squared < settled_turn_squared && body_turn < settled_body_turn);
-    if (iteration >= fewest && !verdict.mistaken && settled && turn <= widest_turn) break;
+    if (iteration < fewest || verdict.mistaken || !settled || !(turn <= widest_turn)) continue;
+    if (iteration == 2 * most || !winches_.review(segments_)) break;
   }
   if (turn > widest_turn) nodes_.hold_back(context.substep);
   nodes_.store(context, island.group.slots);
   segments_.store(context, strands_);
+  winches_.store(context);
   ties_.store();
   joints_.store(context, nodes_);
   contacts_.store(context, strands_, nodes_.origin);

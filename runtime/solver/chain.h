@@ -6,6 +6,7 @@
 #include "chain_contacts.h"
 #include "chain_joints.h"
 #include "chain_ties.h"
+#include "chain_winches.h"
 #include "machines.h"
 
 namespace supple {
@@ -28,6 +29,7 @@ class Chain {
   int most_iterations_ = 0;
   ChainNodes nodes_;
   ChainSegments segments_;
+  ChainWinches winches_;
   ChainTies ties_;
   Machines machines_;
   ChainJoints joints_;

@@ -1,5 +1,5 @@
 // The contacts in a chain: of its strands with colliders and bodies, of those bodies, and of the strands with each
-// other where they are under load.
+// other and with softbodies where they are under load.
 #pragma once
 
 #include "body_group.h"
@@ -40,7 +40,8 @@ class ChainContacts {
   /// Once a step.
   void begin() { own_grips_.clear(); }
   /// In chain_search.cpp.
-  void find(const StepContext& context, std::span<Actor* const> strands, int substep, ChainNodes& nodes);
+  void find(const StepContext& context, std::span<Actor* const> strands, std::span<Actor* const> actors, int substep,
+            ChainNodes& nodes);
   /// Whose contacts with a body count. With `any`, the bodies that it touches join the chain.
   enum class Partners { fixed, in_the_chain, any };
   /// In chain_bodies.cpp.
@@ -60,6 +61,7 @@ class ChainContacts {
     float radius;
     bool loaded;
     bool sewn;
+    bool searches;  // It is loaded, or may be pressed.
   };
 
   // Resists the rolling of a burden, as friction does its sliding.
@@ -70,9 +72,12 @@ class ChainContacts {
 
   void add_manifold(const StepContext& context, Body& owner, Body* partner, Manifold& manifold,
                     const ContactPoints& points, Actor* keeper, ChainNodes& nodes);
-  void list_segments(const StepContext& context, std::span<Actor* const> strands, DVec3 origin);
+  void list_segments(const StepContext& context, std::span<Actor* const> strands, int substep, DVec3 origin);
   void meet_segments(const StepContext& context, const Segment& a, const Segment& b, ChainNodes& nodes);
-  void find_crossings(const StepContext& context, std::span<Actor* const> strands, ChainNodes& nodes);
+  void meet_softbody(const StepContext& context, Actor& softbody, const Box& loaded, std::size_t most,
+                     ChainNodes& nodes);
+  void find_crossings(const StepContext& context, std::span<Actor* const> strands, std::span<Actor* const> actors,
+                      int substep, ChainNodes& nodes);
 
   std::vector<Grip>& grips_of(Actor* keeper) { return keeper != nullptr ? keeper->strand->grips : own_grips_; }
 

@@ -58,6 +58,7 @@ void ChainNodes::number(std::span<Actor* const> strands, std::span<Sewing* const
     add_pairs(*actor);
   }
   lasting_pairs_ = pairs_.size();
+  pattern_is_set_ = false;
   guests_.clear();
   for (const Sewing* sewing : sewings) {
     if (!sewing->is_chained()) continue;
@@ -74,6 +75,11 @@ void ChainNodes::number(std::span<Actor* const> strands, std::span<Sewing* const
       guests_.end());
 }
 
+std::uint32_t ChainNodes::add_node(Guest& guest) {
+  nodes.push_back(node_at(guest.actor->positions[guest.slot], guest.actor->origin - origin));
+  return guest.node = static_cast<std::uint32_t>(nodes.size() - 1);
+}
+
 void ChainNodes::load(const BodySlots& slots) {
   nodes.resize(first_guest_);
   for (const Actor* actor : strands_) {
@@ -84,8 +90,8 @@ void ChainNodes::load(const BodySlots& slots) {
     for (std::uint32_t slot = 0; actor->data().is_oriented() && slot < count; ++slot)
       own[count + slot] = {{}, {}, own[slot].mass / double{actor->data().inverse_gyrations[slot]}};
   }
-  for (const Guest& guest : guests_)
-    nodes.push_back(node_at(guest.actor->positions[guest.slot], guest.actor->origin - origin));
+  for (Guest& guest : guests_) add_node(guest);
+  touched_.clear();
   slots_ = &slots;
   bodies_.clear();
   inertias_.clear();
@@ -107,19 +113,28 @@ void ChainNodes::store(const StepContext& context, BodySlots& slots) {
         orientations[slot] = as_float4(turned_by(as_quat(orientations[slot]), narrow(own[count + slot].move)));
     }
   }
-  const Node* node = nodes.data() + first_guest_;
-  for (const Guest& guest : guests_) move_particle(guest.actor->positions[guest.slot], (node++)->move);
+  for (const auto* list : {&guests_, &touched_}) {
+    for (const Guest& guest : *list) move_particle(guest.actor->positions[guest.slot], nodes[guest.node].move);
+  }
   for (Body* body : bodies_) {
-    shove(context, slots, *body, {narrow(node[0].move), narrow(node[1].move)});
-    node += 2;
+    const Node* const own = &nodes[body_nodes_[body->slot]];
+    shove(context, slots, *body, {narrow(own[0].move), narrow(own[1].move)});
   }
 }
 
 std::uint32_t ChainNodes::of_particle(const Actor& actor, std::uint32_t slot) const {
   if (actor.state.paused) return no_index;
   if (actor.is_chained()) return actor.strand->first_node + slot;
-  const auto guest = std::ranges::lower_bound(guests_, guest_key(actor, slot), {}, &Guest::key);
-  return first_guest_ + static_cast<std::uint32_t>(guest - guests_.begin());
+  return std::ranges::lower_bound(guests_, guest_key(actor, slot), {}, &Guest::key)->node;
+}
+
+std::uint32_t ChainNodes::of_touched(Actor& actor, std::uint32_t slot) {
+  if (actor.is_chained()) return actor.strand->first_node + slot;
+  const std::uint64_t key = guest_key(actor, slot);
+  const auto guest = std::ranges::lower_bound(guests_, key, {}, &Guest::key);
+  if (guest != guests_.end() && guest->key == key) return guest->node;
+  const auto known = std::ranges::lower_bound(touched_, key, {}, &Guest::key);
+  return known != touched_.end() && known->key == key ? known->node : add_node(*touched_.insert(known, {key, &actor, slot}));
 }
 
 std::uint32_t ChainNodes::of_body(Body& body) {
@@ -149,7 +164,7 @@ void ChainNodes::join(const Tie& tie) {
 }
 
 void ChainNodes::begin_system() {
-  system.set_pattern(nodes.size(), pairs_);
+  system.set_pattern(nodes.size(), pairs_, std::exchange(pattern_is_set_, true) ? lasting_pairs_ : 0);
   system.clear_couplings();
   for (std::uint32_t node = 0; node < nodes.size(); ++node)
     system.reset(node, nodes[node].mass, nodes[node].move * -nodes[node].mass);

@@ -63,6 +63,8 @@ class ChainNodes {
 
   /// `no_index` for one of a paused actor.
   std::uint32_t of_particle(const Actor& actor, std::uint32_t slot) const;
+  /// Adds the particle for this substep if it is new.
+  std::uint32_t of_touched(Actor& actor, std::uint32_t slot);
   static std::uint32_t of_frame(const Actor& rod, std::uint32_t slot) {
     return rod.strand->first_node + rod.data().size() + slot;
   }
@@ -99,13 +101,16 @@ class ChainNodes {
     std::uint64_t key;
     Actor* actor;
     std::uint32_t slot;
+    std::uint32_t node = 0;
   };
 
   DVec3 value_of(const Tie& tie, bool stepped) const;
+  std::uint32_t add_node(Guest& guest);
   void add_pairs(const Actor& actor);
 
   std::span<Actor* const> strands_;
   std::vector<Guest> guests_;  // In the order of their keys. Their nodes follow the strands'.
+  std::vector<Guest> touched_;  // Likewise, for one substep.
   std::uint32_t first_guest_ = 0;
   const BodySlots* slots_ = nullptr;
   std::vector<Body*> bodies_;
@@ -113,6 +118,7 @@ class ChainNodes {
   std::vector<std::uint32_t> body_nodes_;  // By slot.
   std::vector<BlockSystem::Pair> pairs_;
   std::size_t lasting_pairs_ = 0;  // Those of the segments, which come first, and hold for a step.
+  bool pattern_is_set_ = false;    // In this step.
 };
 
 }  // namespace supple

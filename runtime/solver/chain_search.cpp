@@ -21,6 +21,7 @@ using Contact = ChainContacts::Contact;
 constexpr float search_margin = 0.5F;
 constexpr float slop = 0.015F;
 constexpr float sunk = 0.2F;
+constexpr float pressed_share = Actor::guard_share - 0.02F;
 // The most that a contact parts in a substep, and the share of an overlap that it undoes.
 constexpr float most_parting = 0.003F;
 constexpr float easing = 0.1F;
@@ -47,10 +48,16 @@ ContactMaterial material_between(const Actor& actor, const ContactMaterial& othe
 // near. Holding every pair would leave a tight knot no way to move. `away` points from the other strand to this.
 bool defers(const Actor& actor, std::array<std::uint32_t, 2> slots, std::array<float, 2> weights, Vec3 away) {
   const std::span<const Link> links = actor.data().links;
-  if (slots[0] == slots[1] || (weights[0] != 0 && weights[1] != 0)) return false;
+  if (!actor.strand || slots[0] == slots[1] || (weights[0] != 0 && weights[1] != 0)) return false;
   if (weights[1] == 0) return links[slots[0]].has_segment();
   const std::uint32_t next = next_along(links, slots[1]);
   return next != no_index && dot((actor.previous[next] - actor.previous[slots[1]]).xyz(), away) < 0;
+}
+
+Box swept_by(const Actor& actor, std::uint32_t from, std::uint32_t end, float radius) {
+  const std::array points = {actor.previous[from].xyz(), actor.previous[end].xyz(), actor.positions[from].xyz(),
+                             actor.positions[end].xyz()};
+  return grown(bounds_of(points), radius * (1 + search_margin));
 }
 
 // One tile of a strand against one part of a collider.
@@ -201,7 +208,8 @@ class PartSearch {
 
 }  // namespace
 
-void ChainContacts::list_segments(const StepContext& context, std::span<Actor* const> strands, DVec3 origin) {
+void ChainContacts::list_segments(const StepContext& context, std::span<Actor* const> strands, int substep,
+                                  DVec3 origin) {
   segments_.clear();
   boxes_.clear();
   for (Actor* actor : strands) {
@@ -220,10 +228,12 @@ void ChainContacts::list_segments(const StepContext& context, std::span<Actor* c
       if (from == no_index) continue;
       const float radius = std::max(actor->radii[from], actor->radii[end]);
       const bool loaded = data.is_oriented() || actor->strand->tensions[end] > least * data.masses[end] * radius;
-      segments_.push_back({actor, {from, end}, radius, loaded, sewn_[from] + sewn_[end] != 0});
-      const std::array points = {actor->previous[from].xyz(), actor->previous[end].xyz(), actor->positions[from].xyz(),
-                                 actor->positions[end].xyz()};
-      boxes_.push_back(moved(grown(bounds_of(points), radius * (1 + search_margin)), shift));
+      const auto grips =
+          std::ranges::equal_range(actor->strand->grips, end, {}, [](const Grip& g) { return g.key.slot; });
+      const bool pressed = std::ranges::any_of(grips, [](const Grip& grip) { return grip.key.part == no_index; });
+      segments_.push_back(
+          {actor, {from, end}, radius, loaded, sewn_[from] + sewn_[end] != 0, loaded || pressed || substep == 0});
+      boxes_.push_back(moved(swept_by(*actor, from, end, radius), shift));
     }
   }
 }
@@ -252,16 +262,23 @@ void ChainContacts::meet_segments(const StepContext& context, const Segment& a, 
     const Float4 position = actors[i]->positions[slots[i]];
     apart += widen(points[i] - points[0]) * double{weights[i]};
     tie.first += widen((position - actors[i]->previous[slots[i]]).xyz()) * double{weights[i]};
-    tie.add(actors[i]->strand->first_node + slots[i], weights[i]);
     all_free = all_free && position.w > 0;
   }
   const auto distance = static_cast<float>(length(apart));
   if (distance > thickness * (1 + search_margin) + 2 * static_cast<float>(length(tie.first)) ||
       distance < thickness * sunk)
     return;
+  const Grip::Key key = {slots[1], slots[3], b.actor->id.index, b.actor->strand ? 0 : slots[2], no_index};
+  // Slack ropes are left to the usual passes, until a weight presses one into another.
+  if (!a.loaded && !b.loaded && distance > thickness * pressed_share &&
+      !std::ranges::binary_search(a.actor->strand->grips, key, {}, &Grip::key))
+    return;
   if (defers(*a.actor, a.slots, {weights[0], weights[1]}, narrow(apart)) ||
       defers(*b.actor, b.slots, {weights[2], weights[3]}, narrow(-apart)))
     return;
+  for (std::size_t i = 0; i < 4; ++i) {
+    if (weights[i] != 0) tie.add(nodes.of_touched(*actors[i], slots[i]), weights[i]);
+  }
   nodes.join(tie);
   contacts_.push_back(
       {tie,
@@ -270,29 +287,66 @@ void ChainContacts::meet_segments(const StepContext& context, const Segment& a, 
        contact_stiffness(*a.actor, slots[1]),
        material_between(*a.actor, b.actor->properties.material.contact, context.settings[particle_friction]),
        a.actor,
-       {slots[1], slots[3], b.actor->id.index, 0, no_index},
+       key,
        {b.actor->id},
        b.actor,
        nullptr,
        widen(points[0] * weights[0] + points[1] * weights[1]) + (a.actor->origin - nodes.origin)});
 }
 
-void ChainContacts::find_crossings(const StepContext& context, std::span<Actor* const> strands, ChainNodes& nodes) {
-  list_segments(context, strands, nodes.origin);
-  if (std::ranges::none_of(segments_, &Segment::loaded)) return;
-  if (!std::ranges::all_of(boxes_, [](const Box& box) { return is_finite(extent(box)); })) return;
-  tree_.rebuild(boxes_, centres_);
-  const std::size_t most = contacts_.size() + most_crossings;
-  for (std::uint32_t a = 0; a < segments_.size() && contacts_.size() < most; ++a) {
-    if (!segments_[a].loaded) continue;
-    tree_.for_each_near(boxes_[a], [&](std::uint32_t b) {
-      if ((b > a || !segments_[b].loaded) && overlap(boxes_[a], boxes_[b]))
-        meet_segments(context, segments_[std::min(a, b)], segments_[std::max(a, b)], nodes);
+// Its particles outweigh a rope's. The usual passes would let them drag the rope past its length at no cost, and the
+// chain would then haul its load in.
+void ChainContacts::meet_softbody(const StepContext& context, Actor& softbody, const Box& loaded, std::size_t most,
+                                  ChainNodes& nodes) {
+  const Vec3 shift = narrow(softbody.origin - nodes.origin);
+  if (!overlap(moved(grown(softbody.reach, softbody.largest_radius), shift), loaded)) return;
+  const auto is_sewn_to = [&](const Actor* strand) {
+    return std::ranges::any_of(softbody.sewings,
+                               [&](const Sewing* s) { return s->actors[0] == strand || s->actors[1] == strand; });
+  };
+  const auto meet = [&](std::uint32_t from, std::uint32_t end) {
+    const Segment edge = {&softbody, {from, end}, std::max(softbody.radii[from], softbody.radii[end])};
+    const Box box = moved(swept_by(softbody, from, end, edge.radius), shift);
+    if (contacts_.size() >= most || !overlap(box, loaded)) return;
+    tree_.for_each_near(box, [&](std::uint32_t i) {
+      if (segments_[i].loaded && overlap(boxes_[i], box) && !is_sewn_to(segments_[i].actor))
+        meet_segments(context, segments_[i], edge, nodes);
     });
+  };
+  if (softbody.properties.material.collision != ContactForm::surface) {
+    for (std::uint32_t slot = 0; slot < softbody.data().size(); ++slot) meet(slot, slot);
+    return;
+  }
+  for (const Triangle& corners : softbody.data().triangles) {
+    for (std::size_t i = 0; i < 3; ++i) {
+      if (corners[i] < corners[(i + 1) % 3]) meet(corners[i], corners[(i + 1) % 3]);
+    }
   }
 }
 
-void ChainContacts::find(const StepContext& context, std::span<Actor* const> strands, int substep, ChainNodes& nodes) {
+void ChainContacts::find_crossings(const StepContext& context, std::span<Actor* const> strands,
+                                   std::span<Actor* const> actors, int substep, ChainNodes& nodes) {
+  list_segments(context, strands, substep, nodes.origin);
+  if (std::ranges::none_of(segments_, &Segment::searches)) return;
+  if (!std::ranges::all_of(boxes_, [](const Box& box) { return is_finite(extent(box)); })) return;
+  tree_.rebuild(boxes_, centres_);
+  const std::size_t most = contacts_.size() + most_crossings;
+  Box loaded = empty_box;
+  for (std::uint32_t a = 0; a < segments_.size() && contacts_.size() < most; ++a) {
+    if (!segments_[a].searches) continue;
+    if (segments_[a].loaded) loaded = merged(loaded, boxes_[a]);
+    tree_.for_each_near(boxes_[a], [&](std::uint32_t b) {
+      if ((b > a || !segments_[b].searches) && overlap(boxes_[a], boxes_[b]))
+        meet_segments(context, segments_[std::min(a, b)], segments_[std::max(a, b)], nodes);
+    });
+  }
+  for (Actor* actor : actors) {
+    if (actor->softbody) meet_softbody(context, *actor, loaded, most, nodes);
+  }
+}
+
+void ChainContacts::find(const StepContext& context, std::span<Actor* const> strands, std::span<Actor* const> actors,
+                         int substep, ChainNodes& nodes) {
   contacts_.clear();
   rolls_.clear();
   for (Actor* actor : strands) {
@@ -306,9 +360,10 @@ void ChainContacts::find(const StepContext& context, std::span<Actor* const> str
         PartSearch(context, *actor, near, substep, move, nodes, contacts_).run(runs);
     }
   }
-  if (context.settings[particle_collision].enabled &&
-      (strands.size() > 1 || (!strands.empty() && strands[0]->properties.material.self_collision)))
-    find_crossings(context, strands, nodes);
+  if (strands.empty() || !context.settings[particle_collision].enabled) return;
+  if (strands.size() > 1 || strands[0]->properties.material.self_collision ||
+      std::ranges::any_of(actors, [](const Actor* actor) { return actor->softbody != nullptr; }))
+    find_crossings(context, strands, actors, substep, nodes);
 }
 
 }  // namespace supple

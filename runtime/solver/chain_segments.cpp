@@ -19,21 +19,23 @@ constexpr double excused_share = 0.85;
 // No more than this strain is undone in one, so a rope that has been dragged past its length does not snap back.
 constexpr double most_undone = 0.005;
 constexpr double kept_firmness = 0.5;
-// A segment that turns this far in a substep is half way to implicit Euler's step, rad.
-constexpr float wild_turn = 0.06F;
-// So is a rope that twangs through this much of a cycle in one. That step's loss stands in for the friction of its
-// fibres, without which a load that has snatched it would hop on and on, rad.
+// A rope that twangs through this much of a cycle in a substep is half way to implicit Euler's step, whose loss stands
+// in for the friction of its fibres, without which a load that has snatched it would hop on and on, rad.
 constexpr float twang = 0.1F;
 
-// How far `b` is predicted to move from `a` in this substep, as far as it did so in the last too.
-HWY_INLINE Vec3 lasting_move(const std::vector<Float4>& now, const std::vector<Float4>& last, std::uint32_t a,
-                             std::uint32_t b, float substep, float size) {
-  const Vec3 velocity = (now[b] - now[a]).xyz();
+// The time for which a velocity between two ends counts as lasting: the substep, as far as it was there in the last
+// too.
+// `SegmentLag` does the same for a rope.
+HWY_INLINE float lasting_time(Vec3 velocity, Vec3 last, float substep, float size) {
   const float squared = dot(velocity, velocity);
-  const float lasting = std::clamp(dot((last[b] - last[a]).xyz(), velocity), 0.0F, squared);
+  const float lasting = std::min(std::max(dot(last, velocity), 0.0F), squared);
   const float moved = squared * (substep * substep);
   const float wild = size * size * (wild_turn * wild_turn);
-  return velocity * (substep * lasting * (wild * wild) / (squared * (wild * wild + moved * moved) + 1e-36F));
+  return substep * lasting * (wild * wild) / (squared * (wild * wild + moved * moved) + 1e-36F);
+}
+
+HWY_INLINE Vec3 across(const std::vector<Float4>& values, std::uint32_t from, std::uint32_t end) {
+  return (values[end] - values[from]).xyz();
 }
 
 // What is rigid must not lag, or it would bounce.
@@ -51,75 +53,79 @@ double turn_squared(DVec3 step, DVec3 direction, double per_length) {
 
 }  // namespace
 
-void ChainSegments::load_rope(const StepContext& context, Actor& actor, ChainNodes& nodes) {
+void ChainSegments::measure_rope(const StepContext& context, const Actor& actor, std::span<Bar> bars) {
   const CookedData& data = actor.data();
   const std::optional<DistanceSettings>& distance = actor.constraints().distance;
   const double compliance = distance ? context.per_substep(distance->compliance.value_or(1 / distance->stiffness)) : 0;
   const float shortest = distance ? 1 - distance->compression : 1;
   const double per_spacing = 2 / data.spacing;
-  const double squared = double{context.substep} * double{context.substep};
   const float mass = actor.properties.material.density * data.spacing;
-  const std::uint32_t first = actor.strand->first_node;
-  const std::size_t first_bar = bars_.size();
-  bars_.resize(first_bar + data.triangles.size());
-  std::vector<Float4>& last = actor.strand->last_velocities;
-  Bar* bar = &bars_[first_bar];
-  float turning = 1e-20F;
-  float changing = 0;
+  Bar* bar = bars.data();
   for (const auto [from, end, same] : data.triangles) {
     const Link& link = data.links[end];
-    bar->a = first + from;
-    bar->b = first + end;
+    bar->a = actor.strand->first_node + from;
+    bar->b = actor.strand->first_node + end;
     bar->rest = link.length;
     bar->shortest = link.length * shortest;
     bar->mass = mass * link.density;
-    const double give = distance ? compliance * double{stretch_factor(data, link)} : 0;
-    bar->stiffness = distance ? stiffness_of(give, bar->mass) : rigid_ratio * bar->mass;
-    bar->tension = double{actor.strand->tensions[end]} * squared;
-    const Vec3 edge = (actor.previous[end] - actor.previous[from]).xyz();
-    const float size = length(edge);
-    const Vec3 direction = edge * (1 / (size + 1e-20F));
-    const Vec3 lag = lasting_move(actor.velocities, last, from, end, context.substep, link.length);
-    const float along = dot(lag, direction);
-    bar->lag = lag - direction * along;
-    const Vec3 velocity = (actor.velocities[end] - actor.velocities[from]).xyz();
-    const Vec3 change = cross(velocity - (last[end] - last[from]).xyz(), direction);
-    turning += dot(velocity, velocity);
-    changing += dot(change, change);
-    // The error that it came with, from a length that a winch may have changed since.
-    double error = double{size - link.length - (distance ? last[end].w : 0)} - bar->tension * give;
-    if (distance) last[end].w = stretch_lag(along, bar->tension * give);
-    for (const RunningWinch& winch : actor.strand->winches)
-      error += winch.last_fed.first == end ? double{winch.last_fed.second} : 0;
-    bar->excused = error;
-    bar->length = size;
+    bar->compliance = distance ? compliance * double{stretch_factor(data, link)} : 0;
+    bar->stiffness = distance ? stiffness_of(bar->compliance, bar->mass) : rigid_ratio * bar->mass;
     bar->per_spacing = per_spacing;
-    bar->firmness = 0;
-    bar->crushed = false;
     (bar++)->run = 1;
   }
-  // One share for the whole rope: shares that differ between segments would shake it.
-  const float quickness = changing / (turning * (twang * twang));
-  const float kept = 1 / (1 + quickness * quickness);
-  for (Bar& part : std::span(bars_).subspan(first_bar)) part.lag = part.lag * kept;
+}
 
-  join_at_eyelets(actor, first_bar, nodes);
-  for (std::size_t i = first_bar; i < bars_.size(); i += bars_[i].run) {
-    double error = 0;
-    double size = 0;
-    for (const Bar& part : std::span(bars_).subspan(i, bars_[i].run)) {
-      error += part.excused;
-      size += part.length;
-    }
-    bars_[i].excused -= std::min((1 - excused_share) * error, most_undone * size);
+void ChainSegments::load_rope(const StepContext& context, Actor& actor, std::span<Bar> bars) {
+  Strand& strand = *actor.strand;
+  const double squared = double{context.substep} * double{context.substep};
+  const std::uint32_t count = actor.data().size();
+  lags_.resize(count);
+  measures_.resize(count);
+  const auto find_lags = [&](std::uint32_t from, std::uint32_t end, std::uint32_t run) {
+    const auto ends = [&](const std::vector<Float4>& values) { return std::array{&values[from], &values[end]}; };
+    context.kernels.apply(SegmentLag{ends(actor.previous), ends(actor.velocities), ends(strand.last_velocities),
+                                     &lags_[end], &measures_[end], context.substep},
+                          {0, run});
+  };
+  if (count > 1) find_lags(0, 1, count - 1);
+  if (actor.data().links[0].has_segment()) find_lags(actor.data().links[0].from, 0, 1);
+  Float4 sums = {0, 1e-20F, 0, 0};
+  for (Bar& bar : bars) {
+    const std::uint32_t end = bar.b - strand.first_node;
+    const float size = measures_[end].x;
+    sums = sums + measures_[end];
+    bar.tension = double{strand.tensions[end]} * squared;
+    const double stretch = bar.tension * bar.compliance;
+    // The error that it came with.
+    bar.excused = double{size - bar.rest - strand.stretch_lags[end]} - stretch;
+    strand.stretch_lags[end] = stretch_lag(lags_[end].w, stretch);
+    bar.length = size;
+    bar.firmness = 0;
+    bar.crushed = false;
   }
-  for (std::size_t i = 0; distance && i < data.triangles.size(); ++i)
-    bars_[first_bar + i].excused += double{last[data.triangles[i][1]].w};
+  // A winch may have changed a length since.
+  for (const RunningWinch& winch : strand.winches) {
+    const auto fed = std::ranges::find(bars, strand.first_node + winch.last_fed.first, &Bar::b);
+    if (fed != bars.end()) fed->excused += double{winch.last_fed.second};
+  }
+  // One share for the whole rope: shares that differ between segments would shake it.
+  const float quickness = sums.z / (sums.y * (twang * twang));
+  const float kept = 1 / (1 + quickness * quickness);
+  double error = 0;
+  double size = 0;
+  for (std::size_t i = bars.size(); i-- > 0;) {
+    Bar& bar = bars[i];
+    error += bar.excused;
+    size += bar.length;
+    bar.lag = lags_[bar.b - strand.first_node].xyz() * kept;
+    bar.excused += double{strand.stretch_lags[bar.b - strand.first_node]};
+    if (bar.run != 0)
+      bar.excused -= std::min((1 - excused_share) * std::exchange(error, 0), most_undone * std::exchange(size, 0));
+  }
 }
 
 // The rope on both sides of an eyelet has one length, and so one tension.
-void ChainSegments::join_at_eyelets(const Actor& actor, std::size_t first_bar, ChainNodes& nodes) {
-  const std::span<Bar> bars = std::span(bars_).subspan(first_bar);
+void ChainSegments::join_at_eyelets(const Actor& actor, std::span<Bar> bars, ChainNodes& nodes) {
   bool any = false;
   for (const Attachment* attachment : actor.attachments) {
     if (!attachment->is_sliding()) continue;
@@ -141,45 +147,82 @@ void ChainSegments::join_at_eyelets(const Actor& actor, std::size_t first_bar, C
   }
 }
 
-void ChainSegments::load_rod(const StepContext& context, const Actor& actor, const ChainNodes& nodes) {
+void ChainSegments::measure_rod(const Actor& actor, std::span<Beam> beams) {
   const CookedData& data = actor.data();
-  const Strand& strand = *actor.strand;
   const RodElement::Uniforms& u = *actor.uniforms.rod;
+  Beam* beam = beams.data();
   for (const auto [from, end, same] : data.triangles) {
     const Link& link = data.links[end];
     const double mass = actor.properties.material.density * link.density * data.spacing;
     const double inertia = mass / double{data.inverse_gyrations[end]};
     const double along = stretch_factor(data, link);
     const double about = bend_factor(data, link);
-    beams_.push_back({{strand.first_node + from, strand.first_node + end},
-                      {nodes.of_frame(actor, from), nodes.of_frame(actor, end)},
-                      {as_quat(strand.orientations[from]), as_quat(strand.orientations[end])},
-                      link.direction * link.length,
-                      link.rest_turn(),
-                      stiffness_of(along * double{u.stretch}, mass) * double{u.stretch_share},
-                      stiffness_of(along * double{u.shear}, mass) * double{u.stretch_share},
-                      stiffness_of(about * double{u.bend}, inertia) * double{u.bend_share},
-                      stiffness_of(about * double{u.twist}, inertia) * double{u.bend_share},
-                      double{strand.tensions[end]} * double{context.substep} * double{context.substep}});
-    Beam& beam = beams_.back();
-    beam.lag = lasting_move(actor.velocities, strand.last_velocities, from, end, context.substep, link.length);
-    beam.bend_lag = lasting_move(strand.spins, strand.last_spins, from, end, context.substep, 1);
-    beam.stretch_lag = stretch_lag(dot(beam.lag, (actor.previous[end] - actor.previous[from]).xyz()) / link.length,
+    *beam++ = {{actor.strand->first_node + from, actor.strand->first_node + end},
+               {ChainNodes::of_frame(actor, from), ChainNodes::of_frame(actor, end)},
+               link.length,
+               link.direction * link.length,
+               link.rest_turn(),
+               stiffness_of(along * double{u.stretch}, mass) * double{u.stretch_share},
+               stiffness_of(along * double{u.shear}, mass) * double{u.stretch_share},
+               stiffness_of(about * double{u.bend}, inertia) * double{u.bend_share},
+               stiffness_of(about * double{u.twist}, inertia) * double{u.bend_share}};
+  }
+}
+
+void ChainSegments::load_rod(const StepContext& context, const Actor& actor, std::span<Beam> beams) {
+  const Strand& strand = *actor.strand;
+  for (Beam& beam : beams) {
+    const std::uint32_t from = beam.ends[0] - strand.first_node;
+    const std::uint32_t end = beam.ends[1] - strand.first_node;
+    const Vec3 velocity = across(actor.velocities, from, end);
+    const Vec3 spin = across(strand.spins, from, end);
+    beam.orientations = {as_quat(strand.orientations[from]), as_quat(strand.orientations[end])};
+    beam.tension = double{strand.tensions[end]} * double{context.substep} * double{context.substep};
+    beam.lag = velocity * lasting_time(velocity, across(strand.last_velocities, from, end), context.substep, beam.rest);
+    beam.bend_lag = spin * lasting_time(spin, across(strand.last_spins, from, end), context.substep, 1);
+    beam.stretch_lag = stretch_lag(dot(beam.lag, across(actor.previous, from, end)) / beam.rest,
                                    beam.tension / (beam.stretch + 1e-30));
   }
 }
 
-void ChainSegments::load(const StepContext& context, std::span<Actor* const> strands, ChainNodes& nodes) {
-  bars_.clear();
-  beams_.clear();
+void ChainSegments::load(const StepContext& context, std::span<Actor* const> strands, int substep, ChainNodes& nodes) {
+  if (substep == 0) {
+    std::array<std::size_t, 2> counts = {};
+    for (const Actor* actor : strands) counts[actor->data().is_oriented() ? 1 : 0] += actor->data().triangles.size();
+    bars_.resize(counts[0]);
+    beams_.resize(counts[1]);
+  }
+  std::span<Bar> bars = bars_;
+  std::span<Beam> beams = beams_;
   for (Actor* actor : strands) {
+    const std::size_t count = actor->data().triangles.size();
+    const bool is_new = substep == 0 || (actor->types & feed_mask) != 0;
     if (actor->data().is_oriented()) {
-      load_rod(context, *actor, nodes);
+      if (is_new) measure_rod(*actor, beams.first(count));
+      load_rod(context, *actor, std::exchange(beams, beams.subspan(count)).first(count));
     } else {
-      load_rope(context, *actor, nodes);
+      if (is_new) measure_rope(context, *actor, bars.first(count));
+      if (is_new) join_at_eyelets(*actor, bars.first(count), nodes);
+      load_rope(context, *actor, std::exchange(bars, bars.subspan(count)).first(count));
     }
   }
   first_iteration_ = true;
+}
+
+ChainSegments::Index ChainSegments::find(const Actor& actor, std::uint32_t slot) const {
+  const std::uint32_t node = actor.strand->first_node + slot;
+  if (!actor.data().is_oriented())
+    return {false, static_cast<std::size_t>(std::ranges::find(bars_, node, &Bar::b) - bars_.begin())};
+  const auto beam = std::ranges::find(beams_, node, [](const Beam& b) { return b.ends[1]; });
+  return {true, static_cast<std::size_t>(beam - beams_.begin())};
+}
+
+void ChainSegments::lengthen(Index index, double metres) {
+  if (index.is_beam) {
+    beams_[index.place].stretch_lag += static_cast<float>(metres);
+  } else {
+    bars_[index.place].excused += metres;
+  }
 }
 
 // C = Σ |b − a| − rest
@@ -210,12 +253,13 @@ void ChainSegments::add_beam(Beam& beam, ChainNodes& nodes) {
   const DMat3 mean =
       DMat3::of({first.x + second.x, first.y + second.y, first.z + second.z, first.w + second.w + 1e-20F});
   const DVec3 edge = mean * widen(beam.edge);
-  beam.axis = normalized(edge);
+  const double per_length = 1 / (length(edge) + 1e-30);
+  beam.axis = edge * per_length;
   const DVec3 apart = place_of(nodes, beam.ends[1]) - place_of(nodes, beam.ends[0]);
   beam.error = apart - edge - beam.axis * double{beam.stretch_lag};
 
   const DMat3 along = stiffness_about(beam.axis, beam.stretch, beam.shear);
-  const DMat3 pulled = along + stiffness_about(beam.axis, 0, std::max(beam.tension, 0.0) / length(edge));
+  const DMat3 pulled = along + stiffness_about(beam.axis, 0, std::max(beam.tension, 0.0) * per_length);
   const DVec3 pull = along * beam.error;
   const DVec3 arm = beam.arm = (apart - widen(beam.lag)) / 2;
   const auto crossed = [&](const DMat3& m) {
@@ -229,17 +273,19 @@ void ChainSegments::add_beam(Beam& beam, ChainNodes& nodes) {
   const DVec3 bending =
       about * (DVec3{between.x, between.y, between.z} * 2 - mean * widen(beam.turn) - widen(beam.bend_lag));
   // Its force resists the turning of its frames too. That counts only once it is sheared or stretched out of shape.
-  const double misshape = std::min(length(beam.error) / length(edge), 1.0);
-  const DMat3 steadying = DMat3::diagonal(DVec3{1, 1, 1} * (length(pull) * length(apart) * misshape));
+  const double misshape = std::min(dot(beam.error, beam.error) * per_length * per_length, 1.0);
+  const DMat3 steadying = DMat3::diagonal(DVec3{1, 1, 1} * std::sqrt(dot(pull, pull) * dot(apart, apart) * misshape));
+  const DMat3 turning = levered + about + steadying;
+  const DVec3 torque = cross(arm, pull);
   BlockSystem& system = nodes.system;
-  for (std::size_t end = 0; end < 2; ++end) {
-    const double side = end == 0 ? 1 : -1;
-    system.add(beam.ends[end], pulled, pull * side);
-    system.add(beam.frames[end], levered + about + steadying, cross(arm, pull) + bending * side);
-    for (const std::uint32_t frame : beam.frames) system.couple(beam.ends[end], frame, lever * -side);
-  }
-  system.couple(beam.ends[0], beam.ends[1], pulled * -1);
+  system.add_spring(beam.ends[0], beam.ends[1], pulled, pull);
+  system.add(beam.frames[0], turning, torque + bending);
+  system.add(beam.frames[1], turning, torque - bending);
   system.couple(beam.frames[0], beam.frames[1], levered + about * -1);
+  for (const std::uint32_t frame : beam.frames) {
+    system.couple(beam.ends[0], frame, lever, -1);
+    system.couple(beam.ends[1], frame, lever);
+  }
 }
 
 void ChainSegments::add_to(ChainNodes& nodes) {
@@ -296,7 +342,7 @@ void ChainSegments::review(ChainNodes& nodes, Verdict& verdict) {
   for (Beam& beam : beams_) {
     const DVec3 step = system.solution(beam.ends[1]) - system.solution(beam.ends[0]);
     const std::array turns = {system.solution(beam.frames[0]), system.solution(beam.frames[1])};
-    verdict.turn_squared = std::max({verdict.turn_squared, turn_squared(step, beam.axis, 1 / double{length(beam.edge)}),
+    verdict.turn_squared = std::max({verdict.turn_squared, turn_squared(step, beam.axis, 1 / double{beam.rest}),
                                      dot(turns[0], turns[0]), dot(turns[1], turns[1])});
     const DVec3 pull = stiffness_about(beam.axis, beam.stretch, beam.shear) *
                        (beam.error + step + cross(beam.arm, turns[0] + turns[1]));
@@ -317,13 +363,11 @@ void ChainSegments::store(const StepContext& context, std::span<Actor* const> st
   for (Actor* actor : strands) {
     Strand& strand = *actor->strand;
     const bool oriented = actor->data().is_oriented();
-    const float kept = is_first_order ? 0 : 1;
-    for (std::size_t slot = 0; slot < actor->velocities.size(); ++slot) {
-      Float4& last = strand.last_velocities[slot];
-      last = actor->velocities[slot] * Float4{kept, kept, kept, 0} + last * Float4{0, 0, 0, 1};
+    strand.last_velocities = actor->velocities;
+    strand.last_spins = strand.spins;
+    if (is_first_order) {
+      for (auto* last : {&strand.last_velocities, &strand.last_spins}) std::ranges::fill(*last, Float4{});
     }
-    for (std::size_t slot = 0; slot < strand.spins.size(); ++slot)
-      strand.last_spins[slot] = strand.spins[slot] * Float4{kept, kept, kept, 0};
     for (const auto [from, end, same] : actor->data().triangles) {
       strand.tensions[end] = in_newtons(oriented ? beam->tension : (bar++)->tension);
       strand.mean_tensions[end] += (oriented ? in_newtons((beam++)->force) : strand.tensions[end]) * share;

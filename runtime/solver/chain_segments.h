@@ -25,11 +25,22 @@ struct Verdict {
 /// Euler, which takes the energy out of shocks and of what is too quick to follow.
 class ChainSegments {
  public:
-  void load(const StepContext& context, std::span<Actor* const> strands, ChainNodes& nodes);
+  struct Index {
+    bool is_beam;
+    std::size_t place;
+  };
+
+  void load(const StepContext& context, std::span<Actor* const> strands, int substep, ChainNodes& nodes);
   void add_to(ChainNodes& nodes);
   void review(ChainNodes& nodes, Verdict& verdict);
   /// Gives the strands their tensions.
   void store(const StepContext& context, std::span<Actor* const> strands) const;
+
+  /// Of the segment that ends at this slot.
+  Index find(const Actor& actor, std::uint32_t slot) const;
+  double tension(Index index) const { return index.is_beam ? beams_[index.place].tension : bars_[index.place].tension; }
+  /// For the rest of this substep.
+  void lengthen(Index index, double metres);
 
   /// A host's engine jolts its mirrors in every frame, which would keep a rope humming. Among them the step is Euler's.
   bool is_first_order = false;
@@ -40,6 +51,7 @@ class ChainSegments {
     std::uint32_t b;
     float rest;
     float shortest;
+    double compliance;
     double stiffness;
     double mass;
     double per_spacing;  ///< A very short bar counts as this long when its turn is judged, or it would stall the rest.
@@ -61,13 +73,15 @@ class ChainSegments {
   struct Beam {
     std::array<std::uint32_t, 2> ends;
     std::array<std::uint32_t, 2> frames;
-    std::array<Quat, 2> orientations;
+    float rest;
     Vec3 edge;
     Vec3 turn;
     double stretch;
     double shear;
     double bend;
     double twist;
+    // In this substep.
+    std::array<Quat, 2> orientations;
     double tension;
     double force;
     /// How far back from the prediction its forces are taken: in `apart`, in length and in bend.
@@ -80,14 +94,19 @@ class ChainSegments {
     DVec3 error;
   };
 
-  void load_rope(const StepContext& context, Actor& actor, ChainNodes& nodes);
-  void load_rod(const StepContext& context, const Actor& actor, const ChainNodes& nodes);
-  void join_at_eyelets(const Actor& actor, std::size_t first_bar, ChainNodes& nodes);
+  // What holds for a step, unless the strand's rest shape is changing.
+  static void measure_rope(const StepContext& context, const Actor& actor, std::span<Bar> bars);
+  static void measure_rod(const Actor& actor, std::span<Beam> beams);
+  static void join_at_eyelets(const Actor& actor, std::span<Bar> bars, ChainNodes& nodes);
+  void load_rope(const StepContext& context, Actor& actor, std::span<Bar> bars);
+  static void load_rod(const StepContext& context, const Actor& actor, std::span<Beam> beams);
   static void add_run(std::span<const Bar> run, ChainNodes& nodes);
   static void add_beam(Beam& beam, ChainNodes& nodes);
 
   std::vector<Bar> bars_;
   std::vector<Beam> beams_;
+  std::vector<Float4> lags_;  // Both as `SegmentLag` gives them for one rope.
+  std::vector<Float4> measures_;
   bool first_iteration_ = true;
 };
 

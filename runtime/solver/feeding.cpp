@@ -104,8 +104,19 @@ void even_out(Actor& actor, const Spool& spool, float margin, float speed) {
   if (kept != near) remove_particles(actor, spool.forward ? SlotRange{near, kept} : SlotRange{kept + 1, near + 1});
 }
 
+void pay_out(Actor& actor, RunningWinch& winch, float metres) {
+  const Spool spool = spool_of(actor, winch);
+  Link& link = actor.own_data().links[spool.segment(actor)];
+  const float before = std::exchange(link.length, link.length + metres);
+  winch.last_fed.second += link.length - before;
+  if (spool.forward) link.u -= link.length - before;
+  winch.room_in += metres;
+  winch.room_out -= metres;
+}
+
 void wind(const StepContext& context, Actor& actor, RunningWinch& winch) {
-  std::vector<Link>& links = actor.own_data().links;
+  const std::vector<Link>& links = actor.own_data().links;
+  const bool was_still = winch.speed == 0;
   float in = winch.room_in;
   float out = winch.room_out;
   float wanted = winch.wanted_speed;
@@ -126,18 +137,14 @@ void wind(const StepContext& context, Actor& actor, RunningWinch& winch) {
   const float most = winch.acceleration * context.substep;
   winch.speed += std::clamp(wanted - winch.speed, -most, most);
 
-  const Spool spool = spool_of(actor, winch);
-  Link& link = links[spool.segment(actor)];
-  in = std::min(in, link.length - least_length(actor) / 2);
-  if (actor.is_chained() && actor.strand->tensions[spool.segment(actor)] > winch.max_force) in = 0;
+  const std::uint32_t segment = spool_of(actor, winch).segment(actor);
+  in = std::min(in, links[segment].length - least_length(actor) / 2);
+  if (was_still && actor.is_chained() && actor.strand->tensions[segment] > winch.max_force) in = 0;
   const float asked = winch.speed * context.substep;
   const float change = std::clamp(asked, std::min(-in, 0.0F), std::max(out, 0.0F));
   if (change != asked) winch.speed = 0;
-  const float before = std::exchange(link.length, link.length + change);
-  winch.last_fed = {spool.segment(actor), link.length - before};
-  if (spool.forward) link.u -= link.length - before;
-  winch.room_in += change;
-  winch.room_out -= change;
+  winch.last_fed = {segment, 0};
+  pay_out(actor, winch, change);
 }
 
 // Both sides get the same strain, and so the same tension.
@@ -206,6 +213,11 @@ bool has_eyelet(const Actor& actor) { return std::ranges::any_of(actor.attachmen
 
 bool is_fed(const Actor& actor) {
   return actor.strand->reshaping || !actor.strand->winches.empty() || has_eyelet(actor);
+}
+
+void slip_back(const StepContext& context, Actor& actor, RunningWinch& winch, float metres) {
+  pay_out(actor, winch, metres);
+  winch.speed = winch.last_fed.second < 0 ? std::min(winch.speed + metres / context.substep, 0.0F) : 0;
 }
 
 void feed(const StepContext& context, Actor& actor, int substep) {

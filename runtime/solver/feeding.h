@@ -10,6 +10,8 @@ bool is_fed(const Actor& actor);
 bool has_eyelet(const Actor& actor);
 /// Once the particles have been predicted.
 void feed(const StepContext& context, Actor& actor, int substep);
+/// Gives back some of what a winch has taken in during this substep, and slows it by as much.
+void slip_back(const StepContext& context, Actor& actor, RunningWinch& winch, float metres);
 /// Between steps: adds and removes particles where winches are, so that segments stay near their spacing through the
 /// next, and retires those that have stopped.
 void prepare_winches(const StepContext& context, Actor& actor);

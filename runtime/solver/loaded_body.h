@@ -19,8 +19,6 @@ class LoadedBody {
     mass_ += mass;
     moment_ += arm * mass;
     inertia_ = inertia_ + DMat3::diagonal(DVec3{1, 1, 1} * (mass * dot(arm, arm))) + DMat3::outer(arm * -mass, arm);
-    // A force on an arm resists turning as a pendulum does, and would otherwise shake a light body.
-    inertia_ = inertia_ + DMat3::diagonal(DVec3{1, 1, 1} * (mass * std::sqrt(dot(gap, gap) * dot(arm, arm))));
     push_ += gap * mass;
     torque_ += cross(arm, gap * mass);
   }

@@ -11,8 +11,8 @@ namespace {
 // Under this ratio of masses, one pass keeps joints within about 1% of their length.
 constexpr float joint_overload = 25;
 
-// A body is crushed between its joint and what it touches from this ratio on.
-constexpr float leaf_overload = 8;
+// A body is crushed between its joint and what it touches past this ratio.
+constexpr float leaf_overload = 4;
 // And it is shaken between a joint and particles whose inertia is this share of its own.
 constexpr float pin_overload = 0.2F;
 

@@ -45,7 +45,7 @@ void renumber_strand(const Actor& actor, std::span<const Source> sources, const 
   resample(strand.orientations, sources, turned_between);
   resample(strand.start.orientations, sources, turned_between);
   for (auto* array : {&strand.spins, &strand.last_velocities, &strand.last_spins}) resample(*array, sources, between);
-  for (auto* array : {&strand.tensions, &strand.mean_tensions})
+  for (auto* array : {&strand.tensions, &strand.mean_tensions, &strand.stretch_lags})
     resample(*array, sources, [](float /*before*/, float own, float /*share*/) { return own; });
   const auto follow = [&](std::uint32_t& slot) {
     slot = slot < heirs.size() && !heirs[slot].empty() ? heirs[slot][0] : no_index;

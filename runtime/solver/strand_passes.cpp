@@ -78,6 +78,7 @@ void prepare_strand(const StepContext& context, Actor& actor, TypeMask types) {
     strand.tensions.resize(data.size());
     strand.last_velocities.resize(data.size());
     strand.last_spins.resize(strand.spins.size());
+    strand.stretch_lags.resize(data.size());
     strand.mean_tensions.assign(data.size(), 0);
   } else if (!strand.tensions.empty()) {
     strand.tensions.clear();
@@ -85,6 +86,7 @@ void prepare_strand(const StepContext& context, Actor& actor, TypeMask types) {
     strand.grips.clear();
     strand.last_velocities.clear();
     strand.last_spins.clear();
+    strand.stretch_lags.clear();
   }
   if (!strand.empty() || !strand.start.empty()) strand.start = strand;
   if ((types & feed_mask) != 0) strand.start_links = actor.own_data().links;

@@ -52,9 +52,10 @@ struct StrandMotion {
   std::vector<float> tensions;
   std::vector<Grip> grips;
   std::vector<RunningWinch> winches;
-  /// With a chain: as they were predicted for the last substep. `w` of a velocity is its segment's lag in length.
+  /// With a chain: as they were predicted for the last substep, and how far each segment's length then lagged, m.
   std::vector<Float4> last_velocities;
   std::vector<Float4> last_spins;
+  std::vector<float> stretch_lags;
 };
 
 struct Strand : StrandMotion {

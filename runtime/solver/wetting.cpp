@@ -1,5 +1,8 @@
 #include "wetting.h"
 
+#include <algorithm>
+
+#include "attachment.h"
 #include "island.h"
 
 namespace supple {
@@ -28,6 +31,21 @@ void measure_stretches(const Actor& actor, std::vector<float>& stretches) {
   }
 }
 
+bool is_grounded(const Actor& actor) {
+  const auto is_fixed = [](const NearPart& near) { return near.collider.body == nullptr; };
+  return std::ranges::any_of(actor.attachments, [](const Attachment* a) { return a->body == nullptr; }) ||
+         std::ranges::any_of(actor.contacts,
+                             [&](const TileContacts& t) { return std::ranges::any_of(t.near, is_fixed); });
+}
+
+bool is_grounded(const Body& body) {
+  const auto is_anchored = [](const Joint* joint) {
+    return joint->bodies[0] == nullptr || joint->bodies[1] == nullptr;
+  };
+  return std::ranges::any_of(body.joints, is_anchored) ||
+         std::ranges::any_of(body.manifolds, [](const Manifold& manifold) { return manifold.partner == nullptr; });
+}
+
 float dry_mass(const Actor& actor, std::size_t slot) {
   return actor.properties.material.density * actor.data().masses[slot];
 }
@@ -36,6 +54,8 @@ float dry_mass(const Actor& actor, std::size_t slot) {
 
 void Wetting::begin(const StepContext& context, const Island& island) {
   for (Pool* pool : island.pools) pool->begin_step(context);
+  is_grounded_ = std::ranges::any_of(island.actors, [](const Actor* actor) { return is_grounded(*actor); }) ||
+                 std::ranges::any_of(island.bodies, [](const Body* body) { return is_grounded(*body); });
   membranes_.resize(std::max(membranes_.size(), island.actors.size()));
   for (std::size_t i = 0; i < island.actors.size(); ++i) {
     Actor& actor = *island.actors[i];
@@ -63,7 +83,8 @@ void Wetting::run(const StepContext& context, Island& island, int substep, Team*
     membrane.is_strand = actor.data().is_strand();
   }
   const std::size_t met = context.settings[ConstraintType::particle_collision].enabled ? island.actors.size() : 0;
-  const Surroundings surroundings = {island.bodies, &island.group.slots, std::span(membranes_).first(met)};
+  const Surroundings surroundings = {island.bodies, &island.group.slots, std::span(membranes_).first(met),
+                                     is_grounded_};
   for (Pool* pool : island.pools) pool->run_substep(context, substep, surroundings, team);
 
   const Vec3 fall = context.settings.gravity * (context.substep * context.substep);

@@ -21,6 +21,7 @@ class Wetting {
   void finish(const StepContext& context, const Island& island, Team* team);
 
  private:
+  bool is_grounded_ = false;
   std::vector<Membrane> membranes_;
   std::vector<float> stretches_;  // By actor.
 };

@@ -1,5 +1,6 @@
 // Newton's laws, in seeded scenes that mix every kind of thing.
 #include "random_scene.h"
+#include "strands.h"
 
 namespace {
 
@@ -10,7 +11,11 @@ bool has_faults(const Solver& solver) { return solver.faults().energy_gains != 0
 }  // namespace
 
 TEST_CASE("No random scene gains energy", "[cpu]") {
-  for (std::uint64_t seed = 0; seed < seeds_or(100); ++seed) {
+  // Water on a light body, a light body that is pinned to a softbody and strikes it, a softbody that snags a loaded
+  // rope, and joints between masses of 1 and 8.
+  std::vector<std::uint64_t> seeds = {211, 6066, 6166, 3645, 6788, 6284, 7668};
+  for (std::uint64_t seed = 0; seed < seeds_or(100); ++seed) seeds.push_back(seed);
+  for (const std::uint64_t seed : seeds) {
     RandomScene scene(seed, on_earth);
     CAPTURE(seed, scene.story);
     const double start = scene.total().energy;
@@ -67,4 +72,23 @@ TEST_CASE("A random scene that starts in balance stays there", "[cpu]") {
     run(scene.solver, 90);
     CHECK(farthest_move(start, scene.places()) < 0.003);
   }
+}
+
+TEST_CASE("A softbody that falls on a taut rope does not stretch it", "[cpu]") {
+  Blueprint jelly = {.type = ActorType::softbody, .mesh = make_ball(0.3F, 3)};
+  jelly.properties = usual_properties(ActorType::softbody);
+  jelly.spacing = 0.1F;
+  jelly.properties.material.density = GENERATE(200.0F, 2000.0F);
+  Solver solver = must(Solver::create({}));
+  const ActorId rope = hang_strand(solver, bare_rope({-1, 0, 0}, {1, 0, 0}, 20));
+  must(solver.attach({{rope, "end"}}));
+  const ActorId ball = must(solver.add_actor(must(cook(jelly)), {{{GENERATE(0.0, 0.33), 0.6, 0.01}}}));
+  double longest = 0;
+  for (int step = 0; step < 30; ++step) {
+    solver.step();
+    longest = std::max(longest, length_along(points_of(solver, rope)));
+  }
+  CHECK(longest < 2 * 1.01);
+  // It would have fallen 1.2 m.
+  CHECK(centre_of(points_of(solver, ball)).y > 0);
 }

@@ -89,7 +89,8 @@ TEST_CASE("Segments are capsules and what is thinner than their gaps passes only
 }
 
 TEST_CASE("A rope that meets itself piles up at its thickness") {
-  Blueprint blueprint = damped(bare_rope({0, 0.05F, 0}, {0.02F, 2, 0.01F}, 60, GENERATE(false, true)), 0.5F);
+  Blueprint blueprint =
+      damped(bare_rope({0, 0.05F, 0}, {GENERATE(0.02F, 0.022F, 0.025F), 2, 0.01F}, 60, GENERATE(false, true)), 0.5F);
   blueprint.properties.material.self_collision = true;
   blueprint.properties.constraints.bend = BendSettings{.stiffness = 1e-4F};
   Solver solver = with_floor();

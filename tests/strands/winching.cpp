@@ -71,6 +71,21 @@ TEST_CASE("A winch stalls at its greatest force") {
   CHECK(strand_of(solver, rope).rest_length == within(2 / 1.05, 0.002));
 }
 
+TEST_CASE("A winch that is barely strong enough lifts as its spare force says") {
+  const float force = GENERATE(950.0F, 1000.0F, 1150.0F);
+  const float acceleration = GENERATE(2.0F, 10.0F);
+  SolverDefinition definition = wakeful();
+  definition.settings.rate = GENERATE(30.0F, 144.0F);
+  CAPTURE(force, acceleration, definition.settings.rate);
+  Solver solver = must(Solver::create(definition));
+  const ActorId rope = hang_strand(solver, bare_rope({}, {0, -4, 0}, 40));
+  const ColliderId load = hang_weight(solver, rope, "end", 100);
+  must(solver.winch(rope, {.speed = -5, .acceleration = acceleration, .max_force = force}));
+  run(solver, static_cast<int>(definition.settings.rate));
+  // The rope weighs 0.4 kg.
+  CHECK(state_of(solver, load).velocity.y == Approx(std::max(force / 100.4 - gravity, 0.0)).margin(0.02));
+}
+
 TEST_CASE("A winch hauls a load over a pulley") {
   Solver solver = must(Solver::create(wakeful()));
   must(solver.add_joint(

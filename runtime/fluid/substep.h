@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+
+#include "body.h"
+#include "drops.h"
+#include "fluid_kernels.h"
+#include "step_context.h"
+
+namespace supple {
+
+/// What the runs of a pool share during a substep.
+struct Substep {
+  const StepContext& context;
+  const FluidKernels& kernels;
+  Drops& drops;
+  std::span<Body* const> bodies;  ///< Those of its island, by slot. It meets no other.
+  int index;
+  bool is_grounded;  ///< As in `Surroundings`.
+};
+
+}  // namespace supple
