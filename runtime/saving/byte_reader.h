@@ -51,6 +51,11 @@ bool hold_finite_numbers(std::span<const T> items) {
   return true;
 }
 
+template <std::size_t Count>
+constexpr bool are_distinct(const std::array<std::uint32_t, Count>& tags) {
+  return std::ranges::all_of(tags, [&](std::uint32_t tag) { return std::ranges::count(tags, tag) == 1; });
+}
+
 /// Each says whether a container that has just been read can be used.
 struct Saved::Containers {
   template <class T>
@@ -276,6 +281,7 @@ class ByteReader {
     static_assert(decltype(members_of<T>.stored)::size < packed_place);
     static constexpr auto tags = members_of<T>.stored.apply(
         [](const auto&... member) { return std::array<std::uint32_t, sizeof...(member)>{member.tag...}; });
+    static_assert(are_distinct(tags), "two members have one tag");
     const std::uint32_t place = place_of_tag(tag, tags);
     if (place != no_index) read_at(record, place, std::make_index_sequence<tags.size()>());
     return place;

@@ -12,7 +12,7 @@ namespace supple {
 
 /// It stands before the root, where each shared item has its kind.
 inline constexpr std::uint32_t root_mark = no_index;
-inline constexpr std::uint32_t packed_tag = tag_of("packed");
+inline constexpr std::uint32_t packed_tag = 0x7d7f64e1;
 
 inline std::uint64_t key_of_address(const void* address) { return reinterpret_cast<std::uintptr_t>(address); }
 

@@ -1,8 +1,9 @@
 // Every member of everything that is cooked or saved. A struct that gains one does not compile until it is listed here.
 //
 // A record has three lists:
-//   stored   What a later step or call can tell from another value. It is copied, and written under its name, so a
-//            name must never change or come to mean something else. A file that lacks it leaves the default.
+//   stored   What a later step or call can tell from another value. It is copied, and written under the tag beside
+//            it. A name may change, but a tag must never change or come to mean something else. A new member takes any
+//            number that its record has never used. A file that lacks it leaves the default.
 //            Whatever it must satisfy goes into a file called check_*.cpp.
 //   derived  Follows from what is stored. It is copied, and made again when bytes are read.
 //   scratch  Written before it is read in every step, or set by linking.cpp. It is neither copied nor written, and
@@ -54,262 +55,374 @@ struct Saved {
   // Containers.
 
   template <class Item>
-  SUPPLE_VALUE(Buckets<Item>, starts_, items_);
+  SUPPLE_VALUE(Buckets<Item>, (starts_, 0xeeb85ac4), (items_, 0x3a79338f));
   template <class... Types>
-  SUPPLE_VALUE(SlotMap<Types...>, slots_, free_, first_generation_);
+  SUPPLE_VALUE(SlotMap<Types...>, (slots_, 0x3cfec826), (free_, 0x99b3eedb), (first_generation_, 0x5ed317b4));
   template <class Item>
   SUPPLE_PACKED(MapSlot<Item>, item, generation);
-  SUPPLE_RECORD(KeyTable, (keys_), (places_), ());
+  SUPPLE_RECORD(KeyTable, ((keys_, 0xf94a08cd)), (places_), ());
 
   // Settings.
 
-  SUPPLE_VALUE(ContactMaterial, friction, static_friction, restitution, stickiness, rolling_friction);
-  SUPPLE_VALUE(Material, density, radius, damping, contact, self_collision, collision, tear_force);
-  SUPPLE_VALUE(Elasticity, youngs_modulus, poisson_ratio);
-  SUPPLE_VALUE(Plasticity, yield, creep, recovery);
-  SUPPLE_VALUE(DistanceSettings, stiffness, compliance, compression);
-  SUPPLE_VALUE(BendSettings, stiffness, compliance, plasticity);
-  SUPPLE_VALUE(TetherSettings, group, stretch, compliance);
-  SUPPLE_VALUE(VolumeSettings, pressure, compliance);
-  SUPPLE_VALUE(AerodynamicSettings, drag, lift);
-  SUPPLE_VALUE(StretchShearSettings, stretch, shear);
-  SUPPLE_VALUE(BendTwistSettings, bend, twist, plasticity);
-  SUPPLE_VALUE(ChainSettings, most_iterations);
-  SUPPLE_VALUE(Denting, yield, creep, recovery, limit);
-  SUPPLE_VALUE(ShapeMatchingSettings, stiffness, compliance, poisson_ratio, damping, plasticity);
-  SUPPLE_VALUE(SkinSettings, max_distance, backstop, compliance, backstop_radius, group, linear_inertia,
-               angular_inertia, teleport_distance, teleport_angle);
-  SUPPLE_VALUE(DensitySettings, compliance);
-  SUPPLE_VALUE(Constraints, distance, bend, tether, volume, aerodynamic, stretch_shear, bend_twist, chain,
-               shape_matching, skin, density);
-  SUPPLE_VALUE(FluidProperties, spacing, viscosity, surface_tension, vorticity, granular, color, opacity, diffusion,
-               foam, foam_lifetime, capacity);
-  SUPPLE_VALUE(ActorProperties, material, constraints, elasticity, fluid);
-  SUPPLE_VALUE(TubeSettings, sides, section, smoothing, caps, uv_length);
-  SUPPLE_VALUE(ConstraintSettings, enabled, iterations, mode, relaxation);
-  SUPPLE_VALUE(Wind, velocity, gust, gust_period, gust_size);
-  SUPPLE_VALUE(SolverSettings, rate, substeps, max_catch_up, gravity, wind, air_density, sleep, sleep_speed, sleep_time,
-               depenetration_speed, constraints);
-  SUPPLE_VALUE(Detail, substeps, interval, simulated, fade);
-  SUPPLE_VALUE(ForceZone, type, effect, position, direction, radius, strength, falloff);
-  SUPPLE_VALUE(BodyProperties, mass, density, centre_of_mass, inertia, damping, spin_damping, gravity_scale,
-               inertia_axes, lock_position, lock_rotation, drag);
-  SUPPLE_VALUE(Motor, speed, target, max_force, compliance);
-  SUPPLE_VALUE(JointSettings, length, range, swing, twist, motor, compliance, angular_compliance, damping,
-               angular_damping, breaking_force, breaking_torque, collide);
-  SUPPLE_VALUE(Emitter, shape, position, rotation, direction, radius, size, speed, rate, burst, interval, start,
-               duration, lifetime, color, volume);
+  SUPPLE_VALUE(ContactMaterial, (friction, 0xa51be2bb), (static_friction, 0xf2c382fe), (restitution, 0xf59a4f8f),
+               (stickiness, 0x77b31d81), (rolling_friction, 0xde6c6849));
+  SUPPLE_VALUE(Material, (density, 0x72b9059b), (radius, 0x0dba4cb3), (damping, 0xbb61b895), (contact, 0x4303b923),
+               (self_collision, 0x14d23490), (collision, 0x2176db8f), (tear_force, 0x0acb2741));
+  SUPPLE_VALUE(Elasticity, (youngs_modulus, 0x02aba372), (poisson_ratio, 0xed0ba460));
+  SUPPLE_VALUE(Plasticity, (yield, 0x6c96f2ae), (creep, 0xf0cd481a), (recovery, 0x2eadcf06));
+  SUPPLE_VALUE(DistanceSettings, (stiffness, 0x495f91ae), (compliance, 0x0faa4b2a), (compression, 0x3adbf7f5));
+  SUPPLE_VALUE(BendSettings, (stiffness, 0x495f91ae), (compliance, 0x0faa4b2a), (plasticity, 0x7e3f4545));
+  SUPPLE_VALUE(TetherSettings, (group, 0x5fb91e8c), (stretch, 0xd32ade2a), (compliance, 0x0faa4b2a));
+  SUPPLE_VALUE(VolumeSettings, (pressure, 0xcfa8a3a2), (compliance, 0x0faa4b2a));
+  SUPPLE_VALUE(AerodynamicSettings, (drag, 0xb88c0d43), (lift, 0xf6c75a7c));
+  SUPPLE_VALUE(StretchShearSettings, (stretch, 0xd32ade2a), (shear, 0xf1c308f6));
+  SUPPLE_VALUE(BendTwistSettings, (bend, 0x8e72a64a), (twist, 0xc3cefd00), (plasticity, 0x7e3f4545));
+  SUPPLE_VALUE(ChainSettings, (most_iterations, 0x5187f36f));
+  SUPPLE_VALUE(Denting, (yield, 0x6c96f2ae), (creep, 0xf0cd481a), (recovery, 0x2eadcf06), (limit, 0x32dad934));
+  SUPPLE_VALUE(ShapeMatchingSettings, (stiffness, 0x495f91ae), (compliance, 0x0faa4b2a), (poisson_ratio, 0xed0ba460),
+               (damping, 0xbb61b895), (plasticity, 0x7e3f4545));
+  SUPPLE_VALUE(SkinSettings, (max_distance, 0xf7c1b7d9), (backstop, 0xf97ae99a), (compliance, 0x0faa4b2a),
+               (backstop_radius, 0x3ce3b09d), (group, 0x5fb91e8c), (linear_inertia, 0xc1f016f9),
+               (angular_inertia, 0x6d225d3c), (teleport_distance, 0xc3c98e6c), (teleport_angle, 0x1a1201f2));
+  SUPPLE_VALUE(DensitySettings, (compliance, 0x0faa4b2a));
+  SUPPLE_VALUE(Constraints, (distance, 0x2eb31462), (bend, 0x8e72a64a), (tether, 0x296847d9), (volume, 0x2ee0698f),
+               (aerodynamic, 0x7bd0a5cd), (stretch_shear, 0xe5e7861c), (bend_twist, 0x759b6476), (chain, 0x60b4a3d6),
+               (shape_matching, 0xf4aaec3c), (skin, 0x336b65b8), (density, 0x72b9059b));
+  SUPPLE_VALUE(FluidProperties, (spacing, 0xc8d3a9fe), (viscosity, 0x9554002c), (surface_tension, 0x18a22961),
+               (vorticity, 0x1a66b960), (granular, 0x0d9727b1), (color, 0x3d7e6258), (opacity, 0xc6c2dd66),
+               (diffusion, 0xc8a3e804), (foam, 0x4038739c), (foam_lifetime, 0x6075f772), (capacity, 0x6a18cf89));
+  SUPPLE_VALUE(ActorProperties, (material, 0xd2e4d060), (constraints, 0x07ea068b), (elasticity, 0x90426a34),
+               (fluid, 0xa2bdcb73));
+  SUPPLE_VALUE(TubeSettings, (sides, 0x876240d7), (section, 0xfcdd0ccc), (smoothing, 0xfb1c9f49), (caps, 0xa52309d8),
+               (uv_length, 0xab0ce737));
+  SUPPLE_VALUE(ConstraintSettings, (enabled, 0x02f3b39e), (iterations, 0xad69036d), (mode, 0xec6ee012),
+               (relaxation, 0xd1c7419e));
+  SUPPLE_VALUE(Wind, (velocity, 0x32741c32), (gust, 0x50dc5f0e), (gust_period, 0xabedbb3a), (gust_size, 0x4d4e8102));
+  SUPPLE_VALUE(SolverSettings, (rate, 0xae839c67), (substeps, 0xe31d91a4), (max_catch_up, 0x23eb06c3),
+               (gravity, 0xd209ff45), (wind, 0x1414f107), (air_density, 0x3ad1b398), (sleep, 0x89eabb08),
+               (sleep_speed, 0x6f4cdbd0), (sleep_time, 0xa41adaf4), (depenetration_speed, 0x43238427),
+               (constraints, 0x07ea068b));
+  SUPPLE_VALUE(Detail, (substeps, 0xe31d91a4), (interval, 0xcedd8578), (simulated, 0xb051c8d1), (fade, 0xf16d8413));
+  SUPPLE_VALUE(ForceZone, (type, 0x5127f14d), (effect, 0x6e6e8d54), (position, 0x934f4e0a), (direction, 0xdf6dc76a),
+               (radius, 0x0dba4cb3), (strength, 0xe07a18b0), (falloff, 0xc9b2bcc5));
+  SUPPLE_VALUE(BodyProperties, (mass, 0xdf7738d1), (density, 0x72b9059b), (centre_of_mass, 0xbe33562f),
+               (inertia, 0xcd8310f1), (damping, 0xbb61b895), (spin_damping, 0xf741fd34), (gravity_scale, 0xc7f49e0c),
+               (inertia_axes, 0xa7762c1b), (lock_position, 0xb24184b4), (lock_rotation, 0x116ab4e9),
+               (drag, 0xb88c0d43));
+  SUPPLE_VALUE(Motor, (speed, 0x7b80c780), (target, 0x32608848), (max_force, 0xe6e98fd9), (compliance, 0x0faa4b2a));
+  SUPPLE_VALUE(JointSettings, (length, 0x83d03615), (range, 0xfadc0cd2), (swing, 0xb445ed49), (twist, 0xc3cefd00),
+               (motor, 0xcaf08472), (compliance, 0x0faa4b2a), (angular_compliance, 0x4d29d4fd), (damping, 0xbb61b895),
+               (angular_damping, 0x82eba704), (breaking_force, 0xdd6e5c5c), (breaking_torque, 0x0fcbd82b),
+               (collide, 0x9979969d));
+  SUPPLE_VALUE(Emitter, (shape, 0x9dc3d926), (position, 0x934f4e0a), (rotation, 0x21ac415f), (direction, 0xdf6dc76a),
+               (radius, 0x0dba4cb3), (size, 0x23a0d95c), (speed, 0x7b80c780), (rate, 0xae839c67), (burst, 0xfd3600a1),
+               (interval, 0xcedd8578), (start, 0x652b04df), (duration, 0x2fa0fd0d), (lifetime, 0x5212abee),
+               (color, 0x3d7e6258), (volume, 0x2ee0698f));
 
   // Cooked data.
 
   template <class Type>
   SUPPLE_PACKED(Block<Type>, offsets, fields);
   template <class Type>
-  SUPPLE_VALUE(Batch<Type>, blocks, patch_starts, degrees, opens_colour);
-  SUPPLE_VALUE(TetherSet::Layer, anchor_offsets, lengths);
-  SUPPLE_VALUE(TetherSet, anchors, layers);
+  SUPPLE_VALUE(Batch<Type>, (blocks, 0x160da1c3), (patch_starts, 0xcad87e0b), (degrees, 0xaf5442ee),
+               (opens_colour, 0xbcfc9523));
+  SUPPLE_VALUE(TetherSet::Layer, (anchor_offsets, 0xd12b5fc7), (lengths, 0xe6c5a292));
+  SUPPLE_VALUE(TetherSet, (anchors, 0x23563745), (layers, 0x8fb7915f));
   SUPPLE_PACKED(Elements, corners, count);
   SUPPLE_PACKED(Cluster, starts, first_member, end_member);
-  SUPPLE_VALUE(Clusters, list, elements, members);
+  SUPPLE_VALUE(Clusters, (list, 0x0cfb5881), (elements, 0x5a94b0cc), (members, 0x37e24810));
   SUPPLE_PACKED(SurfaceLayout::Vertex, particle, smooth_group, uv, handedness);
-  SUPPLE_VALUE(SurfaceLayout, vertices, indices, tangent_mixes, vertex_at_corner, corner_at_index, smooth_group_count,
-               colors);
+  SUPPLE_VALUE(SurfaceLayout, (vertices, 0x7c20c98e), (indices, 0xf7b10e72), (tangent_mixes, 0xe68ede3f),
+               (vertex_at_corner, 0xae94687f), (corner_at_index, 0xb19a5813), (smooth_group_count, 0xe5e647db),
+               (colors, 0xf8f489b1));
   SUPPLE_PACKED(Drive::Driver, particle, to_frame);
   SUPPLE_PACKED(Drive::Spoke, particle, mix);
-  SUPPLE_VALUE(Drive, drivers, spokes, influences, blends);
+  SUPPLE_VALUE(Drive, (drivers, 0xaf6469c4), (spokes, 0x1ac4f0d4), (influences, 0xd43a5851), (blends, 0x2459cd31));
   SUPPLE_PACKED(Surface::Vertex, position, normal, tangent, handedness, uv);
-  SUPPLE_VALUE(SkinLayout, joints, vertices, influences, blends, particles, rotation, distance_factors,
-               backstop_factors, compliance_factors);
+  SUPPLE_VALUE(SkinLayout, (joints, 0xfff69e4c), (vertices, 0x7c20c98e), (influences, 0xd43a5851), (blends, 0x2459cd31),
+               (particles, 0xdeefba24), (rotation, 0x21ac415f), (distance_factors, 0x5ce4d5e1),
+               (backstop_factors, 0xa0956b79), (compliance_factors, 0x75cd7c89));
   SUPPLE_PACKED(Link, frame, twist, kink, radius, color, from, length, u, density, stretch_compliance, bend_compliance,
                 tear_force, direction, steered, yielded, wanted_curvature, wanted_edge);
-  SUPPLE_VALUE(CookedData::NamedGroup, name, particles);
-  SUPPLE_VALUE(CookedData::Piece, first_tile, end_tile, rest_volume, rest_area, torn);
-  SUPPLE_VALUE(CookedData, type, source, properties, scale, bounds, repairs, particle_at_vertex, vertex_at_particle,
-               slot_of_particle, particle_in_slot, groups, rest, start_pose, areas, masses, radius_factors,
-               tear_factors, triangles, tile_starts, distance, bend, faces, tethers, pieces, clusters, spacings,
-               longest_edge, surface, drive, skin, shapes, links, kinks, rod, inverse_gyrations, unrolled, spacing,
-               has_colors, tube, instance_scale, mirrored);
+  SUPPLE_VALUE(CookedData::NamedGroup, (name, 0x8d39bde6), (particles, 0xdeefba24));
+  SUPPLE_VALUE(CookedData::Piece, (first_tile, 0xdf9db5fe), (end_tile, 0x0528b45b), (rest_volume, 0x6dd9d19a),
+               (rest_area, 0x951cd2f1), (torn, 0x318f1fe4));
+  SUPPLE_VALUE(CookedData, (type, 0x5127f14d), (source, 0x1bcf29d8), (properties, 0x11de6cdc), (scale, 0x82971c71),
+               (bounds, 0x3d56aa08), (repairs, 0xd3288a45), (particle_at_vertex, 0x13fd024c),
+               (vertex_at_particle, 0xa93afca8), (slot_of_particle, 0x61c12bbe), (particle_in_slot, 0xfc8d250c),
+               (groups, 0xaf6bcb6d), (rest, 0xeabd3d97), (start_pose, 0xbf067bcd), (areas, 0x4fd14995),
+               (masses, 0x7553c2fd), (radius_factors, 0x4604b7f4), (tear_factors, 0xf906b83a), (triangles, 0xd8a57342),
+               (tile_starts, 0x599c81eb), (distance, 0x2eb31462), (bend, 0x8e72a64a), (faces, 0x1b2d687d),
+               (tethers, 0xd928d09e), (pieces, 0x499d7942), (clusters, 0x1b43269a), (spacings, 0xb233e8f7),
+               (longest_edge, 0x6a9de437), (surface, 0x1959cefc), (drive, 0x1faee677), (skin, 0x336b65b8),
+               (shapes, 0xb04f20cf), (links, 0xe9ca9aee), (kinks, 0xfa6d7e6b), (rod, 0x350e05de),
+               (inverse_gyrations, 0x5d1a6fcc), (unrolled, 0x282c319c), (spacing, 0xc8d3a9fe), (has_colors, 0x43728a38),
+               (tube, 0x6824827f), (instance_scale, 0xa1a538b7), (mirrored, 0x6c22e613));
 
   // Shapes and colliders.
 
-  SUPPLE_RECORD(TriangleMesh, (points, triangles), (tree), ());
-  SUPPLE_VALUE(DistanceField, corner_, cell_, counts_, values_);
-  SUPPLE_VALUE(Solid::Grid, columns, rows, spacing);
-  SUPPLE_RECORD(Solid, (mesh, field, grid), (sharp_sides, fans, polyhedron), ());
+  SUPPLE_RECORD(TriangleMesh, ((points, 0xbc9567c6), (triangles, 0xd8a57342)), (tree), ());
+  SUPPLE_VALUE(DistanceField, (corner_, 0x244a2150), (cell_, 0x68dc9cb5), (counts_, 0x59ffbb85), (values_, 0x34474c3b));
+  SUPPLE_VALUE(Solid::Grid, (columns, 0x8ab31a3c), (rows, 0x2a37b398), (spacing, 0xc8d3a9fe));
+  SUPPLE_RECORD(Solid, ((mesh, 0xa100bebc), (field, 0x67826267), (grid, 0xaf871a91)), (sharp_sides, fans, polyhedron),
+                ());
   SUPPLE_PACKED(RoundedBox, half, radius);
   SUPPLE_PACKED(Cylinder, radius, half_length);
-  SUPPLE_VALUE(Part, kind, pose, bounds, box, cylinder, solid);
-  SUPPLE_VALUE(ShapeData, parts, bounds);
-  SUPPLE_VALUE(PlacedShape, shape, pose);
-  SUPPLE_VALUE(ColliderDefinition, pose, material, shape, filter, trigger);
-  SUPPLE_RECORD(LevelData, (colliders), (grid, bounds, trigger_count), ());
-  SUPPLE_RECORD(FoundCollider, (thing, kinematic), (), (definition, start, family, body));
-  SUPPLE_VALUE(ColliderWorld::Change, id, place, filter, solid, travel);
+  SUPPLE_VALUE(Part, (kind, 0xd913e243), (pose, 0x78e7df84), (bounds, 0x3d56aa08), (box, 0x70c67e32),
+               (cylinder, 0xad1ebfef), (solid, 0xb1407af4));
+  SUPPLE_VALUE(ShapeData, (parts, 0x583da425), (bounds, 0x3d56aa08));
+  SUPPLE_VALUE(PlacedShape, (shape, 0x9dc3d926), (pose, 0x78e7df84));
+  SUPPLE_VALUE(ColliderDefinition, (pose, 0x78e7df84), (material, 0xd2e4d060), (shape, 0x9dc3d926),
+               (filter, 0xc7e16877), (trigger, 0x75413203));
+  SUPPLE_RECORD(LevelData, ((colliders, 0x9daae8ca)), (grid, bounds, trigger_count), ());
+  SUPPLE_RECORD(FoundCollider, ((thing, 0x78c7c40f), (kinematic, 0xc4be0946)), (), (definition, start, family, body));
+  SUPPLE_VALUE(ColliderWorld::Change, (id, 0x37386ae0), (place, 0xc8d632fc), (filter, 0xc7e16877), (solid, 0xb1407af4),
+               (travel, 0xe66176f9));
   SUPPLE_RECORD(ColliderWorld::Extra,
-                (bounds, kinematic, active, start, target, late, velocity, spin, aggregate, body, is_aggregate,
-                 self_collision, members, bodies, level),
+                ((bounds, 0x3d56aa08), (kinematic, 0xc4be0946), (active, 0xd975992f), (start, 0x652b04df),
+                 (target, 0x32608848), (late, 0x82db4d21), (velocity, 0x32741c32), (spin, 0x0914d819),
+                 (aggregate, 0x9e847fa8), (body, 0xdbaa7975), (is_aggregate, 0x8aa17a65), (self_collision, 0x14d23490),
+                 (members, 0x37e24810), (bodies, 0xedf033e9), (level, 0x9b99e7dd)),
                 (leaf, stale), ());
-  SUPPLE_VALUE(ColliderWorld::Entry, definition, extra);
-  SUPPLE_RECORD(ColliderWorld, (entries_, active_, changes_), (grid_, tree_, leaves_, count_, trigger_count_),
-                (stale_aggregates_));
+  SUPPLE_VALUE(ColliderWorld::Entry, (definition, 0x84145ca0), (extra, 0xa8901de9));
+  SUPPLE_RECORD(ColliderWorld, ((entries_, 0x6f5882f3), (active_, 0xd975992f), (changes_, 0x3b29d74a)),
+                (grid_, tree_, leaves_, count_, trigger_count_), (stale_aggregates_));
 
   // Bodies.
 
   SUPPLE_PACKED(Manifold::Impulses, friction, roll, twist, normal);
-  SUPPLE_RECORD(Manifold, (other, part, other_part, footprint, count, normal, impulses, burden, relieved_for, spacer),
+  SUPPLE_RECORD(Manifold,
+                ((other, 0xc87d8df5), (part, 0x7c783614), (other_part, 0x9a2ed0d7), (footprint, 0x15faef94),
+                 (count, 0x39b1ddf4), (normal, 0xe68b9c52), (impulses, 0xf1df2d65), (burden, 0x751f4e35),
+                 (relieved_for, 0x762e3c59), (spacer, 0xea0e4ad5)),
                 (), (partner, lane, spacer_seen));
   SUPPLE_PACKED(Footprint::Point, place, height);
-  SUPPLE_VALUE(Footprint, points, found_at, margin);
+  SUPPLE_VALUE(Footprint, (points, 0xbc9567c6), (found_at, 0xe2930485), (margin, 0xd7713c7b));
   SUPPLE_RECORD(Mirror,
-                (drift, received, acceleration_, last_seen_, owed_, lead_, ahead_, mending_, elapsed_, last_pose_,
-                 still_),
+                ((drift, 0x2e87eea4), (received, 0x60ac56b2), (acceleration_, 0x2fa0ba9d), (last_seen_, 0xa91d1111),
+                 (owed_, 0x9a39668a), (lead_, 0x2448ca2f), (ahead_, 0xca24650e), (mending_, 0xf87c1ac3),
+                 (elapsed_, 0x7e31f39b), (last_pose_, 0x2e121997), (still_, 0xc8028cd1)),
                 (), (tally_));
   SUPPLE_RECORD(Body,
-                (ball_radius, frame, reach, thickness, report_contacts, asleep, velocity, inverse_mass, inverse_moments,
-                 mass_frame, properties, place, overrun, neighbours, manifolds, footprints, joints, attachments,
-                 calm_time, recoveries, force, forced_at, mirror, seen, next, load),
+                ((ball_radius, 0x3e9cb7bf), (frame, 0xd20a71a6), (reach, 0x4cfd5078), (thickness, 0x6d0fa515),
+                 (report_contacts, 0xa26e9629), (asleep, 0xe0e43e2f), (velocity, 0x32741c32),
+                 (inverse_mass, 0x8814077c), (inverse_moments, 0x4f998749), (mass_frame, 0xf35cf1fb),
+                 (properties, 0x11de6cdc), (place, 0xc8d632fc), (overrun, 0x44f1bc88), (neighbours, 0x1532c301),
+                 (manifolds, 0x0b8ce2d6), (footprints, 0x8107a8a5), (joints, 0xfff69e4c), (attachments, 0x1a545e81),
+                 (calm_time, 0x051dac82), (recoveries, 0xe9b2252e), (force, 0x79a98884), (forced_at, 0xf01cd9b0),
+                 (mirror, 0x2fc941c2), (seen, 0x5a45cc6a), (next, 0x5cb68de8), (load, 0xe60759e9)),
                 (id, listed, listed_at, family), (slot, stamp, island, collider, touches));
-  SUPPLE_VALUE(JointState, broken, force, torque, position);
+  SUPPLE_VALUE(JointState, (broken, 0x786dd8a0), (force, 0x79a98884), (torque, 0x473f6463), (position, 0x934f4e0a));
   SUPPLE_RECORD(Joint,
-                (type, settings, ends, bodies, frames, fixed_pose, first_length, limits, swing_limit, state, position,
-                 swing, impulses, swing_directions),
+                ((type, 0x5127f14d), (settings, 0x68067b08), (ends, 0x9743849b), (bodies, 0xedf033e9),
+                 (frames, 0x7b71324f), (fixed_pose, 0xeb5680b7), (first_length, 0x0d00023e), (limits, 0x55840ac5),
+                 (swing_limit, 0xdcf31dc1), (state, 0x783132f6), (position, 0x934f4e0a), (swing, 0xb445ed49),
+                 (impulses, 0xf1df2d65), (swing_directions, 0x54c98acc)),
                 (index), ());
-  SUPPLE_VALUE(BodyWorld::Forced, body, in_frame, over_time);
-  SUPPLE_RECORD(BodyWorld, (joints, anchored_, forced_, frame_time_), (count_, awake_, sorted_), (colliders_, found_));
+  SUPPLE_VALUE(BodyWorld::Forced, (body, 0xdbaa7975), (in_frame, 0x5e0dca38), (over_time, 0xb9049f89));
+  SUPPLE_RECORD(BodyWorld,
+                ((joints, 0xfff69e4c), (anchored_, 0xc5d26725), (forced_, 0x65e278a0), (frame_time_, 0x228e4572)),
+                (count_, awake_, sorted_), (colliders_, found_));
 
   // Fluids. The arrays by slot are scratch here, since `StoredDrops` and copying.cpp take only the part that is in use.
 
   SUPPLE_PACKED(Tag, fluid, number, serial, life);
-  SUPPLE_VALUE(StoredDrops, positions, velocities, colors, starts, accelerations, tags, neighbour_counts, neighbours);
+  SUPPLE_VALUE(StoredDrops, (positions, 0x5ed8887b), (velocities, 0x87fdc7c2), (colors, 0xf8f489b1),
+               (starts, 0xeeb85ac4), (accelerations, 0xe80644aa), (tags, 0xf416eba0), (neighbour_counts, 0x84645575),
+               (neighbours, 0x1532c301));
   SUPPLE_PACKED(FoamPoint, offset, velocity, life, kind);
   SUPPLE_PACKED(Fluid::Speck, point, start);
-  SUPPLE_VALUE(Fluid::Census, alive, born);
+  SUPPLE_VALUE(Fluid::Census, (alive, 0x5b55aa06), (born, 0xc487c2fe));
   SUPPLE_RECORD(Fluid,
-                (properties, material, density, filter, pose, velocity, paused, pool, census, spouts, specks, decay),
+                ((properties, 0x11de6cdc), (material, 0xd2e4d060), (density, 0x72b9059b), (filter, 0xc7e16877),
+                 (pose, 0x78e7df84), (velocity, 0x32741c32), (paused, 0x0a1997cb), (pool, 0x91dd7983),
+                 (census, 0xb8f1e89e), (spouts, 0x3740b86b), (specks, 0x9e1d5a74), (decay, 0xd315e55d)),
                 (index, slots), (start_census));
-  SUPPLE_RECORD(DropState, (count), (), (positions, velocities, colors, tags));
-  SUPPLE_HEIR(Drops, DropState, (spacing, origin, fluids),
+  SUPPLE_RECORD(DropState, ((count, 0x39b1ddf4)), (), (positions, velocities, colors, tags));
+  SUPPLE_HEIR(Drops, DropState, ((spacing, 0xc8d3a9fe), (origin, 0xd97f9a4f), (fluids, 0x30c69100)),
               (starts, accelerations, previous, walls, multipliers, least_multipliers));
-  SUPPLE_RECORD(PointGrid, (bricks_, starts_, order_), (per_cell_), (sorted_, cursors_, own_keys_));
+  SUPPLE_RECORD(PointGrid, ((bricks_, 0xe30bcf0b), (starts_, 0xeeb85ac4), (order_, 0x732c1097)), (per_cell_),
+                (sorted_, cursors_, own_keys_));
   SUPPLE_PACKED(Grips::List, first, count, friction);
-  SUPPLE_VALUE(Grips, lists, offsets, anchors, distances);
-  SUPPLE_RECORD(Neighbourhood, (grid_, grips_), (colours_),
+  SUPPLE_VALUE(Grips, (lists, 0x61ad04f6), (offsets, 0x71254c3b), (anchors, 0x23563745), (distances, 0x94e896c3));
+  SUPPLE_RECORD(Neighbourhood, ((grid_, 0xaf871a91), (grips_, 0x4be1145a)), (colours_),
                 (spares, keys_, spare_tags_, offsets_, counts_, memories_, memory_starts_));
-  SUPPLE_RECORD(FoundPart, (collider, index), (), (bounds));
-  SUPPLE_HEIR(RunWalls::Wall, FoundPart, (cache), (active, sweep));
-  SUPPLE_VALUE(RunWalls::List, walls, caches, particles);
-  SUPPLE_RECORD(RunWalls, (now_, before_), (), (searched_, aimed_, loads_, load_count_, pushes_));
+  SUPPLE_RECORD(FoundPart, ((collider, 0x89689a3d), (index, 0x090aa9ab)), (), (bounds));
+  SUPPLE_HEIR(RunWalls::Wall, FoundPart, ((cache, 0x265dafe5)), (active, sweep));
+  SUPPLE_VALUE(RunWalls::List, (walls, 0x87197792), (caches, 0xfb7b6922), (particles, 0xdeefba24));
+  SUPPLE_RECORD(RunWalls, ((now_, 0x28b19af7), (before_, 0x3845ff3e)), (),
+                (searched_, aimed_, loads_, load_count_, pushes_));
   SUPPLE_RECORD(Pool,
-                (drops, bounds, place, is_dry, asleep, calm_time, neighbourhood_, walls_, sorted_, walls_inherit_,
-                 shear_, speed_, steps_taken_),
+                ((drops, 0x0e9e886d), (bounds, 0x3d56aa08), (place, 0xc8d632fc), (is_dry, 0x77d40717),
+                 (asleep, 0xe0e43e2f), (calm_time, 0x051dac82), (neighbourhood_, 0x70b08676), (walls_, 0x87197792),
+                 (sorted_, 0xb902e128), (walls_inherit_, 0x02e1cc36), (shear_, 0xf1c308f6), (speed_, 0x7b80c780),
+                 (steps_taken_, 0x22285594)),
                 (blew_up),
                 (stamp, kernels_, drains_, room_, start_, runs_, traits_, compliances_, diffusions_, has_liquid_,
                  force_interval_, force_passes_, body_sums_, body_moves_, numbers_));
-  SUPPLE_VALUE(Spout::Progress, age, next_release, bursts, owed, due, next_site);
-  SUPPLE_RECORD(Spout, (fluid, emitter_, progress_), (sites_, site_bounds_, rotation_), (start_));
-  SUPPLE_RECORD(FluidWorld, (emitters, drains, pools_, paused_), (), (kernels_, drain_list_));
+  SUPPLE_VALUE(Spout::Progress, (age, 0x2c41499c), (next_release, 0xc3ddafae), (bursts, 0x6e034a96), (owed, 0x9a39668a),
+               (due, 0xe8311335), (next_site, 0x7adcd49e));
+  SUPPLE_RECORD(Spout, ((fluid, 0xa2bdcb73), (emitter_, 0x576b09cd), (progress_, 0xcb084e46)),
+                (sites_, site_bounds_, rotation_), (start_));
+  SUPPLE_RECORD(FluidWorld, ((emitters, 0x5b80561a), (drains, 0x017f96de), (pools_, 0x8fa6f4d0), (paused_, 0x0a1997cb)),
+                (), (kernels_, drain_list_));
 
   // What contact keeps from step to step.
 
-  SUPPLE_HEIR(NearPart, FoundPart, (cache), (tally, stuck_in));
-  SUPPLE_RECORD(TileContacts, (swept, near, kicked), (), (searched, spare, pushes));
+  SUPPLE_HEIR(NearPart, FoundPart, ((cache, 0x265dafe5)), (tally, stuck_in));
+  SUPPLE_RECORD(TileContacts, ((swept, 0x676401da), (near, 0x54f3570f), (kicked, 0x41c0b1de)), (),
+                (searched, spare, pushes));
   SUPPLE_RECORD(ContactBody,
-                (thing, revision, part, filter, material, has_surface, meets_itself, points, clusters, collider, region,
-                 last_pose, frames),
+                ((thing, 0x78c7c40f), (revision, 0xb7960e18), (part, 0x7c783614), (filter, 0xc7e16877),
+                 (material, 0xd2e4d060), (has_surface, 0xca301faf), (meets_itself, 0x1bbabeaf), (points, 0xbc9567c6),
+                 (clusters, 0x1b43269a), (collider, 0x89689a3d), (region, 0x031afe7d), (last_pose, 0x2e121997),
+                 (frames, 0x7b71324f)),
                 (), (actor));
   SUPPLE_RECORD(ContactSpace,
-                (origin, bodies, clusters, cloth_points, positions, previous, turns, rest, radii, self_radii, slacks,
-                 flags),
+                ((origin, 0xd97f9a4f), (bodies, 0xedf033e9), (clusters, 0x1b43269a), (cloth_points, 0xd6ac3d93),
+                 (positions, 0x5ed8887b), (previous, 0xf45be528), (turns, 0xc35ba42b), (rest, 0xeabd3d97),
+                 (radii, 0xac401b8e), (self_radii, 0x253415bd), (slacks, 0xa6420f3c), (flags, 0x9c677a2c)),
                 (), (wanted_));
   SUPPLE_PACKED(SweptBox, from, to);
-  SUPPLE_RECORD(ClusterSearch::State, (box, reach, halo, self_halo, body, changed), (), (fitted));
+  SUPPLE_RECORD(ClusterSearch::State,
+                ((box, 0x70c67e32), (reach, 0x4cfd5078), (halo, 0xcfbebd9f), (self_halo, 0x3bacdf96),
+                 (body, 0xdbaa7975), (changed, 0x4629e89b)),
+                (), (fitted));
   SUPPLE_RECORD(ClusterSearch,
-                (from_, to_, disturbed_, strayings_, slacks_, epochs_, epoch_, any_disturbed_, last_time_, states_), (),
+                ((from_, 0x95cd8075), (to_, 0x42454824), (disturbed_, 0xdf4b1f11), (strayings_, 0x68dd1a83),
+                 (slacks_, 0xa6420f3c), (epochs_, 0xbf88c18f), (epoch_, 0xd95b2de6), (any_disturbed_, 0x783c3a24),
+                 (last_time_, 0x06e089f3), (states_, 0xba72875f)),
+                (),
                 (boxes_, new_lanes_, near_lanes_, body_boxes_, rivals_, chosen_, chosen_boxes_, centres_, tree_,
                  meetings_));
   template <class Type>
   SUPPLE_PACKED(ListedPair<Type>, slots, fields, epoch);
   template <class Type>
-  SUPPLE_RECORD(PairList<Type>, (pairs, tidy_size, tidy_epoch, age, packed, blocks), (),
-                (first_new_block, states, lanes));
-  SUPPLE_VALUE(PairLists, lists);
-  SUPPLE_RECORD(PairFinder, (with_cloth, with_colliders), (), (packer_));
-  SUPPLE_RECORD(SurfaceContact, (space_, search_, pairs_, may_be_tangled_, last_used_), (),
-                (zones_, frozen_, among_bodies_));
+  SUPPLE_RECORD(PairList<Type>,
+                ((pairs, 0x619adf66), (tidy_size, 0xe3cc4f1f), (tidy_epoch, 0x5ed1b1f7), (age, 0x2c41499c),
+                 (packed, 0x7d7f64e1), (blocks, 0x160da1c3)),
+                (), (first_new_block, states, lanes));
+  SUPPLE_VALUE(PairLists, (lists, 0x61ad04f6));
+  SUPPLE_RECORD(PairFinder, ((with_cloth, 0xf23c0b7a), (with_colliders, 0x16465aeb)), (), (packer_));
+  SUPPLE_RECORD(SurfaceContact,
+                ((space_, 0x3553e285), (search_, 0x803328a9), (pairs_, 0x619adf66), (may_be_tangled_, 0x72b08948),
+                 (last_used_, 0xf0c449d3)),
+                (), (zones_, frozen_, among_bodies_));
 
   // Actors.
 
-  SUPPLE_VALUE(RunningWinch, slot, wanted_speed, length, acceleration, max_force, speed, room_in, room_out, last_fed);
+  SUPPLE_VALUE(RunningWinch, (slot, 0x70954771), (wanted_speed, 0xee6421be), (length, 0x83d03615),
+               (acceleration, 0x2fa0ba9d), (max_force, 0xe6e98fd9), (speed, 0x7b80c780), (room_in, 0x88b407e4),
+               (room_out, 0x4bcbdbb1), (last_fed, 0x4f2ce1ed));
   SUPPLE_PACKED(Grip::Key, slot, feature, other, member, part);
   SUPPLE_PACKED(Grip, key, load, slip);
-  SUPPLE_VALUE(StrandMotion, orientations, spins, tensions, grips, winches, last_velocities, last_spins, stretch_lags);
+  SUPPLE_VALUE(StrandMotion, (orientations, 0xdec77516), (spins, 0xb5d0aede), (tensions, 0x39e23a7a),
+               (grips, 0x4be1145a), (winches, 0x4f215792), (last_velocities, 0xdf65d215), (last_spins, 0xe45116cb),
+               (stretch_lags, 0x2279410a));
   SUPPLE_PACKED(Strand::Head, slot, frame);
-  SUPPLE_HEIR(Strand, StrandMotion, (heads, start, reshaping, late, root_holds, mean_tensions),
+  SUPPLE_HEIR(Strand, StrandMotion,
+              ((heads, 0x0bc22610), (start, 0x652b04df), (reshaping, 0x0669f0fe), (late, 0x82db4d21),
+               (root_holds, 0x112303d4), (mean_tensions, 0x7953718e)),
               (start_links, first_node, predicted, frozen, multipliers));
-  SUPPLE_VALUE(Softbody, orientations, start_orientations, aligned, dented, healing);
-  SUPPLE_VALUE(SkinPose, root, points, normals);
-  SUPPLE_VALUE(Drift, velocity, turn, seconds);
-  SUPPLE_VALUE(MovingFrame, from, pose, target, late, exposure, drift, last_drift, boarded, restarts, jumped, early,
-               left_at);
+  SUPPLE_VALUE(Softbody, (orientations, 0xdec77516), (start_orientations, 0x24428a5b), (aligned, 0xc73174df),
+               (dented, 0x28a3cdf1), (healing, 0x91c8b0bd));
+  SUPPLE_VALUE(SkinPose, (root, 0x20fd0e45), (points, 0xbc9567c6), (normals, 0x0ec6c7f3));
+  SUPPLE_VALUE(Drift, (velocity, 0x32741c32), (turn, 0x914bd27a), (seconds, 0x66b6cdea));
+  SUPPLE_VALUE(MovingFrame, (from, 0x95cd8075), (pose, 0x78e7df84), (target, 0x32608848), (late, 0x82db4d21),
+               (exposure, 0x01145d80), (drift, 0x2e87eea4), (last_drift, 0x92d43dc9), (boarded, 0xc5174dea),
+               (restarts, 0x6eafbd4d), (jumped, 0x17d6af54), (early, 0x3530569c), (left_at, 0x386224a0));
   SUPPLE_RECORD(Skin,
-                (from, to, wanted, root_before, posed, awaits_pose, rested_root, late, pending, moving, left_behind,
-                 travel, strained, drift, last_drift, rebased, held, held_for, level, paused_by_game, waited,
-                 waited_substeps, due, leftovers, fade_left, fading_in),
+                ((from, 0x95cd8075), (to, 0x42454824), (wanted, 0xcfe3bdee), (root_before, 0x3b560629),
+                 (posed, 0x35056da0), (awaits_pose, 0x3144f52e), (rested_root, 0xb6433bc7), (late, 0x82db4d21),
+                 (pending, 0x99bf7f3c), (moving, 0x31959527), (left_behind, 0xf00b5691), (travel, 0xe66176f9),
+                 (strained, 0x47277d71), (drift, 0x2e87eea4), (last_drift, 0x92d43dc9), (rebased, 0x7d3f2f83),
+                 (held, 0x2471847e), (held_for, 0x80cd1996), (level, 0x9b99e7dd), (paused_by_game, 0xbe8b53c0),
+                 (waited, 0x881defa1), (waited_substeps, 0xd48714bb), (due, 0xe8311335), (leftovers, 0xf6b9adcb),
+                 (fade_left, 0x7073f7c5), (fading_in, 0x06499c12)),
                 (), (limbs, tracks, rows));
-  SUPPLE_VALUE(Distance::Uniforms, compliance, shortest);
-  SUPPLE_VALUE(RodElement::Uniforms, stretch, shear, bend, twist, stretch_share, bend_share, turned);
+  SUPPLE_VALUE(Distance::Uniforms, (compliance, 0x0faa4b2a), (shortest, 0x204f0757));
+  SUPPLE_VALUE(RodElement::Uniforms, (stretch, 0xd32ade2a), (shear, 0xf1c308f6), (bend, 0x8e72a64a),
+               (twist, 0xc3cefd00), (stretch_share, 0x89e3cc86), (bend_share, 0xe92374e6), (turned, 0xd479bc0b));
   // Tensions are measured between steps, with these three.
-  SUPPLE_RECORD(ActorUniforms, (decay, distance, rod), (), (aerodynamic, tether, bend, shape));
-  SUPPLE_VALUE(ActorState, paused, asleep, recoveries, culled, resting);
-  SUPPLE_VALUE(Actor::Exemption, collider, slots, radii);
-  SUPPLE_VALUE(Actor::Piece, target, multiplier, start_target);
+  SUPPLE_RECORD(ActorUniforms, ((decay, 0xd315e55d), (distance, 0x2eb31462), (rod, 0x350e05de)), (),
+                (aerodynamic, tether, bend, shape));
+  SUPPLE_VALUE(ActorState, (paused, 0x0a1997cb), (asleep, 0xe0e43e2f), (recoveries, 0xe9b2252e), (culled, 0x49ee22cc),
+               (resting, 0x889f63e1));
+  SUPPLE_VALUE(Actor::Exemption, (collider, 0x89689a3d), (slots, 0x3cfec826), (radii, 0xac401b8e));
+  SUPPLE_VALUE(Actor::Piece, (target, 0x32608848), (multiplier, 0xf506c7e6), (start_target, 0x3aad90c9));
   SUPPLE_RECORD(Actor,
-                (cooked, properties, filter, report_contacts, revision, kin, state, calm_time, attachments, sewings,
-                 uniforms, strand, softbody, skin, frame, detail, wind_scale, rejoining, fluid, wetness, tears, origin,
-                 bounds, travel, speed_given, reach, place, berth, alone, positions, velocities, starts, radii,
-                 largest_radius, guard_radii, contacts, kicks, exemptions, exemptions_stale, leaving, surface_contact,
-                 own_tethers, tethers_stale, pieces, bearer_velocity),
+                ((cooked, 0x76c55440), (properties, 0x11de6cdc), (filter, 0xc7e16877), (report_contacts, 0xa26e9629),
+                 (revision, 0xb7960e18), (kin, 0x76f7caf5), (state, 0x783132f6), (calm_time, 0x051dac82),
+                 (attachments, 0x1a545e81), (sewings, 0x12771c2b), (uniforms, 0xf122e060), (strand, 0xc3b247e9),
+                 (softbody, 0x39517cc5), (skin, 0x336b65b8), (frame, 0xd20a71a6), (detail, 0x60345894),
+                 (wind_scale, 0xf6a71eea), (rejoining, 0x8c2baa88), (fluid, 0xa2bdcb73), (wetness, 0x03ad8ed8),
+                 (tears, 0xfc44c1b6), (origin, 0xd97f9a4f), (bounds, 0x3d56aa08), (travel, 0xe66176f9),
+                 (speed_given, 0x382f3c6e), (reach, 0x4cfd5078), (place, 0xc8d632fc), (berth, 0x1a9e244a),
+                 (alone, 0xf29c5364), (positions, 0x5ed8887b), (velocities, 0x87fdc7c2), (starts, 0xeeb85ac4),
+                 (radii, 0xac401b8e), (largest_radius, 0xa8ebccaa), (guard_radii, 0x6cc03ebc), (contacts, 0xcedcb8f0),
+                 (kicks, 0x4a329304), (exemptions, 0xab4d89f5), (exemptions_stale, 0x7ffaa3cb), (leaving, 0x010382db),
+                 (surface_contact, 0x19b58e4f), (own_tethers, 0x327752d5), (tethers_stale, 0x6979879c),
+                 (pieces, 0x499d7942), (bearer_velocity, 0x670b820a)),
                 (id, holds, has_let_go),
                 (stamp, island, listed_at, masked_radii, sits_out, types, tension_scratch, previous, start_velocities,
                  motions, accelerations, air, plates, normals, frozen, distance_multipliers, bend_multipliers, supports,
                  support_moves, claims, touches, anchors, tether_multipliers, piece_sums, inflations, own_data_));
-  SUPPLE_VALUE(AttachmentState, broken, force);
+  SUPPLE_VALUE(AttachmentState, (broken, 0x786dd8a0), (force, 0x79a98884));
   SUPPLE_RECORD(Attachment,
-                (actor, slots, exact, compliance, slides, jammed, flow, collider, body, exempt, state, pose, target,
-                 late, left_at, still_at_, gripping_, breaking_force_, centre_, offsets_, turns_, next_, group),
+                ((actor, 0x0e8cd7ba), (slots, 0x3cfec826), (exact, 0x946895a4), (compliance, 0x0faa4b2a),
+                 (slides, 0x6fac698f), (jammed, 0x357da4f3), (flow, 0xbdc81695), (collider, 0x89689a3d),
+                 (body, 0xdbaa7975), (exempt, 0x870a692a), (state, 0x783132f6), (pose, 0x78e7df84),
+                 (target, 0x32608848), (late, 0x82db4d21), (left_at, 0x386224a0), (still_at_, 0x078a2f5f),
+                 (gripping_, 0xf6572931), (breaking_force_, 0xdd6e5c5c), (centre_, 0xe4bb6ec6), (offsets_, 0x71254c3b),
+                 (turns_, 0xc35ba42b), (next_, 0x5cb68de8), (group, 0x5fb91e8c)),
                 (handle_index, blocks_, multipliers_), (pull_));
   SUPPLE_PACKED(Sewing::Member, side, slot, degree);
-  SUPPLE_RECORD(Sewing, (actors, groups, closed, compliance, closing_speed_, widest_gap_, blocks_, members_),
+  SUPPLE_RECORD(Sewing,
+                ((actors, 0xb0b7b16b), (groups, 0xaf6bcb6d), (closed, 0xebee50c5), (compliance, 0x0faa4b2a),
+                 (closing_speed_, 0xa0b7cb7c), (widest_gap_, 0x6ed2e492), (blocks_, 0x160da1c3),
+                 (members_, 0x37e24810)),
                 (index, multipliers_), ());
 
   // Prefabs.
 
-  SUPPLE_VALUE(ActorDefinition, pose, velocity, filter, report_contacts, wind_scale);
-  SUPPLE_VALUE(Fill, min, max, color);
-  SUPPLE_VALUE(JointCapsule, joint, a, b, radius);
-  SUPPLE_VALUE(JointDefinition, type, a, b, anchor, axis, anchor_b, settings);
-  SUPPLE_VALUE(Scene::Body, name, collider, velocity, spin, color, dynamic);
-  SUPPLE_VALUE(StoredPrefab::Pin, group, compliance, breaking_force, body, slides);
-  SUPPLE_VALUE(StoredPrefab::Actor, name, cooked, definition, pins, character, detail, fills, emitters);
-  SUPPLE_VALUE(StoredPrefab::Stitch, name, actors, groups, compliance, closing_speed);
-  SUPPLE_VALUE(StoredPrefab::Joint, name, bodies, definition);
-  SUPPLE_VALUE(StoredPrefab::Character, name, collider, capsules);
-  SUPPLE_VALUE(StoredPrefab, actors, stitches, bodies, joints, zones, zone_names, characters, drains);
+  SUPPLE_VALUE(ActorDefinition, (pose, 0x78e7df84), (velocity, 0x32741c32), (filter, 0xc7e16877),
+               (report_contacts, 0xa26e9629), (wind_scale, 0xf6a71eea));
+  SUPPLE_VALUE(Fill, (min, 0xc98f4557), (max, 0xd7a2e319), (color, 0x3d7e6258));
+  SUPPLE_VALUE(JointCapsule, (joint, 0xaeae0877), (a, 0xe40c292c), (b, 0xe70c2de5), (radius, 0x0dba4cb3));
+  SUPPLE_VALUE(JointDefinition, (type, 0x5127f14d), (a, 0xe40c292c), (b, 0xe70c2de5), (anchor, 0x42edcab4),
+               (axis, 0x6d2badf4), (anchor_b, 0xe011a469), (settings, 0x68067b08));
+  SUPPLE_VALUE(Scene::Body, (name, 0x8d39bde6), (collider, 0x89689a3d), (velocity, 0x32741c32), (spin, 0x0914d819),
+               (color, 0x3d7e6258), (dynamic, 0x4f5296ae));
+  SUPPLE_VALUE(StoredPrefab::Pin, (group, 0x5fb91e8c), (compliance, 0x0faa4b2a), (breaking_force, 0xdd6e5c5c),
+               (body, 0xdbaa7975), (slides, 0x6fac698f));
+  SUPPLE_VALUE(StoredPrefab::Actor, (name, 0x8d39bde6), (cooked, 0x76c55440), (definition, 0x84145ca0),
+               (pins, 0x0a5ddda5), (character, 0x8b3aa710), (detail, 0x60345894), (fills, 0x4ef8a2e1),
+               (emitters, 0x5b80561a));
+  SUPPLE_VALUE(StoredPrefab::Stitch, (name, 0x8d39bde6), (actors, 0xb0b7b16b), (groups, 0xaf6bcb6d),
+               (compliance, 0x0faa4b2a), (closing_speed, 0xa0b7cb7c));
+  SUPPLE_VALUE(StoredPrefab::Joint, (name, 0x8d39bde6), (bodies, 0xedf033e9), (definition, 0x84145ca0));
+  SUPPLE_VALUE(StoredPrefab::Character, (name, 0x8d39bde6), (collider, 0x89689a3d), (capsules, 0x934f0ead));
+  SUPPLE_VALUE(StoredPrefab, (actors, 0xb0b7b16b), (stitches, 0xa1fbcb70), (bodies, 0xedf033e9), (joints, 0xfff69e4c),
+               (zones, 0xd10aa5dc), (zone_names, 0xbc9581c8), (characters, 0x905580d9), (drains, 0x017f96de));
 
   // The world.
 
-  SUPPLE_VALUE(TearEvent, actor, position, force);
-  SUPPLE_VALUE(ContactEvent, phase, trigger, a, b, impulse, point);
-  SUPPLE_RECORD(EventLog, (standing_, events_, tears_, cuts_), (),
-                (actors_, finder_, colliders_, suspects_, found_, torn_, actor_shape_));
-  SUPPLE_RECORD(IslandFinder, (order_, sorted_), (grid_, has_gaps_),
+  SUPPLE_VALUE(TearEvent, (actor, 0x0e8cd7ba), (position, 0x934f4e0a), (force, 0x79a98884));
+  SUPPLE_VALUE(ContactEvent, (phase, 0xd98031f8), (trigger, 0x75413203), (a, 0xe40c292c), (b, 0xe70c2de5),
+               (impulse, 0x4cbb5054), (point, 0x18ae6c91));
+  SUPPLE_RECORD(EventLog, ((standing_, 0x5dba68f5), (events_, 0x12d8e384), (tears_, 0xfc44c1b6), (cuts_, 0x79a9ec10)),
+                (), (actors_, finder_, colliders_, suspects_, found_, torn_, actor_shape_));
+  SUPPLE_RECORD(IslandFinder, ((order_, 0x732c1097), (sorted_, 0xb902e128)), (grid_, has_gaps_),
                 (actors_, bodies_, fluids_, islands_, island_count_, open_island_, found_, found_bodies_, found_pools_,
                  keyed_bodies_, stamp_));
-  SUPPLE_VALUE(FrameTime, simulated, dropped, seconds);
-  SUPPLE_VALUE(World::Leap, thing, stride, seconds);
+  SUPPLE_VALUE(FrameTime, (simulated, 0xb051c8d1), (dropped, 0xc0784825), (seconds, 0x66b6cdea));
+  SUPPLE_VALUE(World::Leap, (thing, 0x78c7c40f), (stride, 0x15d966f8), (seconds, 0x66b6cdea));
   SUPPLE_RECORD(World,
-                (actors, skinned, attachments, sewings, zones, colliders, bodies, fluids, finder, log, recovered,
-                 unspent_time, drawn_share, last_frame, leaps, settings_, time_, last_step_),
+                ((actors, 0xb0b7b16b), (skinned, 0x540e8533), (attachments, 0x1a545e81), (sewings, 0x12771c2b),
+                 (zones, 0xd10aa5dc), (colliders, 0x9daae8ca), (bodies, 0xedf033e9), (fluids, 0x30c69100),
+                 (finder, 0x1da4fb8d), (log, 0x3f515151), (recovered, 0x0de2e75a), (unspent_time, 0xa1ab2562),
+                 (drawn_share, 0xf2ee6093), (last_frame, 0x6c637fa3), (leaps, 0x6264cc40), (settings_, 0x68067b08),
+                 (time_, 0x5d3c9be4), (last_step_, 0x45a46d50)),
                 (),
                 (kernels, team, overlaps, faults, profile, backend, offload, paces_, lone_, benched_, zones_stale_,
                  zone_index_, stride_, tended_stale_, tended_, large_, small_, groups_, scratch_));

@@ -16,18 +16,11 @@ namespace supple {
 template <class T>
 using Of = std::type_identity<T>;
 
-/// What stands for a member's name in a file: its FNV-1a hash, without the underscore of a private one.
-constexpr std::uint32_t tag_of(std::string_view name) {
-  std::uint32_t tag = 2166136261U;
-  for (const char letter : name.substr(0, name.size() - (name.ends_with('_') ? 1 : 0)))
-    tag = (tag ^ static_cast<std::uint8_t>(letter)) * 16777619U;
-  return tag;
-}
-
 template <class Owner, class T>
 struct Member {
   using Type = T;
-  constexpr Member(std::string_view text, T Owner::*pointer) : name(text), tag(tag_of(text)), place(pointer) {}
+  constexpr Member(std::string_view text, std::uint32_t number, T Owner::*pointer)
+      : name(text), tag(number), place(pointer) {}
 
   std::string_view name;
   std::uint32_t tag;
@@ -76,6 +69,18 @@ struct Members {
 template <class Stored, class Derived>
 Members(Stored, Derived, bool, bool) -> Members<Stored, Derived>;
 
+/// Those of a struct that has several others as its bases.
+template <class First, class... Rest>
+constexpr auto joined(const First& first, const Rest&... rest) {
+  if constexpr (sizeof...(Rest) == 0) {
+    return first;
+  } else {
+    const auto others = joined(rest...);
+    return Members{joined_lists(first.stored, others.stored), joined_lists(first.derived, others.derived),
+                   first.has_scratch || others.has_scratch, false};
+  }
+}
+
 template <class Tuple, class Visit>
 constexpr void for_each_item(Tuple&& items, Visit&& visit) {
   std::apply([&](auto&... item) { (visit(item), ...); }, items);
@@ -90,6 +95,11 @@ template <class T, std::size_t... Index>
 constexpr bool takes_values(std::index_sequence<Index...> /*count*/) {
   return requires { T{(static_cast<void>(Index), Anything())...}; };
 }
+
+/// For an aggregate, counting its bases.
+template <class T, std::size_t Count>
+inline constexpr bool has_members = takes_values<T>(std::make_index_sequence<Count>()) &&
+                                    !takes_values<T>(std::make_index_sequence<Count + 1>());
 
 template <class T, template <class...> class Template>
 inline constexpr bool is_a = false;
@@ -111,41 +121,48 @@ concept Owning = (is_a<T, std::unique_ptr> || is_a<T, std::shared_ptr>)&&!std::i
 #define SUPPLE_BARE(...) __VA_ARGS__
 #define SUPPLE_CALL ()
 #define SUPPLE_AGAIN() SUPPLE_EACH
-#define SUPPLE_EACH(name, ...) Member(#name, &Listed::name) __VA_OPT__(, SUPPLE_AGAIN SUPPLE_CALL(__VA_ARGS__))
-#define SUPPLE_LIST(...) list_of(__VA_OPT__(SUPPLE_RESCAN(SUPPLE_EACH(__VA_ARGS__))))
+#define SUPPLE_EACH(make, item, ...) make(item) __VA_OPT__(, SUPPLE_AGAIN SUPPLE_CALL(make, __VA_ARGS__))
+#define SUPPLE_MAP(make, ...) __VA_OPT__(SUPPLE_RESCAN(SUPPLE_EACH(make, __VA_ARGS__)))
+#define SUPPLE_MEMBER(name, tag) Member(#name, tag, &Listed::name)
+#define SUPPLE_FIRST(name, tag) name
+#define SUPPLE_TAGGED(pair) SUPPLE_MEMBER pair
+#define SUPPLE_UNTAGGED(name) SUPPLE_MEMBER(name, 0)
+#define SUPPLE_NAME(pair) SUPPLE_FIRST pair
+#define SUPPLE_NAMES(...) SUPPLE_MAP(SUPPLE_NAME, __VA_ARGS__)
+#define SUPPLE_TAGGED_LIST(...) list_of(SUPPLE_MAP(SUPPLE_TAGGED, __VA_ARGS__))
+#define SUPPLE_LIST(...) list_of(SUPPLE_MAP(SUPPLE_UNTAGGED, __VA_ARGS__))
 #define SUPPLE_MORE(...) __VA_OPT__(, __VA_ARGS__)
 #define SUPPLE_ANY(...) (false __VA_OPT__(|| true))
 
 // The binding fails to compile unless there are as many names as members.
-#define SUPPLE_MEMBERS(Type, packed, stored, derived, scratch)                                     \
-  static constexpr auto members(Of<Type> /*type*/) {                                               \
-    using Listed = Type;                                                                           \
-    static_cast<void>([](Listed& whole) {                                                          \
-      [[maybe_unused]] auto& [SUPPLE_BARE stored SUPPLE_MORE derived SUPPLE_MORE scratch] = whole; \
-    });                                                                                            \
-    return Members{SUPPLE_LIST stored, SUPPLE_LIST derived, SUPPLE_ANY scratch, packed};           \
-  }                                                                                                \
+#define SUPPLE_MEMBERS(Type, names, ...)                                                          \
+  static constexpr auto members(Of<Type> /*type*/) {                                              \
+    using Listed = Type;                                                                          \
+    static_cast<void>([](Listed& whole) { [[maybe_unused]] auto& [SUPPLE_BARE names] = whole; }); \
+    return Members{__VA_ARGS__};                                                                  \
+  }                                                                                               \
   static_assert(true)
 
 /// Takes three lists in parentheses, which between them must name every member: see members.h.
-#define SUPPLE_RECORD(Type, stored, derived, scratch) SUPPLE_MEMBERS(Type, false, stored, derived, scratch)
+#define SUPPLE_RECORD(Type, stored, derived, scratch)                                                            \
+  SUPPLE_MEMBERS(Type, (SUPPLE_NAMES stored SUPPLE_MORE derived SUPPLE_MORE scratch), SUPPLE_TAGGED_LIST stored, \
+                 SUPPLE_LIST derived, SUPPLE_ANY scratch, false)
 /// A record whose members are all stored.
-#define SUPPLE_VALUE(Type, ...) SUPPLE_MEMBERS(Type, false, (__VA_ARGS__), (), ())
-/// The same, stored with no names. Its layout is then part of the format, and cannot change.
-#define SUPPLE_PACKED(Type, ...) SUPPLE_MEMBERS(Type, true, (__VA_ARGS__), (), ())
+#define SUPPLE_VALUE(Type, ...) SUPPLE_RECORD(Type, (__VA_ARGS__), (), ())
+/// The same, stored with no tags. Its layout is then part of the format, and cannot change.
+#define SUPPLE_PACKED(Type, ...) SUPPLE_MEMBERS(Type, (__VA_ARGS__), SUPPLE_LIST(__VA_ARGS__), list_of(), false, true)
+/// A record whose members are all scratch.
+#define SUPPLE_SCRATCH(Type, ...) SUPPLE_MEMBERS(Type, (__VA_ARGS__), list_of(), list_of(), true, false)
 
 /// A record with a base, whose members are listed already.
-#define SUPPLE_HEIR(Type, Base, own, scratch)                                                                        \
-  static constexpr auto members(Of<Type> /*type*/) {                                                                 \
-    using Listed = Type;                                                                                             \
-    constexpr std::size_t count = 1 + decltype(SUPPLE_LIST own)::size + decltype(SUPPLE_LIST scratch)::size;         \
-    static_assert(takes_values<Listed>(std::make_index_sequence<count>()) &&                                         \
-                      !takes_values<Listed>(std::make_index_sequence<count + 1>()),                                  \
-                  "list every member");                                                                              \
-    constexpr auto base = members(Of<Base>());                                                                       \
-    return Members{joined_lists(base.stored, SUPPLE_LIST own), base.derived, base.has_scratch || SUPPLE_ANY scratch, \
-                   false};                                                                                           \
-  }                                                                                                                  \
+#define SUPPLE_HEIR(Type, Base, own, scratch)                                                                  \
+  static constexpr auto members(Of<Type> /*type*/) {                                                           \
+    using Listed = Type;                                                                                       \
+    constexpr Members added = {SUPPLE_TAGGED_LIST own, list_of(), SUPPLE_ANY scratch, false};                  \
+    static_assert(has_members<Listed, 1 + decltype(added.stored)::size + decltype(SUPPLE_LIST scratch)::size>, \
+                  "list every member");                                                                        \
+    return joined(members(Of<Base>()), added);                                                                 \
+  }                                                                                                            \
   static_assert(true)
 // NOLINTEND(bugprone-macro-parentheses)
 
