@@ -27,12 +27,19 @@ function(supple_runtime_options target)
   endif()
 endfunction()
 
-# A folder of the runtime, which may include its own headers and those of the layers that it names.
+# Some folders of the runtime, which may include each other's headers and those of the layers that they use.
 function(supple_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "FOLDERS;USES")
+  if(NOT layer_FOLDERS)
+    set(layer_FOLDERS ${name})
+  endif()
   add_library(supple_${name} INTERFACE)
-  target_include_directories(supple_${name} INTERFACE ${name} include)
-  list(TRANSFORM ARGN PREPEND supple_)
-  target_link_libraries(supple_${name} INTERFACE hwy::hwy ${ARGN})
+  target_include_directories(supple_${name} INTERFACE ${layer_FOLDERS} include)
+  list(TRANSFORM layer_USES PREPEND supple_)
+  target_link_libraries(supple_${name} INTERFACE hwy::hwy ${layer_USES})
+  list(TRANSFORM layer_FOLDERS APPEND /*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${layer_FOLDERS})
+  set(${name}_sources ${sources} PARENT_SCOPE)
 endfunction()
 
 # Layers that are compiled together, with those options. Each unit pays once for the standard library's templates,
@@ -54,24 +61,36 @@ function(supple_unit name)
       target_sources(supple PRIVATE $<TARGET_OBJECTS:${target}>)
       set_property(GLOBAL APPEND PROPERTY SUPPLE_RUNTIME_OBJECTS ${target})
     endif()
-    file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
-    target_sources(${target} PRIVATE ${sources})
+    target_sources(${target} PRIVATE ${${layer}_sources})
     target_link_libraries(${target} PRIVATE supple_${layer})
   endforeach()
 endfunction()
 
-supple_layer(core)
-supple_layer(geometry core)
-supple_layer(constraints geometry)
-supple_layer(collision constraints)
-supple_layer(rigid collision)
-supple_layer(fluid rigid)
-supple_layer(solver fluid)
-supple_layer(actors solver)
-supple_layer(cooking constraints)
-supple_layer(surfaces constraints)
-supple_layer(saving actors cooking)
-supple_layer(plugin geometry)
+file(GLOB type_folders CONFIGURE_DEPENDS LIST_DIRECTORIES true constraints/*)
+list(FILTER type_folders EXCLUDE REGEX "\\.(h|md)$")
+
+supple_layer(core FOLDERS core simd)
+supple_layer(geometry FOLDERS geometry geometry/search USES core)
+supple_layer(particles USES geometry
+  FOLDERS particles rigid/kernels contact/kernels strands/kernels skinning/kernels)
+target_include_directories(supple_particles INTERFACE constraints ${type_folders})
+supple_layer(collision USES particles)
+supple_layer(rigid USES collision)
+supple_layer(fluid USES rigid)
+supple_layer(cooking USES particles)
+supple_layer(surfaces USES particles)
+supple_layer(step USES fluid cooking
+  FOLDERS actor contact/colliders contact/surfaces contact/coupling strands strands/chain skinning tearing step)
+supple_layer(api USES step)
+supple_layer(saving USES api)
+supple_layer(plugin USES geometry)
+
+# A constraint type's data and kernel are declared at the bottom, with the particles. Its code is compiled at the top.
+file(GLOB type_sources CONFIGURE_DEPENDS constraints/*/*.cpp)
+file(GLOB type_cooking_sources CONFIGURE_DEPENDS constraints/*/*_cooking.cpp)
+list(REMOVE_ITEM type_sources ${type_cooking_sources})
+list(APPEND cooking_sources ${type_cooking_sources})
+list(APPEND step_sources ${type_sources})
 
 # GCC packs two parts of a three-part vector into one register, and then stalls on reading them back from memory. Of
 # what -O3 adds, a step keeps the unrolling of short loops, and reading a file the vector instructions. A whole unit
@@ -80,20 +99,20 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   set(for_steps -fno-tree-slp-vectorize -fpeel-loops --param=inline-unit-growth=55)
   set(for_files -ftree-loop-vectorize -fstrict-aliasing)
 endif()
-supple_unit(cooking LAYERS core geometry constraints cooking LEVEL -O3)
+supple_unit(cooking LAYERS core geometry particles cooking LEVEL -O3)
 supple_unit(rigid LAYERS collision rigid fluid surfaces LEVEL -O2 OPTIONS ${for_steps})
-supple_unit(solver LAYERS solver actors LEVEL -O2 OPTIONS ${for_steps})
+supple_unit(step LAYERS step api LEVEL -O2 OPTIONS ${for_steps})
 supple_unit(saving LAYERS saving plugin LEVEL -O1 OPTIONS ${for_files})
 
 # Highway has these include themselves, once for each instruction set.
-file(GLOB kernel_sources CONFIGURE_DEPENDS constraints/*kernels.cpp fluid/*kernels.cpp)
+file(GLOB kernel_sources CONFIGURE_DEPENDS particles/*kernels.cpp rigid/kernels/*kernels.cpp fluid/*kernels.cpp)
 set_source_files_properties(${kernel_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(NOT MSVC AND CMAKE_CXX_FLAGS_RELEASE MATCHES "-O3")
   set_source_files_properties(${kernel_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 endif()
 
 # Blocks have eight lanes, so wider and sizeless vectors would bring nothing.
-target_compile_definitions(supple_constraints INTERFACE
+target_compile_definitions(supple_particles INTERFACE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|(HWY_AVX2-1)|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
 if(SUPPLE_IO)

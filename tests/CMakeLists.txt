@@ -52,7 +52,8 @@ function(supple_test_program name)
 endfunction()
 
 # These run on both back ends.
-supple_find_tests(sources constraints/*.cpp collision/*.cpp rigid/*.cpp solver/*.cpp strands/*.cpp fluid/*.cpp)
+supple_find_tests(sources particles/*.cpp constraints/*.cpp collision/*.cpp contact/*.cpp rigid/*.cpp step/*.cpp
+  strands/*.cpp skinning/*.cpp tearing/*.cpp fluid/*.cpp)
 add_library(supple_physics_tests OBJECT ${sources})
 supple_test_options(supple_physics_tests)
 
@@ -60,7 +61,7 @@ supple_find_tests(sources core/*.cpp geometry/*.cpp cooking/*.cpp surfaces/*.cpp
 supple_test_program(supple_tests ${sources} $<TARGET_OBJECTS:supple_physics_tests>)
 # Some tests reach inside the runtime.
 foreach(target supple_physics_tests supple_tests)
-  target_include_directories(${target} PRIVATE $<TARGET_PROPERTY:supple_solver,INTERFACE_INCLUDE_DIRECTORIES>
+  target_include_directories(${target} PRIVATE $<TARGET_PROPERTY:supple_step,INTERFACE_INCLUDE_DIRECTORIES>
     ${PROJECT_SOURCE_DIR}/runtime/saving)
   target_link_libraries(${target} PRIVATE hwy::hwy)
 endforeach()

@@ -114,13 +114,13 @@ check_cross() {
 # These need libraries that Debian does not have for those systems, so they are compiled and not linked.
 check_unlinked() {
   local headers="-isystem '$root/.cache/include'"
-  recompile build 'runtime/(io|gpu)/|/editor/(cli|defaults|document|panels|view)/' x86_64-w64-mingw32-g++-posix \
+  recompile build 'runtime/(io|gpu)/|/editor/(cli|defaults|model|ui|view)/' x86_64-w64-mingw32-g++-posix \
     "$headers -fsyntax-only"
   x86_64-w64-mingw32-g++-posix -std=c++20 -Wall -Wextra -Werror -fsyntax-only editor/platform/windows.cpp
   if has_micromamba; then
     [[ -d .cache/zig ]] || conda_create "$root/.cache/zig" zig
     export ZIG_GLOBAL_CACHE_DIR=$root/.cache/zig/cache
-    recompile build '/runtime/(CMakeFiles|constraints|fluid|io|c)/|/editor/platform/' \
+    recompile build '/runtime/(CMakeFiles|particles|rigid|fluid|io|c)/|/editor/platform/' \
       "micromamba run --prefix '$root/.cache/zig' zig c++ -target aarch64-macos.13.3" \
       "$headers -O0 -g0 -fno-sanitize=undefined -Wno-bitwise-instead-of-logical -Wno-unknown-warning-option"
   else

@@ -282,7 +282,7 @@ void ColliderWorld::refit(std::uint32_t aggregate, bool now) {
   grid_.move(aggregate, extra.bounds, now);
 }
 
-void ColliderWorld::begin_step(float seconds, float progress, bool ends_frame, Team& team) {
+void ColliderWorld::begin_step(float seconds, float progress, bool ends_frame, WorkerGroup& workers) {
   std::erase_if(active_, [&](ColliderId id) {
     Entry* entry = entries_.find(id);
     if (entry == nullptr) return true;
@@ -302,7 +302,7 @@ void ColliderWorld::begin_step(float seconds, float progress, bool ends_frame, T
   });
   for (const std::uint32_t aggregate : stale_aggregates_) refit(aggregate, false);
   stale_aggregates_.clear();
-  grid_.update(&team);
+  grid_.update(&workers);
 }
 
 void ColliderWorld::finish_step() {

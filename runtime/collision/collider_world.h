@@ -105,7 +105,7 @@ class ColliderWorld {
   void note_change(ColliderId id) { note_change(id.index, found_at(id.index).swept_bounds()); }
 
   /// Takes kinematic colliders to where they will be at the end of the step.
-  void begin_step(float seconds, float progress, bool ends_frame, Team& team);
+  void begin_step(float seconds, float progress, bool ends_frame, WorkerGroup& workers);
 
   struct Jump {
     ColliderId id;

@@ -166,10 +166,10 @@ void RegionGrid::refresh(Region& region) {
   region.removed = 0;
 }
 
-void RegionGrid::update(Team* team) {
-  if (team != nullptr && pending_work_ >= least_shared_changes) {
-    team->for_each(static_cast<std::uint32_t>(changed_.size()),
-                   [&](std::uint32_t i, std::size_t /*member*/) { refresh(regions_[changed_[i]]); });
+void RegionGrid::update(WorkerGroup* workers) {
+  if (workers != nullptr && pending_work_ >= least_shared_changes) {
+    workers->for_each(static_cast<std::uint32_t>(changed_.size()),
+                      [&](std::uint32_t i, std::size_t /*member*/) { refresh(regions_[changed_[i]]); });
   } else {
     for (const std::uint32_t index : changed_) refresh(regions_[index]);
   }

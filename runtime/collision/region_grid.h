@@ -9,7 +9,7 @@
 
 #include "box_tree.h"
 #include "supple/mesh.h"
-#include "team.h"
+#include "worker_group.h"
 #include "world_box.h"
 
 namespace supple {
@@ -27,7 +27,7 @@ class RegionGrid {
   /// Makes it a moving item, if it was not. Searches are wrong until `update`, unless `now`.
   void move(std::uint32_t item, const WorldBox& box, bool now);
   /// Sorts what has moved, and builds trees where enough has changed. Regions are shared among the team, if any.
-  void update(Team* team);
+  void update(WorkerGroup* workers);
 
   template <class Visit>
   void for_each_in(const WorldBox& box, Visit&& visit) const {

@@ -23,26 +23,26 @@ Screw LoadSums::push(const StepContext& context, BodySlots& slots, Body& body) {
 
 // A single layer is never too dense, so it would stay on a deck for ever, and weigh as much as a spacing of liquid.
 // With p = ρ g × spacing / 2 it runs off. Where the liquid is deeper, its pressure is above that anyway.
-void BodyLoad::press_film(const StepContext& context, Drops& drops, SlotRange range) const {
-  const float scale = drops.spacing * drops.spacing * context.substep * context.substep / 2;
+void BodyLoad::press_film(const StepContext& context, FluidParticles& particles, SlotRange range) const {
+  const float scale = particles.spacing * particles.spacing * context.substep * context.substep / 2;
   for (std::uint32_t slot = range.first; slot < range.end; ++slot) {
     const float weight = dot(slopes[slot - range.first].xyz(), context.settings.gravity);
-    if (weight > 0) drops.least_multipliers[slot] += weight * scale / drops.positions[slot].w;
+    if (weight > 0) particles.least_multipliers[slot] += weight * scale / particles.positions[slot].w;
   }
 }
 
 void BodyLoad::weigh(const Substep& substep, SlotRange range) {
-  const Drops& drops = substep.drops;
-  centre = narrow(body->next.to_world(narrow(body->mass_frame.position)) - drops.origin);
+  const FluidParticles& particles = substep.particles;
+  centre = narrow(body->next.to_world(narrow(body->mass_frame.position)) - particles.origin);
   for (std::uint32_t slot = range.first; slot < range.end; ++slot) {
     Float4& move = moves[slot - range.first];
-    move.set_xyz(move_by_wall(drops, slot, move, slopes[slot - range.first]));
+    move.set_xyz(move_by_wall(particles, slot, move, slopes[slot - range.first]));
     if (move.xyz() == Vec3{}) continue;
     const DVec3 along = widen(normalized(move.xyz()));
     move.w = most_followed(substep, slot, narrow(along));
-    const DVec3 moment = cross(widen(drops.positions[slot].xyz() - centre), along);
+    const DVec3 moment = cross(widen(particles.positions[slot].xyz() - centre), along);
     const std::array row = {along.x, along.y, along.z, moment.x, moment.y, moment.z};
-    const double mass = 1 / double{drops.positions[slot].w};
+    const double mass = 1 / double{particles.positions[slot].w};
     const double distance = length(move.xyz());
     for (std::size_t i = 0; i < row.size(); ++i) {
       sums.right[i] -= mass * row[i] * distance;
@@ -51,12 +51,12 @@ void BodyLoad::weigh(const Substep& substep, SlotRange range) {
   }
 }
 
-void BodyLoad::follow(Drops& drops, SlotRange range, const Screw& move, float substep) const {
+void BodyLoad::follow(FluidParticles& particles, SlotRange range, const Screw& move, float substep) const {
   for (std::uint32_t slot = range.first; slot < range.end; ++slot) {
     const Vec3 along = normalized(moves[slot - range.first].xyz());
     const float given =
-        std::max(dot(along, move.at(drops.positions[slot].xyz() - centre)), -moves[slot - range.first].w);
-    drops.velocities[slot] = drops.velocities[slot] + with_w(along * (given / substep), 0);
+        std::max(dot(along, move.at(particles.positions[slot].xyz() - centre)), -moves[slot - range.first].w);
+    particles.velocities[slot] = particles.velocities[slot] + with_w(along * (given / substep), 0);
   }
 }
 

@@ -23,22 +23,22 @@ struct LoadSums {
 /// Between one body and one run, in one substep.
 struct BodyLoad {
   /// Gives the particles that lie on the body the pressure of their own depth.
-  void press_film(const StepContext& context, Drops& drops, SlotRange range) const;
+  void press_film(const StepContext& context, FluidParticles& particles, SlotRange range) const;
   /// Adds the moves that pressure made, and takes the sums.
   void weigh(const Substep& substep, SlotRange range);
   /// Changes the velocities of the particles that were pushed.
-  void follow(Drops& drops, SlotRange range, const Screw& move, float substep) const;
+  void follow(FluidParticles& particles, SlotRange range, const Screw& move, float substep) const;
 
   Body* body = nullptr;
-  std::array<Float4, Drops::run_length> slopes{};
-  std::array<Float4, Drops::run_length> moves{};  ///< Once weighed, with `most_followed` in `w`.
+  std::array<Float4, FluidParticles::run_length> slopes{};
+  std::array<Float4, FluidParticles::run_length> moves{};  ///< Once weighed, with `most_followed` in `w`.
   LoadSums sums;
   Vec3 centre;  ///< Of the body's mass, about the pool's origin.
 };
 
 /// All that a wall has moved a particle by: `direct`, and through its part of the gradient of density.
-inline Vec3 move_by_wall(const Drops& drops, std::uint32_t slot, Float4 direct, Float4 slope) {
-  return direct.xyz() - slope.xyz() * (drops.multipliers[slot] * drops.positions[slot].w);
+inline Vec3 move_by_wall(const FluidParticles& particles, std::uint32_t slot, Float4 direct, Float4 slope) {
+  return direct.xyz() - slope.xyz() * (particles.multipliers[slot] * particles.positions[slot].w);
 }
 
 /// How far a particle may follow a wall that has pushed it along a unit vector, and then given way. It gets back no
@@ -47,9 +47,10 @@ inline Vec3 move_by_wall(const Drops& drops, std::uint32_t slot, Float4 direct, 
 inline float most_followed(const Substep& substep, std::uint32_t slot, Vec3 along) {
   constexpr float trifle = 1;  // m/s
   if (!substep.is_grounded) return 3e38F;
-  const Drops& drops = substep.drops;
+  const FluidParticles& particles = substep.particles;
   const float h = substep.context.substep;
-  const Vec3 correction = (drops.positions[slot] - drops.previous[slot]).xyz() - drops.velocities[slot].xyz() * h;
+  const Vec3 correction =
+      (particles.positions[slot] - particles.previous[slot]).xyz() - particles.velocities[slot].xyz() * h;
   return std::max(dot(correction, along), trifle * h);
 }
 

@@ -6,7 +6,7 @@
 namespace supple {
 
 /// At the end of a step, while the lists and the walls are still those of its last substep. Returns whether any rose.
-bool drift_apart(const StepContext& context, Drops& drops, Neighbourhood& neighbourhood, std::uint32_t steps_taken,
-                 Team* team);
+bool drift_apart(const StepContext& context, FluidParticles& particles, Neighbourhood& neighbourhood,
+                 std::uint32_t steps_taken, WorkerGroup* workers);
 
 }  // namespace supple

@@ -39,8 +39,8 @@ Pool& FluidWorld::pool_for(const Fluid& fluid) {
     const auto is_near = [&](const auto& other) {
       return other.get() != &fluid && length(other->pose.position - fluid.pose.position) < pool_range * double{spacing};
     };
-    return pool->drops.spacing == spacing && std::ranges::all_of(pool->drops.fluids, meets) &&
-           std::ranges::any_of(pool->drops.fluids, is_near);
+    return pool->particles.spacing == spacing && std::ranges::all_of(pool->particles.fluids, meets) &&
+           std::ranges::any_of(pool->particles.fluids, is_near);
   };
   if (const auto found = std::ranges::find_if(pools_, suits); !fluid.paused && found != pools_.end()) return **found;
   return *(fluid.paused ? paused_ : pools_)
@@ -49,18 +49,18 @@ Pool& FluidWorld::pool_for(const Fluid& fluid) {
 
 void FluidWorld::drop_empty_pools() {
   for (auto* list : {&pools_, &paused_})
-    std::erase_if(*list, [](const auto& pool) { return pool->drops.fluids.empty(); });
+    std::erase_if(*list, [](const auto& pool) { return pool->particles.fluids.empty(); });
 }
 
 Fluid& FluidWorld::add(Fluid fluid) {
   Pool& pool = pool_for(fluid);
   pool.adopt(std::make_unique<Fluid>(std::move(fluid)));
-  return *pool.drops.fluids.back();
+  return *pool.particles.fluids.back();
 }
 
 void FluidWorld::remove(Fluid& fluid) {
-  emitters.for_each([&](EmitterId id, const Spout& spout) {
-    if (spout.fluid == &fluid) remove_emitter(id);
+  emitters.for_each([&](EmitterId id, const RunningEmitter& running) {
+    if (running.fluid == &fluid) remove_emitter(id);
   });
   fluid.pool->hand_over(fluid, nullptr);
   drop_empty_pools();
@@ -68,12 +68,12 @@ void FluidWorld::remove(Fluid& fluid) {
 
 // By way of a pool of its own, since it may end in the one that it left.
 void FluidWorld::rehouse(Fluid& fluid, const Pose& from, const Pose& to) {
-  Pool halfway(kernels_, drain_list_, fluid.properties.spacing, fluid.pool->drops.origin);
+  Pool halfway(kernels_, drain_list_, fluid.properties.spacing, fluid.pool->particles.origin);
   fluid.pool->hand_over(fluid, &halfway);
   drop_empty_pools();
   fluid.pose = carried(fluid.pose, from, to);
   Pool& heir = pool_for(fluid);
-  if (heir.drops.count == 0) heir.move_origin(carried({halfway.drops.origin, {}}, from, to).position);
+  if (heir.particles.count == 0) heir.move_origin(carried({halfway.particles.origin, {}}, from, to).position);
   halfway.hand_over(fluid, &heir, from, to);
 }
 
@@ -85,11 +85,11 @@ Result<std::uint32_t> FluidWorld::fill(Fluid& fluid, const Fill& region, const C
   const float spacing = fluid.properties.spacing;
   const Result<std::uint32_t> count = count_cells(region, spacing);
   SUPPLE_TRY(count);
-  if (pool.drops.count + *count > FluidProperties::max_particles) return too_many_drops();
-  if (pool.drops.count == 0) pool.move_origin(fluid.pose.to_world(centre({region.min, region.max})));
-  const Pose pose = {fluid.pose.position - pool.drops.origin, fluid.pose.rotation};
+  if (pool.particles.count + *count > FluidProperties::max_particles) return too_many_drops();
+  if (pool.particles.count == 0) pool.move_origin(fluid.pose.to_world(centre({region.min, region.max})));
+  const Pose pose = {fluid.pose.position - pool.particles.origin, fluid.pose.rotation};
   Room room;
-  room.survey(pool.drops, colliders, fluid.filter, placed({region.min, region.max}, pose), 1);
+  room.survey(pool.particles, colliders, fluid.filter, placed({region.min, region.max}, pose), 1);
   pool.reserve(*count);
   const DVec3 cells = cells_of(region, spacing);
   const auto columns = static_cast<std::uint32_t>(cells.x);
@@ -104,7 +104,7 @@ Result<std::uint32_t> FluidWorld::fill(Fluid& fluid, const Fill& region, const C
     const DVec3 cell = {column + (staggered && columns > 1 ? 1 : 0.5), layer + 0.5,
                         row + (staggered && rows > 1 ? 1 : 0.5)};
     const DVec3 site = pose.position + pose.rotation * (widen(region.min) + cell * double{spacing});
-    if (room.is_free(narrow(site)) && !is_taken(site + pool.drops.origin))
+    if (room.is_free(narrow(site)) && !is_taken(site + pool.particles.origin))
       pool.add(fluid, narrow(site), fluid.velocity, region.color, for_ever);
   }
   pool.disturb();
@@ -112,18 +112,18 @@ Result<std::uint32_t> FluidWorld::fill(Fluid& fluid, const Fill& region, const C
 }
 
 Result<EmitterId> FluidWorld::add_emitter(Fluid& fluid, const Emitter& emitter) {
-  Spout spout(fluid);
-  SUPPLE_TRY(spout.set(emitter));
-  const EmitterId id = emitters.add(std::move(spout));
-  fluid.spouts.push_back(emitters.find(id));
-  if (fluid.pool->drops.count == 0) fluid.pool->move_origin(fluid.pose.to_world(emitter.position));
+  RunningEmitter running(fluid);
+  SUPPLE_TRY(running.set(emitter));
+  const EmitterId id = emitters.add(std::move(running));
+  fluid.emitters.push_back(emitters.find(id));
+  if (fluid.pool->particles.count == 0) fluid.pool->move_origin(fluid.pose.to_world(emitter.position));
   fluid.pool->reserve(0);
   return id;
 }
 
 void FluidWorld::remove_emitter(EmitterId id) {
-  Spout* const spout = emitters.find(id);
-  std::erase(spout->fluid->spouts, spout);
+  RunningEmitter* const running = emitters.find(id);
+  std::erase(running->fluid->emitters, running);
   emitters.remove(id);
 }
 
@@ -137,8 +137,8 @@ void FluidWorld::plan(const StepContext& context) {
   if (pools_.empty()) return;
   drain_list_.clear();
   drains.for_each([&](DrainId /*id*/, const Drain& drain) { drain_list_.push_back(drain); });
-  emitters.for_each([&](EmitterId /*id*/, const Spout& spout) {
-    if (spout.may_release_within(context.step)) spout.fluid->pool->wake();
+  emitters.for_each([&](EmitterId /*id*/, const RunningEmitter& running) {
+    if (running.may_release_within(context.step)) running.fluid->pool->wake();
   });
   for (const auto& pool : pools_) {
     if (!pool->asleep) pool->plan(context);
@@ -146,8 +146,8 @@ void FluidWorld::plan(const StepContext& context) {
 }
 
 void FluidWorld::let_sleepers_wait(const StepContext& context, std::uint64_t stamp) const {
-  emitters.for_each([&](EmitterId /*id*/, Spout& spout) {
-    if (!spout.fluid->paused && spout.fluid->pool->stamp != stamp) spout.wait(context.step);
+  emitters.for_each([&](EmitterId /*id*/, RunningEmitter& running) {
+    if (!running.fluid->paused && running.fluid->pool->stamp != stamp) running.wait(context.step);
   });
 }
 

@@ -40,7 +40,7 @@ class FluidWorld {
   /// Those that are not paused.
   std::span<const std::unique_ptr<Pool>> pools() const { return pools_; }
 
-  SlotMap<EmitterId, Spout> emitters;
+  SlotMap<EmitterId, RunningEmitter> emitters;
   SlotMap<DrainId, Drain> drains;
 
  private:

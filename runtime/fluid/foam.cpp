@@ -16,15 +16,16 @@ constexpr float spray_below = 0.15F;
 constexpr float bubble_above = 1.4F;
 constexpr std::uint32_t specks_in_a_run = 128;
 
-void advance(const StepContext& context, const Drops& drops, const PointGrid& grid, const Fluid& fluid,
-             Fluid::Speck& speck) {
-  FoamPoint& point = speck.point;
-  const float reach = 1.5F * drops.spacing;
+void advance(const StepContext& context, const FluidParticles& particles, const PointGrid& grid, const Fluid& fluid,
+             Fluid::DiffuseParticle& diffuse) {
+  FoamPoint& point = diffuse.point;
+  const float reach = 1.5F * particles.spacing;
   Float4 flow{};
   grid.for_each_near(grown({point.offset, point.offset}, reach), [&](std::uint32_t slot) {
-    const Vec3 apart = drops.starts[slot].xyz() - point.offset;
+    const Vec3 apart = particles.starts[slot].xyz() - point.offset;
     const float near = std::max(1 - dot(apart, apart) / (reach * reach), 0.0F);
-    flow = flow + with_w((drops.positions[slot] - drops.starts[slot]).xyz() * (near * near * near), near * near * near);
+    flow = flow + with_w((particles.positions[slot] - particles.starts[slot]).xyz() * (near * near * near),
+                         near * near * near);
   });
   const Vec3 gravity = context.settings.gravity;
   point.kind = flow.w < spray_below ? FoamKind::spray : flow.w > bubble_above ? FoamKind::bubble : FoamKind::foam;
@@ -33,14 +34,14 @@ void advance(const StepContext& context, const Drops& drops, const PointGrid& gr
   } else {
     point.velocity = flow.xyz() / (flow.w * context.step);
     if (point.kind == FoamKind::bubble)
-      point.velocity -= normalized(gravity) * (std::sqrt(length(gravity) * drops.spacing) / 2);
+      point.velocity -= normalized(gravity) * (std::sqrt(length(gravity) * particles.spacing) / 2);
   }
-  speck.start = point.offset;
+  diffuse.start = point.offset;
   point.offset += point.velocity * context.step;
   point.life -= context.step / fluid.properties.foam_lifetime;
 
-  const DVec3 from = drops.origin + widen(speck.start);
-  const DVec3 to = drops.origin + widen(point.offset);
+  const DVec3 from = particles.origin + widen(diffuse.start);
+  const DVec3 to = particles.origin + widen(point.offset);
   context.colliders.for_each_fixed_in({lower(from, to), upper(from, to)}, [&](const FoundCollider& collider) {
     const ColliderDefinition& wall = *collider.definition;
     if (wall.trigger || !fluid.filter.meets(wall.filter)) return;
@@ -49,20 +50,21 @@ void advance(const StepContext& context, const Drops& drops, const PointGrid& gr
   });
 }
 
-void spawn(const StepContext& context, const Drops& drops, std::uint32_t steps_taken) {
-  const float unit = std::sqrt(9.81F * drops.spacing);
-  for (std::uint32_t slot = 0; slot < drops.count; ++slot) {
-    const float churn = (drops.starts[slot].w / unit - least_churn) / (full_churn - least_churn);
+void spawn(const StepContext& context, const FluidParticles& particles, std::uint32_t steps_taken) {
+  const float unit = std::sqrt(9.81F * particles.spacing);
+  for (std::uint32_t slot = 0; slot < particles.count; ++slot) {
+    const float churn = (particles.starts[slot].w / unit - least_churn) / (full_churn - least_churn);
     if (!(churn > 0)) continue;
-    Fluid& fluid = *drops.fluids[drops.tags[slot].fluid];
-    const std::uint32_t seed = drops.tags[slot].serial + steps_taken * 0x9e3779b9U;
+    Fluid& fluid = *particles.fluids[particles.tags[slot].fluid];
+    const std::uint32_t seed = particles.tags[slot].serial + steps_taken * 0x9e3779b9U;
     const float wanted = std::min(churn, 1.0F) * fluid.properties.foam * spawn_rate * context.step + scatter(seed, 2);
-    for (std::uint32_t i = 1; static_cast<float>(i) <= wanted && fluid.specks.size() < fluid.properties.capacity; ++i) {
+    for (std::uint32_t i = 1;
+         static_cast<float>(i) <= wanted && fluid.diffuse_particles.size() < fluid.properties.capacity; ++i) {
       // Within the particle's own radius, so on its side of any wall.
       const Vec3 aside = scatter_in_cube(seed, i);
-      const Vec3 place = drops.positions[slot].xyz() + aside * (0.28F * drops.spacing);
-      fluid.specks.push_back(
-          {{place, drops.velocities[slot].xyz() + aside * (unit / 2), 1 - scatter(seed + i, 1) / 2, FoamKind::foam},
+      const Vec3 place = particles.positions[slot].xyz() + aside * (0.28F * particles.spacing);
+      fluid.diffuse_particles.push_back(
+          {{place, particles.velocities[slot].xyz() + aside * (unit / 2), 1 - scatter(seed + i, 1) / 2, FoamKind::foam},
            place});
     }
   }
@@ -70,18 +72,20 @@ void spawn(const StepContext& context, const Drops& drops, std::uint32_t steps_t
 
 }  // namespace
 
-void run_foam(const StepContext& context, Drops& drops, const PointGrid& grid, std::uint32_t steps_taken, Team* team) {
+void run_foam(const StepContext& context, FluidParticles& particles, const PointGrid& grid, std::uint32_t steps_taken,
+              WorkerGroup* workers) {
   bool foams = false;
-  for (const auto& fluid : drops.fluids) {
-    std::vector<Fluid::Speck>& specks = fluid->specks;
-    share_out(team, (specks.size() + specks_in_a_run - 1) / specks_in_a_run, [&](std::size_t run) {
-      for (std::size_t i = run * specks_in_a_run; i < std::min((run + 1) * specks_in_a_run, specks.size()); ++i)
-        advance(context, drops, grid, *fluid, specks[i]);
+  for (const auto& fluid : particles.fluids) {
+    std::vector<Fluid::DiffuseParticle>& diffuse_particles = fluid->diffuse_particles;
+    share_out(workers, (diffuse_particles.size() + specks_in_a_run - 1) / specks_in_a_run, [&](std::size_t run) {
+      for (std::size_t i = run * specks_in_a_run; i < std::min((run + 1) * specks_in_a_run, diffuse_particles.size());
+           ++i)
+        advance(context, particles, grid, *fluid, diffuse_particles[i]);
     });
-    std::erase_if(specks, [](const Fluid::Speck& speck) { return !(speck.point.life > 0); });
+    std::erase_if(diffuse_particles, [](const Fluid::DiffuseParticle& diffuse) { return !(diffuse.point.life > 0); });
     foams = foams || fluid->properties.foam > 0;
   }
-  if (foams) spawn(context, drops, steps_taken);
+  if (foams) spawn(context, particles, steps_taken);
 }
 
 }  // namespace supple

@@ -10,9 +10,10 @@ constexpr float leash = 0.45F;
 constexpr float membrane_reach = 1;
 
 Box swept_by(const Substep& substep, SlotRange range) {
-  const Drops& drops = substep.drops;
-  const Motion motion = substep.context.kernels.measure_motion(drops.positions.data(), drops.previous.data(), range);
-  return motion.finite ? grown(motion.bounds(), membrane_reach * drops.spacing + motion.travel()) : empty_box;
+  const FluidParticles& particles = substep.particles;
+  const Motion motion =
+      substep.context.kernels.measure_motion(particles.positions.data(), particles.previous.data(), range);
+  return motion.finite ? grown(motion.bounds(), membrane_reach * particles.spacing + motion.travel()) : empty_box;
 }
 
 template <class Value>
@@ -58,25 +59,25 @@ void Membrane::yield() {
 }
 
 void RunMembranes::find(const Substep& substep, SlotRange block, const Membrane& membrane, std::uint32_t number) {
-  const Drops& drops = substep.drops;
+  const FluidParticles& particles = substep.particles;
   const Box box = swept_by(substep, block);
   std::array<Float4, block_lanes> starts;
   std::array<Float4, block_lanes> ends;
-  std::array<std::uint32_t, block_lanes> meetings;
+  std::array<std::uint32_t, block_lanes> touches;
   std::uint32_t wanted = 0;
   for (std::uint32_t lane = 0; lane < block_lanes; ++lane) {
     const std::uint32_t slot = std::min(block.first + lane, block.end - 1);
-    starts[lane] = drops.previous[slot];
-    ends[lane] = drops.positions[slot];
-    meetings[lane] = no_index;
-    wanted |= slot == block.first + lane && drops.fluid_in(slot).filter.meets(membrane.filter) ? 1U << lane : 0;
+    starts[lane] = particles.previous[slot];
+    ends[lane] = particles.positions[slot];
+    touches[lane] = no_index;
+    wanted |= slot == block.first + lane && particles.fluid_in(slot).filter.meets(membrane.filter) ? 1U << lane : 0;
   }
   for (const std::uint32_t triangle : near_) {
     if (!overlap(membrane.boxes[triangle], box)) continue;
     const Triangle& t = membrane.triangles[triangle];
     const Corners corners = {membrane.points[t[0]], membrane.points[t[1]], membrane.points[t[2]]};
     const Vec3 drift = membrane.moves[t[0]];
-    const float reach = membrane_reach * drops.spacing +
+    const float reach = membrane_reach * particles.spacing +
                         std::max({membrane.radii[t[0]], membrane.radii[t[1]], membrane.radii[t[2]]}) +
                         std::max(length(membrane.moves[t[1]] - drift), length(membrane.moves[t[2]] - drift));
     ClosestPoints closest;
@@ -86,25 +87,25 @@ void RunMembranes::find(const Substep& substep, SlotRange block, const Membrane&
       const auto lane = static_cast<std::uint32_t>(std::countr_zero(near));
       const Vec3 weights = {1 - closest[0][lane] - closest[1][lane], closest[0][lane], closest[1][lane]};
       const Vec3 away = starts[lane].xyz() - blended(t, weights, [&](std::uint32_t i) { return membrane.points[i]; });
-      const float gap =
-          length(away) - drops.spacing / 2 - blended(t, weights, [&](std::uint32_t i) { return membrane.radii[i]; });
+      const float gap = length(away) - particles.spacing / 2 -
+                        blended(t, weights, [&](std::uint32_t i) { return membrane.radii[i]; });
       const auto index = static_cast<std::uint32_t>(contacts_.size());
-      if (meetings[lane] == no_index) {
-        meetings[lane] = static_cast<std::uint32_t>(meetings_.size());
-        meetings_.push_back({number, index});
+      if (touches[lane] == no_index) {
+        touches[lane] = static_cast<std::uint32_t>(touches_.size());
+        touches_.push_back({number, index});
       }
-      contacts_.push_back({block.first + lane, triangle, meetings[lane], weights, normalized(away, {0, 1, 0}),
+      contacts_.push_back({block.first + lane, triangle, touches[lane], weights, normalized(away, {0, 1, 0}),
                            blended(t, weights, [&](std::uint32_t i) { return membrane.moves[i]; }), gap});
-      std::uint32_t& nearest = meetings_[meetings[lane]].nearest;
+      std::uint32_t& nearest = touches_[touches[lane]].nearest;
       if (gap < contacts_[nearest].gap) nearest = index;
     }
   }
 }
 
 void RunMembranes::wet(const Substep& substep, SlotRange range, std::span<const Membrane> membranes) {
-  Drops& drops = substep.drops;
+  FluidParticles& particles = substep.particles;
   contacts_.clear();
-  meetings_.clear();
+  touches_.clear();
   const Box box = swept_by(substep, range);
   for (std::uint32_t number = 0; number < membranes.size(); ++number) {
     const Membrane& membrane = membranes[number];
@@ -120,79 +121,80 @@ void RunMembranes::wet(const Substep& substep, SlotRange range, std::span<const 
     for (std::uint32_t first = range.first; !near_.empty() && first < range.end; first += block_lanes)
       find(substep, {first, std::min(first + block_lanes, range.end)}, membrane, number);
   }
-  for (Meeting& meeting : meetings_) {
-    const Contact& contact = contacts_[meeting.nearest];
+  for (ParticleTouch& touched : touches_) {
+    const Contact& contact = contacts_[touched.nearest];
     const std::uint32_t slot = contact.slot;
-    const Fluid& fluid = drops.fluid_in(slot);
-    if (membranes[meeting.membrane].is_strand || fluid.properties.granular) continue;
-    wet_by_plane({{&drops.positions[slot]},
-                  &drops.walls[slot],
-                  &meeting.slope,
-                  &meeting.move,
-                  drops.spacing,
+    const Fluid& fluid = particles.fluid_in(slot);
+    if (membranes[touched.membrane].is_strand || fluid.properties.granular) continue;
+    wet_by_plane({{&particles.positions[slot]},
+                  &particles.walls[slot],
+                  &touched.slope,
+                  &touched.move,
+                  particles.spacing,
                   wall_drag(fluid, substep.context.substep)},
-                 contact.normal, contact.gap, (drops.positions[slot] - drops.previous[slot]).xyz() - contact.drift);
+                 contact.normal, contact.gap,
+                 (particles.positions[slot] - particles.previous[slot]).xyz() - contact.drift);
   }
 }
 
 // Each triangle keeps a particle in front of the plane that parted them at the start of the substep, so no speed gets
 // it through. In a fold one triangle pushes it towards another, which a second round mends.
 void RunMembranes::touch(const Substep& substep, SlotRange range, std::span<const Membrane> membranes) {
-  Drops& drops = substep.drops;
-  substep.kernels.apply(Leash{drops.positions.data(), drops.previous.data(), drops.velocities.data(),
-                              substep.context.substep, leash * drops.spacing},
+  FluidParticles& particles = substep.particles;
+  substep.kernels.apply(Leash{particles.positions.data(), particles.previous.data(), particles.velocities.data(),
+                              substep.context.substep, leash * particles.spacing},
                         range);
-  const float escape = escape_of(substep.context, drops.spacing) / 4;
+  const float escape = escape_of(substep.context, particles.spacing) / 4;
   for (int round = 0; round <= substep.context.settings[ConstraintType::particle_collision].iterations; ++round) {
     for (const Contact& contact : contacts_) {
-      Float4& position = drops.positions[contact.slot];
-      const Vec3 move = (position - drops.previous[contact.slot]).xyz() - contact.drift;
+      Float4& position = particles.positions[contact.slot];
+      const Vec3 move = (position - particles.previous[contact.slot]).xyz() - contact.drift;
       const float approach = dot(move, contact.normal);
       const float push = std::min(contact.gap + escape, 0.0F) - (contact.gap + approach);
       if (!(push > 0)) continue;
-      Meeting& meeting = meetings_[contact.meeting];
+      ParticleTouch& touched = touches_[contact.touched];
       const float friction =
-          combined(drops.fluid_in(contact.slot).material.contact, membranes[meeting.membrane].material).friction;
+          combined(particles.fluid_in(contact.slot).material.contact, membranes[touched.membrane].material).friction;
       const Vec3 slip = move - contact.normal * approach;
       const Float4 change =
           with_w(contact.normal * push - slip * std::min(push * friction / (length(slip) + 1e-30F), 1.0F), 0);
       position = position + change;
-      meeting.move = meeting.move + change;
+      touched.move = touched.move + change;
     }
   }
-  for (Meeting& meeting : meetings_) {
-    const std::uint32_t slot = contacts_[meeting.nearest].slot;
-    const Vec3 move = move_by_wall(drops, slot, meeting.move, meeting.slope);
-    meeting.move = with_w(move, most_followed(substep, slot, normalized(move)));
+  for (ParticleTouch& touched : touches_) {
+    const std::uint32_t slot = contacts_[touched.nearest].slot;
+    const Vec3 move = move_by_wall(particles, slot, touched.move, touched.slope);
+    touched.move = with_w(move, most_followed(substep, slot, normalized(move)));
   }
 }
 
-void RunMembranes::load(const Drops& drops, std::span<Membrane> membranes) const {
-  for (const Meeting& meeting : meetings_) {
-    if (meeting.move.xyz() == Vec3{}) continue;
-    const Contact& contact = contacts_[meeting.nearest];
-    const Vec3 along = normalized(meeting.move.xyz());
-    Membrane& membrane = membranes[meeting.membrane];
+void RunMembranes::load(const FluidParticles& particles, std::span<Membrane> membranes) const {
+  for (const ParticleTouch& touched : touches_) {
+    if (touched.move.xyz() == Vec3{}) continue;
+    const Contact& contact = contacts_[touched.nearest];
+    const Vec3 along = normalized(touched.move.xyz());
+    Membrane& membrane = membranes[touched.membrane];
     for (int i = 0; i < 3; ++i) {
       const std::uint32_t corner = membrane.triangles[contact.triangle][static_cast<std::size_t>(i)];
-      const float mass = contact.weights[i] / drops.positions[contact.slot].w;
-      membrane.loads[corner] = membrane.loads[corner] + with_w(meeting.move.xyz() * mass, 0);
+      const float mass = contact.weights[i] / particles.positions[contact.slot].w;
+      membrane.loads[corner] = membrane.loads[corner] + with_w(touched.move.xyz() * mass, 0);
       membrane.load_masses[corner] = membrane.load_masses[corner] + Mat3::outer(along * mass, along);
       membrane.wetness[corner] += mass;
     }
   }
 }
 
-void RunMembranes::follow(Drops& drops, std::span<const Membrane> membranes, float substep) const {
-  for (const Meeting& meeting : meetings_) {
-    const Contact& contact = contacts_[meeting.nearest];
-    const Membrane& membrane = membranes[meeting.membrane];
+void RunMembranes::follow(FluidParticles& particles, std::span<const Membrane> membranes, float substep) const {
+  for (const ParticleTouch& touched : touches_) {
+    const Contact& contact = contacts_[touched.nearest];
+    const Membrane& membrane = membranes[touched.membrane];
     const Vec3 move = blended(membrane.triangles[contact.triangle], contact.weights,
                               [&](std::uint32_t i) { return membrane.loads[i].xyz(); });
-    if (meeting.move.xyz() == Vec3{}) continue;
-    const Vec3 along = normalized(meeting.move.xyz());
-    drops.velocities[contact.slot] =
-        drops.velocities[contact.slot] + with_w(along * (std::max(dot(along, move), -meeting.move.w) / substep), 0);
+    if (touched.move.xyz() == Vec3{}) continue;
+    const Vec3 along = normalized(touched.move.xyz());
+    particles.velocities[contact.slot] =
+        particles.velocities[contact.slot] + with_w(along * (std::max(dot(along, move), -touched.move.w) / substep), 0);
   }
 }
 

@@ -44,22 +44,22 @@ class RunMembranes {
   void wet(const Substep& substep, SlotRange range, std::span<const Membrane> membranes);
   void touch(const Substep& substep, SlotRange range, std::span<const Membrane> membranes);
   /// Adds to the membranes' `loads`, so only one run may do it at a time.
-  void load(const Drops& drops, std::span<Membrane> membranes) const;
+  void load(const FluidParticles& particles, std::span<Membrane> membranes) const;
   /// Once the membranes have yielded.
-  void follow(Drops& drops, std::span<const Membrane> membranes, float substep) const;
+  void follow(FluidParticles& particles, std::span<const Membrane> membranes, float substep) const;
 
  private:
   struct Contact {
     std::uint32_t slot;
     std::uint32_t triangle;
-    std::uint32_t meeting;
+    std::uint32_t touched;
     Vec3 weights;
     Vec3 normal;
     Vec3 drift;  // Of its point on the triangle.
     float gap;   // At the start of the substep.
   };
   // All that one membrane does to one particle is felt at their nearest contact.
-  struct Meeting {
+  struct ParticleTouch {
     std::uint32_t membrane;
     std::uint32_t nearest;
     Float4 slope{};
@@ -70,7 +70,7 @@ class RunMembranes {
 
   std::vector<std::uint32_t> near_;
   std::vector<Contact> contacts_;
-  std::vector<Meeting> meetings_;
+  std::vector<ParticleTouch> touches_;
 };
 
 }  // namespace supple

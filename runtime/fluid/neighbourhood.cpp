@@ -32,39 +32,40 @@ std::uint64_t birth_of(const Tag& tag) { return std::uint64_t{tag.fluid} << 32 |
 
 }  // namespace
 
-void Neighbourhood::reserve(Drops& drops, std::uint32_t count) {
-  const std::size_t size = std::max(std::size_t{count} + block_lanes, drops.positions.size());
-  const bool wet = std::ranges::any_of(drops.fluids, [](const auto& fluid) { return !fluid->properties.granular; });
+void Neighbourhood::reserve(FluidParticles& particles, std::uint32_t count) {
+  const std::size_t size = std::max(std::size_t{count} + block_lanes, particles.positions.size());
+  const bool wet = std::ranges::any_of(particles.fluids, [](const auto& fluid) { return !fluid->properties.granular; });
   offsets_.resize(wet ? size * NeighbourLists::room : 0);
-  if (size == drops.positions.size()) return;
-  for (auto* array : {&drops.positions, &drops.velocities, &drops.colors, &drops.starts, &drops.accelerations,
-                      &drops.previous, &drops.walls})
+  if (size == particles.positions.size()) return;
+  for (auto* array : {&particles.positions, &particles.velocities, &particles.colors, &particles.starts,
+                      &particles.accelerations, &particles.previous, &particles.walls})
     array->resize(size);
   for (auto& spare : spares) spare.resize(size);
-  drops.tags.resize(size);
-  drops.multipliers.resize(size);
-  drops.least_multipliers.resize(size);
+  particles.tags.resize(size);
+  particles.multipliers.resize(size);
+  particles.least_multipliers.resize(size);
   spare_tags_.resize(size);
   keys_.resize(size);
   counts_.resize(size);
 }
 
 // Each array goes into one that has no use just now, and the two change places.
-void Neighbourhood::rearrange(Drops& drops, Team* team) {
-  const std::array from = {&drops.positions, &drops.velocities, &drops.colors, &drops.starts, &drops.accelerations};
-  const std::array to = {&drops.previous, &drops.walls, spares.data(), &spares[1], &spares[2]};
+void Neighbourhood::rearrange(FluidParticles& particles, WorkerGroup* workers) {
+  const std::array from = {&particles.positions, &particles.velocities, &particles.colors, &particles.starts,
+                           &particles.accelerations};
+  const std::array to = {&particles.previous, &particles.walls, spares.data(), &spares[1], &spares[2]};
   const std::uint32_t* const order = grid_.order().data();
-  drops.count = static_cast<std::uint32_t>(grid_.order().size());
-  share_out(team, drops.run_count(), [&](std::uint32_t run) {
-    const SlotRange range = drops.run(run);
+  particles.count = static_cast<std::uint32_t>(grid_.order().size());
+  share_out(workers, particles.run_count(), [&](std::uint32_t run) {
+    const SlotRange range = particles.run(run);
     const auto carry = [&](const auto* source, auto* target) {
       for (std::uint32_t slot = range.first; slot < range.end; ++slot) target[slot] = source[order[slot]];
     };
     for (std::size_t i = 0; i < from.size(); ++i) carry(from[i]->data(), to[i]->data());
-    carry(drops.tags.data(), spare_tags_.data());
+    carry(particles.tags.data(), spare_tags_.data());
   });
   for (std::size_t i = 0; i < from.size(); ++i) from[i]->swap(*to[i]);
-  drops.tags.swap(spare_tags_);
+  particles.tags.swap(spare_tags_);
 }
 
 void Neighbourhood::colour_bricks() {
@@ -75,37 +76,40 @@ void Neighbourhood::colour_bricks() {
   }
 }
 
-void Neighbourhood::sort(const FluidKernels& kernels, Drops& drops, Team* team) {
-  reserve(drops, drops.count);
-  const float reach = fluid_reach * drops.spacing;
+void Neighbourhood::sort(const FluidKernels& kernels, FluidParticles& particles, WorkerGroup* workers) {
+  reserve(particles, particles.count);
+  const float reach = fluid_reach * particles.spacing;
   grid_.set_cell_size(reach);
-  share_out(team, drops.run_count(), [&](std::uint32_t run) {
-    const SlotRange range = drops.run(run);
+  share_out(workers, particles.run_count(), [&](std::uint32_t run) {
+    const SlotRange range = particles.run(run);
     for (std::uint32_t slot = range.first; slot < range.end; ++slot) {
-      keys_[slot] = drops.tags[slot].life > 0 ? PointGrid::key_of(grid_.cell_at(drops.positions[slot].xyz()))
-                                              : PointGrid::dropped;
+      keys_[slot] = particles.tags[slot].life > 0 ? PointGrid::key_of(grid_.cell_at(particles.positions[slot].xyz()))
+                                                  : PointGrid::dropped;
     }
   });
-  grid_.sort(std::span(keys_).first(drops.count));
-  rearrange(drops, team);
+  grid_.sort(std::span(keys_).first(particles.count));
+  rearrange(particles, workers);
 
   colour_bricks();
-  const bool grainy = std::ranges::any_of(drops.fluids, [](const auto& fluid) { return fluid->properties.granular; });
+  const bool grainy =
+      std::ranges::any_of(particles.fluids, [](const auto& fluid) { return fluid->properties.granular; });
   remember_grips();
-  make_room(grips_.lists, grainy ? drops.count : 0);
-  auto choose = [&](std::uint32_t slot, std::span<const std::uint32_t> list) { choose_partners(drops, slot, list); };
+  make_room(grips_.lists, grainy ? particles.count : 0);
+  auto choose = [&](std::uint32_t slot, std::span<const std::uint32_t> list) {
+    choose_partners(particles, slot, list);
+  };
   const auto visit = [](void* context, std::uint32_t slot, std::span<const std::uint32_t> list) {
     (*static_cast<decltype(choose)*>(context))(slot, list);
   };
   const FindNeighbours job = {&grid_,
-                              drops.positions.data(),
+                              particles.positions.data(),
                               lists(),
-                              offsets_.empty() ? grain_reach * drops.spacing : reach,
+                              offsets_.empty() ? grain_reach * particles.spacing : reach,
                               grainy ? +visit : nullptr,
                               &choose};
-  share_out(team, grid_.brick_count(), [&](std::uint32_t brick) { kernels.find_neighbours(job, brick); });
+  share_out(workers, grid_.brick_count(), [&](std::uint32_t brick) { kernels.find_neighbours(job, brick); });
   lay_out_grips();
-  if (grainy) for_each_brick(team, [&](SlotRange brick) { pair_grains(drops, brick); });
+  if (grainy) for_each_brick(workers, [&](SlotRange brick) { pair_grains(particles, brick); });
 }
 
 // Whether a pair or a neighbour is wanted is all but random, so the loops that choose them have no branches.
@@ -132,36 +136,37 @@ void Neighbourhood::remember_grips() {
 }
 
 // A grain's partners wait in arrays that a sort leaves free, until it is known where its pairs go.
-Float4& Neighbourhood::partner_room(Drops& drops, std::uint32_t slot, std::size_t part) {
-  return (part < spares.size() ? spares[part] : drops.previous)[slot];
+Float4& Neighbourhood::partner_room(FluidParticles& particles, std::uint32_t slot, std::size_t part) {
+  return (part < spares.size() ? spares[part] : particles.previous)[slot];
 }
 
 // Which of two grains owns their pair depends on neither's slot, so the pair finds its old anchor.
-void Neighbourhood::choose_partners(Drops& drops, std::uint32_t slot, std::span<const std::uint32_t> list) {
+void Neighbourhood::choose_partners(FluidParticles& particles, std::uint32_t slot,
+                                    std::span<const std::uint32_t> list) {
   grips_.lists[slot] = {};
-  const Fluid& fluid = drops.fluid_in(slot);
+  const Fluid& fluid = particles.fluid_in(slot);
   if (!fluid.properties.granular || !fluid.density) return;
-  const std::uint64_t own = birth_of(drops.tags[slot]);
+  const std::uint64_t own = birth_of(particles.tags[slot]);
   std::array<std::uint32_t, NeighbourLists::room> owned;
   std::fill_n(owned.begin(), Grips::most, 0);
   std::uint32_t count = 0;
   for (const std::uint32_t offset : list) {
-    const std::uint64_t its = birth_of(drops.tags[slot_at(offset)]);
+    const std::uint64_t its = birth_of(particles.tags[slot_at(offset)]);
     owned[count] = slot_at(offset);
     count += static_cast<std::uint32_t>(std::uint64_t{its != own} & (std::uint64_t{own < its} ^ (own ^ its)));
   }
   if (!offsets_.empty()) {
-    const float reach = grain_reach * drops.spacing;
+    const float reach = grain_reach * particles.spacing;
     for (const std::uint32_t other : std::span(owned).first(std::exchange(count, 0))) {
-      const Vec3 apart = (drops.positions[other] - drops.positions[slot]).xyz();
+      const Vec3 apart = (particles.positions[other] - particles.positions[slot]).xyz();
       owned[count] = other;
-      count +=
-          std::uint32_t{dot(apart, apart) < reach * reach} & std::uint32_t{drops.fluid_in(other).properties.granular};
+      count += std::uint32_t{dot(apart, apart) < reach * reach} &
+               std::uint32_t{particles.fluid_in(other).properties.granular};
     }
   }
   grips_.lists[slot] = {0, std::min(count, Grips::most), pair_friction(fluid.material.contact.friction)};
   for (std::size_t part = 0; part < Grips::most / partners_in_float4; ++part)
-    std::memcpy(static_cast<void*>(&partner_room(drops, slot, part)), &owned[part * partners_in_float4],
+    std::memcpy(static_cast<void*>(&partner_room(particles, slot, part)), &owned[part * partners_in_float4],
                 sizeof(Float4));
 }
 
@@ -180,7 +185,7 @@ void Neighbourhood::lay_out_grips() {
   make_room(grips_.distances, size);
 }
 
-void Neighbourhood::pair_grains(Drops& drops, SlotRange brick) {
+void Neighbourhood::pair_grains(FluidParticles& particles, SlotRange brick) {
   const std::uint32_t* const order = grid_.order().data();
   const auto put = [&](std::uint32_t pair, std::uint32_t offset, Vec3 anchor, float distance) {
     grips_.offsets[pair] = offset;
@@ -195,14 +200,14 @@ void Neighbourhood::pair_grains(Drops& drops, SlotRange brick) {
     if (list.count == 0) continue;
     Partners partners;
     for (std::size_t part = 0; part < Grips::most / partners_in_float4; ++part)
-      std::memcpy(&partners[part * partners_in_float4], &partner_room(drops, slot, part), sizeof(Float4));
+      std::memcpy(&partners[part * partners_in_float4], &partner_room(particles, slot, part), sizeof(Float4));
     Partners old_offsets{};
-    const float diameter = grain_diameter(drops.tags[slot].serial);
+    const float diameter = grain_diameter(particles.tags[slot].serial);
     for (std::uint32_t i = 0; i < list.count; ++i) {
       const std::uint32_t other = partners[i];
       old_offsets[i] = offset_of(order[other]);
-      put(list.first + i, offset_of(other), (drops.positions[other] - drops.positions[slot]).xyz(),
-          (diameter + grain_diameter(drops.tags[other].serial)) / 2 * drops.spacing);
+      put(list.first + i, offset_of(other), (particles.positions[other] - particles.positions[slot]).xyz(),
+          (diameter + grain_diameter(particles.tags[other].serial)) / 2 * particles.spacing);
     }
     const std::size_t old = order[slot];
     if (old + 1 >= memory_starts_.size()) continue;

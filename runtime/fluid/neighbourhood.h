@@ -1,17 +1,17 @@
 // Keeps a pool's particles in the order of a grid, with a list of neighbours for each.
 #pragma once
 
-#include "drops.h"
-#include "team.h"
+#include "fluid_particles.h"
+#include "worker_group.h"
 
 namespace supple {
 
 class Neighbourhood {
  public:
   /// Makes room in every array for this many particles.
-  void reserve(Drops& drops, std::uint32_t count);
+  void reserve(FluidParticles& particles, std::uint32_t count);
   /// Leaves out those whose life is over, and moves the others to new slots.
-  void sort(const FluidKernels& kernels, Drops& drops, Team* team);
+  void sort(const FluidKernels& kernels, FluidParticles& particles, WorkerGroup* workers);
   /// Forgets which grains have stuck together.
   void loosen() { grips_.lists.clear(); }
 
@@ -25,14 +25,14 @@ class Neighbourhood {
 
   /// Calls `visit(slots)` for each brick, side by side.
   template <class Visit>
-  void for_each_brick(Team* team, const Visit& visit) const {
-    share_out(team, grid_.brick_count(), [&](std::uint32_t brick) { visit(slots_of(brick)); });
+  void for_each_brick(WorkerGroup* workers, const Visit& visit) const {
+    share_out(workers, grid_.brick_count(), [&](std::uint32_t brick) { visit(slots_of(brick)); });
   }
   /// The same, for work that moves neighbours too. Bricks of one colour share none, and the colours take turns.
   template <class Visit>
-  void for_each_brick_by_colour(Team* team, const Visit& visit) const {
+  void for_each_brick_by_colour(WorkerGroup* workers, const Visit& visit) const {
     for (const std::vector<SlotRange>& bricks : colours_)
-      share_out(team, bricks.size(), [&](std::uint32_t brick) { visit(bricks[brick]); });
+      share_out(workers, bricks.size(), [&](std::uint32_t brick) { visit(bricks[brick]); });
   }
 
   /// Free for any use between sorts.
@@ -49,13 +49,13 @@ class Neighbourhood {
   SlotRange slots_of(std::uint32_t brick) const {
     return {grid_.starts_of(brick)[0], grid_.starts_of(brick)[PointGrid::brick_cells]};
   }
-  void rearrange(Drops& drops, Team* team);
+  void rearrange(FluidParticles& particles, WorkerGroup* workers);
   void colour_bricks();
   void remember_grips();
-  void choose_partners(Drops& drops, std::uint32_t slot, std::span<const std::uint32_t> list);
+  void choose_partners(FluidParticles& particles, std::uint32_t slot, std::span<const std::uint32_t> list);
   void lay_out_grips();
-  void pair_grains(Drops& drops, SlotRange brick);
-  Float4& partner_room(Drops& drops, std::uint32_t slot, std::size_t part);
+  void pair_grains(FluidParticles& particles, SlotRange brick);
+  Float4& partner_room(FluidParticles& particles, std::uint32_t slot, std::size_t part);
 
   PointGrid grid_;
   std::vector<std::uint64_t> keys_;

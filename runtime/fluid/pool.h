@@ -3,7 +3,7 @@
 
 #include "membrane.h"
 #include "neighbourhood.h"
-#include "spout.h"
+#include "running_emitter.h"
 
 namespace supple {
 
@@ -47,10 +47,10 @@ class Pool {
   /// Sets `place` for the coming step.
   void plan(const StepContext& context);
   void begin_step(const StepContext& context);
-  void run_substep(const StepContext& context, int index, const Surroundings& surroundings, Team* team);
+  void run_substep(const StepContext& context, int index, const Surroundings& surroundings, WorkerGroup* workers);
   /// One of these ends a step: so that it can be taken again, or to keep it.
   void rewind();
-  void finish_step(const StepContext& context, Team* team);
+  void finish_step(const StepContext& context, WorkerGroup* workers);
   void add_to(Hasher& hasher) const;
 
   // For a back end, which takes the place of `run_substep` and `finish_step`.
@@ -62,15 +62,15 @@ class Pool {
   int force_passes() const { return force_passes_; }
   float speed() const { return speed_; }
   bool has_mortals() const {
-    return std::ranges::any_of(std::span(drops.tags).first(drops.count),
+    return std::ranges::any_of(std::span(particles.tags).first(particles.count),
                                [](const Tag& tag) { return tag.life < for_ever; });
   }
   /// Whether `finish_step` may have to remove particles, or move the origin.
   bool needs_tending() const;
-  /// `has_particles` says whether `drops` has been brought up to that step. Foam and colours need that.
+  /// `has_particles` says whether `particles` has been brought up to that step. Foam and colours need that.
   void take_step(const StepContext& context, const Motion& motion, bool has_particles);
 
-  Drops drops;
+  FluidParticles particles;
   Box bounds = empty_box;   ///< Of the particles' centres.
   WorldBox place;           ///< Where they are expected to stay in this step.
   bool is_dry = true;       ///< It has none, and will get none.
@@ -89,21 +89,21 @@ class Pool {
     bool has_mortals = false;
   };
 
-  void keep_start(Team* team);
-  void sort(Team* team);
-  void find_forces(const StepContext& context, Team* team);
-  void keep_density(const StepContext& context, Team* team);
-  void answer(const StepContext& context, const Surroundings& surroundings, Team* team);
+  void keep_start(WorkerGroup* workers);
+  void sort(WorkerGroup* workers);
+  void find_forces(const StepContext& context, WorkerGroup* workers);
+  void keep_density(const StepContext& context, WorkerGroup* workers);
+  void answer(const StepContext& context, const Surroundings& surroundings, WorkerGroup* workers);
   void age(const StepContext& context, std::uint32_t run);
   void renumber();
   void list_slots();
-  void spread_colors(Team* team);
+  void spread_colors(WorkerGroup* workers);
 
   const FluidKernels& kernels_;
   const std::vector<Drain>& drains_;
   Neighbourhood neighbourhood_;
   Room room_;
-  DropState start_;
+  FluidState start_;
   std::vector<RunWalls> walls_;  // By run.
   std::vector<Run> runs_;
   bool sorted_ = false;

@@ -20,10 +20,10 @@ constexpr int most_force_passes = 16;
 
 // Forces other than pressure are explicit. They are found as often as the stiffest of them needs, and held between.
 void Pool::begin_step(const StepContext& context) {
-  const float s = drops.spacing;
+  const float s = particles.spacing;
   const float h = context.substep;
   float longest = context.step;
-  for (const auto& fluid : drops.fluids) {
+  for (const auto& fluid : particles.fluids) {
     const FluidProperties& p = fluid->properties;
     if (p.granular) continue;
     longest = std::min({longest, most_diffusion * s * s * fluid->material.density / (p.viscosity + 1e-20F),
@@ -37,7 +37,7 @@ void Pool::begin_step(const StepContext& context) {
   compliances_.clear();
   diffusions_.clear();
   has_liquid_ = false;
-  for (const auto& fluid : drops.fluids) {
+  for (const auto& fluid : particles.fluids) {
     const FluidProperties& p = fluid->properties;
     const float viscosity = std::min(p.viscosity, most_diffusion * s * s * fluid->material.density / pass_time);
     const float tension = std::min(p.surface_tension, 0.04F / (fluid->inverse_mass() * pass_time * pass_time));
@@ -50,89 +50,92 @@ void Pool::begin_step(const StepContext& context) {
     has_liquid_ = has_liquid_ || !p.granular;
     fluid->decay = decay(fluid->material.damping * h);
     fluid->start_census = fluid->census;
-    for (Spout* spout : fluid->spouts) spout->begin_step();
+    for (RunningEmitter* running : fluid->emitters) running->begin_step();
   }
   for (RunWalls& walls : walls_) walls.expire();
 }
 
-void Pool::keep_start(Team* team) {
-  start_.count = drops.count;
-  for (auto* array : {&start_.positions, &start_.velocities, &start_.colors}) array->resize(drops.positions.size());
-  start_.tags.resize(drops.tags.size());
-  share_out(team, drops.run_count(), [&](std::uint32_t run) {
-    const SlotRange range = drops.run(run);
+void Pool::keep_start(WorkerGroup* workers) {
+  start_.count = particles.count;
+  for (auto* array : {&start_.positions, &start_.velocities, &start_.colors}) array->resize(particles.positions.size());
+  start_.tags.resize(particles.tags.size());
+  share_out(workers, particles.run_count(), [&](std::uint32_t run) {
+    const SlotRange range = particles.run(run);
     for (std::uint32_t slot = range.first; slot < range.end; ++slot) {
-      drops.starts[slot] = with_w((start_.positions[slot] = drops.positions[slot]).xyz(), 0);
-      start_.velocities[slot] = drops.velocities[slot];
-      start_.colors[slot] = drops.colors[slot];
-      start_.tags[slot] = drops.tags[slot];
+      particles.starts[slot] = with_w((start_.positions[slot] = particles.positions[slot]).xyz(), 0);
+      start_.velocities[slot] = particles.velocities[slot];
+      start_.colors[slot] = particles.colors[slot];
+      start_.tags[slot] = particles.tags[slot];
     }
   });
 }
 
-void Pool::sort(Team* team) {
+void Pool::sort(WorkerGroup* workers) {
   // Planes can be traced through one sort, and no more.
   const std::uint32_t known = walls_inherit_ ? 0 : static_cast<std::uint32_t>(neighbourhood_.grid().order().size());
-  neighbourhood_.sort(kernels_, drops, team);
-  walls_.resize(std::max<std::size_t>(walls_.size(), drops.run_count()));
+  neighbourhood_.sort(kernels_, particles, workers);
+  walls_.resize(std::max<std::size_t>(walls_.size(), particles.run_count()));
   runs_.resize(walls_.size());
   for (std::uint32_t run = 0; run < walls_.size(); ++run)
-    walls_[run].bequeath(known - std::min(known, run * Drops::run_length));
+    walls_[run].bequeath(known - std::min(known, run * FluidParticles::run_length));
   walls_inherit_ = sorted_ = true;
   shear_ = 0;
 }
 
-void Pool::find_forces(const StepContext& context, Team* team) {
+void Pool::find_forces(const StepContext& context, WorkerGroup* workers) {
   Float4* const traits = neighbourhood_.spares[0].data();
-  const bool lively = std::ranges::any_of(
-      drops.fluids, [](const auto& fluid) { return fluid->properties.vorticity > 0 || fluid->properties.foam > 0; });
+  const bool lively = std::ranges::any_of(particles.fluids, [](const auto& fluid) {
+    return fluid->properties.vorticity > 0 || fluid->properties.foam > 0;
+  });
   for (int pass = 0; pass < force_passes_; ++pass) {
-    share_out(team, drops.run_count(), [&](std::uint32_t run) {
-      const SlotRange range = drops.run(run);
+    share_out(workers, particles.run_count(), [&](std::uint32_t run) {
+      const SlotRange range = particles.run(run);
       for (std::uint32_t slot = range.first; slot < range.end; ++slot) {
-        const Fluid& fluid = drops.fluid_in(slot);
-        const Float4 last = std::exchange(drops.accelerations[slot], {});
+        const Fluid& fluid = particles.fluid_in(slot);
+        const Float4 last = std::exchange(particles.accelerations[slot], {});
         const Vec3 gain = pass == 0 ? Vec3{} : last.xyz() * context.substep;
-        drops.positions[slot].w = fluid.inverse_mass();
-        drops.velocities[slot] = with_w(drops.velocities[slot].xyz() + gain, fluid.decay);
+        particles.positions[slot].w = fluid.inverse_mass();
+        particles.velocities[slot] = with_w(particles.velocities[slot].xyz() + gain, fluid.decay);
         traits[slot] = with_w(traits_[fluid.index].xyz(), last.w);
       }
     });
-    const InnerTerms forces = {neighbourhood_.lists(),      drops.positions.data(),
-                               drops.velocities.data(),     traits,
-                               drops.accelerations.data(),  drops.starts.data(),
-                               fluid_reach * drops.spacing, context.substep * static_cast<float>(force_interval_)};
+    const InnerTerms forces = {neighbourhood_.lists(),          particles.positions.data(),
+                               particles.velocities.data(),     traits,
+                               particles.accelerations.data(),  particles.starts.data(),
+                               fluid_reach * particles.spacing, context.substep * static_cast<float>(force_interval_)};
     if (!has_liquid_) continue;
-    neighbourhood_.for_each_brick(team, [&](SlotRange brick) {
+    neighbourhood_.for_each_brick(workers, [&](SlotRange brick) {
       if (lively) return kernels_.apply_in_brick(InnerForces<true>{forces}, brick);
       kernels_.apply_in_brick(InnerForces<false>{forces}, brick);
     });
   }
   context.zones.for_each_near(place, [&](const ForceZone& zone) {
     if (zone.effect != ZoneEffect::acceleration || !overlap(bounds_of(zone), place)) return;
-    const ZoneField field = zone_field(zone, drops.origin, drops.positions.data(), drops.accelerations.data());
-    share_out(team, drops.run_count(), [&](std::uint32_t run) { context.kernels.apply(field, drops.run(run)); });
+    const ZoneField field =
+        zone_field(zone, particles.origin, particles.positions.data(), particles.accelerations.data());
+    share_out(workers, particles.run_count(),
+              [&](std::uint32_t run) { context.kernels.apply(field, particles.run(run)); });
   });
 }
 
-void Pool::keep_density(const StepContext& context, Team* team) {
+void Pool::keep_density(const StepContext& context, WorkerGroup* workers) {
   const ConstraintSettings& settings = context.settings[ConstraintType::density];
-  const DensityTerms terms = {neighbourhood_.lists(), drops.positions.data(),   neighbourhood_.spares[0].data(),
-                              drops.walls.data(),     drops.multipliers.data(), drops.least_multipliers.data(),
-                              drops.tags.data(),      compliances_.data(),      fluid_reach * drops.spacing,
+  const DensityTerms terms = {neighbourhood_.lists(), particles.positions.data(),   neighbourhood_.spares[0].data(),
+                              particles.walls.data(), particles.multipliers.data(), particles.least_multipliers.data(),
+                              particles.tags.data(),  compliances_.data(),          fluid_reach * particles.spacing,
                               settings.relaxation};
-  const GrainContacts grains(drops.positions.data(), neighbourhood_.grips(), settings.relaxation);
+  const GrainContacts grains(particles.positions.data(), neighbourhood_.grips(), settings.relaxation);
   const bool in_turn = has_liquid_ && settings.mode == SolveMode::sequential;
   const bool has_grains = neighbourhood_.has_grains();
   for (int iteration = 0; settings.enabled && iteration < settings.iterations; ++iteration) {
     if (has_liquid_ && !in_turn) {
       neighbourhood_.for_each_brick(
-          team, [&](SlotRange brick) { kernels_.apply_in_brick(Density<DensityPass::weigh>{terms}, brick); });
+          workers, [&](SlotRange brick) { kernels_.apply_in_brick(Density<DensityPass::weigh>{terms}, brick); });
       neighbourhood_.for_each_brick(
-          team, [&](SlotRange brick) { kernels_.apply_in_brick(Density<DensityPass::push>{terms}, brick); });
+          workers, [&](SlotRange brick) { kernels_.apply_in_brick(Density<DensityPass::push>{terms}, brick); });
     }
     if (!in_turn && !has_grains) continue;
-    neighbourhood_.for_each_brick_by_colour(team, [&](SlotRange brick) {
+    neighbourhood_.for_each_brick_by_colour(workers, [&](SlotRange brick) {
       if (in_turn) kernels_.apply_in_brick(Density<DensityPass::project>{terms}, brick);
       if (has_grains) kernels_.project_grains(grains, brick);
     });
@@ -140,82 +143,91 @@ void Pool::keep_density(const StepContext& context, Team* team) {
 }
 
 // Bodies and membranes take the opposite of their pushes, summed run by run, and the particles that they pushed follow.
-void Pool::answer(const StepContext& context, const Surroundings& surroundings, Team* team) {
+void Pool::answer(const StepContext& context, const Surroundings& surroundings, WorkerGroup* workers) {
   const auto [bodies, slots, membranes, is_grounded] = surroundings;
   body_sums_.assign(bodies.size(), std::nullopt);
   body_moves_.resize(bodies.size());
-  for (std::uint32_t run = 0; run < drops.run_count(); ++run) {
+  for (std::uint32_t run = 0; run < particles.run_count(); ++run) {
     for (const BodyLoad& load : walls_[run].loads()) {
       std::optional<LoadSums>& sums = body_sums_[load.body->slot];
       (sums ? *sums : sums.emplace()).add(load.sums);
     }
-    if (!membranes.empty()) runs_[run].membranes.load(drops, membranes);
+    if (!membranes.empty()) runs_[run].membranes.load(particles, membranes);
   }
   for (std::size_t slot = 0; slot < bodies.size(); ++slot) {
     if (std::optional<LoadSums>& sums = body_sums_[slot])
       body_moves_[slot] = sums->push(context, *slots, *bodies[slot]);
   }
   for (Membrane& membrane : membranes) membrane.yield();
-  share_out(team, drops.run_count(), [&](std::uint32_t run) {
+  share_out(workers, particles.run_count(), [&](std::uint32_t run) {
     for (const BodyLoad& load : walls_[run].loads())
-      load.follow(drops, drops.run(run), body_moves_[load.body->slot], context.substep);
-    if (!surroundings.membranes.empty()) runs_[run].membranes.follow(drops, surroundings.membranes, context.substep);
+      load.follow(particles, particles.run(run), body_moves_[load.body->slot], context.substep);
+    if (!surroundings.membranes.empty())
+      runs_[run].membranes.follow(particles, surroundings.membranes, context.substep);
   });
 }
 
-void Pool::run_substep(const StepContext& context, int index, const Surroundings& surroundings, Team* team) {
-  if (index == 0) keep_start(team);
-  for (const auto& fluid : drops.fluids) {
-    for (Spout* spout : fluid->spouts) spout->run(context, index, room_);
+void Pool::run_substep(const StepContext& context, int index, const Surroundings& surroundings, WorkerGroup* workers) {
+  if (index == 0) keep_start(workers);
+  for (const auto& fluid : particles.fluids) {
+    for (RunningEmitter* running : fluid->emitters) running->run(context, index, room_);
   }
-  if (!sorted_ || shear_ > (neighbourhood_.has_grains() ? grain_shear : liquid_shear) * drops.spacing) sort(team);
-  if (index % force_interval_ == 0) find_forces(context, team);
+  if (!sorted_ || shear_ > (neighbourhood_.has_grains() ? grain_shear : liquid_shear) * particles.spacing)
+    sort(workers);
+  if (index % force_interval_ == 0) find_forces(context, workers);
 
-  const Substep substep = {context, kernels_, drops, surroundings.bodies, index, surroundings.is_grounded};
+  const Substep substep = {context, kernels_, particles, surroundings.bodies, index, surroundings.is_grounded};
   const bool collides = context.settings[ConstraintType::collision].enabled;
   const std::span<Membrane> membranes = surroundings.membranes;
-  for (Membrane& membrane : membranes) membrane.show(drops.origin);
+  for (Membrane& membrane : membranes) membrane.show(particles.origin);
   const RunWalls::Heritage heritage = {walls_, neighbourhood_.grid().order()};
   const bool inherits = std::exchange(walls_inherit_, false);
-  share_out(team, drops.run_count(), [&](std::uint32_t run) {
-    const SlotRange range = drops.run(run);
-    kernels_.apply(Flight{drops.positions.data(), drops.previous.data(), drops.velocities.data(),
-                          drops.accelerations.data(), context.settings.gravity, context.substep},
+  share_out(workers, particles.run_count(), [&](std::uint32_t run) {
+    const SlotRange range = particles.run(run);
+    kernels_.apply(Flight{particles.positions.data(), particles.previous.data(), particles.velocities.data(),
+                          particles.accelerations.data(), context.settings.gravity, context.substep},
                    range);
-    std::fill(&drops.walls[range.first], &drops.walls[range.end], Float4{});
-    std::fill(&drops.multipliers[range.first], &drops.multipliers[range.end], 0.0F);
-    std::fill(&drops.least_multipliers[range.first], &drops.least_multipliers[range.end], 0.0F);
+    std::fill(&particles.walls[range.first], &particles.walls[range.end], Float4{});
+    std::fill(&particles.multipliers[range.first], &particles.multipliers[range.end], 0.0F);
+    std::fill(&particles.least_multipliers[range.first], &particles.least_multipliers[range.end], 0.0F);
     if (collides) walls_[run].wet(substep, range, inherits ? &heritage : nullptr);
     if (!collides) walls_[run] = {};
     if (!membranes.empty()) runs_[run].membranes.wet(substep, range, membranes);
   });
 
-  keep_density(context, team);
+  keep_density(context, workers);
 
-  share_out(team, drops.run_count(), [&](std::uint32_t run) {
-    const SlotRange range = drops.run(run);
+  share_out(workers, particles.run_count(), [&](std::uint32_t run) {
+    const SlotRange range = particles.run(run);
     if (!membranes.empty()) runs_[run].membranes.touch(substep, range, membranes);
     if (collides) walls_[run].touch(substep, range);
-    context.kernels.correct(
-        {drops.positions.data(), drops.previous.data(), drops.velocities.data(), nullptr, {}, 1, context.substep},
-        range);
-    runs_[run].velocities = context.kernels.measure_motion(drops.velocities.data(), drops.velocities.data(), range);
+    context.kernels.correct({particles.positions.data(),
+                             particles.previous.data(),
+                             particles.velocities.data(),
+                             nullptr,
+                             {},
+                             1,
+                             context.substep},
+                            range);
+    runs_[run].velocities =
+        context.kernels.measure_motion(particles.velocities.data(), particles.velocities.data(), range);
   });
-  if (!surroundings.bodies.empty() || !membranes.empty()) answer(context, surroundings, team);
+  if (!surroundings.bodies.empty() || !membranes.empty()) answer(context, surroundings, workers);
 
   Box velocities = empty_box;
-  for (const Run& run : std::span(runs_).first(drops.run_count()))
+  for (const Run& run : std::span(runs_).first(particles.run_count()))
     velocities = merged(velocities, run.velocities.bounds());
-  if (drops.count != 0) shear_ += longest_side(velocities) * context.substep;
+  if (particles.count != 0) shear_ += longest_side(velocities) * context.substep;
 }
 
-void Pool::spread_colors(Team* team) {
+void Pool::spread_colors(WorkerGroup* workers) {
   if (std::ranges::none_of(diffusions_, [](float diffusion) { return diffusion > 0; })) return;
-  for (std::uint32_t slot = 0; slot < drops.count; ++slot) drops.colors[slot].w = diffusions_[drops.tags[slot].fluid];
-  const SpreadColor job = {neighbourhood_.lists(), drops.positions.data(), drops.colors.data(),
-                           neighbourhood_.spares[0].data(), fluid_reach * drops.spacing};
-  neighbourhood_.for_each_brick(team, [&](SlotRange brick) { kernels_.apply_in_brick(job, brick); });
-  drops.colors.swap(neighbourhood_.spares[0]);
+  for (std::uint32_t slot = 0; slot < particles.count; ++slot)
+    particles.colors[slot].w = diffusions_[particles.tags[slot].fluid];
+  const SpreadColor job = {neighbourhood_.lists(), particles.positions.data(), particles.colors.data(),
+                           neighbourhood_.spares[0].data(), fluid_reach * particles.spacing};
+  neighbourhood_.for_each_brick(workers, [&](SlotRange brick) { kernels_.apply_in_brick(job, brick); });
+  particles.colors.swap(neighbourhood_.spares[0]);
 }
 
 }  // namespace supple

@@ -12,23 +12,24 @@ constexpr float from_colliders = 0.4F;
 
 }  // namespace
 
-void Room::survey(const Drops& drops, const ColliderWorld& colliders, Filter filter, const Box& box, float share) {
-  spacing_ = drops.spacing;
+void Room::survey(const FluidParticles& particles, const ColliderWorld& colliders, Filter filter, const Box& box,
+                  float share) {
+  spacing_ = particles.spacing;
   const Box reach = grown(box, spacing_);
   points_.clear();
-  for (const Float4& position : std::span(drops.positions).first(drops.count)) {
+  for (const Float4& position : std::span(particles.positions).first(particles.count)) {
     if (overlap(reach, {position.xyz(), position.xyz()})) points_.push_back(position.xyz());
   }
   grid_.sort(points_, 2 * from_particles * spacing_);
   obstacles_.clear();
-  const WorldBox place = WorldBox::of(reach, drops.origin);
+  const WorldBox place = WorldBox::of(reach, particles.origin);
   colliders.for_each_in(place, [&](const FoundCollider& collider) {
     if (collider.definition->trigger || !filter.meets(collider.definition->filter)) return;
     const Pose pose = collider.pose_at(collider.body != nullptr ? 1 : share);
     for (const Part& part : collider.definition->shape.data().parts) {
       const Pose placed = pose * part.pose;
       if (part.kind == PartKind::plane || overlap(WorldBox::of(part.bounds, placed), place))
-        obstacles_.push_back({&part, {placed.position - drops.origin, placed.rotation}});
+        obstacles_.push_back({&part, {placed.position - particles.origin, placed.rotation}});
     }
   });
 }

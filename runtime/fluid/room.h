@@ -1,7 +1,7 @@
 // Tells where a new particle would overlap nothing.
 #pragma once
 
-#include "drops.h"
+#include "fluid_particles.h"
 #include "part_sweep.h"
 
 namespace supple {
@@ -9,7 +9,8 @@ namespace supple {
 class Room {
  public:
   /// Takes in the particles and colliders near a box about the pool's origin, `share` of the way through the step.
-  void survey(const Drops& drops, const ColliderWorld& colliders, Filter filter, const Box& box, float share);
+  void survey(const FluidParticles& particles, const ColliderWorld& colliders, Filter filter, const Box& box,
+              float share);
   bool is_free(Vec3 point) const;
 
  private:

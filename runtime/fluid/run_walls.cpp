@@ -9,7 +9,7 @@ namespace {
 
 // As a radius, it keeps a particle from meeting anything.
 constexpr float out_of_touch = -1e9F;
-constexpr std::size_t cache_size = Drops::run_length * CacheOwner::floats4_each;
+constexpr std::size_t cache_size = FluidParticles::run_length * CacheOwner::floats4_each;
 
 }  // namespace
 
@@ -30,18 +30,18 @@ void RunWalls::inherit(const Wall& wall, SlotRange range, const Heritage* herita
   const Float4* cache = nullptr;
   for (std::uint32_t slot = range.first; slot < range.end; ++slot) {
     const std::uint32_t old_slot = heritage != nullptr ? heritage->old_slots[slot] : slot;
-    const std::uint32_t old_run = old_slot / Drops::run_length;
+    const std::uint32_t old_run = old_slot / FluidParticles::run_length;
     if (heritage != nullptr && old_run >= heritage->runs.size()) continue;
     const RunWalls* const run = heritage != nullptr ? &heritage->runs[old_run] : this;
     if (std::exchange(source, run) != run) cache = run->before_.cache_of(wall);
-    if (cache == nullptr || old_slot % Drops::run_length >= run->before_.particles) continue;
-    for (std::size_t row = 0; row < cache_size; row += Drops::run_length)
-      now_.caches[wall.cache + row + slot - range.first] = cache[row + old_slot % Drops::run_length];
+    if (cache == nullptr || old_slot % FluidParticles::run_length >= run->before_.particles) continue;
+    for (std::size_t row = 0; row < cache_size; row += FluidParticles::run_length)
+      now_.caches[wall.cache + row + slot - range.first] = cache[row + old_slot % FluidParticles::run_length];
   }
 }
 
 void RunWalls::search(const Substep& substep, SlotRange range, const Heritage* heritage) {
-  const WorldBox box = WorldBox::of(searched_, substep.drops.origin);
+  const WorldBox box = WorldBox::of(searched_, substep.particles.origin);
   substep.context.colliders.for_each_in(box, [&](const FoundCollider& collider) {
     const Body* const body = collider.body;
     if (collider.definition->trigger) return;
@@ -63,17 +63,17 @@ void RunWalls::search(const Substep& substep, SlotRange range, const Heritage* h
 // Picks the walls that are within `reach` of where the particles go in this substep, unless that has been done.
 void RunWalls::aim(const Substep& substep, SlotRange range, float reach, const Heritage* heritage) {
   const StepContext& context = substep.context;
-  const Drops& drops = substep.drops;
-  const Motion motion = context.kernels.measure_motion(drops.positions.data(), drops.previous.data(), range);
+  const FluidParticles& particles = substep.particles;
+  const Motion motion = context.kernels.measure_motion(particles.positions.data(), particles.previous.data(), range);
   const Box wanted = grown(motion.bounds(), reach + motion.travel());
   if (!motion.finite || contains(aimed_, wanted)) return;
   aimed_ = wanted;
   if (!contains(searched_, aimed_)) {
     if (heritage == nullptr) bequeath(range.end - range.first);
-    searched_ = grown(aimed_, drops.spacing + motion.travel());
+    searched_ = grown(aimed_, particles.spacing + motion.travel());
     search(substep, range, heritage);
   }
-  const WorldBox box = WorldBox::of(aimed_, drops.origin);
+  const WorldBox box = WorldBox::of(aimed_, particles.origin);
   for (Wall& wall : now_.walls) {
     wall.active = wall.reaches(box);
     if (!wall.active) continue;
@@ -83,7 +83,7 @@ void RunWalls::aim(const Substep& substep, SlotRange range, float reach, const H
       wall.active = overlap(
           merged(WorldBox::of(part.bounds, before * part.pose), WorldBox::of(part.bounds, after * part.pose)), box);
     }
-    set_frames(before * part.pose, after * part.pose, drops.origin, wall.sweep);
+    set_frames(before * part.pose, after * part.pose, particles.origin, wall.sweep);
     wall.sweep.reach = 1e18F;
   }
 }
@@ -99,34 +99,34 @@ BodyLoad* RunWalls::load_on(const Wall& wall) {
 // The kernels see the run's slots as starting from zero.
 template <class Visit>
 void RunWalls::for_each_meeting(const Substep& substep, SlotRange range, const Wall& wall, const Visit& visit) {
-  Drops& drops = substep.drops;
-  std::array<float, Drops::run_length> radii;
+  FluidParticles& particles = substep.particles;
+  std::array<float, FluidParticles::run_length> radii;
   ContactSweep sweep = wall.sweep;
-  sweep.positions = &drops.positions[range.first];
-  sweep.previous = &drops.previous[range.first];
+  sweep.positions = &particles.positions[range.first];
+  sweep.previous = &particles.previous[range.first];
   sweep.radii = radii.data();
-  const CacheOwner owner = {wall.part(), drops.spacing / 2, drops.spacing};
-  for (const auto& fluid : drops.fluids) {
+  const CacheOwner owner = {wall.part(), particles.spacing / 2, particles.spacing};
+  for (const auto& fluid : particles.fluids) {
     if (!fluid->filter.meets(wall.collider.definition->filter)) continue;
-    radii.fill(drops.spacing / 2);
+    radii.fill(particles.spacing / 2);
     std::uint32_t others = 0;
-    for (std::uint32_t slot = range.first; drops.fluids.size() > 1 && slot < range.end; ++slot) {
-      if (drops.tags[slot].fluid == fluid->index) continue;
+    for (std::uint32_t slot = range.first; particles.fluids.size() > 1 && slot < range.end; ++slot) {
+      if (particles.tags[slot].fluid == fluid->index) continue;
       radii[slot - range.first] = out_of_touch;
       ++others;
     }
     if (others == range.end - range.first) continue;
     owner.with_field(
-        Drops::run_length, [&] { return &now_.caches[wall.cache]; },
+        FluidParticles::run_length, [&] { return &now_.caches[wall.cache]; },
         [&](const auto& field) { visit(*fluid, sweep, field); });
   }
 }
 
 void RunWalls::wet(const Substep& substep, SlotRange range, const Heritage* heritage) {
-  Drops& drops = substep.drops;
+  FluidParticles& particles = substep.particles;
   load_count_ = 0;
   aimed_ = empty_box;
-  aim(substep, range, drops.spacing, heritage);
+  aim(substep, range, particles.spacing, heritage);
   for (std::size_t i = now_.walls.size(); i-- > 0;) {
     const Wall& wall = now_.walls[i];
     if (!wall.active) continue;
@@ -134,24 +134,24 @@ void RunWalls::wet(const Substep& substep, SlotRange range, const Heritage* heri
     const auto wet_fluid = [&]<class Field>(const Fluid& fluid, const ContactSweep& sweep, const Field& field) {
       if (fluid.properties.granular) return;
       const WallTerms terms = {sweep,
-                               &drops.walls[range.first],
+                               &particles.walls[range.first],
                                load != nullptr ? load->slopes.data() : nullptr,
                                load != nullptr ? load->moves.data() : nullptr,
-                               drops.spacing,
+                               particles.spacing,
                                wall_drag(fluid, substep.context.substep)};
       substep.kernels.apply(Wet<Field>{terms, field}, {0, range.end - range.first});
     };
     for_each_meeting(substep, range, wall, wet_fluid);
   }
-  for (const BodyLoad& load : loads()) load.press_film(substep.context, drops, range);
+  for (const BodyLoad& load : loads()) load.press_film(substep.context, particles, range);
 }
 
 void RunWalls::touch(const Substep& substep, SlotRange range) {
   const StepContext& context = substep.context;
   const ConstraintSettings& settings = context.settings[ConstraintType::collision];
-  Drops& drops = substep.drops;
-  aim(substep, range, drops.spacing * 0.6F, nullptr);
-  std::array<Float4, Drops::run_length> kicks;
+  FluidParticles& particles = substep.particles;
+  aim(substep, range, particles.spacing * 0.6F, nullptr);
+  std::array<Float4, FluidParticles::run_length> kicks;
   if (std::ranges::any_of(now_.walls, &Wall::active)) kicks.fill({});
   bool kicked = false;
   for (int iteration = 0; iteration < settings.iterations; ++iteration) {
@@ -173,8 +173,8 @@ void RunWalls::touch(const Substep& substep, SlotRange range) {
   for (std::uint32_t slot = range.first; kicked && slot < range.end; ++slot) {
     const Float4 kick = kicks[slot - range.first];
     if (kick.xyz() == Vec3{}) continue;
-    Float4& previous = drops.previous[slot];
-    previous = previous + with_w(hidden_part(kick, (drops.positions[slot] - previous).xyz()), 0);
+    Float4& previous = particles.previous[slot];
+    previous = previous + with_w(hidden_part(kick, (particles.positions[slot] - previous).xyz()), 0);
   }
   for (BodyLoad& load : loads()) load.weigh(substep, range);
 }

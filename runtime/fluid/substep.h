@@ -3,8 +3,8 @@
 #include <span>
 
 #include "body.h"
-#include "drops.h"
 #include "fluid_kernels.h"
+#include "fluid_particles.h"
 #include "step_context.h"
 
 namespace supple {
@@ -13,7 +13,7 @@ namespace supple {
 struct Substep {
   const StepContext& context;
   const FluidKernels& kernels;
-  Drops& drops;
+  FluidParticles& particles;
   std::span<Body* const> bodies;  ///< Those of its island, by slot. It meets no other.
   int index;
   bool is_grounded;  ///< As in `Surroundings`.

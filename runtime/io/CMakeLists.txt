@@ -5,12 +5,12 @@ find_package(fmt REQUIRED)
 find_package(FastFloat REQUIRED) # libc++ has no std::from_chars for a double before release 20.
 find_package(ICU REQUIRED COMPONENTS uc)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp gltf/*.cpp obj/*.cpp yaml/*.cpp)
 add_library(supple_io STATIC ${sources})
 add_library(supple::io ALIAS supple_io)
 supple_options(supple_io)
 supple_optimise(supple_io -Os)
-target_include_directories(supple_io PRIVATE ../core ../geometry)
+target_include_directories(supple_io PRIVATE . gltf obj yaml ../core ../geometry ../geometry/search)
 target_compile_definitions(supple_io PRIVATE U_SHOW_CPLUSPLUS_API=0)
 target_link_libraries(supple_io PUBLIC supple
   PRIVATE fmt::fmt tinyobjloader::tinyobjloader ICU::uc $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>

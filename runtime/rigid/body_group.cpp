@@ -64,8 +64,9 @@ void BodyGroup::begin(const StepContext& context, std::span<Body* const> bodies,
 }
 
 template <class Job>
-void BodyGroup::for_each_body(void (*kernel)(const Job&, SlotRange), const Job& job, SlotRange range, Team* team) {
-  share_out(team, (range.end + bodies_in_a_run - 1) / bodies_in_a_run, [&](std::uint32_t run) {
+void BodyGroup::for_each_body(void (*kernel)(const Job&, SlotRange), const Job& job, SlotRange range,
+                              WorkerGroup* workers) {
+  share_out(workers, (range.end + bodies_in_a_run - 1) / bodies_in_a_run, [&](std::uint32_t run) {
     kernel(job, {run * bodies_in_a_run, std::min((run + 1) * bodies_in_a_run, range.end)});
   });
 }
@@ -92,10 +93,10 @@ void BodyGroup::choose_owners(const StepContext& context) {
   }
 }
 
-void BodyGroup::find_contacts(const StepContext& context, int substep, Team* team) {
+void BodyGroup::find_contacts(const StepContext& context, int substep, WorkerGroup* workers) {
   choose_owners(context);
-  const NarrowPhase::Moment moment = {context, slots, contacts_, substep, strays_};
-  const bool shared = team != nullptr && team->size() > 1;
+  const NarrowPhase::Inputs inputs = {context, slots, contacts_, substep, strays_};
+  const bool shared = workers != nullptr && workers->size() > 1;
   const auto search = [&](std::size_t run, NarrowPhase& phase) {
     phase.balls.clear();
     phase.patches.clear();
@@ -104,7 +105,7 @@ void BodyGroup::find_contacts(const StepContext& context, int substep, Team* tea
       look_for_contacts(std::span(owners_).first(shared ? end : owners_.size()), i);  // Other threads change theirs.
       look_for_neighbours(owners_, i);
       const std::uint32_t slot = owners_[i]->slot;
-      const float fixed_speed = phase.search(moment, *owners_[i]);
+      const float fixed_speed = phase.search(inputs, *owners_[i]);
       if (strays_[slot] != 0) slots.watches[slot].expected_turn.w = fixed_speed * context.substep;
     }
   };
@@ -120,9 +121,9 @@ void BodyGroup::find_contacts(const StepContext& context, int substep, Team* tea
     for (const PatchContact& contact : phase.patches) contacts_.put(contact, slots);
   };
   if (shared) {
-    share_out(team, runs, [&](std::uint32_t run) { search(run, searches_[run]); });
+    share_out(workers, runs, [&](std::uint32_t run) { search(run, searches_[run]); });
     std::ranges::for_each(std::span(searches_).first(runs), seat);
-    return share_out(team, runs, [&](std::uint32_t run) { put(searches_[run]); });
+    return share_out(workers, runs, [&](std::uint32_t run) { put(searches_[run]); });
   }
   for (std::size_t run = 0; run < runs; ++run) {
     search(run, searches_[0]);
@@ -131,28 +132,28 @@ void BodyGroup::find_contacts(const StepContext& context, int substep, Team* tea
   }
 }
 
-bool BodyGroup::follow_strays(const StepContext& context, int substep, std::uint8_t when, Team* team) {
+bool BodyGroup::follow_strays(const StepContext& context, int substep, std::uint8_t when, WorkerGroup* workers) {
   std::uint8_t any = 0;
   for (std::size_t slot = 0; slot < strays_.size(); ++slot) any |= strays_[slot] = marks_[slot] & when;
   if (any == 0 || !context.settings[body_contact].enabled) return false;
-  find_contacts(context, substep, team);
+  find_contacts(context, substep, workers);
   return true;
 }
 
-void BodyGroup::solve(const StepContext& context, Stage stage, Team* team) {
+void BodyGroup::solve(const StepContext& context, BodyPhase stage, WorkerGroup* workers) {
   const auto iterations = [&](ConstraintType type) {
-    return stage == Stage::solve ? context.settings[type].iterations : 1;
+    return stage == BodyPhase::solve ? context.settings[type].iterations : 1;
   };
   for (int left = std::max(iterations(joint), iterations(body_contact)); left > 0; --left) {
-    if (left <= iterations(joint)) joints_.run(context, stage, slots, team);
-    if (left <= iterations(body_contact)) contacts_.run(context, stage, slots, team);
+    if (left <= iterations(joint)) joints_.run(context, stage, slots, workers);
+    if (left <= iterations(body_contact)) contacts_.run(context, stage, slots, workers);
     slots.apply_locks();
   }
 }
 
-void BodyGroup::advance(const StepContext& context, int substep, Team* team) {
+void BodyGroup::advance(const StepContext& context, int substep, WorkerGroup* workers) {
   const BodyKernels& kernels = context.kernels.bodies;
-  for_each_body(kernels.accelerate, {slots.arrays(context.substep)}, {0, slots.body_count}, team);
+  for_each_body(kernels.accelerate, {slots.arrays(context.substep)}, {0, slots.body_count}, workers);
   for (const auto& [body, wind] : winds_) {
     const Quat rotation = body->shape_pose(slots.frame(*body)).rotation;
     const float share = drag_share(context, *body, rotation, wind - slots.watches[body->slot].start_velocity.xyz());
@@ -162,27 +163,27 @@ void BodyGroup::advance(const StepContext& context, int substep, Team* team) {
   if (substep == 0) {
     strays_.assign(slots.body_count, 1);
     marks_.resize(slots.body_count);
-    if (context.settings[body_contact].enabled) find_contacts(context, substep, team);
+    if (context.settings[body_contact].enabled) find_contacts(context, substep, workers);
   } else {
-    follow_strays(context, substep, WatchBodies::in_the_next, team);
+    follow_strays(context, substep, WatchBodies::in_the_next, workers);
   }
   for (std::uint32_t slot = 0; coupled_ && slot < slots.body_count; ++slot)
     slots.add_velocity(slot, bodies_[slot]->load);
-  solve(context, Stage::warm_start, team);
-  solve(context, Stage::solve, team);
+  solve(context, BodyPhase::warm_start, workers);
+  solve(context, BodyPhase::solve, workers);
   for (int surprises = 0;; ++surprises) {
-    for_each_body(kernels.watch, {slots.arrays(context.substep), marks_.data()}, {0, slots.body_count}, team);
-    if (surprises == most_surprises || !follow_strays(context, substep, WatchBodies::in_this_substep, team)) break;
-    solve(context, Stage::solve, team);
+    for_each_body(kernels.watch, {slots.arrays(context.substep), marks_.data()}, {0, slots.body_count}, workers);
+    if (surprises == most_surprises || !follow_strays(context, substep, WatchBodies::in_this_substep, workers)) break;
+    solve(context, BodyPhase::solve, workers);
   }
   for (std::uint32_t slot = 0; coupled_ && slot < slots.body_count; ++slot)
     slots.add_velocity(slot, std::exchange(bodies_[slot]->load, {}) * -1);
-  for_each_body(kernels.move, {slots.arrays(context.substep)}, slots.moving(), team);
+  for_each_body(kernels.move, {slots.arrays(context.substep)}, slots.moving(), workers);
 }
 
-void BodyGroup::settle(const StepContext& context, Team* team) {
-  solve(context, Stage::relax, team);
-  contacts_.run(context, Stage::bounce, slots, team);
+void BodyGroup::settle(const StepContext& context, WorkerGroup* workers) {
+  solve(context, BodyPhase::relax, workers);
+  contacts_.run(context, BodyPhase::bounce, slots, workers);
   slots.apply_locks();
   if (reports_) report();
 }
@@ -261,8 +262,8 @@ void BodyGroup::abandon() const {
   }
 }
 
-void BodyGroup::finish(const StepContext& context, ColliderWorld& colliders, Team* team) {
-  share_out(team, (bodies_.size() + bodies_in_a_run - 1) / bodies_in_a_run, [&](std::size_t run) {
+void BodyGroup::finish(const StepContext& context, ColliderWorld& colliders, WorkerGroup* workers) {
+  share_out(workers, (bodies_.size() + bodies_in_a_run - 1) / bodies_in_a_run, [&](std::size_t run) {
     const std::size_t end = std::min((run + 1) * bodies_in_a_run, bodies_.size());
     for (std::size_t i = run * bodies_in_a_run; i < end; ++i) {
       look_for_contacts(std::span(bodies_).first(end), i);

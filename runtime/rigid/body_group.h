@@ -17,11 +17,11 @@ class BodyGroup {
   /// body's `load`, which `advance` then clears. If they are `chained`, contacts that are burdens are left alone.
   void begin(const StepContext& context, std::span<Body* const> bodies, std::span<Joint* const> joints, bool coupled,
              bool chained);
-  void advance(const StepContext& context, int substep, Team* team);
-  void settle(const StepContext& context, Team* team);
+  void advance(const StepContext& context, int substep, WorkerGroup* workers);
+  void settle(const StepContext& context, WorkerGroup* workers);
   /// One of these ends a step: so that it can be taken again, or to make its results the bodies' own.
   void abandon() const;
-  void finish(const StepContext& context, ColliderWorld& colliders, Team* team);
+  void finish(const StepContext& context, ColliderWorld& colliders, WorkerGroup* workers);
 
   /// Of a manifold that has a lane.
   ContactPoints points_of(const Manifold& manifold) { return contacts_.points_of(manifold, slots); }
@@ -43,12 +43,12 @@ class BodyGroup {
 
  private:
   template <class Job>
-  void for_each_body(void (*kernel)(const Job&, SlotRange), const Job& job, SlotRange range, Team* team);
+  void for_each_body(void (*kernel)(const Job&, SlotRange), const Job& job, SlotRange range, WorkerGroup* workers);
   /// Finds the contacts of the bodies that have this mark. Returns whether there was any.
-  bool follow_strays(const StepContext& context, int substep, std::uint8_t when, Team* team);
+  bool follow_strays(const StepContext& context, int substep, std::uint8_t when, WorkerGroup* workers);
   void choose_owners(const StepContext& context);
-  void find_contacts(const StepContext& context, int substep, Team* team);
-  void solve(const StepContext& context, Stage stage, Team* team);
+  void find_contacts(const StepContext& context, int substep, WorkerGroup* workers);
+  void solve(const StepContext& context, BodyPhase stage, WorkerGroup* workers);
   void report();
   void finish(const StepContext& context, Body& body, ColliderWorld& colliders);
 

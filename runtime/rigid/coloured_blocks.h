@@ -7,7 +7,7 @@
 
 #include "body_kernels.h"
 #include "body_slots.h"
-#include "team.h"
+#include "worker_group.h"
 
 namespace supple {
 
@@ -49,13 +49,14 @@ class ColouredBlocks {
 
   /// With a team, its members share each colour.
   template <class Terms>
-  void run(Stage stage, BodyKernel<Block, Terms> kernel, const BodyArrays& bodies, const Terms& terms, Team* team) {
+  void run(BodyPhase stage, BodyKernel<Block, Terms> kernel, const BodyArrays& bodies, const Terms& terms,
+           WorkerGroup* workers) {
     constexpr std::size_t share = 24576 / sizeof(Block);
-    if (stage == Stage::bounce && !bounces_) return;
+    if (stage == BodyPhase::bounce && !bounces_) return;
     for (Colour& colour : colours_) {
       const std::span<Block> blocks = colour.blocks;
       if (blocks.empty()) return;
-      share_out(team, (blocks.size() + share - 1) / share, [&](std::uint32_t item) {
+      share_out(workers, (blocks.size() + share - 1) / share, [&](std::uint32_t item) {
         kernel(stage, blocks.subspan(item * share, std::min(share, blocks.size() - item * share)), bodies, terms);
       });
     }

@@ -242,7 +242,7 @@ ContactPoints ContactBlocks::points_of(const Manifold& manifold, const BodySlots
   return found;
 }
 
-void ContactBlocks::run(const StepContext& context, Stage stage, BodySlots& slots, Team* team) {
+void ContactBlocks::run(const StepContext& context, BodyPhase stage, BodySlots& slots, WorkerGroup* workers) {
   const ConstraintSettings& settings = context.settings[ConstraintType::body_contact];
   // More iterations can carry a stiffer spring.
   const float rate = spring_rate * std::sqrt(static_cast<float>(settings.iterations));
@@ -255,8 +255,8 @@ void ContactBlocks::run(const StepContext& context, Stage stage, BodySlots& slot
                                   std::max(slowest_bounce, 4 * length(context.settings.gravity) * context.substep),
                                   settings.relaxation};
   const BodyArrays bodies = slots.arrays(context.substep);
-  balls_.run(stage, context.kernels.bodies.balls, bodies, terms, team);
-  patches_.run(stage, context.kernels.bodies.patches, bodies, terms, team);
+  balls_.run(stage, context.kernels.bodies.balls, bodies, terms, workers);
+  patches_.run(stage, context.kernels.bodies.patches, bodies, terms, workers);
 }
 
 }  // namespace supple

@@ -70,7 +70,7 @@ class ContactBlocks {
   std::pair<Vec3, Vec3> impulse_of(const Manifold& manifold);
   ContactPoints points_of(const Manifold& manifold, const BodySlots& slots);
 
-  void run(const StepContext& context, Stage stage, BodySlots& slots, Team* team);
+  void run(const StepContext& context, BodyPhase stage, BodySlots& slots, WorkerGroup* workers);
 
  private:
   void leave_if_burdened(Manifold& manifold);

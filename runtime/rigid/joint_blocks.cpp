@@ -104,11 +104,11 @@ void JointBlocks::fill(const StepContext& context, std::span<Joint* const> joint
   }
 }
 
-void JointBlocks::run(const StepContext& context, Stage stage, BodySlots& slots, Team* team) {
+void JointBlocks::run(const StepContext& context, BodyPhase stage, BodySlots& slots, WorkerGroup* workers) {
   if (entries_.empty()) return;
   const JointTerms terms = {1 / context.substep, correction, warm_start_share,
                             context.settings[ConstraintType::joint].relaxation};
-  blocks_.run(stage, context.kernels.bodies.joints, slots.arrays(context.substep), terms, team);
+  blocks_.run(stage, context.kernels.bodies.joints, slots.arrays(context.substep), terms, workers);
 }
 
 void JointBlocks::finish(const StepContext& context, BodySlots& slots) {

@@ -10,7 +10,7 @@ namespace supple {
 class JointBlocks {
  public:
   void fill(const StepContext& context, std::span<Joint* const> joints, BodySlots& slots);
-  void run(const StepContext& context, Stage stage, BodySlots& slots, Team* team);
+  void run(const StepContext& context, BodyPhase stage, BodySlots& slots, WorkerGroup* workers);
   /// Gives each joint what it carried, and breaks it if that was too much.
   void finish(const StepContext& context, BodySlots& slots);
 

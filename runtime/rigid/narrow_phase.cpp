@@ -40,25 +40,25 @@ bool holds_still(const Footprint& footprint, const Pose& relative, const Approac
 
 }  // namespace
 
-NarrowPhase::Side NarrowPhase::side_of(const Moment& moment, const Body& body) {
-  const Pose frame = moment.slots.frame(body);
+NarrowPhase::Side NarrowPhase::side_of(const Inputs& inputs, const Body& body) {
+  const Pose frame = inputs.slots.frame(body);
   return {{{}, body.id},          body.collider,  &body,
-          body.shape_pose(frame), frame.position, moment.slots.velocity(body.slot)};
+          body.shape_pose(frame), frame.position, inputs.slots.velocity(body.slot)};
 }
 
 // It looks ahead for as long as the contacts will last if both keep going.
-Approach NarrowPhase::approach_of(const Moment& moment, const Side& a, const Side& b, float fixed_swing) {
-  const StepContext& context = moment.context;
+Approach NarrowPhase::approach_of(const Inputs& inputs, const Side& a, const Side& b, float fixed_swing) {
+  const StepContext& context = inputs.context;
   const auto slack = [&](const Side& side) {
-    return side.body != nullptr ? moment.slots.watches[side.body->slot].expected_move.w : 0;
+    return side.body != nullptr ? inputs.slots.watches[side.body->slot].expected_move.w : 0;
   };
   // Whatever bears a body is about to undo what this substep's forces have added.
   const auto coasting = [&](const Side& side) {
-    return side.velocity.linear - moment.slots.traits[side.body->slot].acceleration.xyz() * context.substep;
+    return side.velocity.linear - inputs.slots.traits[side.body->slot].acceleration.xyz() * context.substep;
   };
   const Vec3 velocity = coasting(a) - (b.body != nullptr ? coasting(b) : b.velocity.at(narrow(a.centre - b.centre)));
   const float margin = slack(a) + slack(b);
-  const float left = context.step * (1 - context.share_at(moment.substep));
+  const float left = context.step * (1 - context.share_at(inputs.substep));
   const float window = std::min(context.substep + margin / (length(velocity) + 1e-9F), left);
   const float swing = swing_of(a.body, a.velocity) + swing_of(b.body, b.velocity) + fixed_swing;
   return {widen(velocity * window), margin + swing * context.substep,
@@ -66,61 +66,61 @@ Approach NarrowPhase::approach_of(const Moment& moment, const Side& a, const Sid
 }
 
 // Old manifolds are in the order in which pairs are met, so those that are passed over have ended.
-std::span<Manifold> NarrowPhase::take_old(const Moment& moment, Body& owner, const Thing& other, bool is_fixed) {
+std::span<Manifold> NarrowPhase::take_old(const Inputs& inputs, Body& owner, const Thing& other, bool is_fixed) {
   const auto key = [](bool fixed, const Thing& t) {
     return std::tuple(fixed, t.collider.index, t.collider.generation, t.member);
   };
   const std::span<Manifold> old = owner.manifolds;
   for (; next_old_ < old.size() && key(old[next_old_].partner == nullptr, old[next_old_].other) < key(is_fixed, other);
        ++next_old_) {
-    if (old[next_old_].lane) moment.blocks.drop(old[next_old_]);
+    if (old[next_old_].lane) inputs.blocks.drop(old[next_old_]);
   }
   const std::size_t first = next_old_;
   while (next_old_ < old.size() && old[next_old_].other == other) ++next_old_;
   return old.subspan(first, next_old_ - first);
 }
 
-float NarrowPhase::search(const Moment& moment, Body& owner) {
+float NarrowPhase::search(const Inputs& inputs, Body& owner) {
   found_.clear();
   footprints_.clear();
   next_old_ = 0;
-  const Side a = side_of(moment, owner);
+  const Side a = side_of(inputs, owner);
   const auto later =
       std::ranges::upper_bound(owner.neighbours, owner.id.index, {}, [](const Body* b) { return b->id.index; });
-  for (const Body* other : std::span(later, owner.neighbours.end())) meet_body(moment, owner, a, *other);
+  for (const Body* other : std::span(later, owner.neighbours.end())) meet_body(inputs, owner, a, *other);
   float speed = 0;
-  if (moment.strays[owner.slot] == 0) {
-    take_old(moment, owner, {}, true);
+  if (inputs.strays[owner.slot] == 0) {
+    take_old(inputs, owner, {}, true);
     for (const Manifold& manifold : std::span(owner.manifolds).subspan(next_old_)) keep(owner, manifold);
   } else {
-    if (!owner.mirror) speed = meet_colliders(moment, owner, a);
-    take_old(moment, owner, {{}, {no_index}}, true);
+    if (!owner.mirror) speed = meet_colliders(inputs, owner, a);
+    take_old(inputs, owner, {{}, {no_index}}, true);
   }
   owner.manifolds = found_;
   owner.footprints = footprints_;
   return speed;
 }
 
-void NarrowPhase::meet_body(const Moment& moment, Body& owner, const Side& a, const Body& other) {
-  if (moment.strays[owner.slot] == 0 && moment.strays[other.slot] == 0) {
-    for (const Manifold& manifold : take_old(moment, owner, {{}, other.id}, false)) keep(owner, manifold);
+void NarrowPhase::meet_body(const Inputs& inputs, Body& owner, const Side& a, const Body& other) {
+  if (inputs.strays[owner.slot] == 0 && inputs.strays[other.slot] == 0) {
+    for (const Manifold& manifold : take_old(inputs, owner, {{}, other.id}, false)) keep(owner, manifold);
     return;
   }
-  const BodySlots& slots = moment.slots;
+  const BodySlots& slots = inputs.slots;
   const Vec3 apart = narrow(a.centre - other.frame.position) - slots.motions[other.slot].move.xyz();
-  const Vec3 closing = (a.velocity.linear - slots.motions[other.slot].velocity.xyz()) * moment.context.substep;
+  const Vec3 closing = (a.velocity.linear - slots.motions[other.slot].velocity.xyz()) * inputs.context.substep;
   const float near = owner.reach + other.reach + slots.watches[owner.slot].expected_move.w +
                      slots.watches[other.slot].expected_move.w + std::abs(closing.x) + std::abs(closing.y) +
                      std::abs(closing.z);
   if (dot(apart, apart) > near * near || are_joined(owner, other.id)) return;
   // Balls that pass each other slowly need no sweep.
   if (owner.ball_radius > 0 && other.ball_radius > 0 && dot(closing, closing) < 0.0025F * near * near)
-    return meet_ball(moment, owner, other, apart);
-  const Side b = side_of(moment, other);
-  const std::span<Manifold> old = take_old(moment, owner, b.thing, false);
-  Approach approach = approach_of(moment, a, b, 0);
+    return meet_ball(inputs, owner, other, apart);
+  const Side b = side_of(inputs, other);
+  const std::span<Manifold> old = take_old(inputs, owner, b.thing, false);
+  Approach approach = approach_of(inputs, a, b, 0);
   if (!old.empty()) approach.margin += double{old[0].spacer};
-  meet({moment, owner, a, b, old, approach});
+  meet({inputs, owner, a, b, old, approach});
 }
 
 Manifold& NarrowPhase::keep(const Body& owner, const Manifold& manifold) {
@@ -141,9 +141,9 @@ Contact NarrowPhase::last_contact(Body& owner, const ColliderDefinition& other, 
           normal};
 }
 
-void NarrowPhase::meet_ball(const Moment& moment, Body& owner, const Body& other, Vec3 apart) {
-  const std::span<Manifold> old = take_old(moment, owner, {{}, other.id}, false);
-  if (!old.empty() && old[0].lane) moment.blocks.read(old[0]);
+void NarrowPhase::meet_ball(const Inputs& inputs, Body& owner, const Body& other, Vec3 apart) {
+  const std::span<Manifold> old = take_old(inputs, owner, {{}, other.id}, false);
+  if (!old.empty() && old[0].lane) inputs.blocks.read(old[0]);
   Manifold& manifold = !old.empty() && old[0].is_ball() ? found_.emplace_back(old[0])
                                                         : found_.emplace_back(Manifold{{{}, other.id}, 0, 0, &other});
   const float distance = length(apart);
@@ -153,9 +153,9 @@ void NarrowPhase::meet_ball(const Moment& moment, Body& owner, const Body& other
   balls.push_back({last_contact(owner, *other.collider, normal), distance - owner.ball_radius - other.ball_radius});
 }
 
-float NarrowPhase::meet_colliders(const Moment& moment, Body& owner, const Side& a) {
-  const StepContext& context = moment.context;
-  const float slack = moment.slots.watches[owner.slot].expected_move.w;
+float NarrowPhase::meet_colliders(const Inputs& inputs, Body& owner, const Side& a) {
+  const StepContext& context = inputs.context;
+  const float slack = inputs.slots.watches[owner.slot].expected_move.w;
   const float reach = owner.reach + 2 * slack + length(a.velocity.linear) * context.substep;
   colliders_.clear();
   context.colliders.for_each_fixed_in(WorldBox::around(a.centre, reach), [&](const FoundCollider& found) {
@@ -170,23 +170,23 @@ float NarrowPhase::meet_colliders(const Moment& moment, Body& owner, const Side&
   std::ranges::sort(colliders_, {}, [](const FoundCollider& found) { return key_of(found.thing); });
   float fastest = 0;
   for (const FoundCollider& found : colliders_) {
-    const Pose pose = found.pose_at(context.share_at(moment.substep));
+    const Pose pose = found.pose_at(context.share_at(inputs.substep));
     Side b = {found.thing, found.definition, nullptr, pose, pose.position, {}};
     if (found.start != nullptr) {
-      const Pose next = found.pose_at(context.share_at(moment.substep + 1));
+      const Pose next = found.pose_at(context.share_at(inputs.substep + 1));
       b.velocity = Screw{narrow(next.position - pose.position), turn_between(pose.rotation, next.rotation)} *
                    (1 / context.substep);
     }
     const float swing = length(b.velocity.angular) * owner.reach;
     fastest = std::max(fastest, length(b.velocity.at(narrow(a.centre - b.centre))) + swing);
-    meet({moment, owner, a, b, take_old(moment, owner, b.thing, true), approach_of(moment, a, b, swing)});
+    meet({inputs, owner, a, b, take_old(inputs, owner, b.thing, true), approach_of(inputs, a, b, swing)});
   }
   return fastest;
 }
 
 void NarrowPhase::meet(const Pair& pair) {
   for (Manifold& manifold : pair.old) {
-    if (manifold.lane) pair.moment.blocks.read(manifold);
+    if (manifold.lane) pair.inputs.blocks.read(manifold);
   }
   const Pose relative = relative_to(pair.a.pose, pair.b.pose);
   if (!pair.old.empty() && !pair.old[0].is_ball() && !is_ball(pair.owner, pair.b.body) &&
@@ -196,7 +196,7 @@ void NarrowPhase::meet(const Pair& pair) {
   }
   meet_parts(pair, relative);
   for (const Manifold& manifold : pair.old) {
-    if (manifold.count != 0 && manifold.lane) pair.moment.blocks.drop(manifold);
+    if (manifold.count != 0 && manifold.lane) pair.inputs.blocks.drop(manifold);
   }
 }
 

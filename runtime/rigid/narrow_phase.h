@@ -12,7 +12,7 @@ namespace supple {
 /// One of these for each run of bodies that may be searched side by side with others.
 class NarrowPhase {
  public:
-  struct Moment {
+  struct Inputs {
     const StepContext& context;
     const BodySlots& slots;
     ContactBlocks& blocks;
@@ -23,7 +23,7 @@ class NarrowPhase {
 
   /// Renews the owner's manifolds, and adds those that have changed to the lists of contacts. Returns the speed of the
   /// fastest kinematic surface near it.
-  float search(const Moment& moment, Body& owner);
+  float search(const Inputs& inputs, Body& owner);
 
   std::vector<BallContact> balls;
   std::vector<PatchContact> patches;
@@ -39,7 +39,7 @@ class NarrowPhase {
     Screw velocity;
   };
   struct Pair {
-    const Moment& moment;
+    const Inputs& inputs;
     Body& owner;
     const Side& a;
     const Side& b;
@@ -47,16 +47,16 @@ class NarrowPhase {
     Approach approach;  // In the world.
   };
 
-  static Side side_of(const Moment& moment, const Body& body);
-  static Approach approach_of(const Moment& moment, const Side& a, const Side& b, float fixed_swing);
-  std::span<Manifold> take_old(const Moment& moment, Body& owner, const Thing& other, bool is_fixed);
-  void meet_body(const Moment& moment, Body& owner, const Side& a, const Body& other);
-  float meet_colliders(const Moment& moment, Body& owner, const Side& a);
+  static Side side_of(const Inputs& inputs, const Body& body);
+  static Approach approach_of(const Inputs& inputs, const Side& a, const Side& b, float fixed_swing);
+  std::span<Manifold> take_old(const Inputs& inputs, Body& owner, const Thing& other, bool is_fixed);
+  void meet_body(const Inputs& inputs, Body& owner, const Side& a, const Body& other);
+  float meet_colliders(const Inputs& inputs, Body& owner, const Side& a);
   void meet(const Pair& pair);
   void meet_parts(const Pair& pair, const Pose& relative);
   /// For the manifold that has just been found.
   Contact last_contact(Body& owner, const ColliderDefinition& other, Vec3 normal) const;
-  void meet_ball(const Moment& moment, Body& owner, const Body& other, Vec3 apart);
+  void meet_ball(const Inputs& inputs, Body& owner, const Body& other, Vec3 apart);
   Manifold& keep(const Body& owner, const Manifold& manifold);
   Manifold& add_manifold(const Pair& pair, std::size_t part, std::size_t other_part, Vec3 normal);
   void add_patch(const Pair& pair, const Pose& relative, std::size_t part, std::size_t other_part, const Patch& patch);

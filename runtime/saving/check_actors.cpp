@@ -76,8 +76,8 @@ Status check_particles(const Actor& actor) {
                                       are_within(actor.guard_radii, 0, actor.largest_radius));
   SUPPLE_NEED("an actor's place", is_within(actor.origin, far_limit) && is_within(actor.travel, 0, far_limit) &&
                                       is_within(actor.speed_given, 0, far_limit));
-  SUPPLE_NEED("an actor's place", count == 0 || (is_box(actor.bounds, far_limit) && is_box(actor.reach, 1e30) &&
-                                                 is_box(actor.place, 1e30) && is_box(actor.berth, 1e30)));
+  SUPPLE_NEED("an actor's place", count == 0 || (is_box(actor.bounds, far_limit) && is_box(actor.swept_bounds, 1e30) &&
+                                                 is_box(actor.place, 1e30) && is_box(actor.fat_bounds, 1e30)));
   for (const Actor::Exemption& exemption : actor.exemptions)
     SUPPLE_NEED("an actor's exemptions", actor.exemptions_stale || (are_below(exemption.slots, count) &&
                                                                     std::ranges::is_sorted(exemption.slots)));
@@ -169,43 +169,44 @@ struct Saved::ActorCheck {
     return {};
   }
 
-  Status check(StitchId id, Sewing& sewing) {
-    const auto [first, second] = sewing.actors;
-    SUPPLE_NEED("a stitch's actors", first != nullptr && second != nullptr && !sewing.blocks_.empty());
-    SUPPLE_TRY(validate_member(compliance_field, sewing.compliance));
-    SUPPLE_TRY(validate_member(closing_speed_field, sewing.closing_speed_));
+  Status check(StitchId id, StitchBatch& stitch_batch) {
+    const auto [first, second] = stitch_batch.actors;
+    SUPPLE_NEED("a stitch's actors", first != nullptr && second != nullptr && !stitch_batch.blocks_.empty());
+    SUPPLE_TRY(validate_member(compliance_field, stitch_batch.compliance));
+    SUPPLE_TRY(validate_member(closing_speed_field, stitch_batch.closing_speed_));
     std::vector<std::pair<std::uint32_t, std::uint32_t>> sewn;
-    for (const auto [side, slot, degree] : sewing.members_) {
-      SUPPLE_NEED("a stitch's particles", side < 2 && slot < sewing.actors[side]->data().size() && degree >= 1);
-      sewn.emplace_back(sewing.actors[side]->id.index, offset_of(slot));
+    for (const auto [side, slot, degree] : stitch_batch.members_) {
+      SUPPLE_NEED("a stitch's particles", side < 2 && slot < stitch_batch.actors[side]->data().size() && degree >= 1);
+      sewn.emplace_back(stitch_batch.actors[side]->id.index, offset_of(slot));
     }
     std::ranges::sort(sewn);
-    for (const Block<Stitch>& block : sewing.blocks_) {
+    for (const Block<Stitch>& block : stitch_batch.blocks_) {
       for (std::size_t i = 0; i < std::size_t{2} * block_lanes; ++i) {
-        const std::pair end = {sewing.actors[i % 2]->id.index, block.offsets[i % 2][i / 2]};
+        const std::pair end = {stitch_batch.actors[i % 2]->id.index, block.offsets[i % 2][i / 2]};
         SUPPLE_NEED("a stitch's particles", std::ranges::binary_search(sewn, end));
       }
     }
-    sewing.index = id.index;
-    sewing.multipliers_.resize(sewing.blocks_.size() * Stitch::multiplier_count * block_lanes);
-    ledger.expect(&first->sewings, &sewing);
-    if (second != first) ledger.expect(&second->sewings, &sewing);
+    stitch_batch.index = id.index;
+    stitch_batch.multipliers_.resize(stitch_batch.blocks_.size() * Stitch::multiplier_count * block_lanes);
+    ledger.expect(&first->stitch_batches, &stitch_batch);
+    if (second != first) ledger.expect(&second->stitch_batches, &stitch_batch);
     return {};
   }
 
   void enter(const Actor& actor) {
     ledger.take(actor.attachments);
-    ledger.take(actor.sewings);
+    ledger.take(actor.stitch_batches);
     if (actor.skin) ledger.expect(&world.skinned, &actor);
     if (actor.fluid != nullptr) return;
     ledger.expect(&world.finder.order_, &actor);
-    world.finder.grid_.insert(actor.id.index, actor.berth, true);
+    world.finder.grid_.insert(actor.id.index, actor.fat_bounds, true);
   }
 
   Status run() {
     SUPPLE_TRY(check_each(world.actors, check_actor));
     SUPPLE_TRY(check_each(world.attachments, [&](AttachmentId id, Attachment& held) { return check(id, held); }));
-    SUPPLE_TRY(check_each(world.sewings, [&](StitchId id, Sewing& sewing) { return check(id, sewing); }));
+    SUPPLE_TRY(check_each(world.stitch_batches,
+                          [&](StitchId id, StitchBatch& stitch_batch) { return check(id, stitch_batch); }));
     world.actors.for_each([&](ActorId /*id*/, const Actor& actor) { enter(actor); });
     world.bodies.for_each([&](const Body& body) { ledger.take(body.attachments); });
     ledger.take(world.skinned);
@@ -214,10 +215,10 @@ struct Saved::ActorCheck {
     return {};
   }
 
-  World& world;
+  Simulation& world;
   Ledger ledger;
 };
 
-Status admit_actors(World& world) { return Saved::ActorCheck{world}.run(); }
+Status admit_actors(Simulation& world) { return Saved::ActorCheck{world}.run(); }
 
 }  // namespace supple

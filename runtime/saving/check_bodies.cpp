@@ -168,6 +168,6 @@ struct Saved::BodyCheck {
   Ledger ledger;
 };
 
-Status admit_bodies(World& world) { return Saved::BodyCheck{world.colliders, world.bodies}.run(); }
+Status admit_bodies(Simulation& world) { return Saved::BodyCheck{world.colliders, world.bodies}.run(); }
 
 }  // namespace supple

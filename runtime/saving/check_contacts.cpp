@@ -7,7 +7,7 @@ namespace supple {
 struct Saved::ContactCheck {
   static constexpr std::string_view what = "its contacts";
 
-  static Status check_body(const World& world, const ContactSpace& space, const ContactBody& body) {
+  static Status check_body(const Simulation& world, const ContactSpace& space, const ContactBody& body) {
     const Actor* actor = world.actors.find(body.thing.actor);
     const SlotRange points = body.points;
     SUPPLE_NEED(what, actor != nullptr
@@ -27,7 +27,7 @@ struct Saved::ContactCheck {
     return {};
   }
 
-  static Status check_space(const World& world, const ContactSpace& space) {
+  static Status check_space(const Simulation& world, const ContactSpace& space) {
     const std::size_t count = space.rest.size();
     SUPPLE_NEED(what, have_size(count, space.positions, space.previous, space.radii, space.self_radii, space.slacks,
                                 space.flags) &&
@@ -72,7 +72,7 @@ struct Saved::ContactCheck {
            holds_for_all(list.pairs, [&](const ListedPair<Type>& pair) { return are_below(pair.slots, points); });
   }
 
-  static Status check(const World& world, SurfaceContact& contact) {
+  static Status check(const Simulation& world, SurfaceContact& contact) {
     const ContactSpace& space = contact.space_;
     SUPPLE_TRY(check_space(world, space));
     SUPPLE_TRY(check_search(space, contact.search_));
@@ -85,7 +85,7 @@ struct Saved::ContactCheck {
   }
 };
 
-Status admit_contacts(World& world) {
+Status admit_contacts(Simulation& world) {
   return check_each(world.actors, [&](ActorId /*id*/, const Actor& actor) {
     return actor.surface_contact ? Saved::ContactCheck::check(world, *actor.surface_contact) : Status();
   });

@@ -100,7 +100,7 @@ Status check_batches(const CookedData& data) {
   BatchCheck batches(data);
   SUPPLE_NEED("its distance constraints", batches.passes(data.distance, has.distance.has_value()));
   SUPPLE_NEED("its bend constraints",
-              batches.passes(data.bend, has.bend && !strand) && batches.passes(data.kinks, has.bend && strand));
+              batches.passes(data.bend, has.bend && !strand) && batches.passes(data.rope_bends, has.bend && strand));
   SUPPLE_NEED("its faces", batches.passes(data.faces, (has.volume || has.aerodynamic) && !strand));
   SUPPLE_NEED("its rod constraints", batches.passes(data.rod, has.stretch_shear || has.bend_twist));
   SUPPLE_NEED("its clusters", BatchCheck(data).passes(data.shapes, has.shape_matching.has_value()));
@@ -157,7 +157,7 @@ Status check_links(const CookedData& data) {
   }
   SUPPLE_NEED("its segments", segments == data.triangles.size() && std::ranges::count(joined, 0) == 0);
   SUPPLE_NEED("its pieces", loop ? count >= 3 && segments == count : bones || data.source || segments + 1 == count);
-  SUPPLE_NEED("its constraints", follows_links(data.distance, links) && follows_links(data.kinks, links) &&
+  SUPPLE_NEED("its constraints", follows_links(data.distance, links) && follows_links(data.rope_bends, links) &&
                                      follows_links(data.rod, links));
   // A winch makes particles this far apart.
   const double mean = data.source ? data.first_form().spacing : rest_length_of(links) / static_cast<double>(segments);

@@ -16,18 +16,18 @@ struct Saved::FluidCheck {
   }
 
   // Each of a fluid's numbers belongs to one particle.
-  static Status number_drops(const StoredDrops& stored, const Drops& drops) {
+  static Status number_drops(const StoredParticles& stored, const FluidParticles& particles) {
     std::uint64_t alive = 0;
-    for (std::uint32_t index = 0; index < drops.fluids.size(); ++index) {
-      Fluid* const fluid = drops.fluids[index].get();
-      SUPPLE_NEED("a pool's fluids", fluid != nullptr && (alive += fluid->census.alive) <= drops.count);
+    for (std::uint32_t index = 0; index < particles.fluids.size(); ++index) {
+      Fluid* const fluid = particles.fluids[index].get();
+      SUPPLE_NEED("a pool's fluids", fluid != nullptr && (alive += fluid->census.alive) <= particles.count);
       fluid->index = index;
       fluid->slots.assign(fluid->census.alive, no_index);
     }
-    for (std::uint32_t slot = 0; slot < drops.count; ++slot) {
+    for (std::uint32_t slot = 0; slot < particles.count; ++slot) {
       const Tag& tag = stored.tags[slot];
-      SUPPLE_NEED("a fluid's particles", tag.fluid < drops.fluids.size() && tag.life > 0);
-      std::vector<std::uint32_t>& slots = drops.fluids[tag.fluid]->slots;
+      SUPPLE_NEED("a fluid's particles", tag.fluid < particles.fluids.size() && tag.life > 0);
+      std::vector<std::uint32_t>& slots = particles.fluids[tag.fluid]->slots;
       SUPPLE_NEED("a fluid's particles",
                   tag.number < slots.size() && std::exchange(slots[tag.number], slot) == no_index);
     }
@@ -65,15 +65,15 @@ struct Saved::FluidCheck {
     return apart;
   }
 
-  static Status unpack_lists(const StoredDrops& stored, Pool& pool) {
+  static Status unpack_lists(const StoredParticles& stored, Pool& pool) {
     constexpr std::string_view what = "a fluid's neighbours";
     Neighbourhood& lists = pool.neighbourhood_;
     const PointGrid& grid = lists.grid_;
-    const std::uint32_t count = pool.drops.count;
+    const std::uint32_t count = pool.particles.count;
     SUPPLE_NEED(what, have_size(count, grid.order_, stored.neighbour_counts) && runs_up_to(grid.starts_, count) &&
                           grid.starts_.size() == std::size_t{grid.brick_count()} * PointGrid::brick_cells + 1 &&
                           are_empty_or_have_size(count, lists.grips_.lists) &&
-                          pool.walls_.size() >= pool.drops.run_count());
+                          pool.walls_.size() >= pool.particles.run_count());
     SUPPLE_NEED("the contacts of grains", are_grips_apart(lists));
     std::size_t total = 0;
     for (const std::uint8_t length : stored.neighbour_counts) {
@@ -87,12 +87,12 @@ struct Saved::FluidCheck {
       for (std::uint32_t i = 0; i < NeighbourLists::padded(lists.counts_[slot]); ++i)
         lists.offsets_[place + i] = offset_of(i < lists.counts_[slot] ? *next++ : slot);
     });
-    lists.grid_.set_cell_size(fluid_reach * pool.drops.spacing);
+    lists.grid_.set_cell_size(fluid_reach * pool.particles.spacing);
     lists.colour_bricks();
     return {};
   }
 
-  static Status check_walls(const World& world, const RunWalls::List& list) {
+  static Status check_walls(const Simulation& world, const RunWalls::List& list) {
     for (const RunWalls::Wall& wall : list.walls) {
       const Thing& thing = wall.collider.thing;
       SUPPLE_NEED("a fluid's walls", world.colliders.entries_.has_given_out(thing.collider));
@@ -100,40 +100,41 @@ struct Saved::FluidCheck {
       if (!found) continue;
       const std::vector<Part>& parts = found->definition->shape.data().parts;
       SUPPLE_NEED("a fluid's walls", wall.index < parts.size());
-      SUPPLE_NEED("a fluid's walls", !parts[wall.index].solid || (wall.cache < list.caches.size() &&
-                                                                  list.caches.size() - wall.cache >=
-                                                                      Drops::run_length * CacheOwner::floats4_each));
+      SUPPLE_NEED("a fluid's walls",
+                  !parts[wall.index].solid ||
+                      (wall.cache < list.caches.size() &&
+                       list.caches.size() - wall.cache >= FluidParticles::run_length * CacheOwner::floats4_each));
     }
     return {};
   }
 
   Status check_fluid(const Fluid& fluid, const Pool& pool, bool paused) {
     SUPPLE_NEED("a fluid's pool",
-                fluid.pool == &pool && fluid.paused == paused && fluid.properties.spacing == pool.drops.spacing);
+                fluid.pool == &pool && fluid.paused == paused && fluid.properties.spacing == pool.particles.spacing);
     SUPPLE_TRY(validate(ActorProperties{fluid.material, {.density = fluid.density}, {}, fluid.properties}));
     SUPPLE_NEED("a fluid's place", is_pose(fluid.pose) && is_within(fluid.velocity, 1.01 * size_limit));
-    for (const auto& [point, start] : fluid.specks)
+    for (const auto& [point, start] : fluid.diffuse_particles)
       SUPPLE_NEED("a fluid's foam", is_within(point.offset, far_limit) && is_within(point.velocity, far_limit));
     ledger.expect(&world, &fluid);
-    ledger.take(fluid.spouts);
+    ledger.take(fluid.emitters);
     return {};
   }
 
   Status check_pool(const Pool* pool, bool paused) {
-    SUPPLE_NEED("a pool", pool != nullptr && !pool->drops.fluids.empty());
-    for (const auto& fluid : pool->drops.fluids) SUPPLE_TRY(check_fluid(*fluid, *pool, paused));
+    SUPPLE_NEED("a pool", pool != nullptr && !pool->particles.fluids.empty());
+    for (const auto& fluid : pool->particles.fluids) SUPPLE_TRY(check_fluid(*fluid, *pool, paused));
     for (const RunWalls& run : pool->walls_) {
       for (const RunWalls::List* list : {&run.now_, &run.before_}) SUPPLE_TRY(check_walls(world, *list));
     }
     return {};
   }
 
-  Status check_spout(Spout& spout) {
-    SUPPLE_NEED("an emitter's fluid", spout.fluid != nullptr);
-    ledger.expect(&spout.fluid->spouts, &spout);
-    const Spout::Progress& progress = spout.progress_;
+  Status check_spout(RunningEmitter& running) {
+    SUPPLE_NEED("an emitter's fluid", running.fluid != nullptr);
+    ledger.expect(&running.fluid->emitters, &running);
+    const RunningEmitter::Progress& progress = running.progress_;
     SUPPLE_NEED("an emitter's progress", progress.age >= 0 && progress.owed >= 0 && progress.due >= 0);
-    return spout.set(Emitter(spout.emitter_));
+    return running.set(Emitter(running.emitter_));
   }
 
   Status run() {
@@ -141,7 +142,8 @@ struct Saved::FluidCheck {
     for (const auto* pools : {&fluids.pools_, &fluids.paused_}) {
       for (const auto& pool : *pools) SUPPLE_TRY(check_pool(pool.get(), pools == &fluids.paused_));
     }
-    SUPPLE_TRY(check_each(fluids.emitters, [&](EmitterId /*id*/, Spout& spout) { return check_spout(spout); }));
+    SUPPLE_TRY(
+        check_each(fluids.emitters, [&](EmitterId /*id*/, RunningEmitter& running) { return check_spout(running); }));
     SUPPLE_TRY(check_each(fluids.drains, [](DrainId /*id*/, const Drain& drain) { return validate(drain.pose); }));
     SUPPLE_TRY(check_each(world.actors, [&](ActorId /*id*/, const Actor& actor) -> Status {
       if (actor.fluid == nullptr) return {};
@@ -153,15 +155,15 @@ struct Saved::FluidCheck {
     return {};
   }
 
-  World& world;
+  Simulation& world;
   Ledger ledger;
 };
 
-StoredDrops Saved::pack(const Pool& pool) {
-  const Drops& drops = pool.drops;
-  const auto in_use = [&](const auto& array) { return std::vector(array.begin(), array.begin() + drops.count); };
-  StoredDrops stored = {in_use(drops.positions), in_use(drops.velocities),    in_use(drops.colors),
-                        in_use(drops.starts),    in_use(drops.accelerations), in_use(drops.tags)};
+StoredParticles Saved::pack(const Pool& pool) {
+  const FluidParticles& particles = pool.particles;
+  const auto in_use = [&](const auto& array) { return std::vector(array.begin(), array.begin() + particles.count); };
+  StoredParticles stored = {in_use(particles.positions), in_use(particles.velocities),    in_use(particles.colors),
+                            in_use(particles.starts),    in_use(particles.accelerations), in_use(particles.tags)};
   if (!pool.sorted_) return stored;
   const Neighbourhood& lists = pool.neighbourhood_;
   stored.neighbour_counts = in_use(lists.counts_);
@@ -172,26 +174,26 @@ StoredDrops Saved::pack(const Pool& pool) {
   return stored;
 }
 
-Status Saved::unpack(StoredDrops stored, Pool& pool) {
-  Drops& drops = pool.drops;
-  SUPPLE_TRY(validate(fluid_spacing_field, drops.spacing));
-  SUPPLE_NEED("a fluid's particles", have_size(drops.count, stored.positions, stored.velocities, stored.colors,
+Status Saved::unpack(StoredParticles stored, Pool& pool) {
+  FluidParticles& particles = pool.particles;
+  SUPPLE_TRY(validate(fluid_spacing_field, particles.spacing));
+  SUPPLE_NEED("a fluid's particles", have_size(particles.count, stored.positions, stored.velocities, stored.colors,
                                                stored.starts, stored.accelerations, stored.tags));
-  SUPPLE_NEED("a fluid's place", is_within(drops.origin, far_limit) && are_within(stored.positions, far_limit) &&
+  SUPPLE_NEED("a fluid's place", is_within(particles.origin, far_limit) && are_within(stored.positions, far_limit) &&
                                      are_within(stored.starts, far_limit) && is_box(pool.place, 1e38) &&
                                      pool.speed_ >= 0);
-  SUPPLE_TRY(FluidCheck::number_drops(stored, drops));
+  SUPPLE_TRY(FluidCheck::number_drops(stored, particles));
   SUPPLE_NEED("the contacts of grains", FluidCheck::are_grips(pool.neighbourhood_.grips_));
-  drops.positions = std::move(stored.positions);
-  drops.velocities = std::move(stored.velocities);
-  drops.colors = std::move(stored.colors);
-  drops.starts = std::move(stored.starts);
-  drops.accelerations = std::move(stored.accelerations);
-  drops.tags = std::move(stored.tags);
-  pool.neighbourhood_.reserve(drops, drops.count);
+  particles.positions = std::move(stored.positions);
+  particles.velocities = std::move(stored.velocities);
+  particles.colors = std::move(stored.colors);
+  particles.starts = std::move(stored.starts);
+  particles.accelerations = std::move(stored.accelerations);
+  particles.tags = std::move(stored.tags);
+  pool.neighbourhood_.reserve(particles, particles.count);
   return pool.sorted_ ? FluidCheck::unpack_lists(stored, pool) : Status();
 }
 
-Status admit_fluids(World& world) { return Saved::FluidCheck{world}.run(); }
+Status admit_fluids(Simulation& world) { return Saved::FluidCheck{world}.run(); }
 
 }  // namespace supple

@@ -15,7 +15,7 @@ namespace supple {
 
 struct LevelData;
 struct ShapeData;
-class World;
+class Simulation;
 
 /// Whether an actor can be made from it. Only an actor has a strand that has changed.
 inline bool is_blueprint(const CookedData& data) {
@@ -28,10 +28,10 @@ Status admit(const ShapeData& shape);
 Status admit(LevelData& level);
 
 /// The parts of a world, in the order in which they must be admitted.
-Status admit_bodies(World& world);
-Status admit_actors(World& world);
-Status admit_fluids(World& world);
-Status admit_contacts(World& world);
+Status admit_bodies(Simulation& world);
+Status admit_actors(Simulation& world);
+Status admit_fluids(Simulation& world);
+Status admit_contacts(Simulation& world);
 
 Status check_clusters(const Clusters& clusters, std::uint32_t point_count);
 Status check_tethers(const TetherSet& tethers, std::uint32_t particle_count);

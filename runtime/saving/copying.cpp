@@ -116,10 +116,11 @@ struct Saved::Copying {
   }
 
   static void copy_rest(const Pool& from, Pool& to) {
-    const std::uint32_t count = from.drops.count;
-    to.neighbourhood_.reserve(to.drops, count);
-    for (const auto array : slot_arrays) std::copy_n((from.drops.*array).data(), count, (to.drops.*array).data());
-    std::copy_n(from.drops.tags.data(), count, to.drops.tags.data());
+    const std::uint32_t count = from.particles.count;
+    to.neighbourhood_.reserve(to.particles, count);
+    for (const auto array : slot_arrays)
+      std::copy_n((from.particles.*array).data(), count, (to.particles.*array).data());
+    std::copy_n(from.particles.tags.data(), count, to.particles.tags.data());
     if (!from.sorted_) return;
     const Neighbourhood& lists = from.neighbourhood_;
     std::copy_n(lists.counts_.data(), count, to.neighbourhood_.counts_.data());
@@ -133,14 +134,15 @@ struct Saved::Copying {
     });
   }
 
-  static constexpr std::array<std::vector<Float4> Drops::*, 5> slot_arrays = {
-      &Drops::positions, &Drops::velocities, &Drops::colors, &Drops::starts, &Drops::accelerations};
+  static constexpr std::array<std::vector<Float4> FluidParticles::*, 5> slot_arrays = {
+      &FluidParticles::positions, &FluidParticles::velocities, &FluidParticles::colors, &FluidParticles::starts,
+      &FluidParticles::accelerations};
 
   FluidWorld& home;
   Relocations& relocations;
 };
 
-void copy_world(const World& from, World& to, FluidWorld& home, Relocations& relocations) {
+void copy_world(const Simulation& from, Simulation& to, FluidWorld& home, Relocations& relocations) {
   relocations.originals.clear();
   relocations.copies.clear();
   relocations.pointers.clear();

@@ -6,7 +6,7 @@
 namespace supple {
 
 class FluidWorld;
-class World;
+class Simulation;
 
 /// Working memory for pointing a copy's pointers into the copy.
 struct Relocations {
@@ -16,12 +16,12 @@ struct Relocations {
 };
 
 /// The copy must be linked before use. Its pools are made for use in `home`.
-void copy_world(const World& from, World& to, FluidWorld& home, Relocations& relocations);
+void copy_world(const Simulation& from, Simulation& to, FluidWorld& home, Relocations& relocations);
 
 /// Prepares a world that has been copied or read to be copied again or written. It allocates nothing.
-void drop_what_is_stale(World& world);
+void drop_what_is_stale(Simulation& world);
 /// Gives a copy the scratch that a step expects to find, and puts it in the place of `live`, which it then holds.
 /// Whatever may allocate comes before any change to `live`.
-void go_live(World& copy, World& live);
+void go_live(Simulation& copy, Simulation& live);
 
 }  // namespace supple

@@ -35,7 +35,7 @@ void trade(T& a, T& b) {
 
 struct Saved::Linking {
   // A space that can never match its island again will be made afresh. It may hold what a blow-up has left.
-  static void drop_if_stale(const World& world, SurfaceContact& contact) {
+  static void drop_if_stale(const Simulation& world, SurfaceContact& contact) {
     ContactSpace& space = contact.space_;
     const auto is_current = [&](const ContactBody& body) {
       if (!body.thing.actor) return world.colliders.find(body.thing).has_value();
@@ -54,7 +54,7 @@ struct Saved::Linking {
     contact.pairs_.reset(space);
   }
 
-  static void link(const World& world, SurfaceContact& contact) {
+  static void link(const Simulation& world, SurfaceContact& contact) {
     for (ContactBody& body : contact.space_.bodies) body.actor = world.actors.find(body.thing.actor);
     ClusterSearch& search = contact.search_;
     for (ClusterSearch::State& state : search.states_) state.fitted = false;
@@ -63,7 +63,7 @@ struct Saved::Linking {
     contact.pairs_.packer_.reset(contact.space_.cloth_points);
   }
 
-  static void link(const World& world, Actor& actor) {
+  static void link(const Simulation& world, Actor& actor) {
     const CookedData& data = actor.data();
     actor.stamp = 0;
     actor.sits_out = false;
@@ -75,7 +75,7 @@ struct Saved::Linking {
     if (actor.surface_contact) link(world, *actor.surface_contact);
   }
 
-  static void link(const World& world, Body& body) {
+  static void link(const Simulation& world, Body& body) {
     body.stamp = 0;
     body.collider = &world.colliders.entries_.at(body.id.index).definition;
     // A contact with something that has gone is dropped unread. As one with a body, it is passed over in good time.
@@ -94,23 +94,23 @@ struct Saved::Linking {
     }
   }
 
-  static void drop_what_is_stale(World& world) {
+  static void drop_what_is_stale(Simulation& world) {
     world.finder.close_gaps();
     world.actors.for_each([&](ActorId /*id*/, Actor& actor) {
       if (actor.surface_contact) drop_if_stale(world, *actor.surface_contact);
     });
   }
 
-  static void go_live(World& copy, World& live) {
+  static void go_live(Simulation& copy, Simulation& live) {
     copy.actors.for_each([&](ActorId /*id*/, Actor& actor) { link(copy, actor); });
     if (!copy.bodies.empty()) copy.bodies.for_each([&](Body& body) { link(copy, body); });
     for (const auto* pools : {&copy.fluids.pools_, &copy.fluids.paused_}) {
       for (const auto& pool : *pools) link(*pool);
     }
     if (!are_same(copy.settings_, live.settings_)) {
-      Paces paces;
+      StepRates paces;
       paces.reset(copy.settings_);
-      live.paces_ = std::move(paces);
+      live.step_rates_ = std::move(paces);
     }
     trade(copy, live);
     live.relist_zones();
@@ -119,7 +119,7 @@ struct Saved::Linking {
   }
 };
 
-void drop_what_is_stale(World& world) { Saved::Linking::drop_what_is_stale(world); }
-void go_live(World& copy, World& live) { Saved::Linking::go_live(copy, live); }
+void drop_what_is_stale(Simulation& world) { Saved::Linking::drop_what_is_stale(world); }
+void go_live(Simulation& copy, Simulation& live) { Saved::Linking::go_live(copy, live); }
 
 }  // namespace supple

@@ -11,14 +11,14 @@
 #pragma once
 
 #include "records.h"
+#include "simulation.h"
 #include "stored_prefab.h"
 #include "surface_contact.h"
-#include "world.h"
 
 namespace supple {
 
 /// What a pool's particles have, without the room that its arrays have to spare.
-struct StoredDrops {
+struct StoredParticles {
   std::vector<Float4> positions;
   std::vector<Float4> velocities;
   std::vector<Float4> colors;
@@ -155,7 +155,7 @@ struct Saved {
                (tile_starts, 0x599c81eb), (distance, 0x2eb31462), (bend, 0x8e72a64a), (faces, 0x1b2d687d),
                (tethers, 0xd928d09e), (pieces, 0x499d7942), (clusters, 0x1b43269a), (spacings, 0xb233e8f7),
                (longest_edge, 0x6a9de437), (surface, 0x1959cefc), (drive, 0x1faee677), (skin, 0x336b65b8),
-               (shapes, 0xb04f20cf), (links, 0xe9ca9aee), (kinks, 0xfa6d7e6b), (rod, 0x350e05de),
+               (shapes, 0xb04f20cf), (links, 0xe9ca9aee), (rope_bends, 0xfa6d7e6b), (rod, 0x350e05de),
                (inverse_gyrations, 0x5d1a6fcc), (unrolled, 0x282c319c), (spacing, 0xc8d3a9fe), (has_colors, 0x43728a38),
                (tube, 0x6824827f), (instance_scale, 0xa1a538b7), (mirrored, 0x6c22e613));
 
@@ -224,22 +224,23 @@ struct Saved {
                 ((joints, 0xfff69e4c), (anchored_, 0xc5d26725), (forced_, 0x65e278a0), (frame_time_, 0x228e4572)),
                 (count_, awake_, sorted_), (colliders_, found_));
 
-  // Fluids. The arrays by slot are scratch here, since `StoredDrops` and copying.cpp take only the part that is in use.
+  // Fluids. The arrays by slot are scratch here, since `StoredParticles` and copying.cpp take only the part that is in
+  // use.
 
   SUPPLE_PACKED(Tag, fluid, number, serial, life);
-  SUPPLE_VALUE(StoredDrops, (positions, 0x5ed8887b), (velocities, 0x87fdc7c2), (colors, 0xf8f489b1),
+  SUPPLE_VALUE(StoredParticles, (positions, 0x5ed8887b), (velocities, 0x87fdc7c2), (colors, 0xf8f489b1),
                (starts, 0xeeb85ac4), (accelerations, 0xe80644aa), (tags, 0xf416eba0), (neighbour_counts, 0x84645575),
                (neighbours, 0x1532c301));
   SUPPLE_PACKED(FoamPoint, offset, velocity, life, kind);
-  SUPPLE_PACKED(Fluid::Speck, point, start);
+  SUPPLE_PACKED(Fluid::DiffuseParticle, point, start);
   SUPPLE_VALUE(Fluid::Census, (alive, 0x5b55aa06), (born, 0xc487c2fe));
   SUPPLE_RECORD(Fluid,
                 ((properties, 0x11de6cdc), (material, 0xd2e4d060), (density, 0x72b9059b), (filter, 0xc7e16877),
                  (pose, 0x78e7df84), (velocity, 0x32741c32), (paused, 0x0a1997cb), (pool, 0x91dd7983),
-                 (census, 0xb8f1e89e), (spouts, 0x3740b86b), (specks, 0x9e1d5a74), (decay, 0xd315e55d)),
+                 (census, 0xb8f1e89e), (emitters, 0x3740b86b), (diffuse_particles, 0x9e1d5a74), (decay, 0xd315e55d)),
                 (index, slots), (start_census));
-  SUPPLE_RECORD(DropState, ((count, 0x39b1ddf4)), (), (positions, velocities, colors, tags));
-  SUPPLE_HEIR(Drops, DropState, ((spacing, 0xc8d3a9fe), (origin, 0xd97f9a4f), (fluids, 0x30c69100)),
+  SUPPLE_RECORD(FluidState, ((count, 0x39b1ddf4)), (), (positions, velocities, colors, tags));
+  SUPPLE_HEIR(FluidParticles, FluidState, ((spacing, 0xc8d3a9fe), (origin, 0xd97f9a4f), (fluids, 0x30c69100)),
               (starts, accelerations, previous, walls, multipliers, least_multipliers));
   SUPPLE_RECORD(PointGrid, ((bricks_, 0xe30bcf0b), (starts_, 0xeeb85ac4), (order_, 0x732c1097)), (per_cell_),
                 (sorted_, cursors_, own_keys_));
@@ -253,16 +254,16 @@ struct Saved {
   SUPPLE_RECORD(RunWalls, ((now_, 0x28b19af7), (before_, 0x3845ff3e)), (),
                 (searched_, aimed_, loads_, load_count_, pushes_));
   SUPPLE_RECORD(Pool,
-                ((drops, 0x0e9e886d), (bounds, 0x3d56aa08), (place, 0xc8d632fc), (is_dry, 0x77d40717),
+                ((particles, 0x0e9e886d), (bounds, 0x3d56aa08), (place, 0xc8d632fc), (is_dry, 0x77d40717),
                  (asleep, 0xe0e43e2f), (calm_time, 0x051dac82), (neighbourhood_, 0x70b08676), (walls_, 0x87197792),
                  (sorted_, 0xb902e128), (walls_inherit_, 0x02e1cc36), (shear_, 0xf1c308f6), (speed_, 0x7b80c780),
                  (steps_taken_, 0x22285594)),
                 (blew_up),
                 (stamp, kernels_, drains_, room_, start_, runs_, traits_, compliances_, diffusions_, has_liquid_,
                  force_interval_, force_passes_, body_sums_, body_moves_, numbers_));
-  SUPPLE_VALUE(Spout::Progress, (age, 0x2c41499c), (next_release, 0xc3ddafae), (bursts, 0x6e034a96), (owed, 0x9a39668a),
-               (due, 0xe8311335), (next_site, 0x7adcd49e));
-  SUPPLE_RECORD(Spout, ((fluid, 0xa2bdcb73), (emitter_, 0x576b09cd), (progress_, 0xcb084e46)),
+  SUPPLE_VALUE(RunningEmitter::Progress, (age, 0x2c41499c), (next_release, 0xc3ddafae), (bursts, 0x6e034a96),
+               (owed, 0x9a39668a), (due, 0xe8311335), (next_site, 0x7adcd49e));
+  SUPPLE_RECORD(RunningEmitter, ((fluid, 0xa2bdcb73), (emitter_, 0x576b09cd), (progress_, 0xcb084e46)),
                 (sites_, site_bounds_, rotation_), (start_));
   SUPPLE_RECORD(FluidWorld, ((emitters, 0x5b80561a), (drains, 0x017f96de), (pools_, 0x8fa6f4d0), (paused_, 0x0a1997cb)),
                 (), (kernels_, drain_list_));
@@ -294,7 +295,7 @@ struct Saved {
                  (last_time_, 0x06e089f3), (states_, 0xba72875f)),
                 (),
                 (boxes_, new_lanes_, near_lanes_, body_boxes_, rivals_, chosen_, chosen_boxes_, centres_, tree_,
-                 meetings_));
+                 candidates_));
   template <class Type>
   SUPPLE_PACKED(ListedPair<Type>, slots, fields, epoch);
   template <class Type>
@@ -314,11 +315,11 @@ struct Saved {
   SUPPLE_VALUE(RunningWinch, (slot, 0x70954771), (wanted_speed, 0xee6421be), (length, 0x83d03615),
                (acceleration, 0x2fa0ba9d), (max_force, 0xe6e98fd9), (speed, 0x7b80c780), (room_in, 0x88b407e4),
                (room_out, 0x4bcbdbb1), (last_fed, 0x4f2ce1ed));
-  SUPPLE_PACKED(Grip::Key, slot, feature, other, member, part);
-  SUPPLE_PACKED(Grip, key, load, slip);
+  SUPPLE_PACKED(WarmContact::Key, slot, feature, other, member, part);
+  SUPPLE_PACKED(WarmContact, key, load, slip);
   SUPPLE_VALUE(StrandMotion, (orientations, 0xdec77516), (spins, 0xb5d0aede), (tensions, 0x39e23a7a),
-               (grips, 0x4be1145a), (winches, 0x4f215792), (last_velocities, 0xdf65d215), (last_spins, 0xe45116cb),
-               (stretch_lags, 0x2279410a));
+               (warm_contacts, 0x4be1145a), (winches, 0x4f215792), (last_velocities, 0xdf65d215),
+               (last_spins, 0xe45116cb), (stretch_lags, 0x2279410a));
   SUPPLE_PACKED(Strand::Head, slot, frame);
   SUPPLE_HEIR(Strand, StrandMotion,
               ((heads, 0x0bc22610), (start, 0x652b04df), (reshaping, 0x0669f0fe), (late, 0x82db4d21),
@@ -352,12 +353,12 @@ struct Saved {
   SUPPLE_VALUE(Actor::Piece, (target, 0x32608848), (multiplier, 0xf506c7e6), (start_target, 0x3aad90c9));
   SUPPLE_RECORD(Actor,
                 ((cooked, 0x76c55440), (properties, 0x11de6cdc), (filter, 0xc7e16877), (report_contacts, 0xa26e9629),
-                 (revision, 0xb7960e18), (kin, 0x76f7caf5), (state, 0x783132f6), (calm_time, 0x051dac82),
-                 (attachments, 0x1a545e81), (sewings, 0x12771c2b), (uniforms, 0xf122e060), (strand, 0xc3b247e9),
+                 (revision, 0xb7960e18), (blueprint_hash, 0x76f7caf5), (state, 0x783132f6), (calm_time, 0x051dac82),
+                 (attachments, 0x1a545e81), (stitch_batches, 0x12771c2b), (uniforms, 0xf122e060), (strand, 0xc3b247e9),
                  (softbody, 0x39517cc5), (skin, 0x336b65b8), (frame, 0xd20a71a6), (detail, 0x60345894),
                  (wind_scale, 0xf6a71eea), (rejoining, 0x8c2baa88), (fluid, 0xa2bdcb73), (wetness, 0x03ad8ed8),
                  (tears, 0xfc44c1b6), (origin, 0xd97f9a4f), (bounds, 0x3d56aa08), (travel, 0xe66176f9),
-                 (speed_given, 0x382f3c6e), (reach, 0x4cfd5078), (place, 0xc8d632fc), (berth, 0x1a9e244a),
+                 (speed_given, 0x382f3c6e), (swept_bounds, 0x4cfd5078), (place, 0xc8d632fc), (fat_bounds, 0x1a9e244a),
                  (alone, 0xf29c5364), (positions, 0x5ed8887b), (velocities, 0x87fdc7c2), (starts, 0xeeb85ac4),
                  (radii, 0xac401b8e), (largest_radius, 0xa8ebccaa), (guard_radii, 0x6cc03ebc), (contacts, 0xcedcb8f0),
                  (kicks, 0x4a329304), (exemptions, 0xab4d89f5), (exemptions_stale, 0x7ffaa3cb), (leaving, 0x010382db),
@@ -376,8 +377,8 @@ struct Saved {
                  (gripping_, 0xf6572931), (breaking_force_, 0xdd6e5c5c), (centre_, 0xe4bb6ec6), (offsets_, 0x71254c3b),
                  (turns_, 0xc35ba42b), (next_, 0x5cb68de8), (group, 0x5fb91e8c)),
                 (handle_index, blocks_, multipliers_), (pull_));
-  SUPPLE_PACKED(Sewing::Member, side, slot, degree);
-  SUPPLE_RECORD(Sewing,
+  SUPPLE_PACKED(StitchBatch::Member, side, slot, degree);
+  SUPPLE_RECORD(StitchBatch,
                 ((actors, 0xb0b7b16b), (groups, 0xaf6bcb6d), (closed, 0xebee50c5), (compliance, 0x0faa4b2a),
                  (closing_speed_, 0xa0b7cb7c), (widest_gap_, 0x6ed2e492), (blocks_, 0x160da1c3),
                  (members_, 0x37e24810)),
@@ -416,16 +417,16 @@ struct Saved {
                 (actors_, bodies_, fluids_, islands_, island_count_, open_island_, found_, found_bodies_, found_pools_,
                  keyed_bodies_, stamp_));
   SUPPLE_VALUE(FrameTime, (simulated, 0xb051c8d1), (dropped, 0xc0784825), (seconds, 0x66b6cdea));
-  SUPPLE_VALUE(World::Leap, (thing, 0x78c7c40f), (stride, 0x15d966f8), (seconds, 0x66b6cdea));
-  SUPPLE_RECORD(World,
-                ((actors, 0xb0b7b16b), (skinned, 0x540e8533), (attachments, 0x1a545e81), (sewings, 0x12771c2b),
+  SUPPLE_VALUE(Simulation::Leap, (thing, 0x78c7c40f), (stride, 0x15d966f8), (seconds, 0x66b6cdea));
+  SUPPLE_RECORD(Simulation,
+                ((actors, 0xb0b7b16b), (skinned, 0x540e8533), (attachments, 0x1a545e81), (stitch_batches, 0x12771c2b),
                  (zones, 0xd10aa5dc), (colliders, 0x9daae8ca), (bodies, 0xedf033e9), (fluids, 0x30c69100),
                  (finder, 0x1da4fb8d), (log, 0x3f515151), (recovered, 0x0de2e75a), (unspent_time, 0xa1ab2562),
                  (drawn_share, 0xf2ee6093), (last_frame, 0x6c637fa3), (leaps, 0x6264cc40), (settings_, 0x68067b08),
                  (time_, 0x5d3c9be4), (last_step_, 0x45a46d50)),
                 (),
-                (kernels, team, overlaps, faults, profile, backend, offload, paces_, lone_, benched_, zones_stale_,
-                 zone_index_, stride_, tended_stale_, tended_, large_, small_, groups_, scratch_));
+                (kernels, workers, overlaps, faults, profile, backend, offload, step_rates_, lone_, benched_,
+                 zones_stale_, zone_index_, stride_, tended_stale_, tended_, large_, small_, groups_, scratch_));
 
   /// How many values each enumeration has. They are stored as numbers, so new ones go at the end.
   template <class Enum>
@@ -438,7 +439,7 @@ struct Saved {
   static constexpr std::size_t value_count(Skin::Level /*type*/) { return 3; }
 
   /// What plain pointers may point at.
-  using Targets = std::tuple<Actor, Attachment, Sewing, Body, Joint, Spout, Fluid, Pool>;
+  using Targets = std::tuple<Actor, Attachment, StitchBatch, Body, Joint, RunningEmitter, Fluid, Pool>;
   /// What is immutable, and is written once however many share it.
   using Shared = std::tuple<CookedData, Solid, ShapeData, LevelData>;
 
@@ -458,9 +459,9 @@ struct Saved {
 
   /// Some records store one more member, which is made for the purpose. `unpack` takes it once the rest have been read,
   /// checks the record, and makes what is derived.
-  static StoredDrops pack(const Pool& pool);
+  static StoredParticles pack(const Pool& pool);
   static bool pack(const Solid& solid) { return !solid.polyhedron.points.empty(); }
-  static Status unpack(StoredDrops stored, Pool& pool);
+  static Status unpack(StoredParticles stored, Pool& pool);
   static Status unpack(bool is_hull, Solid& solid);
 
   struct Containers;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "copying.h"
+#include "simulation.h"
 #include "supple/saving.h"
-#include "world.h"
 
 namespace supple {
 
@@ -11,7 +11,7 @@ namespace supple {
 struct WorldCopy {
   explicit WorldCopy(const Kernels& kernels) : world(kernels, 1, {}) {}
 
-  World world;
+  Simulation world;
   Relocations relocations;
 };
 

@@ -6,12 +6,12 @@
 namespace supple {
 namespace {
 
-Status admit_world(World& world) {
+Status admit_world(Simulation& world) {
   SUPPLE_TRY(validate(world.settings()));
   SUPPLE_NEED("its time", world.time() >= 0 && world.time() <= far_limit && world.unspent_time >= 0 &&
                               world.unspent_time <= 1 && is_within(world.drawn_share, 0, 2) &&
                               is_within(world.drawn_time().step, 1e-12F, 1e3F));
-  for (const World::Leap& leap : world.leaps) SUPPLE_NEED("a teleport", is_within(leap.stride, far_limit));
+  for (const Simulation::Leap& leap : world.leaps) SUPPLE_NEED("a teleport", is_within(leap.stride, far_limit));
   SUPPLE_TRY(check_each(world.zones, [](ZoneId /*id*/, const ForceZone& zone) { return validate_zone(zone); }));
   SUPPLE_TRY(admit_bodies(world));
   SUPPLE_TRY(admit_actors(world));
@@ -28,7 +28,7 @@ Result<Snapshot> read_snapshot(std::span<const std::byte> bytes, std::string_vie
   const FloatMode mode;
   Snapshot snapshot;
   auto contents = std::make_unique<Snapshot::Contents>(supported_kernels().back());
-  World& world = contents->world;
+  Simulation& world = contents->world;
   bool has_world = false;
   const auto read_root = [&](ByteReader& reader) {
     reader.read(snapshot.user);

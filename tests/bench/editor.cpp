@@ -39,15 +39,15 @@ fs::path write_drape(const Folder& folder, int side) {
 void bench_tools(Report& report) {
   const Folder folder;
   Store store(folder / "state");
-  Studio studio(must(Document::open(write_drape(folder, 317))), store);
-  studio.catch_up();
-  studio.preview.playing = false;
-  studio.camera = {.target = {0.5, 1.5, 0}, .yaw = 10, .pitch = 10, .range = 2};
+  EditorState state(must(Document::open(write_drape(folder, 317))), store);
+  state.catch_up();
+  state.preview.playing = false;
+  state.camera = {.target = {0.5, 1.5, 0}, .yaw = 10, .pitch = 10, .range = 2};
   ToolOptions options;
   Sketch sketch;
   const std::unique_ptr<Tool> brush = make_tool(ToolKind::paint);
   const auto paint = [&](const Pointer& pointer) {
-    return milliseconds([&] { brush->use(studio, options, pointer, sketch); });
+    return milliseconds([&] { brush->use(state, options, pointer, sketch); });
   };
   constexpr int strokes = 5;
   std::vector<double> dabs;
@@ -57,29 +57,29 @@ void bench_tools(Report& report) {
     paint({at, true, true});
     for (int dab = 0; dab < 30; ++dab) dabs.push_back(paint({at = at + Vec2{9, 0}, false, true}));
     ends.push_back(paint({at, false, false, true}));
-    studio.catch_up();
+    state.catch_up();
   }
   report.at_most("a brush dab", median(dabs), half_frame_ms, "ms");
   report.at_most("the end of a stroke, which writes the map", median(ends), half_frame_ms, "ms");
 
   const std::unique_ptr<Tool> select = make_tool(ToolKind::select);
   const double pick = median_milliseconds(21, [&] {
-    select->use(studio, options, {{400, 300}, true, true}, sketch);
-    select->use(studio, options, {{400, 300}, false, false, true}, sketch);
+    select->use(state, options, {{400, 300}, true, true}, sketch);
+    select->use(state, options, {{400, 300}, false, false, true}, sketch);
   });
   report.at_most("a pick", pick, half_frame_ms, "ms");
-  report.at_least("points that it selected", static_cast<double>(count_selected(studio.mask)), 1, "");
+  report.at_least("points that it selected", static_cast<double>(count_selected(state.mask)), 1, "");
 
   std::vector<double> undos;
   std::vector<double> handovers;
   for (int stroke = 0; stroke < strokes; ++stroke) {
     undos.push_back(milliseconds([&] {
-      studio.document.undo();
-      studio.update(0);
-      studio.canvas();
+      state.document.undo();
+      state.update(0);
+      state.canvas();
     }));
-    while (studio.progress()->share < 1) std::this_thread::sleep_for(std::chrono::milliseconds(5));
-    handovers.push_back(milliseconds([&] { studio.update(0); }));
+    while (state.progress()->share < 1) std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    handovers.push_back(milliseconds([&] { state.update(0); }));
   }
   report.at_most("an undo, with the map read back", median(undos), half_frame_ms, "ms");
   Report::figure("the later frame that takes the newly cooked cloth", median(handovers), "ms");

@@ -4,8 +4,8 @@
 
 #include "peaks.h"
 #include "report.h"
+#include "simulation.h"
 #include "tally.h"
-#include "world.h"
 
 // These are compiled for the number type above.
 #include "body_table.h"
@@ -23,7 +23,7 @@ constexpr int samples = 9;
 // A back end is shown the solver's insides. This one takes no island, and changes the kernels instead.
 class Counter final : public Backend {
  public:
-  std::unique_ptr<Offload> serve(World& world) override {
+  std::unique_ptr<Offload> serve(Simulation& world) override {
     world_ = &world;
     return nullptr;
   }
@@ -41,7 +41,7 @@ class Counter final : public Backend {
   }
 
  private:
-  World* world_ = nullptr;
+  Simulation* world_ = nullptr;
 };
 
 const Peaks& peaks() {

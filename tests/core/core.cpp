@@ -3,8 +3,8 @@
 
 #include "slot_map.h"
 #include "spelling.h"
-#include "team.h"
 #include "test.h"
+#include "worker_group.h"
 
 TEST_CASE("Rotations agree with the standard library's trigonometry") {
   Random random(1);

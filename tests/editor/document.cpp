@@ -22,11 +22,11 @@ void list_numbers(const Document& document, const Spot& holder, const std::vecto
   }
 }
 
-void change_a_number(Studio& studio, std::mt19937& random) {
-  Document& document = studio.document;
+void change_a_number(EditorState& state, std::mt19937& random) {
+  Document& document = state.document;
   std::vector<std::pair<Spot, Setting>> all;
   for (const Form& form :
-       studio.part().is_actor() ? blueprint_forms(document, studio.blueprint()) : forms_of(document, studio.part()))
+       state.part().is_actor() ? blueprint_forms(document, state.blueprint()) : forms_of(document, state.part()))
     list_numbers(document, form.spot, form.settings, all);
   if (all.empty()) return;
   const auto& [spot, setting] = all[random() % all.size()];
@@ -35,26 +35,28 @@ void change_a_number(Studio& studio, std::mt19937& random) {
 }
 
 void edit_at_random(Workbench& bench, std::mt19937& random) {
-  Studio& studio = *bench.studio;
-  Document& document = studio.document;
+  EditorState& state = *bench.state;
+  Document& document = state.document;
   const char* const list = part_lists()[random() % part_lists().size()].key;
   const std::size_t count = count_of(document, list);
-  studio.select(count != 0 && random() % 2 == 0 ? Part{list, random() % count}
-                                                : Part{random() % 4 == 0 ? "" : "actors"});
-  const Part part = studio.part();
+  state.select(count != 0 && random() % 2 == 0 ? ScenePart{list, random() % count}
+                                               : ScenePart{random() % 4 == 0 ? "" : "actors"});
+  const ScenePart part = state.part();
   const auto share = [&] { return static_cast<double>(random() % 1000) / 1000; };
   const DVec3 place = {share(), 1 + share(), 0};
-  if (studio.actor() != nullptr) studio.mask[random() % studio.mask.size()] = 1;
+  if (state.actor() != nullptr) state.mask[random() % state.mask.size()] = 1;
   switch (random() % 14) {
     case 0: add_body(document, std::array{"box", "sphere", "capsule"}[random() % 3], random() % 2 == 0, {place}); break;
     case 1: static_cast<void>(add_joint(document, static_cast<JointType>(random() % 6), part)); break;
     case 2: add_zone(document, static_cast<ZoneType>(random() % 3), {place}); break;
     case 3: add_strand(document, random() % 2 == 0 ? ActorType::rope : ActorType::rod, place, {2, 2, 0}); break;
     case 4: duplicate_part(document, part); break;
-    case 5: remove_part(document, part == Part{"actors"} && count_of(document, "actors") == 1 ? Part{} : part); break;
+    case 5:
+      remove_part(document, part == ScenePart{"actors"} && count_of(document, "actors") == 1 ? ScenePart{} : part);
+      break;
     case 6: static_cast<void>(rename_part(document, part, "a \"b\": #" + std::to_string(random() % 9))); break;
-    case 7: pin_selection(studio); break;
-    case 8: hang_weight(studio); break;
+    case 7: pin_selection(state); break;
+    case 8: hang_weight(state); break;
     case 9:
       bench.take(ToolKind::paint);
       bench.drag({place, {share(), 1 + share(), 0}});
@@ -64,10 +66,10 @@ void edit_at_random(Workbench& bench, std::mt19937& random) {
         document.edit("Place", [&] { place_part(document, part, {place, Quat::about({1, 2, 3}, 40)}); });
       break;
     case 11: add_wind(document, narrow(place)); break;
-    default: change_a_number(studio, random);
+    default: change_a_number(state, random);
   }
-  studio.preview.playing = false;
-  studio.catch_up();
+  state.preview.playing = false;
+  state.catch_up();
 }
 
 std::uint64_t hash_of_run(const Scene& scene) {
@@ -91,8 +93,8 @@ TEST_CASE("Random edits each leave a scene that loads, and undoing them all give
   std::vector<std::string> texts = {bench.text()};
   for (int edit = 0; edit < 30; ++edit) {
     edit_at_random(bench, random);
-    INFO(bench.text() << (bench.studio->problems().empty() ? "" : bench.studio->problems()[0].message));
-    REQUIRE(!bench.studio->is_broken());
+    INFO(bench.text() << (bench.state->problems().empty() ? "" : bench.state->problems()[0].message));
+    REQUIRE(!bench.state->is_broken());
     if (bench.text() != texts.back()) texts.push_back(bench.text());
   }
   REQUIRE(texts.size() > 12);
@@ -110,10 +112,10 @@ TEST_CASE("A document that is edited at random, saved elsewhere and loaded simul
   std::mt19937 random(GENERATE(range(10U, 14U)));
   Workbench bench;
   for (int edit = 0; edit < 25; ++edit) edit_at_random(bench, random);
-  const std::uint64_t previewed = hash_of_run(*bench.studio->preview.build()->scene);
+  const std::uint64_t previewed = hash_of_run(*bench.state->preview.build()->scene);
   fs::create_directory(bench.folder / "deep er");
   if (random() % 2 == 0) REQUIRE(extract_blueprint(bench.document(), 0, bench.folder / "part.yaml"));
-  REQUIRE(bench.studio->save_as(bench.folder / "deep er/copy.yaml"));
+  REQUIRE(bench.state->save_as(bench.folder / "deep er/copy.yaml"));
   CHECK(hash_of_run(must(load_scene(bench.folder / "deep er/copy.yaml"))) == previewed);
   CHECK(must(Document::open(bench.folder / "deep er/copy.yaml")).texts().begin()->second.text() == bench.text());
   CHECK(bench.text().starts_with("# A panel.\n"));
@@ -146,11 +148,11 @@ TEST_CASE("Every sample and blueprint can be copied and edited, and each part of
 
 TEST_CASE("A setting replaces its rival, and the usual constraints stay when one is changed") {
   Workbench bench(replaced(panel_scene, "type: cloth", "type: cloth\n      fit: 2   # metres"));
-  const Spot blueprint = bench.studio->blueprint();
+  const Spot blueprint = bench.state->blueprint();
   set_value(bench.document(), blueprint / "scale", "3");
   set_value(bench.document(), blueprint / "constraints" / "bend" / "compliance", "5");
   switch_option(bench.document(), blueprint / "constraints" / "tether", false);
-  bench.studio->catch_up();
+  bench.state->catch_up();
   CHECK(has(bench.text(), "scale: 3   # metres"));
   const Constraints& now = bench.cooked().properties().constraints;
   CHECK((now.distance && now.aerodynamic && !now.tether && now.bend->compliance == 5));
@@ -159,12 +161,12 @@ TEST_CASE("A setting replaces its rival, and the usual constraints stay when one
 TEST_CASE("A file keeps its line endings, and a failed save keeps the document") {
   Workbench bench(replaced(panel_scene, "\n", "\r\n"));
   move_part(bench.document(), {"actors"}, {0, 2, 0});
-  const Status failed = bench.studio->save_as(bench.folder / "nowhere/scene.yaml");
+  const Status failed = bench.state->save_as(bench.folder / "nowhere/scene.yaml");
   REQUIRE(!failed);
   CHECK(has(failed.error().message, "no such folder"));
   CHECK(bench.document().is_modified());
   CHECK(bench.document().main_file().parent_path().filename() != "nowhere");
-  REQUIRE(bench.studio->save());
+  REQUIRE(bench.state->save());
   CHECK(bench.folder.read("scene.yaml") == replaced(replaced(panel_scene, "\n", "\r\n"), "[0, 1, 0]", "[0, 2, 0]"));
 }
 
@@ -173,12 +175,12 @@ TEST_CASE("A blueprint opens on a stage that is written only once it is edited")
   const std::string blueprint = "format: 1\ntype: cloth\nmesh: panel.obj\ndensity: 1\n";
   bench.open(bench.folder.write("cape.yaml", blueprint));
   CHECK(!bench.document().is_modified());
-  set_value(bench.document(), bench.studio->blueprint() / "density", "2");
-  REQUIRE(bench.studio->save());
+  set_value(bench.document(), bench.state->blueprint() / "density", "2");
+  REQUIRE(bench.state->save());
   CHECK(bench.folder.read("cape.yaml") == replaced(blueprint, "density: 1", "density: 2"));
   CHECK(!fs::exists(bench.folder / "cape.scene.yaml"));
   add_wind(bench.document(), {1, 0, 0});
-  REQUIRE(bench.studio->save_as(bench.folder / "cloak.yaml"));
+  REQUIRE(bench.state->save_as(bench.folder / "cloak.yaml"));
   CHECK(has(bench.folder.read("cloak.scene.yaml"), "blueprint: cloak.yaml"));
   CHECK(must(load_scene(bench.folder / "cloak.scene.yaml")).settings.wind.velocity.x > 0);
 }
@@ -190,10 +192,10 @@ TEST_CASE("A file that changes on the disk is reloaded, unless that would drop e
   CHECK(has(bench.text(), "# One."));
   add_wind(bench.document(), {1, 0, 0});
   write_again(bench, "scene.yaml", panel_scene + "# Another.\n");
-  CHECK(!bench.studio->save());
-  REQUIRE(bench.studio->conflicts.size() == 1);
+  CHECK(!bench.state->save());
+  REQUIRE(bench.state->conflicts.size() == 1);
   CHECK(has(bench.text(), "wind"));
-  bench.document().reload(bench.studio->conflicts[0]);
+  bench.document().reload(bench.state->conflicts[0]);
   CHECK(has(bench.text(), "# Another."));
   bench.document().undo();
   CHECK(has(bench.text(), "wind"));
@@ -204,24 +206,24 @@ TEST_CASE("Groups and paint survive a mesh with other topology, whether or not t
   const int side = GENERATE(6, 31);
   Workbench bench;
   bench.drag({{-0.1, 2.1, 0}, {1.1, 1.95, 0}});
-  pin_selection(*bench.studio);
-  bench.studio->preview.playing = false;
+  pin_selection(*bench.state);
+  bench.state->preview.playing = false;
   bench.options.brush = {.mode = PaintMode::gradient, .value = 3};
   bench.take(ToolKind::paint);
   bench.drag({{0, 1.5, 0}, {1, 1.5, 0}});
-  REQUIRE(bench.studio->save());
+  REQUIRE(bench.state->save());
   write_again(bench, "panel.obj", panel_obj(side, true));
   was_open ? bench.look_at_files() : bench.open(bench.folder / "scene.yaml");
 
-  REQUIRE(!bench.studio->is_broken());
+  REQUIRE(!bench.state->is_broken());
   const auto pinned = must(bench.cooked().group("pinned"));
   CHECK(std::ssize(pinned) == side);
   for (const std::uint32_t particle : pinned) CHECK(bench.cooked().rest_position(particle).y == 1);
-  const std::span<const float> values = bench.studio->canvas()->values();
+  const std::span<const float> values = bench.state->canvas()->values();
   for (std::size_t point = 0; point < values.size(); ++point)
-    CHECK(values[point] == within(1 + 2 * bench.studio->actor()->rest[point].x, 2e-3));
+    CHECK(values[point] == within(1 + 2 * bench.state->actor()->rest[point].x, 2e-3));
   bench.document().undo();
-  bench.studio->catch_up();
+  bench.state->catch_up();
   CHECK(std::ssize(must(bench.cooked().group("pinned"))) == side);
 }
 
@@ -229,25 +231,25 @@ TEST_CASE("A broken file opens to its problems, and an empty group comes with it
   Workbench bench(replaced(
       replaced(panel_scene, "type: cloth", "type: cloth\n      groups: {hem: {box: {min: [5, 5, 5], max: [6, 6, 6]}}}"),
       "    position:", "    attachments: [{group: hem}]\n    position:"));
-  const std::vector<Advice> advice = advice_for(*bench.studio);
+  const std::vector<Advice> advice = advice_for(*bench.state);
   REQUIRE(advice.size() == 1);
   CHECK(advice[0].where == "scene.yaml:8");
   advice[0].apply(bench.document());
   CHECK(bench.text() == panel_scene);
 
-  set_value(bench.document(), bench.studio->blueprint() / "self_collision", "true");
-  set_value(bench.document(), bench.studio->blueprint() / "radius", "0.2");
-  bench.studio->catch_up();
-  advice_for(*bench.studio).at(0).apply(bench.document());
-  bench.studio->catch_up();
-  CHECK(advice_for(*bench.studio).at(0).level == Advice::Level::note);
+  set_value(bench.document(), bench.state->blueprint() / "self_collision", "true");
+  set_value(bench.document(), bench.state->blueprint() / "radius", "0.2");
+  bench.state->catch_up();
+  advice_for(*bench.state).at(0).apply(bench.document());
+  bench.state->catch_up();
+  CHECK(advice_for(*bench.state).at(0).level == Advice::Level::note);
 
   bench.open(bench.folder.write("typo.yaml", replaced(panel_scene, "position", "postion")));
-  advice_for(*bench.studio).at(0).apply(bench.document());
+  advice_for(*bench.state).at(0).apply(bench.document());
   CHECK(bench.text() == panel_scene);
 
   bench.open(bench.folder.write("torn.yaml", "format: 1\ntype: scene\nactors: [{name: \n"));
-  CHECK(has(advice_for(*bench.studio).at(0).message, "not valid YAML"));
+  CHECK(has(advice_for(*bench.state).at(0).message, "not valid YAML"));
   add_wind(bench.document(), {1, 0, 0});
   CHECK(!bench.document().is_modified());
 }
@@ -255,13 +257,13 @@ TEST_CASE("A broken file opens to its problems, and an empty group comes with it
 TEST_CASE("Cancelled cooking leaves the preview as it was until it is asked for again") {
   Workbench bench;
   move_part(bench.document(), {"actors"}, {0, 5, 0});
-  bench.studio->update(0);
-  bench.studio->cancel_cooking();
-  bench.studio->catch_up();
-  CHECK(bench.studio->preview.points(0)[0].y == Approx(1));
-  bench.studio->cook_again();
-  bench.studio->catch_up();
-  CHECK(bench.studio->preview.points(0)[0].y == Approx(5));
+  bench.state->update(0);
+  bench.state->cancel_cooking();
+  bench.state->catch_up();
+  CHECK(bench.state->preview.points(0)[0].y == Approx(1));
+  bench.state->cook_again();
+  bench.state->catch_up();
+  CHECK(bench.state->preview.points(0)[0].y == Approx(5));
 }
 
 TEST_CASE("An autosave is offered only once its editor has gone, and a damaged one is passed over") {
@@ -286,7 +288,7 @@ TEST_CASE("An import takes the unit and the up axis that are chosen") {
   CHECK(import.scale == 0.01F);
   import.z_up = true;
   import.add_to(bench.document());
-  bench.studio->catch_up();
+  bench.state->catch_up();
   CHECK(bench.cooked().bounds().max.y == Approx(1.8));
   CHECK(must(bench.cooked().group("top")).size() == 2);
 }
@@ -296,10 +298,10 @@ TEST_CASE("A mesh's colours follow its material file") {
   bench.folder.write("paints.mtl", "newmtl Dye\nKd 1 0 0\n");
   write_again(bench, "panel.obj", "mtllib paints.mtl\nusemtl Dye\n" + panel_obj(11));
   bench.look_at_files();
-  CHECK(bench.studio->preview.surface(0).colors()[0] == Vec3{1, 0, 0});
+  CHECK(bench.state->preview.surface(0).colors()[0] == Vec3{1, 0, 0});
   add_wind(bench.document(), {1, 0, 0});
-  bench.studio->catch_up();
+  bench.state->catch_up();
   write_again(bench, "paints.mtl", "newmtl Dye\nKd 0 0 1.0\n");
   bench.look_at_files();
-  CHECK(bench.studio->preview.surface(0).colors()[0] == Vec3{0, 0, 1});
+  CHECK(bench.state->preview.surface(0).colors()[0] == Vec3{0, 0, 1});
 }

@@ -33,7 +33,7 @@ TEST_CASE("Saving a scene under another name copies the blueprints that were edi
   SharingBench bench;
   CHECK(bench.document().shared_edits() == std::vector{identity_of(bench.folder / "shared/cape.yaml")});
   bench.folder.write("windy.cape.yaml", "another's");
-  REQUIRE(bench.studio->save_as(bench.folder / "windy.yaml", SharedEdits::copy));
+  REQUIRE(bench.state->save_as(bench.folder / "windy.yaml", SharedEdits::copy));
   CHECK(bench.folder.read("shared/cape.yaml") == shared_blueprint);
   CHECK(bench.folder.read("scene.yaml") == sharing_scene);
   CHECK(bench.folder.read("windy.cape.yaml") == "another's");
@@ -43,13 +43,13 @@ TEST_CASE("Saving a scene under another name copies the blueprints that were edi
 
   bench.document().undo();
   bench.document().undo();
-  REQUIRE(bench.studio->save());
+  REQUIRE(bench.state->save());
   CHECK(bench.densities_in("windy.yaml") == std::vector{1.0F, 1.0F});
 }
 
 TEST_CASE("Saving a scene under another name changes the original blueprint if it is told to") {
   const SharingBench bench;
-  REQUIRE(bench.studio->save_as(bench.folder / "windy.yaml", SharedEdits::original));
+  REQUIRE(bench.state->save_as(bench.folder / "windy.yaml", SharedEdits::original));
   CHECK(bench.densities_in("scene.yaml") == std::vector{2.0F, 2.0F});
 }
 
@@ -57,16 +57,16 @@ TEST_CASE("A read-only file stops a save before anything is written, and the wor
   const SharingBench bench;
   const std::string locked = GENERATE("scene.yaml", "shared/cape.yaml");
   fs::permissions(bench.folder / locked, fs::perms::owner_read);
-  CHECK(has(bench.studio->save().error().message, "read-only"));
+  CHECK(has(bench.state->save().error().message, "read-only"));
   CHECK(bench.document().unwritable_edits() == std::vector{identity_of(bench.folder / locked)});
   CHECK(bench.folder.read("shared/cape.yaml") == shared_blueprint);
   CHECK(bench.folder.read("scene.yaml") == sharing_scene);
   if (locked == "scene.yaml") {
-    REQUIRE(bench.studio->save_as(bench.folder / "mine.yaml"));
+    REQUIRE(bench.state->save_as(bench.folder / "mine.yaml"));
   } else {
     CHECK(!bench.document().save_copy(identity_of(bench.folder / locked), bench.folder / "scene.yaml"));
     REQUIRE(bench.document().save_copy(identity_of(bench.folder / locked), bench.folder / "my cape.yaml"));
-    REQUIRE(bench.studio->save());
+    REQUIRE(bench.state->save());
   }
   CHECK(bench.densities_in(bench.document().main_file().filename()) == std::vector{2.0F, 2.0F});
   CHECK(bench.folder.read("shared/cape.yaml") == shared_blueprint);

@@ -48,39 +48,39 @@ struct Workbench {
   }
 
   void open(const fs::path& file) {
-    studio = std::make_unique<Studio>(must(Document::open(file)), store);
-    studio->catch_up();
-    studio->preview.playing = false;
-    studio->camera = {.target = {0.5, 1.5, 0}, .yaw = 0, .pitch = 0, .range = 3};
+    state = std::make_unique<EditorState>(must(Document::open(file)), store);
+    state->catch_up();
+    state->preview.playing = false;
+    state->camera = {.target = {0.5, 1.5, 0}, .yaw = 0, .pitch = 0, .range = 3};
   }
 
-  Document& document() const { return studio->document; }
+  Document& document() const { return state->document; }
   std::string text() const { return document().text(document().scene_file()).text(); }
-  const Cooked& cooked() const { return studio->preview.build()->scene->actors[0].cooked; }
-  Vec2 pixel(DVec3 at) const { return studio->camera.project(at).pixel; }
+  const Cooked& cooked() const { return state->preview.build()->scene->actors[0].cooked; }
+  Vec2 pixel(DVec3 at) const { return state->camera.project(at).pixel; }
 
   void take(ToolKind kind) { tool = make_tool(kind); }
   /// Through points of the world. One point is a click.
   void drag(std::initializer_list<DVec3> points, bool shift = false, bool ctrl = false) {
     Sketch sketch;
     for (const DVec3& at : points)
-      tool->use(*studio, options, {pixel(at), &at == points.begin(), true, false, shift, ctrl}, sketch);
-    tool->use(*studio, options, {pixel(*(points.end() - 1)), false, false, true, shift, ctrl}, sketch);
-    studio->catch_up();
+      tool->use(*state, options, {pixel(at), &at == points.begin(), true, false, shift, ctrl}, sketch);
+    tool->use(*state, options, {pixel(*(points.end() - 1)), false, false, true, shift, ctrl}, sketch);
+    state->catch_up();
   }
 
   void run(int steps) const {
-    for (int step = 0; step < steps; ++step) studio->preview.step();
+    for (int step = 0; step < steps; ++step) state->preview.step();
   }
   /// Lets it notice files that have changed.
   void look_at_files() const {
-    studio->update(1);
-    studio->catch_up();
+    state->update(1);
+    state->catch_up();
   }
 
   Folder folder;
   Store store{folder / "state"};
-  std::unique_ptr<Studio> studio;
+  std::unique_ptr<EditorState> state;
   std::unique_ptr<Tool> tool = make_tool(ToolKind::select);
   ToolOptions options;
 };

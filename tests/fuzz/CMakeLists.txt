@@ -1,7 +1,8 @@
 add_library(supple_fuzz_targets STATIC exercise.cpp small_project.cpp targets.cpp)
 supple_options(supple_fuzz_targets)
 target_link_libraries(supple_fuzz_targets PUBLIC supple::io)
-target_include_directories(supple_fuzz_targets PRIVATE ../../runtime/io ../../runtime/core ../../runtime/saving)
+target_include_directories(supple_fuzz_targets PRIVATE ../../runtime/io ../../runtime/io/gltf ../../runtime/io/obj ../../runtime/io/yaml
+  ../../runtime/core ../../runtime/saving)
 target_compile_definitions(supple_fuzz_targets PUBLIC SUPPLE_ROOT="${PROJECT_SOURCE_DIR}")
 
 if(SUPPLE_SANITIZE MATCHES "fuzzer")

@@ -14,7 +14,8 @@ struct Drawn {
 namespace {
 
 // As `Solver::read_positions` has them. Returns the origin.
-DVec3 describe_moment(const World& world, const ResidentActor& resident, Table& table, DrawRow& row, Word& held_count) {
+DVec3 describe_moment(const Simulation& world, const ResidentActor& resident, Table& table, DrawRow& row,
+                      Word& held_count) {
   const Actor& actor = resident.actor;
   row.share = resident.halted ? 1 : world.drawn_share;
   row.early = Transform::of({}, {}, Vec3{1, 1, 1} * (1 - row.share));
@@ -59,8 +60,8 @@ std::optional<DrawRow> begin_draw_row(ResidentActor& resident, Arena& arena, std
                        .frames = resident.drawing[1].room<Float4>(arena, resident.count),
                        .heads = actor.strand ? resident.drawing[2].make_once(arena, list_heads) : Address<Float4>(),
                        .rows = resident.drawing[3].room<Float4>(arena, 3 * actor.data().drive.drivers.size()),
-                       .look = look_of(*resident.form, arena)};
-  if (std::exchange(arena.ran_out, false) || resident.form->vertex_count != vertex_count) return std::nullopt;
+                       .look = look_of(*resident.layout, arena)};
+  if (std::exchange(arena.ran_out, false) || resident.layout->vertex_count != vertex_count) return std::nullopt;
   return row;
 }
 

@@ -7,11 +7,11 @@
 namespace supple::gpu {
 namespace {
 
-void send_sheet(Form& form, Arena& arena, LookRow& look) {
-  const CookedData& data = form.cooked.data();
+void send_sheet(DeviceLayout& sent, Arena& arena, LookRow& look) {
+  const CookedData& data = sent.cooked.data();
   const SurfaceLayout& layout = data.surface;
   const auto slot_of = [&](Word vertex) { return data.slot_of_particle[layout.vertices[vertex].particle]; };
-  look.sheet = form.look[0].make_once(arena, [&] {
+  look.sheet = sent.look[0].make_once(arena, [&] {
     std::vector<SheetVertex> vertices;
     for (const auto& vertex : layout.vertices)
       vertices.push_back({data.slot_of_particle[vertex.particle], vertex.smooth_group, vertex.uv, vertex.handedness});
@@ -27,26 +27,26 @@ void send_sheet(Form& form, Arena& arena, LookRow& look) {
       }
     };
   };
-  look.by_vertex = form.look[1].list_once<SheetTriangle>(arena, layout.vertices.size(), triangles_by(false));
-  look.by_smooth_group = form.look[2].list_once<SheetTriangle>(arena, layout.smooth_group_count, triangles_by(true));
+  look.by_vertex = sent.look[1].list_once<SheetTriangle>(arena, layout.vertices.size(), triangles_by(false));
+  look.by_smooth_group = sent.look[2].list_once<SheetTriangle>(arena, layout.smooth_group_count, triangles_by(true));
 }
 
-void send_drive(Form& form, Arena& arena, LookRow& look) {
-  const CookedData& data = form.cooked.data();
+void send_drive(DeviceLayout& layout, Arena& arena, LookRow& look) {
+  const CookedData& data = layout.cooked.data();
   const Drive& drive = data.drive;
-  look.drivers = form.look[0].make_once(arena, [&] {
+  look.drivers = layout.look[0].make_once(arena, [&] {
     std::vector<DriverRow> drivers;
     for (const auto& [particle, to_frame] : drive.drivers)
       drivers.push_back({data.slot_of_particle[particle], to_frame});
     return drivers;
   });
-  look.spokes = form.look[1].list_once<DriverRow::Spoke>(arena, drive.drivers.size(), [&](const auto& put) {
+  look.spokes = layout.look[1].list_once<DriverRow::Spoke>(arena, drive.drivers.size(), [&](const auto& put) {
     for (std::size_t i = 0; i < drive.drivers.size(); ++i) {
       for (const auto& [particle, mix] : drive.spokes[i])
         put(i, DriverRow::Spoke{data.slot_of_particle[particle], mix});
     }
   });
-  look.blends = {form.look[2].send_once(arena, drive.blends).word};
+  look.blends = {layout.look[2].send_once(arena, drive.blends).word};
 }
 
 // The CPU's own tube, swept one ring at a time about the origin, gives each vertex's place in its ring.
@@ -74,11 +74,11 @@ std::vector<TubeVertex> list_tube(const CookedData& data) {
 
 }  // namespace
 
-LookRow look_of(Form& form, Arena& arena) {
-  const CookedData& data = form.cooked.data();
+LookRow look_of(DeviceLayout& layout, Arena& arena) {
+  const CookedData& data = layout.cooked.data();
   LookRow look{};
   if (data.is_strand()) {
-    look.links = form.look[3].make_once(arena, [&] {
+    look.links = layout.look[3].make_once(arena, [&] {
       std::vector<LinkRow> links;
       for (Word slot = 0; slot < data.size(); ++slot)
         links.push_back(
@@ -87,15 +87,15 @@ LookRow look_of(Form& form, Arena& arena) {
     });
   }
   if (data.is_strand() && data.drive.empty()) {
-    look.tube = form.look[0].make_once(arena, [&] {
+    look.tube = layout.look[0].make_once(arena, [&] {
       std::vector<TubeVertex> vertices = list_tube(data);
-      form.vertex_count = static_cast<Word>(vertices.size());
+      layout.vertex_count = static_cast<Word>(vertices.size());
       return vertices;
     });
     return look;
   }
-  form.vertex_count = static_cast<Word>(data.surface.vertices.size());
-  (data.drive.empty() ? send_sheet : send_drive)(form, arena, look);
+  layout.vertex_count = static_cast<Word>(data.surface.vertices.size());
+  (data.drive.empty() ? send_sheet : send_drive)(layout, arena, look);
   return look;
 }
 

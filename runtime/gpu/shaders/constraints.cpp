@@ -109,7 +109,7 @@ void match_patch(Shader& s) {
   for_each_constraint<ShapeCluster>(s, task[&ActorRow::clusters], task.first, task.end, match);
 }
 
-void sew(const Task<SewingRow>& task, const Pointer<SewingRow>& sewing) {
+void sew(const Task<SewingRow>& task, const Pointer<SewingRow>& stitch_batch) {
   struct Uniforms {
     Real3 second_origin;
     std::array<Real, 2> mobility;
@@ -118,22 +118,22 @@ void sew(const Task<SewingRow>& task, const Pointer<SewingRow>& sewing) {
   };
   using Member = SewingRow::Member;
   Shader& s = task.s;
-  const auto positions = sewing[&SewingRow::positions];
-  const auto frozen = sewing[&SewingRow::frozen];
-  s.share(0, sewing[&SewingRow::member_count] * task[&Arguments::parallel], [&](const Index& i) {
-    const Pointer<Member> member = sewing[&SewingRow::members] + i;
+  const auto positions = stitch_batch[&SewingRow::positions];
+  const auto frozen = stitch_batch[&SewingRow::frozen];
+  s.share(0, stitch_batch[&SewingRow::member_count] * task[&Arguments::parallel], [&](const Index& i) {
+    const Pointer<Member> member = stitch_batch[&SewingRow::members] + i;
     const Real4 position = positions[member[&Member::side]][member[&Member::slot]];
     store({position.xyz, position.w * member[&Member::degree]}, frozen[member[&Member::side]] + member[&Member::slot]);
   });
   s.barrier();
-  const Pointer<Stitch::Uniforms> now = sewing[&SewingRow::uniforms] + task[&Arguments::substep];
+  const Pointer<Stitch::Uniforms> now = stitch_batch[&SewingRow::uniforms] + task[&Arguments::substep];
   const Uniforms uniforms = {now[&Stitch::Uniforms::second_origin],
                              {1, 1},
                              now[&Stitch::Uniforms::closed],
                              now[&Stitch::Uniforms::compliance]};
   const Ends ends = {{positions[0], positions[1]}, {frozen[0], frozen[1]}};
-  const Pointer<Schedule> schedule = sewing[&SewingRow::schedule];
-  for_each_constraint<Stitch>(s, schedule, 0, sewing[&SewingRow::level_count],
+  const Pointer<Schedule> schedule = stitch_batch[&SewingRow::schedule];
+  for_each_constraint<Stitch>(s, schedule, 0, stitch_batch[&SewingRow::level_count],
                               [&](const TracedConstraint<Stitch>& stitch) {
                                 project(task.arguments, stitch, schedule[&Schedule::multipliers], ends, uniforms);
                               });
@@ -165,7 +165,7 @@ void programs::distance(Shader& s) {
 }
 
 void programs::bend(Shader& s) { bend_patch<Bend>(s); }
-void programs::kink(Shader& s) { bend_patch<Kink>(s); }
+void programs::kink(Shader& s) { bend_patch<RopeBend>(s); }
 void programs::match_shapes(Shader& s) { match_patch<false>(s); }
 void programs::match_shapes_at_once(Shader& s) { match_patch<true>(s); }
 
@@ -229,7 +229,7 @@ void programs::inflate(Shader& s) {
   });
   for (Real3& total : totals) total = reduce(s, "$ + $", {total, 0}).xyz;
   const Real3& sums = totals[PieceSums::scalars];
-  const Real most = task[&PieceRow::pace] * to_real(task[&Arguments::substep] + 1);
+  const Real most = task[&PieceRow::step_rate] * to_real(task[&Arguments::substep] + 1);
   const Real target = cpu::clamp(task[&PieceRow::goal], task[&PieceRow::start] - most, task[&PieceRow::start] + most);
   const Real compliance = task[&PieceRow::compliance];
   const Real weight = sums.y / 36;

@@ -1,7 +1,7 @@
 #include "gpu_offload.h"
 
+#include "fallback_reasons.h"
 #include "island_step.h"
-#include "obstacles.h"
 #include "recording.h"
 #include "resident_pool.h"
 #include "stopwatch.h"
@@ -28,25 +28,25 @@ void for_each_key(const Island& island, const auto& visit) {
 void GpuOffload::collect() {
   const Stopwatch watch(world.profile, StepPart::gpu);
   returns_.take(most_steps_out - 1);
-  scenery_.forget_unused(world.time());
-  std::erase_if(forms_, [](const auto& entry) { return entry.second.expired(); });
+  device_colliders_.forget_unused(world.time());
+  std::erase_if(layouts_, [](const auto& entry) { return entry.second.expired(); });
 }
 
 // An actor's own copy of its data is changed in place, so only what was cooked is shared.
 ResidentActor& GpuOffload::admit(Actor& actor) {
   std::shared_ptr<Resident>& resident = standings_[&actor].resident;
   if (!resident) {
-    std::shared_ptr<Form> form = actor.data().source ? nullptr : forms_[&actor.data()].lock();
-    if (!form) forms_[&actor.data()] = form = std::make_shared<Form>(actor.cooked);
-    resident = std::make_shared<ResidentActor>(actor, std::move(form), arena);
+    std::shared_ptr<DeviceLayout> layout = actor.data().source ? nullptr : layouts_[&actor.data()].lock();
+    if (!layout) layouts_[&actor.data()] = layout = std::make_shared<DeviceLayout>(actor.cooked);
+    resident = std::make_shared<ResidentActor>(actor, std::move(layout), arena);
   }
   return static_cast<ResidentActor&>(*resident);
 }
 
 // Troops take turns, so they share its memory. That doubles as it grows, or adding islands would leave it in shreds.
-ContactGrid GpuOffload::grid_for(const Troop& troop) {
-  if (troop.element_count == 0) return {};
-  const Word elements = std::bit_ceil(troop.element_count);
+ContactGrid GpuOffload::grid_for(const DispatchBatch& dispatch_batch) {
+  if (dispatch_batch.element_count == 0) return {};
+  const Word elements = std::bit_ceil(dispatch_batch.element_count);
   const Word cells = elements / cell_colours + 1;
   const Word capacity =
       std::max({elements * pairs_for_each_element, std::bit_ceil(most_pairs_ + most_pairs_ / 2), 1U << 12});
@@ -55,55 +55,58 @@ ContactGrid GpuOffload::grid_for(const Troop& troop) {
           grid_lots_[1].room<ContactGrid::Entry>(arena, elements),
           grid_lots_[2].room<Word>(arena, elements),
           grid_lots_[5].room<Word>(arena, elements),
-          troop.island_count,
+          dispatch_batch.island_count,
           grid_lots_[3].room<Pair>(arena, capacity),
           capacity,
           grid_lots_[4].make_once(arena, [] { return std::vector<Word>(2); })};
 }
 
 bool GpuOffload::brief(const StepContext& context, Island& island) {
-  auto troop = std::ranges::find(troops_, island.pace, &Troop::pace);
-  if (troop == troops_.end()) troop = troops_.insert(troop, {island.pace});
-  const auto sizes = std::tuple(table_.size(), output_words_, list_words_, troop->members.size(), troop->pieces.size(),
-                                troop->sewings.size(), troop->element_count);
-  const Briefing briefing = {
-      context, arena, table_, scenery_, *troop, output_words_, device_->readback != Readback::never};
+  auto dispatch_batch = std::ranges::find(troops_, island.step_rate, &DispatchBatch::step_rate);
+  if (dispatch_batch == troops_.end()) dispatch_batch = troops_.insert(dispatch_batch, {island.step_rate});
+  const auto sizes =
+      std::tuple(table_.size(), output_words_, list_words_, dispatch_batch->members.size(),
+                 dispatch_batch->pieces.size(), dispatch_batch->stitch_batches.size(), dispatch_batch->element_count);
+  const UploadContext upload = {
+      context, arena, table_, device_colliders_, *dispatch_batch, output_words_, device_->readback != Readback::never};
   begin_island(context, island);
-  for (Actor* actor : island.actors) troop->members.push_back(admit(*actor).describe(briefing, island));
+  for (Actor* actor : island.actors) dispatch_batch->members.push_back(admit(*actor).describe(upload, island));
   for (Pool* pool : island.pools) {
     std::shared_ptr<Resident>& resident = standings_[pool].resident;
     if (!resident) resident = std::make_shared<ResidentPool>(*pool, arena);
-    troop->members.push_back(static_cast<ResidentPool&>(*resident).describe(briefing));
+    dispatch_batch->members.push_back(static_cast<ResidentPool&>(*resident).describe(upload));
   }
-  std::vector<SewingRow> sewings;
-  for (const Sewing* sewing : island.sewings)
-    sewings.push_back(admit(*sewing->actors[0]).describe(briefing, *sewing, admit(*sewing->actors[1])));
-  if (!sewings.empty())
-    troop->sewings.push_back({table_.put_all(sewings).items.word, 0, static_cast<Word>(sewings.size())});
+  std::vector<SewingRow> stitch_batches;
+  for (const StitchBatch* stitch_batch : island.stitch_batches)
+    stitch_batches.push_back(
+        admit(*stitch_batch->actors[0]).describe(upload, *stitch_batch, admit(*stitch_batch->actors[1])));
+  if (!stitch_batches.empty())
+    dispatch_batch->stitch_batches.push_back(
+        {table_.put_all(stitch_batches).items.word, 0, static_cast<Word>(stitch_batches.size())});
   const auto [table_size, output_words, list_words, members, pieces, sewn, elements] = sizes;
-  if (troop->element_count != elements) {
-    ++troop->island_count;
-    grid_for(*troop);
+  if (dispatch_batch->element_count != elements) {
+    ++dispatch_batch->island_count;
+    grid_for(*dispatch_batch);
   }
-  list_words_ += island.particle_count + 128 * (troop->members.size() - members);
+  list_words_ += island.particle_count + 128 * (dispatch_batch->members.size() - members);
   if (!std::exchange(arena.ran_out, false) &&
       table_.size() + list_words_ + std::size_t{4} * 4096 <= device_->most_words)
     return true;
   table_.cut_to(table_size);
   output_words_ = output_words;
   list_words_ = list_words;
-  troop->members.resize(members);
-  troop->pieces.resize(pieces);
-  troop->sewings.resize(sewn);
-  troop->island_count -= troop->element_count != elements ? 1 : 0;
-  troop->element_count = elements;
+  dispatch_batch->members.resize(members);
+  dispatch_batch->pieces.resize(pieces);
+  dispatch_batch->stitch_batches.resize(sewn);
+  dispatch_batch->island_count -= dispatch_batch->element_count != elements ? 1 : 0;
+  dispatch_batch->element_count = elements;
   return false;
 }
 
 bool GpuOffload::takes(Island& island) {
   if (island.actors.empty() && island.pools.empty()) return false;
-  const StepContext context = world.context_at(*island.pace);
-  std::string_view reason = obstacle_to(context, island);
+  const StepContext context = world.context_at(*island.step_rate);
+  std::string_view reason = fallback_reason(context, island);
   for_each_key(island, [&](const void* key) {
     if (const Standing& standing = standings_[key]; reason.empty() && context.time < standing.barred_until)
       reason = standing.reason;
@@ -117,7 +120,7 @@ bool GpuOffload::takes(Island& island) {
     send_home(key);
   });
   // One that did not fit may have given up the others' grid in trying to enlarge it.
-  for (const Troop& troop : troops_) grid_for(troop);
+  for (const DispatchBatch& dispatch_batch : troops_) grid_for(dispatch_batch);
   return reason.empty();
 }
 
@@ -144,21 +147,22 @@ void GpuOffload::step() {
   const Stopwatch watch(world.profile, StepPart::gpu);
   dispatches_.clear();
   bool has_pairs = false;
-  for (const Troop& troop : troops_) {
-    const ContactGrid grid = grid_for(troop);
-    has_pairs = has_pairs || troop.element_count != 0;
-    record_step(world.context_at(*troop.pace), troop, grid, device_->readback != Readback::never, table_, dispatches_);
+  for (const DispatchBatch& dispatch_batch : troops_) {
+    const ContactGrid grid = grid_for(dispatch_batch);
+    has_pairs = has_pairs || dispatch_batch.element_count != 0;
+    record_step(world.context_at(*dispatch_batch.step_rate), dispatch_batch, grid, device_->readback != Readback::never,
+                table_, dispatches_);
   }
   Buffer& output = returns_.open(output_words_);
   device_->run(dispatches_, arena.buffer(), table_.send(), output);
   if (has_pairs) output.copy_from(arena.buffer(), grid_lots_[4].first() + 1, Returns::pairs_word, 1);
-  returns_.close(troops_, has_pairs, world.context_at(*troops_[0].pace).step);
+  returns_.close(troops_, has_pairs, world.context_at(*troops_[0].step_rate).step);
   if (device_->readback == Readback::wait) returns_.take(0);
 
   for (const Island& island : chosen_) {
-    const StepContext context = world.context_at(*island.pace);
+    const StepContext context = world.context_at(*island.step_rate);
     for_each_key(island, [&](const void* key) { standings_[key].resident->finish_step(context); });
-    for (Sewing* sewing : island.sewings) sewing->finish_step(context);
+    for (StitchBatch* stitch_batch : island.stitch_batches) stitch_batch->finish_step(context);
     const auto is_calm = [&](const auto* thing) { return thing->calm_time >= context.settings.sleep_time; };
     if (!std::ranges::all_of(island.actors, is_calm) || !std::ranges::all_of(island.pools, is_calm)) continue;
     for (Actor* actor : island.actors) actor->fall_asleep();

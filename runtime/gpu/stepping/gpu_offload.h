@@ -10,7 +10,7 @@ namespace supple::gpu {
 
 class GpuOffload final : public Offload {
  public:
-  GpuOffload(std::shared_ptr<Device> device, World& served) : device_(std::move(device)), world(served) {}
+  GpuOffload(std::shared_ptr<Device> device, Simulation& served) : device_(std::move(device)), world(served) {}
 
   void collect() override;
   std::size_t choose(std::span<Island> islands) override;
@@ -28,7 +28,7 @@ class GpuOffload final : public Offload {
   std::shared_ptr<Device> device_;  // First, so that it outlasts all that is made on it.
 
  public:
-  World& world;
+  Simulation& world;
   Arena arena{*device_};
 
  private:
@@ -43,20 +43,20 @@ class GpuOffload final : public Offload {
   /// Fails if it does not fit.
   bool brief(const StepContext& context, Island& island);
   ResidentActor& admit(Actor& actor);
-  ContactGrid grid_for(const Troop& troop);
+  ContactGrid grid_for(const DispatchBatch& dispatch_batch);
   void fetch(Resident& resident);
   void send_home(const void* key);
 
   Table table_{*device_};
-  Scenery scenery_;
+  DeviceColliders device_colliders_;
   Returns returns_{*device_, world};
   std::unordered_map<const void*, Standing> standings_;
-  std::unordered_map<const CookedData*, std::weak_ptr<Form>> forms_;
+  std::unordered_map<const CookedData*, std::weak_ptr<DeviceLayout>> layouts_;
   std::array<Lot, 6> grid_lots_;
 
   // For the step at hand.
   std::span<Island> chosen_;
-  std::vector<Troop> troops_;
+  std::vector<DispatchBatch> troops_;
   Word output_words_ = 0;
   Word most_pairs_ = 0;
   std::size_t list_words_ = 0;  // No fewer than its lists of work will take.

@@ -15,9 +15,9 @@ constexpr Word most_pair_groups = 1024;
 
 class Recorder {
  public:
-  Recorder(const StepContext& context, const Troop& troop, const ContactGrid& grid, Table& table,
+  Recorder(const StepContext& context, const DispatchBatch& dispatch_batch, const ContactGrid& grid, Table& table,
            std::vector<Dispatch>& dispatches)
-      : context_(context), troop_(troop), grid_(grid), table_(table), dispatches_(dispatches) {
+      : context_(context), dispatch_batch_(dispatch_batch), grid_(grid), table_(table), dispatches_(dispatches) {
     arguments_.substeps = static_cast<Word>(context.settings.substeps);
     arguments_.step = context.step;
     arguments_.h = context.substep;
@@ -43,18 +43,20 @@ class Recorder {
       case Operation::tether: return as(tether).add(programs::tether, runs(pass.needs));
       case Operation::freeze_for_bend: return add(programs::freeze, runs(pass.needs), offsetof(ActorRow, bends) / 4);
       case Operation::bend:
-        as(bend).add(programs::bend, patches(pass, is_sheet, &Form::bends));
-        return add(programs::kink, patches(pass, is_rope, &Form::bends));
+        as(bend).add(programs::bend, patches(pass, is_sheet, &DeviceLayout::bends));
+        return add(programs::kink, patches(pass, is_rope, &DeviceLayout::bends));
       case Operation::freeze_for_distance:
         return add(programs::freeze, runs(pass.needs), offsetof(ActorRow, distances) / 4);
-      case Operation::distance: return as(distance).add(programs::distance, patches(pass, 0, &Form::distances));
+      case Operation::distance: return as(distance).add(programs::distance, patches(pass, 0, &DeviceLayout::distances));
       case Operation::freeze_for_shapes: return add(programs::freeze, runs(pass.needs));
       case Operation::shape_matching:
         as(shape_matching);
         return add(arguments_.parallel != 0 ? programs::match_shapes_at_once : programs::match_shapes,
-                   patches(pass, 0, &Form::clusters));
-      case Operation::inflate: return as(volume).add(programs::inflate, as_listed(List::pieces, troop_.pieces));
-      case Operation::stitch: return as(stitch).add(programs::stitch, as_listed(List::sewings, troop_.sewings));
+                   patches(pass, 0, &DeviceLayout::clusters));
+      case Operation::inflate:
+        return as(volume).add(programs::inflate, as_listed(List::pieces, dispatch_batch_.pieces));
+      case Operation::stitch:
+        return as(stitch).add(programs::stitch, as_listed(List::stitch_batches, dispatch_batch_.stitch_batches));
       case Operation::pin: return as(pin).add(programs::pin, wholes(pass.needs));
       case Operation::contact: return as(collision).add(programs::collide, runs(is_actor | has_walls), 1);
       case Operation::surface_contact: return record_contact();
@@ -74,7 +76,7 @@ class Recorder {
   void copy_out() { add(programs::copy_out, runs(0)); }
 
  private:
-  enum class List { runs, wholes, elements, cells, pieces, sewings, buckets, pairs, patches };
+  enum class List { runs, wholes, elements, cells, pieces, stitch_batches, buckets, pairs, patches };
 
   void add(Program program, WorkList work, Word option = 0) {
     if (work.count == 0) return;
@@ -101,7 +103,7 @@ class Recorder {
   }
   WorkList for_members(List kind, TypeMask needs, const auto& add_work, Scope scope = {}) {
     return list(kind, needs, scope, [&](std::vector<Work>& work) {
-      for (const Member& member : troop_.members) {
+      for (const Member& member : dispatch_batch_.members) {
         if ((needs & ~member.types) == 0) add_work(member, work);
       }
     });
@@ -120,11 +122,11 @@ class Recorder {
     return for_members(List::elements, needs,
                        [](const Member& m, auto& work) { add_runs(m.row, m.element_count, work); });
   }
-  WorkList patches(const Pass& pass, TypeMask also, FormBatch Form::*batch) {
+  WorkList patches(const Pass& pass, TypeMask also, DeviceBatch DeviceLayout::*batch) {
     const auto add_patches = [&](const Member& member, std::vector<Work>& work) {
-      const Form& form = *static_cast<const ResidentActor*>(member.resident)->form;
-      const std::vector<Word>& levels = (form.*batch).patch_levels;
-      const std::size_t tiles = form.cooked.data().tile_count();
+      const DeviceLayout& layout = *static_cast<const ResidentActor*>(member.resident)->layout;
+      const std::vector<Word>& levels = (layout.*batch).patch_levels;
+      const std::size_t tiles = layout.cooked.data().tile_count();
       const std::size_t first = static_cast<std::size_t>(pass.scope) * tiles;
       for (std::size_t patch = first; patch < first + tiles && patch + 1 < levels.size(); ++patch) {
         if (levels[patch] != levels[patch + 1]) work.push_back({member.row, levels[patch], levels[patch + 1]});
@@ -146,7 +148,7 @@ class Recorder {
 
   void record_rounds(int rounds, bool rescues) {
     const WorkList pairs = list(List::pairs, 0, {}, [&](std::vector<Work>& work) {
-      const Word stride = std::min(troop_.element_count / group_size + 1, most_pair_groups) * group_size;
+      const Word stride = std::min(dispatch_batch_.element_count / group_size + 1, most_pair_groups) * group_size;
       for (Word first = 0; first < stride; first += group_size) work.push_back({arguments_.grid.word, first, stride});
     });
     for (int round = 0; round < rounds; ++round) {
@@ -161,7 +163,7 @@ class Recorder {
   }
 
   void record_contact() {
-    if (troop_.element_count == 0) return;
+    if (dispatch_batch_.element_count == 0) return;
     record_search(first_search);
     record_rounds(contact_rounds * context_.settings[ConstraintType::particle_collision].iterations, false);
     record_search(second_search);
@@ -175,43 +177,43 @@ class Recorder {
   void record_flow(int substep) {
     bool relists = false;
     int force_passes = 0;
-    for (const Member& member : troop_.members) {
+    for (const Member& member : dispatch_batch_.members) {
       if ((member.types & fluid_mask) == 0) continue;
       const auto& resident = static_cast<const ResidentPool&>(*member.resident);
       relists = relists || substep % resident.list_lifetime(context_) == 0;
       if (substep % resident.pool.force_interval() == 0)
         force_passes = std::max(force_passes, resident.pool.force_passes());
     }
-    const WorkList drops = runs(fluid_mask);
+    const WorkList particles = runs(fluid_mask);
     const WorkList cells = for_members(List::cells, fluid_mask, [](const Member& m, auto& work) {
       add_runs(m.row, static_cast<const ResidentPool*>(m.resident)->cell_count(), work);
     });
     if (relists) {
       add(programs::clear_cells, cells);
       for (const Program program : {programs::bin_drops, programs::order_drops, programs::list_neighbours})
-        add(program, drops);
+        add(program, particles);
     }
     for (int pass = 0; pass < force_passes; ++pass) {
-      add(programs::prepare_forces, drops, static_cast<Word>(pass));
-      add(programs::find_forces, drops, static_cast<Word>(pass));
+      add(programs::prepare_forces, particles, static_cast<Word>(pass));
+      add(programs::find_forces, particles, static_cast<Word>(pass));
     }
-    add(programs::fly, drops);
+    add(programs::fly, particles);
     as(ConstraintType::density);
     for (Word i = 0; context_.settings[ConstraintType::density].enabled && i < arguments_.iterations; ++i) {
       for (Word colour = 0; arguments_.parallel == 0 && colour < cell_colours; ++colour)
         add(programs::project_density, cells, colour);
       if (arguments_.parallel == 0) continue;
-      add(programs::weigh_density, drops);
-      add(programs::push_density, drops);
+      add(programs::weigh_density, particles);
+      add(programs::push_density, particles);
     }
     as(ConstraintType::collision).arguments_.parallel = 0;
     add(programs::collide, runs(fluid_mask | has_walls));
     add(programs::kick, runs(fluid_mask | has_walls));
-    add(programs::correct, drops);
+    add(programs::correct, particles);
   }
 
   const StepContext& context_;
-  const Troop& troop_;
+  const DispatchBatch& dispatch_batch_;
   const ContactGrid& grid_;
   Table& table_;
   std::vector<Dispatch>& dispatches_;
@@ -221,10 +223,10 @@ class Recorder {
 
 }  // namespace
 
-void record_step(const StepContext& context, const Troop& troop, const ContactGrid& grid, bool copies_out, Table& table,
-                 std::vector<Dispatch>& dispatches) {
-  Recorder recorder(context, troop, grid, table, dispatches);
-  for (const Pass& pass : troop.pace->program) recorder.record(pass);
+void record_step(const StepContext& context, const DispatchBatch& dispatch_batch, const ContactGrid& grid,
+                 bool copies_out, Table& table, std::vector<Dispatch>& dispatches) {
+  Recorder recorder(context, dispatch_batch, grid, table, dispatches);
+  for (const Pass& pass : dispatch_batch.step_rate->program) recorder.record(pass);
   if (copies_out) recorder.copy_out();
 }
 

@@ -6,7 +6,7 @@
 namespace supple::gpu {
 
 /// `grid` is needed only if some member has contact.
-void record_step(const StepContext& context, const Troop& troop, const ContactGrid& grid, bool copies_out, Table& table,
-                 std::vector<Dispatch>& dispatches);
+void record_step(const StepContext& context, const DispatchBatch& dispatch_batch, const ContactGrid& grid,
+                 bool copies_out, Table& table, std::vector<Dispatch>& dispatches);
 
 }  // namespace supple::gpu

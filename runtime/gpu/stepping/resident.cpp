@@ -2,15 +2,15 @@
 
 namespace supple::gpu {
 
-ActorRow Resident::begin_row(const Briefing& briefing, std::size_t more_words, Member& member) {
+ActorRow Resident::begin_row(const UploadContext& upload, std::size_t more_words, Member& member) {
   member.resident = this;
-  member.summary = {briefing.take_output(words_of<Summary> + more_words).word};
-  if (briefing.copies_out) member.copy = {briefing.take_output(lasting_words()).word};
+  member.summary = {upload.take_output(words_of<Summary> + more_words).word};
+  if (upload.copies_out) member.copy = {upload.take_output(lasting_words()).word};
   return {.count = count,
           .positions = {lasting.first()},
           .lasting_arrays = lasting_arrays,
-          .previous = previous_.room<Float4>(briefing.arena, count),
-          .extents = extents_.room<Float4>(briefing.arena, (count + group_size - 1) / group_size * 3 + 1),
+          .previous = previous_.room<Float4>(upload.arena, count),
+          .extents = extents_.room<Float4>(upload.arena, (count + group_size - 1) / group_size * 3 + 1),
           .shift = narrow(own_origin() - origin),
           .halted = halted ? 1U : 0U,
           .summary = member.summary,

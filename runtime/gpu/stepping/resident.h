@@ -2,9 +2,9 @@
 #pragma once
 
 #include "detail.h"
-#include "form.h"
-#include "pace.h"
-#include "scenery.h"
+#include "device_colliders.h"
+#include "device_layout.h"
+#include "step_rate.h"
 
 namespace supple::gpu {
 
@@ -32,17 +32,17 @@ struct Member {
 };
 
 /// The islands that step at one pace, and so share their dispatches.
-struct Troop {
-  const Pace* pace = nullptr;
+struct DispatchBatch {
+  const StepRate* step_rate = nullptr;
   std::vector<Member> members;
   std::vector<Work> pieces;
-  std::vector<Work> sewings;
+  std::vector<Work> stitch_batches;
   Word element_count = 0;
   Word island_count = 0;  ///< Of those with contact.
 };
 
 /// What residents describe themselves with.
-struct Briefing {
+struct UploadContext {
   OutputAddress<Word> take_output(std::size_t words) const {
     return {std::exchange(output_words, output_words + static_cast<Word>(words + 3) / 4 * 4)};
   }
@@ -50,8 +50,8 @@ struct Briefing {
   const StepContext& context;
   Arena& arena;
   Table& table;
-  Scenery& scenery;
-  Troop& troop;
+  DeviceColliders& device_colliders;
+  DispatchBatch& dispatch_batch;
   Word& output_words;
   bool copies_out;
 };
@@ -81,7 +81,7 @@ class Resident {
 
  protected:
   /// The part of its row that actors and pools have alike. `more_words` of output follow the summary.
-  ActorRow begin_row(const Briefing& briefing, std::size_t more_words, Member& member);
+  ActorRow begin_row(const UploadContext& upload, std::size_t more_words, Member& member);
   static Summary summary_in(std::span<const Word> words);
   /// Item `slot` of one of the lasting arrays.
   Float4 item_in(std::span<const Word> words, Word array, Word slot) const;

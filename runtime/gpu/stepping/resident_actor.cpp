@@ -16,8 +16,8 @@ std::vector<std::vector<Float4>*> lasting_of(Actor& actor) {
 
 }  // namespace
 
-ResidentActor::ResidentActor(Actor& owner, std::shared_ptr<Form> shared, Arena& arena)
-    : actor(owner), form(std::move(shared)), holds_(owner.attachments.size()) {
+ResidentActor::ResidentActor(Actor& owner, std::shared_ptr<DeviceLayout> shared, Arena& arena)
+    : actor(owner), layout(std::move(shared)), holds_(owner.attachments.size()) {
   std::vector<Float4> items;
   for (const auto* array : lasting_of(actor)) items.insert(items.end(), array->begin(), array->end());
   count = actor.data().size();
@@ -62,7 +62,7 @@ bool ResidentActor::take_summary(const StepContext& context, std::span<const Wor
 }
 
 void ResidentActor::finish_step(const StepContext& context) {
-  if (steps_out != 0) actor.bounds = actor.reach;
+  if (steps_out != 0) actor.bounds = actor.swept_bounds;
   if (actor.skin) finish_skin(actor);
   for (std::size_t i = 0; uses(ConstraintType::volume) && i < actor.pieces.size(); ++i) {
     const CookedData::Piece& shape = actor.data().pieces[i];

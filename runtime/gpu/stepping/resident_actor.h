@@ -9,10 +9,10 @@ namespace supple::gpu {
 class ResidentActor final : public Resident {
  public:
   /// Call these once `begin_island` has readied the actor.
-  ResidentActor(Actor& owner, std::shared_ptr<Form> shared, Arena& arena);
-  Member describe(const Briefing& briefing, const Island& island);
+  ResidentActor(Actor& owner, std::shared_ptr<DeviceLayout> shared, Arena& arena);
+  Member describe(const UploadContext& upload, const Island& island);
   /// For one that this actor is the first of.
-  SewingRow describe(const Briefing& briefing, const Sewing& sewing, ResidentActor& second);
+  SewingRow describe(const UploadContext& upload, const StitchBatch& stitch_batch, ResidentActor& second);
 
   bool take_summary(const StepContext& context, std::span<const Word> words, DVec3 then, bool has_particles) override;
   void take_particles(std::span<const Word> words, DVec3 then) override;
@@ -22,7 +22,7 @@ class ResidentActor final : public Resident {
   Address<float> radii(Arena& arena) { return radii_.send_once(arena, actor.radii); }
 
   Actor& actor;
-  std::shared_ptr<Form> form;
+  std::shared_ptr<DeviceLayout> layout;
   std::array<Lot, 4> drawing;  ///< Whoever draws it fills these.
 
  private:
@@ -43,13 +43,13 @@ class ResidentActor final : public Resident {
   };
 
   bool uses(ConstraintType type) const { return (actor.types & mask_of(type)) != 0; }
-  void describe_weather(const Briefing& briefing, ActorRow& row);
-  void describe_constraints(const Briefing& briefing, ActorRow& row);
-  void describe_pieces(const Briefing& briefing, const ActorRow& row);
-  TableList<HoldRow> describe_holds(const Briefing& briefing, OutputAddress<Vec3> pulls);
-  SkinRow describe_skin(const Briefing& briefing);
-  TableList<WallRow> describe_walls(const Briefing& briefing, Member& member);
-  ContactRow describe_contact(const Briefing& briefing, const Island& island, Member& member);
+  void describe_weather(const UploadContext& upload, ActorRow& row);
+  void describe_constraints(const UploadContext& upload, ActorRow& row);
+  void describe_pieces(const UploadContext& upload, const ActorRow& row);
+  TableList<HoldRow> describe_holds(const UploadContext& upload, OutputAddress<Vec3> pulls);
+  SkinRow describe_skin(const UploadContext& upload);
+  TableList<WallRow> describe_walls(const UploadContext& upload, Member& member);
+  ContactRow describe_contact(const UploadContext& upload, const Island& island, Member& member);
 
   Lot accelerations_;
   Lot air_;
@@ -62,7 +62,7 @@ class ResidentActor final : public Resident {
   Lot traits_;
   Lot sums_;
   std::vector<Hold> holds_;  // As the actor's attachments.
-  std::map<const Sewing*, Seam> seams_;
+  std::map<const StitchBatch*, Seam> seams_;
   std::vector<Exemption> exemptions_;
 };
 

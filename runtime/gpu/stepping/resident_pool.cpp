@@ -5,26 +5,27 @@
 namespace supple::gpu {
 namespace {
 
-std::array<std::vector<Float4>*, 4> lasting_of(Drops& drops) {
-  return {&drops.positions, &drops.starts, &drops.velocities, &drops.accelerations};
+std::array<std::vector<Float4>*, 4> lasting_of(FluidParticles& particles) {
+  return {&particles.positions, &particles.starts, &particles.velocities, &particles.accelerations};
 }
 
 }  // namespace
 
-ResidentPool::ResidentPool(Pool& owner, Arena& arena) : pool(owner), radii_(owner.drops.fluids.size()) {
-  count = pool.drops.count;
+ResidentPool::ResidentPool(Pool& owner, Arena& arena) : pool(owner), radii_(owner.particles.fluids.size()) {
+  count = pool.particles.count;
   lasting_arrays = 4;
-  origin = pool.drops.origin;
-  tags_.assign(pool.drops.tags.begin(), pool.drops.tags.begin() + count);
+  origin = pool.particles.origin;
+  tags_.assign(pool.particles.tags.begin(), pool.particles.tags.begin() + count);
   std::vector<Float4> items;
-  for (const auto* array : lasting_of(pool.drops)) items.insert(items.end(), array->begin(), array->begin() + count);
+  for (const auto* array : lasting_of(pool.particles))
+    items.insert(items.end(), array->begin(), array->begin() + count);
   lasting.send<Float4>(arena, items);
 }
 
-PoolRow ResidentPool::describe_pool(const Briefing& briefing) {
-  Arena& arena = briefing.arena;
+PoolRow ResidentPool::describe_pool(const UploadContext& upload) {
+  Arena& arena = upload.arena;
   std::vector<FluidRow> fluids;
-  for (const auto& fluid : pool.drops.fluids)
+  for (const auto& fluid : pool.particles.fluids)
     fluids.push_back(
         {pool.traits()[fluid->index].xyz(), pool.compliances()[fluid->index], fluid->inverse_mass(), fluid->decay});
   const auto list_fluids = [&] {
@@ -33,8 +34,8 @@ PoolRow ResidentPool::describe_pool(const Briefing& briefing) {
     return numbers;
   };
   const std::size_t buckets = std::size_t{cell_count()} * cell_colours;
-  return {pool.drops.spacing,
-          briefing.table.put_all(fluids).items,
+  return {pool.particles.spacing,
+          upload.table.put_all(fluids).items,
           arrays_[0].make_once(arena, list_fluids),
           arrays_[1].room<Float4>(arena, count),
           arrays_[2].room<Float4>(arena, count),
@@ -50,14 +51,14 @@ PoolRow ResidentPool::describe_pool(const Briefing& briefing) {
           arrays_[9].room<Word>(arena, std::size_t{count} * NeighbourLists::longest)};
 }
 
-TableList<WallRow> ResidentPool::describe_walls(const Briefing& briefing) {
-  const StepContext& context = briefing.context;
+TableList<WallRow> ResidentPool::describe_walls(const UploadContext& upload) {
+  const StepContext& context = upload.context;
   std::vector<WallRow> rows;
-  for (const auto& fluid : pool.drops.fluids) {
-    const Address<float> radii = radii_[fluid->index].make_once(briefing.arena, [&] {
+  for (const auto& fluid : pool.particles.fluids) {
+    const Address<float> radii = radii_[fluid->index].make_once(upload.arena, [&] {
       std::vector<float> own;
       for (const Tag& tag : tags_)
-        own.push_back(tag.fluid == fluid->index ? pool.drops.spacing / 2 : Actor::Exemption::untouchable);
+        own.push_back(tag.fluid == fluid->index ? pool.particles.spacing / 2 : Actor::Exemption::untouchable);
       return own;
     });
     find_parts(context, grown(pool.place, wall_margin()), fluid->filter, parts_);
@@ -65,34 +66,34 @@ TableList<WallRow> ResidentPool::describe_walls(const Briefing& briefing) {
       if (!is_supported(found.part())) continue;
       const ContactResponse response = response_between(context, *fluid, found.collider.definition->material);
       WallRow& row = rows.emplace_back(
-          briefing.scenery.describe(context, found, response, origin, briefing.arena, briefing.table));
+          upload.device_colliders.describe(context, found, response, origin, upload.arena, upload.table));
       row.radii = radii;
       row.drag = wall_drag(*fluid, context.substep);
     }
   }
-  return briefing.table.put_all(rows);
+  return upload.table.put_all(rows);
 }
 
-Member ResidentPool::describe(const Briefing& briefing) {
-  stride_ = pool.bounds.min.x - pool.place.about(origin).min.x - pool.drops.spacing;
+Member ResidentPool::describe(const UploadContext& upload) {
+  stride_ = pool.bounds.min.x - pool.place.about(origin).min.x - pool.particles.spacing;
   Member member = {.types = fluid_mask};
-  ActorRow row = begin_row(briefing, 0, member);
+  ActorRow row = begin_row(upload, 0, member);
   row.accelerations = row.positions + std::size_t{3} * count;
-  if (briefing.context.settings[ConstraintType::density].mode == SolveMode::parallel)
-    row.frozen = frozen_.room<Float4>(briefing.arena, count);
+  if (upload.context.settings[ConstraintType::density].mode == SolveMode::parallel)
+    row.frozen = frozen_.room<Float4>(upload.arena, count);
   std::vector<ZoneRow> zones;
-  briefing.context.zones.for_each_near(pool.place, [&](const ForceZone& zone) {
+  upload.context.zones.for_each_near(pool.place, [&](const ForceZone& zone) {
     if (zone.effect == ZoneEffect::acceleration && overlap(bounds_of(zone), pool.place))
       zones.push_back(row_of(zone, origin));
   });
-  row.zones = briefing.table.put_all(zones);
-  row.walls = describe_walls(briefing);
+  row.zones = upload.table.put_all(zones);
+  row.walls = describe_walls(upload);
   if (row.walls.count != 0) {
-    row.kicks = kicks_.room<Float4>(briefing.arena, count);
+    row.kicks = kicks_.room<Float4>(upload.arena, count);
     member.types |= has_walls;
   }
-  row.pool = briefing.table.put(describe_pool(briefing));
-  member.row = briefing.table.put(row).word;
+  row.pool = upload.table.put(describe_pool(upload));
+  member.row = upload.table.put(row).word;
   return member;
 }
 
@@ -100,13 +101,13 @@ Member ResidentPool::describe(const Briefing& briefing) {
 int ResidentPool::list_lifetime(const StepContext& context) const {
   const float speed =
       pool.speed() + length(context.settings.gravity) * context.step * static_cast<float>(steps_out + 1);
-  return static_cast<int>(std::clamp(pool.drops.spacing / (2 * speed * context.substep + 1e-20F), 1.0F, 1000.0F));
+  return static_cast<int>(std::clamp(pool.particles.spacing / (2 * speed * context.substep + 1e-20F), 1.0F, 1000.0F));
 }
 
 void ResidentPool::take_particles(std::span<const Word> words, DVec3 /*then*/) {
-  const std::array arrays = lasting_of(pool.drops);
+  const std::array arrays = lasting_of(pool.particles);
   for (Word slot = 0; slot < count; ++slot) {
-    const Word own = pool.drops.fluids[tags_[slot].fluid]->slots[tags_[slot].number];
+    const Word own = pool.particles.fluids[tags_[slot].fluid]->slots[tags_[slot].number];
     for (Word array = 0; array < lasting_arrays; ++array) (*arrays[array])[own] = item_in(words, array, slot);
   }
   if (!halted) return;
@@ -127,8 +128,8 @@ bool ResidentPool::take_summary(const StepContext& context, std::span<const Word
 
 void ResidentPool::finish_step(const StepContext& context) {
   if (steps_out != 0) pool.bounds = grown(pool.bounds, stride_);
-  for (const auto& fluid : pool.drops.fluids) {
-    for (Spout* spout : fluid->spouts) spout->wait(context.step);
+  for (const auto& fluid : pool.particles.fluids) {
+    for (RunningEmitter* running : fluid->emitters) running->wait(context.step);
   }
 }
 

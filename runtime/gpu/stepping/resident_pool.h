@@ -10,12 +10,12 @@ class ResidentPool final : public Resident {
  public:
   /// Call these once `begin_island` has readied the pool.
   ResidentPool(Pool& owner, Arena& arena);
-  Member describe(const Briefing& briefing);
+  Member describe(const UploadContext& upload);
 
   bool take_summary(const StepContext& context, std::span<const Word> words, DVec3 then, bool has_particles) override;
   void take_particles(std::span<const Word> words, DVec3 then) override;
   void finish_step(const StepContext& context) override;
-  DVec3 own_origin() const override { return pool.drops.origin; }
+  DVec3 own_origin() const override { return pool.particles.origin; }
 
   /// Of each colour of its grid.
   Word cell_count() const { return count / cell_colours / 2 + 1; }
@@ -25,8 +25,8 @@ class ResidentPool final : public Resident {
   Pool& pool;
 
  private:
-  PoolRow describe_pool(const Briefing& briefing);
-  TableList<WallRow> describe_walls(const Briefing& briefing);
+  PoolRow describe_pool(const UploadContext& upload);
+  TableList<WallRow> describe_walls(const UploadContext& upload);
 
   std::vector<Tag> tags_;
   std::array<Lot, 10> arrays_;

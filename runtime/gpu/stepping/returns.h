@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "resident.h"
-#include "world.h"
+#include "simulation.h"
 
 namespace supple::gpu {
 
@@ -15,12 +15,12 @@ class Returns {
   static constexpr Word pairs_word = 0;
   static constexpr Word first_free_word = 4;
 
-  Returns(Device& device, World& world) : device_(device), world_(world) {}
+  Returns(Device& device, Simulation& world) : device_(device), world_(world) {}
 
   /// For the step that is about to be sent.
   Buffer& open(Word words);
   /// Call once it has been.
-  void close(std::span<const Troop> troops, bool has_pairs, float step);
+  void close(std::span<const DispatchBatch> troops, bool has_pairs, float step);
   /// Takes the results that have arrived, and waits for all but the last `most_left` steps'.
   void take(std::size_t most_left);
   /// Call before the resident goes.
@@ -45,7 +45,7 @@ class Returns {
   void unpack(const Parcel& parcel);
 
   Device& device_;
-  World& world_;
+  Simulation& world_;
   std::deque<Parcel> parcels_;
   std::vector<std::unique_ptr<Buffer>> spare_buffers_;
   std::vector<Word> words_;

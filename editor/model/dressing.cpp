@@ -1,0 +1,63 @@
+#include "dressing.h"
+
+#include <algorithm>
+
+#include "placing.h"
+#include "values.h"
+#include "yaml_words.h"
+
+namespace supple::editor {
+
+std::optional<ScenePart> wearer_of(const Document& document, const ScenePart& actor) {
+  const std::string name = actor.is_actor() ? word_in(document.find(spot_of(document, actor) / "character")) : "";
+  for (std::size_t i = 0; !name.empty() && i < count_of(document, "characters"); ++i) {
+    if (name_of(document, {"characters", i}) == name) return ScenePart{"characters", i};
+  }
+  return std::nullopt;
+}
+
+bool is_worn(const Document& document, const Spot& blueprint) {
+  for (std::size_t actor = 0; actor < count_of(document, "actors"); ++actor) {
+    if (wearer_of(document, {"actors", actor}) && blueprint_of(document, actor) == blueprint) return true;
+  }
+  return document.find(blueprint / "wearer") != nullptr;
+}
+
+void bind(Document& document, const ScenePart& actor, const ScenePart& character) {
+  const Spot spot = spot_of(document, actor);
+  const Spot blueprint = blueprint_of(document, actor.index);
+  const Spot skin = blueprint / "constraints" / "skin";
+  document.edit("Bind to a character", [&] {
+    const Pose pose = pose_of(document, actor);
+    std::string held = word_in(document.find(spot / "attachments" / std::size_t{0} / "group"));
+    if (held.empty() && std::ranges::count(groups_of(document, blueprint), "top") != 0) held = "top";
+    if (!is_switched_on(document, skin, false)) switch_option(document, skin, true);
+    if (!held.empty() && document.find(skin / "group") == nullptr) set_value(document, skin / "group", yaml_word(held));
+    for (const char* key : {"position", "rotation", "attachments"}) document.remove(spot / key);
+    document.set(spot / "character", yaml_word(name_of(document, character)));
+    place_part(document, actor, pose);
+  });
+}
+
+void unbind(Document& document, const ScenePart& actor) {
+  const Spot spot = spot_of(document, actor);
+  const Spot blueprint = blueprint_of(document, actor.index);
+  document.edit("Take off the character", [&] {
+    const Pose pose = pose_of(document, actor);
+    const std::string held = word_in(document.find(blueprint / "constraints" / "skin" / "group"));
+    document.remove(spot / "character");
+    document.remove(spot / "detail");
+    place_part(document, actor, pose);
+    // Another actor may still wear the same blueprint.
+    for (std::size_t other = 0; other < count_of(document, "actors"); ++other) {
+      if (wearer_of(document, {"actors", other}) &&
+          document.find(blueprint_of(document, other)) == document.find(blueprint))
+        return;
+    }
+    document.remove(blueprint / "wearer");
+    document.remove(blueprint / "constraints" / "skin");
+    if (!held.empty()) document.append(spot / "attachments", "{group: " + yaml_word(held) + "}");
+  });
+}
+
+}  // namespace supple::editor

@@ -1,0 +1,37 @@
+// Brings a mesh into a scene, as an actor, a collider or a character.
+#pragma once
+
+#include "parts.h"
+
+namespace supple::editor {
+
+enum class ImportAs { cloth, softbody, collider, character };
+
+struct Import {
+  /// Reads the mesh and chooses as `supple new` does. Any thread may call it.
+  static Result<Import> inspect(const fs::path& file);
+
+  // What was found, in the mesh's own unit.
+  fs::path file;
+  Box bounds;
+  std::uint32_t points = 0;
+  std::uint32_t triangles = 0;
+  float typical_edge = 0;
+  bool closed = false;
+  bool animated = false;
+  float solid_spacing = 0;  ///< Of a softbody's particles. Zero if it cannot be one.
+  std::vector<std::string> repairs;
+
+  // What the artist may change.
+  ImportAs role = ImportAs::cloth;
+  float scale = 1;
+  bool z_up = false;
+  std::string preset = "cotton";
+
+  /// In metres, with Y up.
+  Box placed_bounds() const;
+  /// It stands clear of the floor, with room to hang. Cloth in a scene with a character keeps its place on that.
+  ScenePart add_to(Document& document) const;
+};
+
+}  // namespace supple::editor

@@ -1,0 +1,37 @@
+// What is wrong, or likely to be.
+#include "advice.h"
+#include "app.h"
+#include "widgets.h"
+
+namespace supple::editor {
+
+void draw_problems(App& app) {
+  EditorState& state = *app.state;
+  const std::vector<Advice> all = advice_for(state);
+  const auto is_note = [](const Advice& advice) { return advice.level == Advice::Level::note; };
+  dim_label(std::ranges::all_of(all, is_note) && !state.is_cancelled() ? "No problems" : "Problems");
+  if (state.is_cancelled()) {
+    paragraph("Cooking was cancelled, so the preview is out of date.", colors::warning);
+    if (button("Cook again")) state.cook_again();
+  }
+  for (int id = 0; const Advice& advice : all) {
+    const auto level = static_cast<std::size_t>(advice.level);
+    const ImVec4 color = std::array{colors::error, colors::warning, colors::dim}[level];
+    ImGui::PushID(id++);
+    label(with_icon(std::array{Icon::error, Icon::warning, Icon::note}[level], "", "!"), &color);
+    ImGui::SameLine();
+    ImGui::BeginGroup();
+    const std::string subject = !advice.where.empty()      ? advice.where
+                                : advice.part.list.empty() ? ""
+                                                           : name_of(state.document, advice.part);
+    paragraph((subject.empty() ? "" : subject + ": ") + advice.message,
+              advice.level == Advice::Level::note ? colors::dim : ImGui::GetStyleColorVec4(ImGuiCol_Text));
+    landmark(std::array{"Error", "Warning", "Note"}[level]);
+    if (ImGui::IsItemClicked() && exists(state.document, advice.part)) state.select(advice.part);
+    if (advice.apply && button(advice.fix)) advice.apply(state.document);
+    ImGui::EndGroup();
+    ImGui::PopID();
+  }
+}
+
+}  // namespace supple::editor

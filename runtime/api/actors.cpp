@@ -1,0 +1,244 @@
+// The public solver: adding, changing and reading actors.
+#include "bounds.h"
+#include "changed_properties.h"
+#include "fluids.h"
+#include "pose.h"
+#include "solver_state.h"
+#include "strand_edits.h"
+#include "strand_frames.h"
+
+namespace supple {
+namespace {
+
+bool is_paused_by_game(const Actor& actor) { return actor.is_halted() && !actor.state.resting; }
+
+Result<std::uint32_t> slot_of(const Actor* actor, std::uint32_t particle) {
+  if (actor == nullptr) return stale("actor");
+  SUPPLE_TRY(check_particle(*actor, particle));
+  return actor->data().slot_of_particle[particle];
+}
+
+// A fluid may end up in any pool.
+void recall_to_move(Actor& actor, const Simulation& world) {
+  if (actor.fluid != nullptr && world.offload) world.offload->recall_pools();
+  world.recall(actor);
+}
+
+// For a strand, whose positions have been read.
+void read_strand(const Actor& actor, float back, ParticlePositions& out) {
+  const std::vector<Link>& links = actor.data().links;
+  for (std::size_t slot = 0; slot < links.size(); ++slot)
+    out.strand[slot] = {links[slot].from, links[slot].u, links[slot].length, {}, actor.radii[slot], links[slot].color};
+  frames_of(actor, out.offsets, back, out.strand);
+}
+
+}  // namespace
+
+Result<ActorId> Solver::add_actor(const Cooked& cooked, const ActorDefinition& definition) {
+  SUPPLE_TRY(validate(definition.pose));
+  SUPPLE_TRY(validate(velocity_field, definition.velocity));
+  SUPPLE_TRY(validate(wind_scale_field, definition.wind_scale));
+  const ActorId id = state_->actors.add(Actor(cooked, definition));
+  state_->actors.find(id)->id = id;
+  if (cooked.type() == ActorType::fluid) {
+    if (state_->offload) state_->offload->recall_pools();
+    add_fluid(*state_, *state_->actors.find(id), definition);
+  } else {
+    state_->finder.add(*state_->actors.find(id));
+  }
+  if (state_->actors.find(id)->skin) state_->skinned.push_back(state_->actors.find(id));
+  return id;
+}
+
+Status Solver::remove_actor(ActorId actor) {
+  Actor* found = state_->actors.find(actor);
+  if (found == nullptr) return stale("actor");
+  if (state_->offload) state_->offload->forget(found);
+  while (!found->stitch_batches.empty())
+    SUPPLE_TRY(unstitch(state_->stitch_batches.id_at(found->stitch_batches.back()->index)));
+  std::vector<Attachment*> attachments = std::exchange(found->attachments, {});
+  if (found->has_let_go) {
+    attachments.clear();
+    state_->attachments.for_each([&](AttachmentId /*id*/, Attachment& attachment) {
+      if (attachment.actor == found) attachments.push_back(&attachment);
+    });
+  }
+  std::ranges::sort(attachments, {}, &Attachment::handle_index);
+  for (const Attachment* attachment : attachments)
+    SUPPLE_TRY(detach(state_->attachments.id_at(attachment->handle_index)));
+  if (found->fluid != nullptr) {
+    remove_fluid(*state_, *found);
+  } else {
+    state_->finder.remove(*found);
+  }
+  if (found->skin) std::erase(state_->skinned, found);
+  state_->actors.remove(actor);
+  state_->relist_tended();
+  return {};
+}
+
+Status Solver::set_paused(ActorId actor, bool paused) {
+  Actor* found = state_->actors.find(actor);
+  if (found == nullptr) return stale("actor");
+  if (is_paused_by_game(*found) == paused) return {};
+  found->state.resting = false;
+  state_->halt(*found, paused);
+  return {};
+}
+
+Status Solver::teleport(ActorId actor, const Pose& from, const Pose& to) {
+  Actor* found = state_->actors.find(actor);
+  if (found == nullptr) return stale("actor");
+  SUPPLE_TRY(validate(from));
+  SUPPLE_TRY(validate(to));
+  recall_to_move(*found, *state_);
+  found->carry(from, to);
+  if (found->fluid != nullptr) state_->rehouse(*found, from, to);
+  for (Attachment* attachment : found->attachments) {
+    attachment->pose = carried(attachment->pose, from, to);
+    attachment->target = carried(attachment->target, from, to);
+    if (attachment->left_at) attachment->left_at = carried(*attachment->left_at, from, to);
+  }
+  state_->disturb(*found);
+  return {};
+}
+
+Status Solver::set_properties(ActorId actor, const ActorProperties& properties) {
+  Actor* found = state_->actors.find(actor);
+  if (found == nullptr) return stale("actor");
+  SUPPLE_TRY(validate_changed_properties(found->data(), properties));
+  state_->recall(*found);
+  found->set_properties(properties);
+  if (found->fluid != nullptr) update_fluid(*found);
+  state_->disturb(*found);
+  return {};
+}
+
+Status Solver::set_filter(ActorId actor, Filter filter) {
+  Actor* found = state_->actors.find(actor);
+  if (found == nullptr) return stale("actor");
+  if (found->fluid != nullptr) recall_to_move(*found, *state_);
+  state_->disturb(*found);
+  found->filter = filter;
+  if (found->fluid != nullptr) state_->rehouse(*found);
+  ++found->revision;
+  return {};
+}
+
+Result<Filter> Solver::filter(ActorId actor) const {
+  const Actor* found = state_->actors.find(actor);
+  if (found == nullptr) return stale("actor");
+  return found->filter;
+}
+
+Result<ActorProperties> Solver::properties(ActorId actor) const {
+  const Actor* found = state_->actors.find(actor);
+  if (found == nullptr) return stale("actor");
+  return found->properties;
+}
+
+Result<ActorState> Solver::actor_state(ActorId actor) const {
+  const Actor* found = state_->actors.find(actor);
+  if (found == nullptr) return stale("actor");
+  ActorState state = found->state;
+  state.paused = is_paused_by_game(*found);
+  if (found->fluid != nullptr) state.asleep = found->fluid->pool->asleep;
+  return state;
+}
+
+Result<Cooked> Solver::cooked(ActorId actor) const {
+  const Actor* found = state_->actors.find(actor);
+  if (found == nullptr) return stale("actor");
+  return found->data().source.value_or(found->cooked);
+}
+
+Status Solver::add_velocity(ActorId actor, Vec3 change) {
+  Actor* found = state_->actors.find(actor);
+  if (found == nullptr) return stale("actor");
+  SUPPLE_TRY(validate(velocity_field, change));
+  state_->recall(*found);
+  if (found->fluid != nullptr) push_fluid(*found->fluid, change);
+  for (std::size_t slot = 0; slot < found->velocities.size(); ++slot) {
+    if (found->holds[slot] == 0) found->velocities[slot] = found->velocities[slot] + with_w(change, 0);
+  }
+  found->expect_speed(change);
+  found->wake();
+  return {};
+}
+
+Result<Particle> Solver::particle(ActorId actor, std::uint32_t particle) const {
+  const Actor* found = state_->actors.find(actor);
+  if (found != nullptr && found->fluid != nullptr) return fluid_particle(*found->fluid, particle);
+  const Result<std::uint32_t> slot = slot_of(found, particle);
+  SUPPLE_TRY(slot);
+  return Particle{found->world_position(*slot), found->velocities[*slot].xyz(), found->positions[*slot].w,
+                  found->radii[*slot]};
+}
+
+Status Solver::set_particle(ActorId actor, std::uint32_t particle, DVec3 position, Vec3 velocity) {
+  Actor* found = state_->actors.find(actor);
+  if (found != nullptr) state_->recall(*found);
+  if (found != nullptr && found->fluid != nullptr)
+    return set_fluid_particle(*found->fluid, particle, position, velocity);
+  const Result<std::uint32_t> slot = slot_of(found, particle);
+  SUPPLE_TRY(slot);
+  SUPPLE_TRY(validate({"position", -size_limit, size_limit, "m from the rest of the actor"}, position - found->origin));
+  SUPPLE_TRY(validate(velocity_field, velocity));
+  const Vec3 local = narrow(position - found->origin);
+  found->positions[*slot].set_xyz(local);
+  found->starts[*slot].set_xyz(local);
+  found->velocities[*slot].set_xyz(velocity);
+  found->bounds = merged(found->bounds, local);
+  found->expect_speed(velocity);
+  ++found->revision;
+  state_->disturb(*found);
+  return {};
+}
+
+Status Solver::read_positions(ActorId actor, ParticlePositions& out, Moment moment) const {
+  Actor* found = state_->actors.find(actor);
+  if (found == nullptr) return stale("actor");
+  const CookedData& data = found->data();
+  const bool carried = moment == Moment::drawn && (found->state.resting || found->rejoining) && !follows_skin(*found);
+  const bool drawn = moment == Moment::drawn && !found->state.paused && !carried;
+  const float back = drawn ? 1 - state_->drawn_share : 0;
+  out.origin = found->origin;
+  out.offsets.resize(data.size());
+  out.fluid.clear();
+  out.foam.clear();
+  out.spacing = 0;
+  out.type = data.type;
+  out.strand.resize(data.links.size());
+  out.torn = data.source && !data.is_strand() ? std::optional(found->cooked) : std::nullopt;
+  out.orientations.resize(found->softbody ? data.size() : 0);
+  for (std::size_t particle = 0; particle < out.orientations.size(); ++particle) {
+    const std::uint32_t slot = data.slot_of_particle[particle];
+    out.orientations[particle] = as_quat(found->softbody->orientations[slot]);
+    if (back != 0)
+      out.orientations[particle] =
+          extrapolated(as_quat(found->softbody->start_orientations[slot]), out.orientations[particle], 1 - back);
+  }
+  const bool on_skin = found->skin && found->skin->posed && !found->skin->paused_by_game &&
+                       (moment == Moment::drawn || found->state.paused);
+  DrawnTime time = state_->drawn_time();
+  if (moment == Moment::latest) time.share = 1;
+  if (on_skin) draw_on_skin(*found, time, out);
+  for (std::uint32_t particle = 0; !on_skin && particle < data.size(); ++particle) {
+    const std::uint32_t slot = data.slot_of_particle[particle];
+    const Vec3 end = found->positions[slot].xyz();
+    out.offsets[particle] = end + (found->starts[slot].xyz() - end) * back;
+  }
+  for (const Attachment* attachment : found->attachments) {
+    const Pose frame = state_->drawn_pose(*attachment);
+    for (std::size_t i = 0; drawn && attachment->exact && i < attachment->slots.size(); ++i) {
+      out.offsets[data.particle_in_slot[attachment->slots[i]]] =
+          attachment->place(i, frame) + narrow(found->origin - out.origin);
+    }
+  }
+  if (found->strand) read_strand(*found, back, out);
+  if (found->fluid != nullptr) read_fluid(*found->fluid, back, out);
+  if (carried) state_->draw_carried(*found, out);
+  return {};
+}
+
+}  // namespace supple

@@ -1,0 +1,184 @@
+#include "supple/figure.h"
+
+#include "float_mode.h"
+#include "influences.h"
+#include "matrix.h"
+#include "pose.h"
+#include "resizing.h"
+#include "skins.h"
+#include "solver_state.h"
+#include "strand_frames.h"
+#include "validation.h"
+
+namespace supple {
+namespace {
+
+// A capsule takes its joint's turn, and none of its scale.
+Pose limb_pose(const Transform& joint, const Pose& rest) {
+  const DVec3 y = normalized(widen(joint.direction(rest.rotation * Vec3{0, 1, 0})), {0, 1, 0});
+  const DVec3 z = normalized(cross(widen(joint.direction(rest.rotation * Vec3{1, 0, 0})), y), perpendicular(y));
+  return {widen(joint.point(narrow(rest.position))), rotation_of({{cross(y, z), y, z}})};
+}
+
+// The narrowest limits of what a figure wears, if that is anything. Capsules that swept after a
+// garment that had been teleported would strike it.
+std::pair<float, float> teleport_limits(const Simulation& world, std::span<const ActorId> worn,
+                                        std::pair<float, float> otherwise) {
+  std::optional<std::pair<float, float>> least;
+  for (const ActorId id : worn) {
+    const std::optional<SkinSettings>& skin = world.actors.find(id)->constraints().skin;
+    if (!skin) continue;
+    const auto [distance, angle] = least.value_or(std::pair(skin->teleport_distance, skin->teleport_angle));
+    least = {std::min(distance, skin->teleport_distance), std::min(angle, skin->teleport_angle)};
+  }
+  return least.value_or(otherwise);
+}
+
+// A garment that is put on a moving figure starts where the figure's capsules do, which would otherwise sweep through
+// it.
+Status put_on(Solver& solver, Simulation& world, ActorId actor, const std::array<Pose, 2>& roots,
+              std::span<const Transform> joints, std::optional<Vehicle> vehicle) {
+  const double lag = world.last_frame.seconds > 0 ? std::min(world.unspent_time / world.last_frame.seconds, 1.0) : 0;
+  const DVec3 back = (roots[0].position - roots[1].position) * lag;
+  SUPPLE_TRY(solver.set_vehicle(actor, {}));
+  SUPPLE_TRY(solver.pose_skin(actor, {roots[1].position + back, roots[1].rotation}, joints));
+  world.actors.find(actor)->skin->rebased = false;
+  return solver.set_vehicle(actor, vehicle);
+}
+
+// What a figure tells its garments in a frame.
+struct Posing {
+  std::array<Pose, 2> roots;  // Its last two.
+  Pose next;
+  std::span<const Transform> joints;
+  std::optional<Vehicle> vehicle;
+  bool tells_vehicle;  // It has one, or has just stepped off.
+  bool strides;        // It has moved, and not by a teleport.
+  bool forces_teleport;
+};
+
+Status pose_garment(Solver& solver, Simulation& world, ActorId actor, const Posing& posing) {
+  if (posing.tells_vehicle) SUPPLE_TRY(solver.set_vehicle(actor, posing.vehicle));
+  const Actor& garment = *world.actors.find(actor);
+  if (garment.skin && !garment.state.resting) {
+    if (posing.strides && !follows_skin(garment))
+      SUPPLE_TRY(put_on(solver, world, actor, posing.roots, posing.joints, posing.vehicle));
+    if (posing.forces_teleport && garment.skin->posed) SUPPLE_TRY(carry_to_pose(solver, world, actor, posing.next));
+  }
+  return solver.pose_skin(actor, posing.next, posing.joints);
+}
+
+Status check_vehicle(const std::optional<Vehicle>& vehicle) {
+  if (!vehicle) return {};
+  SUPPLE_TRY(validate(vehicle->pose));
+  SUPPLE_TRY(validate(exposure_field, vehicle->exposure));
+  return validate(vehicle->last_pose.value_or(Pose{}));
+}
+
+}  // namespace
+
+Result<Figure> Figure::add(Solver& solver, std::span<const JointCapsule> capsules, const ColliderDefinition& like,
+                           bool mirrored) {
+  const FloatMode mode;
+  SUPPLE_TRY(validate(like.pose));
+  SUPPLE_TRY(validate(like.material));
+  Figure figure;
+  figure.memory_.mirrored = mirrored;
+  figure.memory_.roots = {normalized(like.pose), normalized(like.pose)};
+  figure.memory_.aggregate = solver.add_aggregate();
+  for (const auto& [joint, a, b, radius] : capsules) {
+    const Result<Shape> shape = length(b - a) < 1e-5F ? Shape::sphere(radius) : Shape::capsule(radius, length(b - a));
+    const Pose rest = {widen(a + b) / 2, swing_between({0, 1, 0}, normalized(b - a, {0, 1, 0}))};
+    const Result<ColliderId> added = shape ? solver.add_collider({like.pose * Resizing{1, mirrored}.pose(rest),
+                                                                  like.material, *shape, like.filter, like.trigger},
+                                                                 figure.memory_.aggregate)
+                                           : shape.error();
+    if (!added) {
+      figure.remove(solver);
+      return added.error();
+    }
+    figure.memory_.limbs.push_back({joint, rest});
+    figure.memory_.colliders.push_back(*added);
+  }
+  return figure;
+}
+
+Status Figure::pose(Solver& solver, const Pose& root, std::span<const Transform> joints,
+                    const std::optional<Vehicle>& vehicle) {
+  const FloatMode mode;
+  SUPPLE_TRY(validate(root));
+  SUPPLE_TRY(check_vehicle(vehicle));
+  std::size_t needed = 0;
+  for (const Memory::Limb& limb : memory_.limbs) needed = std::max(needed, std::size_t{limb.joint} + 1);
+  SUPPLE_TRY(check_joints(joints, needed));
+  std::erase_if(memory_.worn, [&](ActorId actor) { return !solver.actor_state(actor); });
+
+  const Pose next = normalized(root);
+  const bool first = !std::exchange(memory_.posed, true);
+  Simulation& world = *solver.state_;
+  const auto [distance, angle] = teleport_limits(world, memory_.worn,
+                                                 {teleport_distance.value_or(SkinSettings{}.teleport_distance),
+                                                  teleport_angle.value_or(SkinSettings{}.teleport_angle)});
+  std::optional<Pose> last_vehicle =
+      std::exchange(memory_.vehicle, vehicle ? std::optional(vehicle->pose) : std::nullopt);
+  std::optional<Vehicle> carrier = vehicle;
+  if (carrier && !last_vehicle) last_vehicle = carrier->last_pose;
+  if (carrier) carrier->last_pose = last_vehicle;
+  const float ride =
+      vehicle && last_vehicle && teleport_distance.value_or(0) >= 0 ? vehicle_stride(*last_vehicle, vehicle->pose) : 0;
+  const auto past = [&](float most_distance, float most_angle) {
+    return first ? std::nullopt
+                 : teleported_from(memory_.roots[0], memory_.roots[1], next, most_distance + ride, most_angle);
+  };
+  const std::optional<Pose> forced = past(teleport_distance.value_or(3e38F), teleport_angle.value_or(360));
+  const std::optional<Pose> from = forced ? forced : past(distance, angle);
+  memory_.stride_seconds = !from ? 0 : memory_.stride_seconds > 0 ? memory_.stride_seconds : world.last_frame.seconds;
+  const Pose last = first ? next : from ? carried(memory_.roots[1], *from, next) : memory_.roots[1];
+  const Resizing size = {memory_.scale, memory_.mirrored};
+  const Vec3 stride = narrow(next.position - last.position);
+  for (std::size_t i = 0; i < std::min(memory_.limbs.size(), memory_.colliders.size()); ++i) {
+    const Pose wanted = next * size.pose(limb_pose(joints[memory_.limbs[i].joint], memory_.limbs[i].rest));
+    if (first || from) {
+      const Result<Pose> now = solver.collider_pose(memory_.colliders[i], Moment::latest);
+      SUPPLE_TRY(now);
+      SUPPLE_TRY(solver.teleport_collider(memory_.colliders[i], first ? wanted : carried(*now, *from, next)));
+    }
+    if (from) world.leaps.push_back({{{}, memory_.colliders[i]}, stride, memory_.stride_seconds});
+    SUPPLE_TRY(solver.move_collider(memory_.colliders[i], wanted));
+  }
+  const Posing posing = {memory_.roots,     next, joints, carrier, vehicle || last_vehicle, !from && last != next,
+                         forced.has_value()};
+  Status status;
+  for (const ActorId actor : memory_.worn) {
+    if (Status posed = pose_garment(solver, world, actor, posing); status) status = std::move(posed);
+  }
+  memory_.roots = {last, next};
+  return status;
+}
+
+Status Figure::set_scale(Solver& solver, float scale) {
+  SUPPLE_TRY(validate(instance_scale_field, scale));
+  const float factor = scale / memory_.scale;
+  if (factor == 1) return {};
+  for (const ColliderId limb : memory_.colliders)
+    SUPPLE_TRY(solver.scale_collider(limb, factor, memory_.roots[1].position));
+  memory_.scale = scale;
+  for (const ActorId id : memory_.worn) {
+    const Actor* const actor = solver.state_->actors.find(id);
+    if (actor != nullptr && actor->skin)
+      SUPPLE_TRY(solver.set_scale(id, actor->data().instance_scale * factor, actor->skin->to.root.position));
+  }
+  return {};
+}
+
+Status Figure::reset(Solver& solver) {
+  memory_.posed = false;
+  for (const ActorId actor : memory_.worn) {
+    if (solver.actor_state(actor)) SUPPLE_TRY(solver.reset(actor));
+  }
+  return {};
+}
+
+void Figure::remove(Solver& solver) const { static_cast<void>(solver.remove_aggregate(memory_.aggregate)); }
+
+}  // namespace supple

@@ -1,0 +1,63 @@
+#include "fallback_reasons.h"
+
+#include "device_colliders.h"
+#include "rest_length_update.h"
+
+namespace supple::gpu {
+namespace {
+
+std::string_view fallback_reason_near(const StepContext& context, const WorldBox& place, Filter filter) {
+  std::vector<FoundPart> parts;
+  find_parts(context, place, filter, parts);
+  const bool supported = std::ranges::all_of(parts, [](const FoundPart& found) { return is_supported(found.part()); });
+  return supported ? "" : "a mesh, a hull or a height field is near";
+}
+
+std::string_view fallback_reason_in(const StepContext& context, const Actor& actor) {
+  const Constraints& has = actor.constraints();
+  const auto is_paused = [](const StitchBatch* s) { return s->actors[0]->state.paused || s->actors[1]->state.paused; };
+  if (actor.data().is_oriented()) return "its island has a rod or bones";
+  if (has.chain && context.settings[ConstraintType::chain].enabled) return "its island has a chain constraint";
+  if (actor.strand && has_changing_rest_lengths(actor)) return "its island has a winch or an eyelet";
+  if (actor.properties.material.tear_force) return "something in its island can tear";
+  if ((has.bend && has.bend->plasticity) || (has.shape_matching && has.shape_matching->plasticity) ||
+      (actor.softbody && !actor.softbody->dented.empty()))
+    return "something in its island has plasticity";
+  if (actor.frame) return "something in its island stands in a moving frame";
+  if (actor.report_contacts) return "something in its island reports contacts";
+  if (std::ranges::any_of(actor.stitch_batches, is_paused)) return "its island is stitched to a paused actor";
+  return fallback_reason_near(context, actor.place, actor.filter);
+}
+
+std::string_view fallback_reason_in(const StepContext& context, const Pool& pool) {
+  const FluidParticles& particles = pool.particles;
+  for (const auto& fluid : particles.fluids) {
+    if (fluid->properties.granular) return "its pool has grains";
+    if (std::ranges::any_of(fluid->emitters,
+                            [&](const RunningEmitter* running) { return running->may_release_within(context.step); }))
+      return "an emitter is running in its pool";
+    if (fluid->material.density != particles.fluids[0]->material.density)
+      return "its pool has liquids of different densities";
+    if (const std::string_view near = fallback_reason_near(context, pool.place, fluid->filter); !near.empty())
+      return near;
+  }
+  if (particles.count == 0) return "it has no particles";
+  if (pool.has_mortals()) return "particles in its pool have a lifetime";
+  return pool.needs_tending() ? "its pool is near a drain, or has strayed far" : "";
+}
+
+}  // namespace
+
+std::string_view fallback_reason(const StepContext& context, const Island& island) {
+  if (!island.bodies.empty()) return "its island has a dynamic body";
+  if (!island.pools.empty() && !island.actors.empty()) return "its island has both fluid and other actors";
+  for (const Actor* actor : island.actors) {
+    if (const std::string_view reason = fallback_reason_in(context, *actor); !reason.empty()) return reason;
+  }
+  for (const Pool* pool : island.pools) {
+    if (const std::string_view reason = fallback_reason_in(context, *pool); !reason.empty()) return reason;
+  }
+  return {};
+}
+
+}  // namespace supple::gpu

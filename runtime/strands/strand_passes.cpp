@@ -1,0 +1,182 @@
+#include "strand_passes.h"
+
+#include <numbers>
+
+#include "strand_layout.h"
+
+namespace supple {
+namespace {
+
+using enum ConstraintType;
+
+// A rest shape that changes by less than this in a step has settled, rad.
+constexpr float settled_turn = 1e-6F;
+
+struct Yielding {
+  Yielding(const Plasticity& plasticity, float step)
+      : limit(plasticity.yield * radians_per_degree),
+        taken(1 - decay(plasticity.creep * step)),
+        kept(decay(plasticity.recovery * step)) {}
+
+  // Of a strain of this size, the share that the rest shape takes up. Both are for each metre.
+  float share_of(float strain) const { return strain > limit ? (1 - limit / strain) * taken : 0; }
+
+  float limit;
+  float taken;
+  float kept;
+};
+
+bool yield_rope(Actor& actor, const Yielding& yielding) {
+  bool changed = false;
+  for (std::uint32_t end = 0; end < actor.data().size(); ++end) {
+    const Link& second = actor.data().links[end];
+    if (!second.has_segment() || !actor.data().links[second.from].has_segment()) continue;
+    const std::uint32_t middle = second.from;
+    const Link& first = actor.data().links[middle];
+    const Vec3 before = normalized((actor.positions[middle] - actor.positions[first.from]).xyz());
+    const Vec3 after = normalized((actor.positions[end] - actor.positions[middle]).xyz());
+    const float strain = length(after - before) - first.kink;
+    const float share = yielding.share_of(2 * std::abs(strain) / (first.length + second.length));
+    const float kink = (first.kink + strain * share) * yielding.kept;
+    if (!(std::abs(kink - first.kink) > settled_turn)) continue;
+    actor.own_data().links[middle].kink = kink;
+    changed = true;
+  }
+  return changed;
+}
+
+bool yield_rod(Actor& actor, const Yielding& yielding) {
+  bool changed = false;
+  for (std::uint32_t end = 0; end < actor.data().size(); ++end) {
+    const Link& link = actor.data().links[end];
+    if (!link.has_segment()) continue;
+    const Quat q = as_quat(actor.strand->orientations[link.from]).inverse() * as_quat(actor.strand->orientations[end]);
+    const Vec3 strain = Vec3{q.x, q.y, q.z} * (2 / link.length) - link.steered - link.yielded;
+    const Vec3 yielded = (link.yielded + strain * yielding.share_of(length(strain))) * yielding.kept;
+    if (!(length(yielded - link.yielded) * link.length > settled_turn)) continue;
+    actor.own_data().links[end].yielded = yielded;
+    changed = true;
+  }
+  return changed;
+}
+
+template <bool Correct, bool Predict>
+void spin_as(const StepContext& context, Actor& actor, SlotRange range) {
+  Strand& strand = *actor.strand;
+  context.kernels.apply(
+      Spin<Correct, Predict>{actor.positions.data(), strand.orientations.data(), strand.predicted.data(),
+                             strand.spins.data(), actor.uniforms.decay, context.substep},
+      range);
+}
+
+}  // namespace
+
+void prepare_strand(const StepContext& context, Actor& actor, TypeMask types) {
+  Strand& strand = *actor.strand;
+  const CookedData& data = actor.data();
+  if ((types & mask_of(chain)) != 0) {
+    strand.tensions.resize(data.size());
+    strand.last_velocities.resize(data.size());
+    strand.last_spins.resize(strand.spins.size());
+    strand.stretch_lags.resize(data.size());
+    strand.mean_tensions.assign(data.size(), 0);
+  } else if (!strand.tensions.empty()) {
+    strand.tensions.clear();
+    strand.mean_tensions.clear();
+    strand.warm_contacts.clear();
+    strand.last_velocities.clear();
+    strand.last_spins.clear();
+    strand.stretch_lags.clear();
+  }
+  if (!strand.empty() || !strand.start.empty()) strand.start = strand;
+  if ((types & rest_length_mask) != 0) strand.start_links = actor.own_data().links;
+  if (!data.is_oriented()) return;
+  strand.predicted.resize(data.size());
+  for (const ConstraintType type : {stretch_shear, bend_twist}) {
+    const ConstraintSettings& solve = context.settings[type];
+    strand.multipliers[type == bend_twist ? 1 : 0].resize(
+        solve.iterations > 1 ? data.rod.blocks.size() * RodElement::multiplier_count * block_lanes : 0);
+    if (solve.mode != SolveMode::parallel) continue;
+    actor.frozen.resize(data.size());
+    strand.frozen.resize(data.size());
+  }
+}
+
+// For a round section of radius r: A = π r², I = π r⁴ / 4 and J = 2 I. Its shear coefficient is Cowper's (1966).
+RodElement::Uniforms rod_uniforms(const StepContext& context, const Actor& actor) {
+  const auto [young, poisson] = actor.properties.elasticity.value_or(Elasticity{});
+  const Constraints& has = actor.constraints();
+  const StretchShearSettings along = has.stretch_shear.value_or(StretchShearSettings{});
+  const BendTwistSettings about = has.bend_twist.value_or(BendTwistSettings{});
+  const double radius = actor.properties.material.radius;
+  const double area = std::numbers::pi * radius * radius;
+  const double moment = area * radius * radius / 4;
+  const float rigidity = young / (2 * (1 + poisson));
+  const auto compliance = [&](float modulus, double section) {
+    return static_cast<float>(
+        std::min(1 / (double{modulus} * section * double{context.substep * context.substep}), 1e24));
+  };
+  const auto share = [&](ConstraintType type, bool present) {
+    return present && context.settings[type].enabled ? 1.0F : 0.0F;
+  };
+  return {compliance(young * along.stretch, area),
+          compliance(rigidity * along.shear * 6 * (1 + poisson) / (7 + 6 * poisson), area),
+          compliance(young * about.bend, moment),
+          compliance(rigidity * about.twist, 2 * moment),
+          share(stretch_shear, has.stretch_shear.has_value()),
+          share(bend_twist, has.bend_twist.has_value()),
+          actor.data().source.has_value()};
+}
+
+void sum_tangents(Actor& actor) {
+  for (const auto [from, end, same] : actor.data().triangles) {
+    const Float4 edge = with_w((actor.positions[end] - actor.positions[from]).xyz(), 0);
+    actor.normals[from] = actor.normals[from] + edge;
+    actor.normals[end] = actor.normals[end] + edge;
+  }
+}
+
+void turn_frames(const StepContext& context, Actor& actor, SlotRange range, bool correct, bool predict) {
+  (!correct ? spin_as<false, true> : predict ? spin_as<true, true> : spin_as<true, false>)(context, actor, range);
+}
+
+void freeze_frames(Actor& actor, SlotRange range) {
+  std::copy_n(&actor.strand->orientations[range.first], range.end - range.first, &actor.strand->frozen[range.first]);
+}
+
+void project_rod(const StepContext& context, const Pass& pass, Actor& actor, std::uint32_t patch) {
+  const bool bends_only = pass.operation == Operation::bend_twist;
+  const ConstraintSettings& solve = context.settings[bends_only ? bend_twist : stretch_shear];
+  RodElement::Uniforms uniforms = *actor.uniforms.rod;
+  uniforms.stretch_share *= bends_only ? 0 : solve.relaxation;
+  uniforms.bend_share *= pass.operation == Operation::stretch_shear ? 0 : solve.relaxation;
+  Strand& strand = *actor.strand;
+  const Batch<RodElement>& batch = actor.data().rod;
+  std::vector<float>& multipliers = strand.multipliers[bends_only ? 1 : 0];
+  const std::size_t first = std::size_t{batch.patch_starts[patch]} * RodElement::multiplier_count * block_lanes;
+  const Sweep sweep = {{actor.positions.data()},
+                       {solve.mode == SolveMode::parallel ? actor.frozen.data() : nullptr},
+                       multipliers.empty() ? nullptr : multipliers.data() + first,
+                       pass.iteration.first};
+  context.kernels.project_rod(batch.patch(patch), {sweep, strand.orientations.data(), strand.frozen.data()}, uniforms);
+}
+
+void finish_strand(const StepContext& context, Actor& actor) {
+  if (context.progress_to(actor.strand->late) >= 1) actor.strand->reshaping = false;
+  actor.strand->late = context.frame.ends && actor.strand->reshaping;
+  const Constraints& has = actor.constraints();
+  const bool yielded = has.bend && has.bend->plasticity
+                           ? yield_rope(actor, {*has.bend->plasticity, context.step})
+                           : has.bend_twist && has.bend_twist->plasticity &&
+                                 yield_rod(actor, {*has.bend_twist->plasticity, context.step});
+  if (yielded) refit_strand(actor.own_data());
+  // A frame is aimed afresh whenever it is read, so it need only stay near.
+  for (auto& [slot, frame] : actor.strand->heads) {
+    const Vec3 edge = (actor.positions[slot + 1] - actor.positions[slot]).xyz();
+    const float along = dot(edge, frame * Vec3{0, 0, 1});
+    if (along * std::abs(along) < 0.8F * dot(edge, edge))
+      frame = aimed(frame, tangent_at(actor.data().links, actor.positions, slot));
+  }
+}
+
+}  // namespace supple
