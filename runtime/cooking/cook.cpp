@@ -3,21 +3,18 @@
 #include <numeric>
 
 #include "bounds.h"
-#include "cloth_constraints.h"
-#include "cluster_cooking.h"
+#include "cooking.h"
 #include "drawn_mesh.h"
 #include "driving.h"
 #include "float_mode.h"
 #include "particle_sets.h"
 #include "point_tree.h"
 #include "proxy.h"
-#include "skin_cooking.h"
 #include "spelling.h"
 #include "strand.h"
 #include "strand_layout.h"
 #include "supple/cooking.h"
 #include "surface_cells.h"
-#include "tether_set.h"
 #include "tiling.h"
 #include "validation.h"
 #include "welding.h"
@@ -75,30 +72,18 @@ std::vector<std::uint32_t> assign_slots(std::span<const Vec3> points, std::span<
   return std::move(tiling.part_starts);
 }
 
-// In the order of `ParticleMaps`.
-struct CookedMaps {
-  std::vector<float> mass;
-  std::vector<float> radius;
-  std::vector<float> distance_compliance;
-  std::vector<float> bend_compliance;
-  std::vector<float> tear_force;
-  std::vector<float> shape_compliance;
-};
-
-// Those of a skin go straight to it.
-Result<CookedMaps> cook_maps(const ParticleMaps& wanted, CookedData& data) {
+Status cook_maps(Cooking& cooking) {
   std::vector<Result<std::vector<float>>> maps;
-  describe(wanted, [&](const Field& field, const ParticleMap& map) { maps.push_back(cook_map(field, map, data)); });
+  describe(cooking.blueprint.maps,
+           [&](const Field& field, const ParticleMap& map) { maps.push_back(cook_map(field, map, cooking.data)); });
   for (const auto& map : maps) SUPPLE_TRY(map);
-  if (data.properties.constraints.skin) {
-    data.skin.distance_factors = *maps[6];
-    data.skin.backstop_factors = *maps[7];
-    data.skin.compliance_factors = *maps[8];
-  }
-  return CookedMaps{*maps[0], *maps[1], *maps[2], *maps[3], *maps[4], *maps[5]};
+  cooking.maps = {*maps[0], *maps[1], *maps[2], *maps[3], *maps[4], *maps[5], *maps[6], *maps[7], *maps[8]};
+  return {};
 }
 
-Status cook_cloth(const Blueprint& blueprint, CookedData& data) {
+Status cook_cloth(Cooking& cooking) {
+  const Blueprint& blueprint = cooking.blueprint;
+  CookedData& data = cooking.data;
   Result<WeldedMesh> welded = weld_in_metres(blueprint, data);
   SUPPLE_TRY(welded);
   if (blueprint.proxy) {
@@ -115,36 +100,43 @@ Status cook_cloth(const Blueprint& blueprint, CookedData& data) {
     data.surface = cook_surface(blueprint.mesh, *welded);
   }
   SUPPLE_TRY(cook_groups(blueprint.groups, welded->points, blueprint.mesh.positions, data));
-  const std::vector<std::uint32_t> part_starts = assign_slots(welded->points, welded->triangles, data);
+  cooking.part_starts = assign_slots(welded->points, welded->triangles, data);
 
-  const Result<CookedMaps> maps = cook_maps(blueprint.maps, data);
-  SUPPLE_TRY(maps);
-  data.radius_factors = maps->radius;
-  data.tear_factors = maps->tear_force;
-  return cook_cloth_constraints({maps->mass, maps->distance_compliance, maps->bend_compliance}, part_starts, data);
+  SUPPLE_TRY(cook_maps(cooking));
+  const CookedMaps& maps = cooking.maps;
+  data.radius_factors = maps.radius;
+  data.tear_factors = maps.tear_force;
+  const Sheet& sheet = cooking.sheet.emplace(data);
+  if (const std::size_t crowded = sheet.count_edges([](std::size_t uses) { return uses > 2; }); crowded != 0) {
+    data.repairs.push_back("found " + counted(crowded, "edge", "edges") +
+                           " where more than two faces meet, and kept them all joined");
+  }
+  return sheet.share_out_mass(maps.mass, data);
 }
 
-Status cook_softbody(const Blueprint& blueprint, CookedData& data) {
+Status cook_softbody(Cooking& cooking) {
+  const Blueprint& blueprint = cooking.blueprint;
+  CookedData& data = cooking.data;
   const Result<WeldedMesh> welded = weld_in_metres(blueprint, data);
   SUPPLE_TRY(welded);
-  const Result<SolidSamples> samples = sample_solid(blueprint, *welded);
+  Result<SolidSamples> samples = sample_solid(blueprint, *welded);
   SUPPLE_TRY(samples);
   data.spacing = samples->spacing;
   cook_drive(blueprint.mesh, *welded,
              {samples->particles, samples->sites, samples->on_surface, samples->particle_at_point}, data);
   SUPPLE_TRY(cook_groups(blueprint.groups, samples->sites, blueprint.mesh.positions, data));
-  const std::vector<std::uint32_t> part_starts = assign_slots(samples->particles, samples->triangles, data);
+  cooking.part_starts = assign_slots(samples->particles, samples->triangles, data);
 
-  const Result<CookedMaps> maps = cook_maps(blueprint.maps, data);
-  SUPPLE_TRY(maps);
-  SUPPLE_TRY(cook_hull_constraints(part_starts, data));
+  SUPPLE_TRY(cook_maps(cooking));
+  const CookedMaps& maps = cooking.maps;
+  cooking.sheet.emplace(data);
   for (std::uint32_t slot = 0; slot < data.size(); ++slot) {
     const std::uint32_t particle = data.particle_in_slot[slot];
-    data.masses.push_back(samples->volumes[particle] * maps->mass[slot]);
-    data.radius_factors.push_back(samples->radii[particle] / data.properties.material.radius * maps->radius[slot]);
+    data.masses.push_back(samples->volumes[particle] * maps.mass[slot]);
+    data.radius_factors.push_back(samples->radii[particle] / data.properties.material.radius * maps.radius[slot]);
     if (data.spacings[slot] == 0) data.spacings[slot] = data.spacing;
   }
-  if (data.properties.constraints.shape_matching) cook_shape_clusters(*samples, maps->shape_compliance, data);
+  cooking.samples = std::move(*samples);
   return {};
 }
 
@@ -200,7 +192,9 @@ Status check_parts(const Blueprint& blueprint) {
   return {};
 }
 
-Status cook_strand(const Blueprint& blueprint, CookedData& data) {
+Status cook_strand(Cooking& cooking) {
+  const Blueprint& blueprint = cooking.blueprint;
+  CookedData& data = cooking.data;
   SUPPLE_TRY(check_tube(blueprint.tube));
   data.tube = blueprint.tube;
   Result<std::vector<Group>> groups =
@@ -212,17 +206,17 @@ Status cook_strand(const Blueprint& blueprint, CookedData& data) {
   data.particle_at_vertex = data.slot_of_particle;
   groups->insert(groups->end(), blueprint.groups.begin(), blueprint.groups.end());
   SUPPLE_TRY(cook_groups(*groups, data.rest, {}, data));
-  const Result<CookedMaps> maps = cook_maps(blueprint.maps, data);
-  SUPPLE_TRY(maps);
+  SUPPLE_TRY(cook_maps(cooking));
+  const CookedMaps& maps = cooking.maps;
   for (std::size_t slot = 0; slot < data.links.size(); ++slot) {
     Link& link = data.links[slot];
-    link.radius *= maps->radius[slot];
+    link.radius *= maps.radius[slot];
     if (!link.has_segment()) continue;
     const auto mean = [&](const std::vector<float>& map) { return (map[link.from] + map[slot]) / 2; };
-    link.density *= mean(maps->mass);
-    link.stretch_compliance = mean(maps->distance_compliance);
-    link.bend_compliance = mean(maps->bend_compliance);
-    link.tear_force = std::min(maps->tear_force[link.from], maps->tear_force[slot]);
+    link.density *= mean(maps.mass);
+    link.stretch_compliance = mean(maps.distance_compliance);
+    link.bend_compliance = mean(maps.bend_compliance);
+    link.tear_force = std::min(maps.tear_force[link.from], maps.tear_force[slot]);
   }
   lay_out_strand(data);
   data.spacing = static_cast<float>(rest_length_of(data.links) / static_cast<double>(data.triangles.size()));
@@ -230,20 +224,23 @@ Status cook_strand(const Blueprint& blueprint, CookedData& data) {
 }
 
 // It has no particles of its own.
-Status cook_fluid(const Blueprint& blueprint, CookedData& data) {
+Status cook_fluid(Cooking& cooking) {
+  const Blueprint& blueprint = cooking.blueprint;
+  CookedData& data = cooking.data;
   if (!blueprint.groups.empty()) return invalid("a fluid has no groups; leave them out", "groups");
   data.tile_starts = {0};
   data.spacing = blueprint.properties.fluid->spacing;
   return {};
 }
 
-Status cook_tethers(const std::string& group, CookedData& data) {
-  const auto particles = find_group(data, group);
-  if (!particles) return invalid(particles.error().message, "constraints.tether.group");
-  std::vector<std::uint32_t> anchors;
-  for (const std::uint32_t particle : *particles) anchors.push_back(data.slot_of_particle[particle]);
-  data.tethers = measure_tethers(data, anchors);
-  return {};
+Status cook_constraints(Cooking& cooking) {
+  const Constraints& wanted = cooking.data.properties.constraints;
+  Status status;
+  ConstraintTypes::for_each_with_data([&](auto type) {
+    if (status && wanted.*type.settings.place) status = type.cook(cooking);
+  });
+  if (cooking.sheet && needs_faces(wanted)) cooking.data.faces = cooking.sheet->pack_faces(cooking.data);
+  return status;
 }
 
 }  // namespace
@@ -262,11 +259,10 @@ Result<Cooked> cook(const Blueprint& blueprint) {
                          : blueprint.type == ActorType::softbody ? cook_softbody
                          : blueprint.type == ActorType::fluid    ? cook_fluid
                                                                  : cook_strand;
-  SUPPLE_TRY(cook_type(blueprint, *data));
-  if (blueprint.properties.constraints.skin) SUPPLE_TRY(cook_skin(blueprint, *data));
+  Cooking cooking = {blueprint, *data};
+  SUPPLE_TRY(cook_type(cooking));
+  SUPPLE_TRY(cook_constraints(cooking));
   if (!blueprint.start_pose.empty()) SUPPLE_TRY(cook_start_pose(blueprint.start_pose, *data));
-  const std::optional<TetherSettings>& tether = blueprint.properties.constraints.tether;
-  if (tether && !tether->group.empty()) SUPPLE_TRY(cook_tethers(tether->group, *data));
   return Cooked(std::move(data));
 }
 

@@ -1,22 +1,16 @@
 // Every file that holds a kernel for particles. Each has two parts: plain data behind an include guard, and the kernel,
 // which kernels.cpp compiles once for each instruction set by including this list again with SUPPLE_KERNELS defined.
-#include "aerodynamic.h"
-#include "bend.h"
 #include "cholesky.h"
-#include "distance.h"
+#include "constraint_types.h"
 #include "face.h"
 #include "forces.h"
 #include "integration.h"
 #include "pair_contact.h"
 #include "pin.h"
 #include "primitives.h"
-#include "rod.h"
-#include "rope_bend.h"
 #include "segment_lag.h"
 #include "stitch.h"
 #include "swept_boxes.h"
-#include "tether.h"
-#include "volume.h"
 
 // These use kernels from above.
 #include "staging.h"

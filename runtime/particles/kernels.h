@@ -22,10 +22,15 @@ using BlockKernels = std::tuple<BlockKernel<Types>...>;
 template <class... Jobs>
 using ParticleKernels = std::tuple<ParticleKernel<Jobs>...>;
 
+template <class... Types>
+BlockKernels<Types..., Pin, Stitch> kernels_for(std::tuple<Types...> /*blocks*/);
+template <class... Types>
+using EveryBlockKernel = decltype(kernels_for(std::tuple_cat(typename Types::BlockTypes()...)));
+
 struct Kernels {
   std::string_view isa;
-  // Naming a type in one of these two lists compiles its kernel for every instruction set.
-  BlockKernels<Distance, Bend, RopeBend, Pin, Stitch> block_kernels;
+  ConstraintTypes::Into<EveryBlockKernel> block_kernels;
+  // Naming a job here compiles its kernel for every instruction set.
   ParticleKernels<Tether, SumPiece, Inflate, PreparePlates, Aerodynamic, Gusts, ZoneField, SegmentLag,
                   Spin<false, true>, Spin<true, true>, Spin<true, false>, Touch<HalfSpace>, Touch<RoundedBox>,
                   Touch<Cylinder>, Touch<PlaneCache>>

@@ -23,6 +23,24 @@ void fill_block(Block<Type>& block, std::size_t count, ItemAt&& item_at) {
   }
 }
 
+template <class Type>
+Constraint<Type> constraint_at(const Block<Type>& block, std::uint32_t lane) {
+  Constraint<Type> constraint;
+  for (std::size_t i = 0; i < Type::arity; ++i) constraint.slots[i] = slot_at(block.offsets[i][lane]);
+  for (std::size_t i = 0; i < constraint.fields.size(); ++i) constraint.fields[i] = block.fields[i][lane];
+  return constraint;
+}
+
+template <class Type>
+void count_degrees(Batch<Type>& batch, std::size_t slots) {
+  batch.degrees.assign(slots, 0);
+  for (const Block<Type>& block : batch.blocks) {
+    for (std::uint32_t lane = 0; lane < block_lanes && !block.is_spare(lane); ++lane) {
+      for (const auto& offsets : block.offsets) batch.degrees[slot_at(offsets[lane])] += 1;
+    }
+  }
+}
+
 /// Packs constraints into blocks by greedy graph colouring. It keeps its working memory between uses.
 class BlockPacker {
  public:

@@ -10,20 +10,6 @@
 namespace supple {
 namespace {
 
-void multiply(std::optional<float>& value, float factor) {
-  if (value) *value *= factor;
-}
-
-void multiply(std::span<float> values, float factor) {
-  for (float& value : values) value *= factor;
-}
-
-// Three rows of a block, from `first`.
-template <class Type>
-void multiply(Block<Type>& block, std::size_t first, Vec3 factors) {
-  for (int axis = 0; axis < 3; ++axis) multiply(block.fields[first + static_cast<std::size_t>(axis)], factors[axis]);
-}
-
 void resize_strand(CookedData& data, const Resizing& by) {
   for (Link& link : data.links) {
     link.frame = by.rotation(link.frame);
@@ -50,14 +36,7 @@ void resize_sheet(CookedData& data, const Resizing& by) {
   multiply(data.masses, by.power(data.type == ActorType::cloth ? 2 : 3));
   multiply(data.spacings, by.scale);
   data.longest_edge *= by.scale;
-  for (Block<Distance>& block : data.distance.blocks) multiply(block.fields[Distance::rest_length], by.scale);
-  for (CookedData::Piece& piece : data.pieces) {
-    piece.rest_volume *= double{by.power(3)};
-    piece.rest_area *= double{by.power(2)};
-  }
-  resize(data.shapes.blocks, by);
   if (!by.mirrors) return;
-  for (Block<Bend>& block : data.bend.blocks) multiply(block.fields[Bend::rest_angle], -1);
   for (Block<Face>& block : data.faces.blocks) std::swap(block.offsets[1], block.offsets[2]);
   for (Triangle& triangle : data.triangles) std::swap(triangle[1], triangle[2]);
 }
@@ -90,74 +69,25 @@ void resize_drive(CookedData& data, const Resizing& by) {
   }
 }
 
-void resize_skin(SkinLayout& skin, const Resizing& by) {
-  for (Surface::Vertex& vertex : skin.vertices) {
-    vertex.position = by.point(vertex.position);
-    vertex.normal = by.direction(vertex.normal);
-    vertex.tangent = by.direction(vertex.tangent);
-  }
-  skin.rotation = by.rotation(skin.rotation);
-  skin.pack();
-}
-
 }  // namespace
 
-void resize(std::span<Block<ShapeCluster>> blocks, const Resizing& by) {
-  using C = ShapeCluster;
-  const float per_area = by.power(-2);
-  for (Block<C>& block : blocks) {
-    for (std::size_t member = 0; member < C::arity; ++member)
-      multiply(block, C::rest + 3 * member, by.point(Vec3{1, 1, 1}));
-    multiply(block, C::inverse_spread, {per_area, per_area, per_area});
-    multiply(block, C::inverse_spread + 3, by.axis({per_area, per_area, per_area}));
-    multiply(block.fields[C::per_spread], per_area);
-  }
-}
-
-// Every force goes as the weight does: with the area for cloth, and otherwise with the volume.
 void resize(ActorProperties& properties, ActorType type, float scale) {
-  const Resizing by = {scale};
   const bool is_cloth = type == ActorType::cloth;
   const bool is_solid = type == ActorType::softbody || type == ActorType::fluid;
-  const int force = is_cloth ? 2 : 3;
-  const float compliance = by.power(1 - force);
-  const auto resize_yield = [&](std::optional<Plasticity>& plasticity) {
-    if (plasticity) plasticity->yield /= scale;
-  };
+  const Rescaling by = {{scale}, is_cloth};
   Material& material = properties.material;
   material.radius *= scale;
   if (!is_cloth && !is_solid) material.density *= by.power(2);
-  material.contact.stickiness *= by.power(force - 2);
+  material.contact.stickiness *= by.power(by.force() - 2);
   multiply(material.tear_force, by.power(is_cloth ? 1 : 3));
   if (type == ActorType::rod || type == ActorType::bones) {
     properties.elasticity = properties.elasticity.value_or(Elasticity{});
     properties.elasticity->youngs_modulus *= scale;
   }
   if (properties.fluid) properties.fluid->spacing *= scale;
-
-  Constraints& has = properties.constraints;
-  if (has.distance) {
-    has.distance->stiffness *= by.power(is_cloth ? 1 : 3);
-    multiply(has.distance->compliance, compliance);
-  }
-  if (has.bend) {
-    has.bend->stiffness *= by.power(is_cloth ? 3 : 5);
-    multiply(has.bend->compliance, by.power(-1 - force));
-    resize_yield(has.bend->plasticity);
-  }
-  if (has.bend_twist) resize_yield(has.bend_twist->plasticity);
-  if (has.tether) has.tether->compliance *= compliance;
-  if (has.volume) has.volume->compliance *= by.power(5 - force);
-  if (has.shape_matching) {
-    has.shape_matching->stiffness *= scale;
-    multiply(has.shape_matching->compliance, 1 / scale);
-  }
-  if (has.skin) {
-    has.skin->max_distance *= scale;
-    multiply(has.skin->backstop, scale);
-    has.skin->backstop_radius *= scale;
-    has.skin->compliance *= compliance;
-  }
+  ConstraintTypes::for_each([&](auto constraint) {
+    if (auto& settings = properties.constraints.*constraint.settings.place) constraint.resize(*settings, by);
+  });
   keep_in_range(properties);
 }
 
@@ -176,11 +106,10 @@ void resize(CookedData& data, const Resizing& by) {
   for (auto* points : {&data.rest, &data.start_pose}) {
     for (Vec3& point : *points) point = by.point(point);
   }
-  for (TetherSet::Layer& layer : data.tethers.layers) multiply(layer.lengths, by.scale);
+  ConstraintTypes::for_each_with_data([&](auto type) { type.resize(data, by); });
   (data.is_strand() ? resize_strand : resize_sheet)(data, by);
   if (by.mirrors) mirror_surface(data.surface);
   resize_drive(data, by);
-  resize_skin(data.skin, by);
 }
 
 Status check_scale(const CookedData& data, float scale) {

@@ -33,34 +33,6 @@ Status check_strand_state(const Actor& actor) {
   return {};
 }
 
-Status check_softbody_state(const Actor& actor) {
-  const Softbody& body = *actor.softbody;
-  SUPPLE_NEED("a softbody's frames", have_size(actor.data().size(), body.orientations, body.start_orientations));
-  constexpr auto offsets = &Block<ShapeCluster>::offsets;
-  SUPPLE_NEED("a softbody's dents",
-              body.dented.empty() || std::ranges::equal(body.dented, actor.data().shapes.blocks, {}, offsets, offsets));
-  return {};
-}
-
-Status check_skin_state(Actor& actor) {
-  const Skin& skin = *actor.skin;
-  const std::uint32_t count = actor.data().size();
-  for (const SkinPose* pose : {&skin.from, &skin.to, &skin.wanted}) {
-    SUPPLE_NEED("a skin's pose", have_size(count, pose->points, pose->normals) && is_pose(pose->root) &&
-                                     are_within(pose->points, far_limit));
-  }
-  SUPPLE_NEED("a skin's pose", is_pose(skin.root_before) && (!skin.rested_root || is_pose(skin.rested_root->first)) &&
-                                   skin.drift.seconds > 0 && skin.last_drift.seconds > 0 &&
-                                   is_within(skin.travel, 0, far_limit) && are_below(skin.held, count));
-  SUPPLE_NEED("a level of detail",
-              skin.waited >= 0 && skin.waited <= 16 && skin.waited_substeps >= 0 && skin.waited_substeps <= 1000 &&
-                  skin.due >= 1 && skin.due <= 16 && is_within(skin.fade_left, 0, 1) &&
-                  (skin.leftovers.size() == count || (skin.leftovers.empty() && skin.fade_left == 0)) &&
-                  actor.state.paused == (skin.paused_by_game || skin.level != Skin::Level::simulated));
-  for (const std::uint32_t slot : skin.held) ++actor.holds[slot];
-  return {};
-}
-
 Status check_particles(const Actor& actor) {
   const CookedData& data = actor.data();
   const std::uint32_t count = data.size();
@@ -68,7 +40,7 @@ Status check_particles(const Actor& actor) {
               have_size(count, actor.positions, actor.velocities, actor.starts, actor.radii) &&
                   are_empty_or_have_size(count, actor.guard_radii, actor.kicks) &&
                   actor.wetness.size() <= (data.type == ActorType::cloth ? count : 0) &&
-                  actor.pieces.size() == data.pieces.size() && actor.contacts.size() == data.tile_count());
+                  actor.contacts.size() == data.tile_count());
   SUPPLE_NEED("an actor's particles", are_within(actor.positions, far_limit) && are_within(actor.starts, far_limit) &&
                                           holds_for_all(actor.positions, [](Float4 p) { return p.w >= 0; }));
   SUPPLE_NEED("an actor's radii", is_within(actor.largest_radius, 0, far_limit) &&
@@ -84,7 +56,7 @@ Status check_particles(const Actor& actor) {
   for (const auto& [collider, slots] : actor.leaving) SUPPLE_NEED("an actor's exemptions", are_below(slots, count));
   for (const TileContacts& tile : actor.contacts)
     SUPPLE_NEED("an actor's contacts", tile.near.empty() || !actor.kicks.empty());
-  return check_tethers(actor.own_tethers, count);
+  return {};
 }
 
 // The first release kept a radius for every particle and each collider.
@@ -125,8 +97,11 @@ Status check_actor(ActorId id, Actor& actor) {
               (!actor.state.resting || actor.is_halted()) && (!actor.rejoining || actor.fluid == nullptr));
   if (actor.frame) SUPPLE_TRY(check_vehicle(*actor.frame, actor));
   if (actor.strand) SUPPLE_TRY(check_strand_state(actor));
-  if (actor.softbody) SUPPLE_TRY(check_softbody_state(actor));
-  return actor.skin ? check_skin_state(actor) : Status();
+  Status status;
+  actor.for_each_part([&](const auto& part) {
+    if (status) status = part.check_state(actor);
+  });
+  return status;
 }
 
 }  // namespace

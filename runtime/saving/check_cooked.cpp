@@ -9,7 +9,6 @@ namespace {
 
 // So that a particle's offset fits in 32 bits.
 constexpr std::uint32_t most_cooked_particles = 1U << 27;
-constexpr double cooked_reach = 100 * size_limit;
 constexpr float least_positive = 1e-37F;
 constexpr float greatest_factor = 1e30F;
 
@@ -55,66 +54,14 @@ Status check_particle_numbers(const CookedData& data) {
   return {};
 }
 
-// Tiles run side by side, and so do seams, so no two of either may share a particle.
-class BatchCheck {
- public:
-  explicit BatchCheck(const CookedData& data) : data_(data) {}
-
-  template <class Type>
-  bool passes(const Batch<Type>& batch, bool wanted) {
-    if (!are_empty_or_have_size(batch.blocks.size(), batch.opens_colour)) return false;
-    if (!wanted) return batch.blocks.empty() && batch.patch_starts.empty() && batch.degrees.empty();
-    const std::uint32_t tiles = data_.tile_count();
-    if (batch.patch_starts.size() != 2 * tiles + 2 || !runs_up_to(batch.patch_starts, batch.blocks.size()) ||
-        batch.degrees.size() != (std::is_same_v<Type, Face> ? 0 : data_.size()) || !are_within(batch.degrees, 0, 1e9F))
-      return false;
-    for (std::uint32_t patch = 0; patch <= 2 * tiles; ++patch) {
-      if (!are_blocks_in(batch.patch(patch), patch < tiles ? data_.tile(patch) : SlotRange{0, data_.size()}))
-        return false;
-      if (patch >= tiles && patch < 2 * tiles && !claim(batch.patch(patch), patch)) return false;
-    }
-    return true;
-  }
-
- private:
-  template <class Type>
-  bool claim(std::span<const Block<Type>> blocks, std::uint32_t seam) {
-    if (!blocks.empty()) seam_of_.resize(data_.size());
-    return holds_for_all(blocks, [&](const Block<Type>& block) {
-      return holds_for_all(block.offsets, [&](const auto& row) {
-        return holds_for_all(row, [&](std::uint32_t offset) {
-          const std::uint32_t owner = std::exchange(seam_of_[slot_at(offset)], seam);
-          return (owner == 0) | (owner == seam);
-        });
-      });
-    });
-  }
-
-  const CookedData& data_;
-  std::vector<std::uint32_t> seam_of_;
-};
-
-Status check_batches(const CookedData& data) {
-  const Constraints& has = data.properties.constraints;
-  const bool strand = data.is_strand();
+Status check_constraints(const CookedData& data) {
   BatchCheck batches(data);
-  SUPPLE_NEED("its distance constraints", batches.passes(data.distance, has.distance.has_value()));
-  SUPPLE_NEED("its bend constraints",
-              batches.passes(data.bend, has.bend && !strand) && batches.passes(data.rope_bends, has.bend && strand));
-  SUPPLE_NEED("its faces", batches.passes(data.faces, (has.volume || has.aerodynamic) && !strand));
-  SUPPLE_NEED("its rod constraints", batches.passes(data.rod, has.stretch_shear || has.bend_twist));
-  SUPPLE_NEED("its clusters", BatchCheck(data).passes(data.shapes, has.shape_matching.has_value()));
-  SUPPLE_NEED("its distance constraints", holds_for_all(data.distance.blocks, [](const Block<Distance>& block) {
-                return are_within(block.fields[Distance::rest_length], 0, cooked_reach) &
-                       are_within(block.fields[Distance::compliance_factor], 0, 3e38F);
-              }));
-  std::uint32_t tile = 0;
-  for (const CookedData::Piece& piece : data.pieces) {
-    SUPPLE_NEED("its volumes", piece.first_tile == tile && piece.end_tile > tile && piece.rest_area >= 0);
-    tile = piece.end_tile;
-  }
-  SUPPLE_NEED("its volumes", tile == (has.volume ? data.tile_count() : 0));
-  return check_tethers(data.tethers, data.size());
+  SUPPLE_NEED("its faces", batches.passes(data.faces, needs_faces(data.properties.constraints) && !data.is_strand()));
+  Status status;
+  ConstraintTypes::for_each_with_data([&](auto type) {
+    if (status) status = type.check(data, batches);
+  });
+  return status;
 }
 
 bool is_sound_link(const Link& link) {
@@ -175,19 +122,6 @@ Status check_strand_data(const CookedData& data) {
   return check_links(data);
 }
 
-bool are_influences(std::span<const Influences> list, std::size_t transforms) {
-  return holds_for_all(list, [&](const Influences& item) {
-    return are_below(item.indices, transforms) & are_within(item.weights, 0, 1.01F);
-  });
-}
-
-// Each names the first of three rows.
-bool are_blends(std::span<const Block<Blend>> blends, std::size_t vertices, std::size_t transforms) {
-  return blends.size() == (vertices + block_lanes - 1) / block_lanes &&
-         (blends.empty() ||
-          (transforms > 0 && are_blocks_in(blends, {0, static_cast<std::uint32_t>(3 * transforms - 2)})));
-}
-
 Status check_drawn_mesh(const CookedData& data) {
   const auto& [vertices, indices, mixes, vertex_at_corner, corner_at_index, group_count, colors] = data.surface;
   const auto& [drivers, spokes, influences, blends] = data.drive;
@@ -216,36 +150,7 @@ Status check_drawn_mesh(const CookedData& data) {
   return {};
 }
 
-Status check_skin_layout(const CookedData& data) {
-  const SkinLayout& skin = data.skin;
-  const std::size_t count = data.properties.constraints.skin ? data.size() : 0;
-  SUPPLE_NEED("its skin", have_size(count, skin.vertices, skin.particles, skin.distance_factors, skin.backstop_factors,
-                                    skin.compliance_factors) &&
-                              are_empty_or_have_size(count, skin.influences) && skin.joints.size() <= Mesh::max_joints);
-  SUPPLE_NEED("its skin", are_below(skin.particles, data.first_form().size()) && is_turn(skin.rotation));
-  SUPPLE_NEED("its skin's weights", are_influences(skin.influences, skin.joints.size()) &&
-                                        are_blends(skin.blends, skin.influences.size(), skin.joints.size()));
-  for (const auto* factors : {&skin.distance_factors, &skin.backstop_factors, &skin.compliance_factors})
-    SUPPLE_NEED("its skin's limits", are_within(*factors, 0, 1e7F));
-  return {};
-}
-
 }  // namespace
-
-Error flaw_in(std::string_view what) {
-  const std::string text(what.substr(0, what.size() - (what.ends_with('_') ? 1 : 0)));
-  return invalid("there is a fault in " + (text.find(' ') == std::string::npos ? "'" + text + "'" : text));
-}
-
-Status check_tethers(const TetherSet& tethers, std::uint32_t particle_count) {
-  SUPPLE_NEED("its tethers", tethers.layers.size() <= 2 && are_below(tethers.anchors, particle_count) &&
-                                 tethers.anchors.size() <= particle_count);
-  for (const auto& [offsets, lengths] : tethers.layers) {
-    SUPPLE_NEED("its tethers", have_size(particle_count, offsets, lengths) && are_within(lengths, 0, 3e38F) &&
-                                   are_offsets_in(offsets, {0, static_cast<std::uint32_t>(tethers.anchors.size())}));
-  }
-  return {};
-}
 
 Status check_clusters(const Clusters& clusters, std::uint32_t point_count) {
   constexpr std::string_view what = "its elements for contact";
@@ -283,11 +188,10 @@ Status admit(const CookedData& data) {
   }
   SUPPLE_TRY(check_numbering(data));
   SUPPLE_TRY(check_particle_numbers(data));
-  SUPPLE_TRY(check_batches(data));
+  SUPPLE_TRY(check_constraints(data));
   SUPPLE_TRY(check_strand_data(data));
   SUPPLE_TRY(check_clusters(data.clusters, data.size()));
-  SUPPLE_TRY(check_drawn_mesh(data));
-  return check_skin_layout(data);
+  return check_drawn_mesh(data);
 }
 
 }  // namespace supple

@@ -109,10 +109,10 @@ struct Saved::Copying {
 
   // A strand changes its own data in place. A cloth makes it afresh for each tear, so that can be shared.
   static void copy_rest(const Actor& from, Actor& to) {
-    if (!from.data().source || !from.data().is_strand()) return to.own_data_.reset();
-    if (!to.own_data_ || to.own_data_.use_count() > 1) to.own_data_ = std::make_shared<CookedData>();
-    *to.own_data_ = from.data();
-    to.cooked = Cooked(to.own_data_);
+    if (!from.data().source || !from.data().is_strand()) return to.own_copy.reset();
+    if (!to.own_copy || to.own_copy.use_count() > 1) to.own_copy = std::make_shared<CookedData>();
+    *to.own_copy = from.data();
+    to.cooked = Cooked(to.own_copy);
   }
 
   static void copy_rest(const Pool& from, Pool& to) {

@@ -29,8 +29,33 @@ struct StoredParticles {
   std::vector<std::uint32_t> neighbours;  ///< Slots, list after list.
 };
 
-/// The friend of every class that has state.
-struct Saved {
+template <class... Types>
+struct TypeRecords : Types... {
+  using Types::members...;
+
+  static constexpr auto members(Of<Constraints> /*type*/) {
+    static_assert(has_members<Constraints, sizeof...(Types)>, "each member of Constraints needs a constraint type");
+    return RecordMembers{list_of(Types::settings...), list_of(), false, false};
+  }
+};
+
+/// The friend of every class that has state. Each constraint type lists its own.
+struct Saved : ConstraintTypes::Into<TypeRecords> {
+  using TypeRecords::members;
+
+  template <class T>
+  requires std::is_empty_v<T>
+  static constexpr auto members(Of<T> /*type*/) { return RecordMembers{list_of(), list_of(), false, false}; }
+  template <class... Parts>
+  static constexpr auto members_of_parts(Of<Joined<Parts...>> /*type*/) {
+    return joined(members(Of<Parts>())...);
+  }
+  template <class T, class Parts = typename T::Parts>
+  static constexpr auto members(Of<T> /*type*/) {
+    static_assert(sizeof(T) == sizeof(Parts), "give the new member to one of its parts");
+    return members_of_parts(Of<Parts>());
+  }
+
   // Small values.
 
   template <class T>
@@ -70,24 +95,6 @@ struct Saved {
                (self_collision, 0x14d23490), (collision, 0x2176db8f), (tear_force, 0x0acb2741));
   SUPPLE_VALUE(Elasticity, (youngs_modulus, 0x02aba372), (poisson_ratio, 0xed0ba460));
   SUPPLE_VALUE(Plasticity, (yield, 0x6c96f2ae), (creep, 0xf0cd481a), (recovery, 0x2eadcf06));
-  SUPPLE_VALUE(DistanceSettings, (stiffness, 0x495f91ae), (compliance, 0x0faa4b2a), (compression, 0x3adbf7f5));
-  SUPPLE_VALUE(BendSettings, (stiffness, 0x495f91ae), (compliance, 0x0faa4b2a), (plasticity, 0x7e3f4545));
-  SUPPLE_VALUE(TetherSettings, (group, 0x5fb91e8c), (stretch, 0xd32ade2a), (compliance, 0x0faa4b2a));
-  SUPPLE_VALUE(VolumeSettings, (pressure, 0xcfa8a3a2), (compliance, 0x0faa4b2a));
-  SUPPLE_VALUE(AerodynamicSettings, (drag, 0xb88c0d43), (lift, 0xf6c75a7c));
-  SUPPLE_VALUE(StretchShearSettings, (stretch, 0xd32ade2a), (shear, 0xf1c308f6));
-  SUPPLE_VALUE(BendTwistSettings, (bend, 0x8e72a64a), (twist, 0xc3cefd00), (plasticity, 0x7e3f4545));
-  SUPPLE_VALUE(ChainSettings, (most_iterations, 0x5187f36f));
-  SUPPLE_VALUE(Denting, (yield, 0x6c96f2ae), (creep, 0xf0cd481a), (recovery, 0x2eadcf06), (limit, 0x32dad934));
-  SUPPLE_VALUE(ShapeMatchingSettings, (stiffness, 0x495f91ae), (compliance, 0x0faa4b2a), (poisson_ratio, 0xed0ba460),
-               (damping, 0xbb61b895), (plasticity, 0x7e3f4545));
-  SUPPLE_VALUE(SkinSettings, (max_distance, 0xf7c1b7d9), (backstop, 0xf97ae99a), (compliance, 0x0faa4b2a),
-               (backstop_radius, 0x3ce3b09d), (group, 0x5fb91e8c), (linear_inertia, 0xc1f016f9),
-               (angular_inertia, 0x6d225d3c), (teleport_distance, 0xc3c98e6c), (teleport_angle, 0x1a1201f2));
-  SUPPLE_VALUE(DensitySettings, (compliance, 0x0faa4b2a));
-  SUPPLE_VALUE(Constraints, (distance, 0x2eb31462), (bend, 0x8e72a64a), (tether, 0x296847d9), (volume, 0x2ee0698f),
-               (aerodynamic, 0x7bd0a5cd), (stretch_shear, 0xe5e7861c), (bend_twist, 0x759b6476), (chain, 0x60b4a3d6),
-               (shape_matching, 0xf4aaec3c), (skin, 0x336b65b8), (density, 0x72b9059b));
   SUPPLE_VALUE(FluidProperties, (spacing, 0xc8d3a9fe), (viscosity, 0x9554002c), (surface_tension, 0x18a22961),
                (vorticity, 0x1a66b960), (granular, 0x0d9727b1), (color, 0x3d7e6258), (opacity, 0xc6c2dd66),
                (diffusion, 0xc8a3e804), (foam, 0x4038739c), (foam_lifetime, 0x6075f772), (capacity, 0x6a18cf89));
@@ -126,8 +133,6 @@ struct Saved {
   template <class Type>
   SUPPLE_VALUE(Batch<Type>, (blocks, 0x160da1c3), (patch_starts, 0xcad87e0b), (degrees, 0xaf5442ee),
                (opens_colour, 0xbcfc9523));
-  SUPPLE_VALUE(TetherSet::Layer, (anchor_offsets, 0xd12b5fc7), (lengths, 0xe6c5a292));
-  SUPPLE_VALUE(TetherSet, (anchors, 0x23563745), (layers, 0x8fb7915f));
   SUPPLE_PACKED(Elements, corners, count);
   SUPPLE_PACKED(Cluster, starts, first_member, end_member);
   SUPPLE_VALUE(Clusters, (list, 0x0cfb5881), (elements, 0x5a94b0cc), (members, 0x37e24810));
@@ -139,25 +144,21 @@ struct Saved {
   SUPPLE_PACKED(Drive::Spoke, particle, mix);
   SUPPLE_VALUE(Drive, (drivers, 0xaf6469c4), (spokes, 0x1ac4f0d4), (influences, 0xd43a5851), (blends, 0x2459cd31));
   SUPPLE_PACKED(Surface::Vertex, position, normal, tangent, handedness, uv);
-  SUPPLE_VALUE(SkinLayout, (joints, 0xfff69e4c), (vertices, 0x7c20c98e), (influences, 0xd43a5851), (blends, 0x2459cd31),
-               (particles, 0xdeefba24), (rotation, 0x21ac415f), (distance_factors, 0x5ce4d5e1),
-               (backstop_factors, 0xa0956b79), (compliance_factors, 0x75cd7c89));
   SUPPLE_PACKED(Link, frame, twist, kink, radius, color, from, length, u, density, stretch_compliance, bend_compliance,
                 tear_force, direction, steered, yielded, wanted_curvature, wanted_edge);
   SUPPLE_VALUE(CookedData::NamedGroup, (name, 0x8d39bde6), (particles, 0xdeefba24));
-  SUPPLE_VALUE(CookedData::Piece, (first_tile, 0xdf9db5fe), (end_tile, 0x0528b45b), (rest_volume, 0x6dd9d19a),
-               (rest_area, 0x951cd2f1), (torn, 0x318f1fe4));
-  SUPPLE_VALUE(CookedData, (type, 0x5127f14d), (source, 0x1bcf29d8), (properties, 0x11de6cdc), (scale, 0x82971c71),
-               (bounds, 0x3d56aa08), (repairs, 0xd3288a45), (particle_at_vertex, 0x13fd024c),
-               (vertex_at_particle, 0xa93afca8), (slot_of_particle, 0x61c12bbe), (particle_in_slot, 0xfc8d250c),
-               (groups, 0xaf6bcb6d), (rest, 0xeabd3d97), (start_pose, 0xbf067bcd), (areas, 0x4fd14995),
-               (masses, 0x7553c2fd), (radius_factors, 0x4604b7f4), (tear_factors, 0xf906b83a), (triangles, 0xd8a57342),
-               (tile_starts, 0x599c81eb), (distance, 0x2eb31462), (bend, 0x8e72a64a), (faces, 0x1b2d687d),
-               (tethers, 0xd928d09e), (pieces, 0x499d7942), (clusters, 0x1b43269a), (spacings, 0xb233e8f7),
-               (longest_edge, 0x6a9de437), (surface, 0x1959cefc), (drive, 0x1faee677), (skin, 0x336b65b8),
-               (shapes, 0xb04f20cf), (links, 0xe9ca9aee), (rope_bends, 0xfa6d7e6b), (rod, 0x350e05de),
-               (inverse_gyrations, 0x5d1a6fcc), (unrolled, 0x282c319c), (spacing, 0xc8d3a9fe), (has_colors, 0x43728a38),
-               (tube, 0x6824827f), (instance_scale, 0xa1a538b7), (mirrored, 0x6c22e613));
+
+  SUPPLE_VALUE(CookedOrigin, (type, 0x5127f14d), (source, 0x1bcf29d8), (properties, 0x11de6cdc), (scale, 0x82971c71),
+               (bounds, 0x3d56aa08), (repairs, 0xd3288a45), (instance_scale, 0xa1a538b7), (mirrored, 0x6c22e613));
+  SUPPLE_VALUE(ParticleLayout, (particle_at_vertex, 0x13fd024c), (vertex_at_particle, 0xa93afca8),
+               (slot_of_particle, 0x61c12bbe), (particle_in_slot, 0xfc8d250c), (groups, 0xaf6bcb6d),
+               (tile_starts, 0x599c81eb), (rest, 0xeabd3d97), (start_pose, 0xbf067bcd), (areas, 0x4fd14995),
+               (masses, 0x7553c2fd), (radius_factors, 0x4604b7f4), (tear_factors, 0xf906b83a));
+  SUPPLE_VALUE(ElementLayout, (triangles, 0xd8a57342), (faces, 0x1b2d687d), (clusters, 0x1b43269a),
+               (spacings, 0xb233e8f7), (longest_edge, 0x6a9de437));
+  SUPPLE_VALUE(DrawnLayout, (surface, 0x1959cefc), (drive, 0x1faee677), (has_colors, 0x43728a38), (tube, 0x6824827f));
+  SUPPLE_VALUE(StrandLayout, (links, 0xe9ca9aee), (inverse_gyrations, 0x5d1a6fcc), (unrolled, 0x282c319c),
+               (spacing, 0xc8d3a9fe));
 
   // Shapes and colliders.
 
@@ -325,8 +326,6 @@ struct Saved {
               ((heads, 0x0bc22610), (start, 0x652b04df), (reshaping, 0x0669f0fe), (late, 0x82db4d21),
                (root_holds, 0x112303d4), (mean_tensions, 0x7953718e)),
               (start_links, first_node, predicted, frozen, multipliers));
-  SUPPLE_VALUE(Softbody, (orientations, 0xdec77516), (start_orientations, 0x24428a5b), (aligned, 0xc73174df),
-               (dented, 0x28a3cdf1), (healing, 0x91c8b0bd));
   SUPPLE_VALUE(SkinPose, (root, 0x20fd0e45), (points, 0xbc9567c6), (normals, 0x0ec6c7f3));
   SUPPLE_VALUE(Drift, (velocity, 0x32741c32), (turn, 0x914bd27a), (seconds, 0x66b6cdea));
   SUPPLE_VALUE(MovingFrame, (from, 0x95cd8075), (pose, 0x78e7df84), (target, 0x32608848), (late, 0x82db4d21),
@@ -350,24 +349,6 @@ struct Saved {
   SUPPLE_VALUE(ActorState, (paused, 0x0a1997cb), (asleep, 0xe0e43e2f), (recoveries, 0xe9b2252e), (culled, 0x49ee22cc),
                (resting, 0x889f63e1));
   SUPPLE_VALUE(Actor::Exemption, (collider, 0x89689a3d), (slots, 0x3cfec826), (radii, 0xac401b8e));
-  SUPPLE_VALUE(Actor::Piece, (target, 0x32608848), (multiplier, 0xf506c7e6), (start_target, 0x3aad90c9));
-  SUPPLE_RECORD(Actor,
-                ((cooked, 0x76c55440), (properties, 0x11de6cdc), (filter, 0xc7e16877), (report_contacts, 0xa26e9629),
-                 (revision, 0xb7960e18), (blueprint_hash, 0x76f7caf5), (state, 0x783132f6), (calm_time, 0x051dac82),
-                 (attachments, 0x1a545e81), (stitch_batches, 0x12771c2b), (uniforms, 0xf122e060), (strand, 0xc3b247e9),
-                 (softbody, 0x39517cc5), (skin, 0x336b65b8), (frame, 0xd20a71a6), (detail, 0x60345894),
-                 (wind_scale, 0xf6a71eea), (rejoining, 0x8c2baa88), (fluid, 0xa2bdcb73), (wetness, 0x03ad8ed8),
-                 (tears, 0xfc44c1b6), (origin, 0xd97f9a4f), (bounds, 0x3d56aa08), (travel, 0xe66176f9),
-                 (speed_given, 0x382f3c6e), (swept_bounds, 0x4cfd5078), (place, 0xc8d632fc), (fat_bounds, 0x1a9e244a),
-                 (alone, 0xf29c5364), (positions, 0x5ed8887b), (velocities, 0x87fdc7c2), (starts, 0xeeb85ac4),
-                 (radii, 0xac401b8e), (largest_radius, 0xa8ebccaa), (guard_radii, 0x6cc03ebc), (contacts, 0xcedcb8f0),
-                 (kicks, 0x4a329304), (exemptions, 0xab4d89f5), (exemptions_stale, 0x7ffaa3cb), (leaving, 0x010382db),
-                 (surface_contact, 0x19b58e4f), (own_tethers, 0x327752d5), (tethers_stale, 0x6979879c),
-                 (pieces, 0x499d7942), (bearer_velocity, 0x670b820a)),
-                (id, holds, has_let_go),
-                (stamp, island, listed_at, masked_radii, sits_out, types, tension_scratch, previous, start_velocities,
-                 motions, accelerations, air, plates, normals, frozen, distance_multipliers, bend_multipliers, supports,
-                 support_moves, claims, touches, anchors, tether_multipliers, piece_sums, inflations, own_data_));
   SUPPLE_VALUE(AttachmentState, (broken, 0x786dd8a0), (force, 0x79a98884));
   SUPPLE_RECORD(Attachment,
                 ((actor, 0x0e8cd7ba), (slots, 0x3cfec826), (exact, 0x946895a4), (compliance, 0x0faa4b2a),
@@ -383,6 +364,28 @@ struct Saved {
                  (closing_speed_, 0xa0b7cb7c), (widest_gap_, 0x6ed2e492), (blocks_, 0x160da1c3),
                  (members_, 0x37e24810)),
                 (index, multipliers_), ());
+
+  SUPPLE_RECORD(ActorCore,
+                ((cooked, 0x76c55440), (properties, 0x11de6cdc), (filter, 0xc7e16877), (report_contacts, 0xa26e9629),
+                 (revision, 0xb7960e18), (blueprint_hash, 0x76f7caf5), (state, 0x783132f6), (calm_time, 0x051dac82),
+                 (attachments, 0x1a545e81), (stitch_batches, 0x12771c2b), (uniforms, 0xf122e060),
+                 (bearer_velocity, 0x670b820a), (frame, 0xd20a71a6), (detail, 0x60345894), (wind_scale, 0xf6a71eea),
+                 (rejoining, 0x8c2baa88), (fluid, 0xa2bdcb73), (tears, 0xfc44c1b6)),
+                (id, has_let_go), (sits_out, types, tension_scratch, own_copy));
+  SUPPLE_RECORD(ParticleSet,
+                ((origin, 0xd97f9a4f), (bounds, 0x3d56aa08), (positions, 0x5ed8887b), (velocities, 0x87fdc7c2),
+                 (starts, 0xeeb85ac4), (radii, 0xac401b8e), (largest_radius, 0xa8ebccaa)),
+                (holds), (previous, start_velocities, motions, accelerations, normals, frozen));
+  SUPPLE_RECORD(BroadPhaseEntry,
+                ((travel, 0xe66176f9), (speed_given, 0x382f3c6e), (swept_bounds, 0x4cfd5078), (place, 0xc8d632fc),
+                 (fat_bounds, 0x1a9e244a), (alone, 0xf29c5364)),
+                (), (stamp, island, listed_at));
+  SUPPLE_RECORD(ActorContacts,
+                ((guard_radii, 0x6cc03ebc), (contacts, 0xcedcb8f0), (kicks, 0x4a329304), (exemptions, 0xab4d89f5),
+                 (exemptions_stale, 0x7ffaa3cb), (leaving, 0x010382db), (surface_contact, 0x19b58e4f),
+                 (wetness, 0x03ad8ed8)),
+                (), (masked_radii, supports, support_moves, claims, touches));
+  SUPPLE_VALUE(StrandFeature, (strand, 0xc3b247e9));
 
   // Prefabs.
 

@@ -13,7 +13,8 @@ namespace {
 
 using enum ConstraintType;
 
-constexpr std::array bundled_types = {aerodynamic, tether, bend, distance, stretch_shear, bend_twist};
+constexpr TypeMask internal_types =
+    ConstraintTypes::mask_where([](auto type) { return runs_in(type, Stage::internal); });
 // With fewer instances than this, the spare lanes cost more than gathering does.
 constexpr std::size_t smallest_bundle = 4;
 
@@ -25,24 +26,24 @@ bool is_solved_plainly(const ConstraintSettings& solve) {
   return solve.iterations == 1 && solve.mode == SolveMode::sequential && solve.relaxation == 1;
 }
 
+TypeMask types_that_can(bool Capabilities::*capability, const SolverSettings& settings) {
+  return ConstraintTypes::mask_where(
+      [&](auto type) { return type.capabilities.*capability && is_solved_plainly(settings[type.type]); });
+}
+
 // Whether its whole step can be bundled.
 bool can_be_bundled(const SolverSettings& settings, const Actor& actor) {
-  TypeMask others = actor.types & ~mask_of(collision) & ~surface_mask;
-  for (const ConstraintType type : bundled_types) {
-    if (is_solved_plainly(settings[type])) others &= ~mask_of(type);
-  }
+  const TypeMask others =
+      actor.types & ~mask_of(collision) & ~surface_mask & ~types_that_can(&Capabilities::bundles, settings);
   return others == 0 && (!actor.uniforms.rod || rod_is_one_sweep(settings)) && actor.accelerations.empty() &&
          ((actor.types & mask_of(collision)) == 0 || actor.contacts[0].near.empty());
 }
 
 // Whether its own constraints can be, if not the rest.
 bool can_keep_step(const SolverSettings& settings, const Actor& actor) {
-  const auto is_plain = [&](ConstraintType type) {
-    return (actor.types & mask_of(type)) == 0 || is_solved_plainly(settings[type]);
-  };
   return !actor.strand && (actor.uniforms.bend || actor.uniforms.distance || actor.uniforms.shape) &&
          (!actor.softbody || actor.softbody->dented.empty()) &&
-         std::ranges::all_of(std::array{tether, bend, distance, shape_matching}, is_plain);
+         (actor.types & internal_types & ~types_that_can(&Capabilities::lockstep, settings)) == 0;
 }
 
 bool alike(const Actor& a, const Actor& b) {
@@ -100,7 +101,7 @@ void run_in_step(const StepContext& context, std::span<const Pass> program, std:
                         first.uniforms.shape.value_or(ShapeCluster::Uniforms{})};
   for (std::size_t lane = 0; first.softbody && lane < block_lanes; ++lane)
     shapes.orientations[lane] = islands[std::min(lane, islands.size() - 1)]->actors[0]->softbody->orientations.data();
-  const auto is_own = [&](const Pass& pass) { return pass.internal && applies(pass, first.types); };
+  const auto is_own = [&](const Pass& pass) { return pass.stage == Stage::internal && applies(pass, first.types); };
   for (auto next = program.begin(); next != program.end();) {
     const auto own = std::find_if(next, program.end(), is_own);
     for (Island* island : islands) run_program(context, {next, own}, *island, nullptr);
@@ -111,7 +112,7 @@ void run_in_step(const StepContext& context, std::span<const Pass> program, std:
     } else {
       context.kernels.step_bundle(bundle);
     }
-    next = std::find_if(own, program.end(), [](const Pass& pass) { return !pass.internal; });
+    next = std::find_if(own, program.end(), [](const Pass& pass) { return pass.stage != Stage::internal; });
   }
 }
 
@@ -122,12 +123,11 @@ void run_bundle(const StepContext& context, std::span<const Pass> program, std::
   std::array<std::array<Float4, block_lanes>, 2> extremes{};
   Bundle bundle = bundle_of(context, islands, scratch);
   bundle.extremes = collides ? &extremes : nullptr;
-  // The bundle stands in for the passes from the first `integrate` on.
-  const std::span<const Pass> before(program.begin(),
-                                     std::ranges::find(program, Operation::integrate, &Pass::operation));
+  // The bundle stands in for the passes from the first substep on.
+  const std::span<const Pass> before(program.begin(), std::ranges::find(program, Stage::predict, &Pass::stage));
   for (const Pass& pass : before) {
     if (pass.scope == Scope::seams || !applies(pass, first.types)) continue;
-    const Stopwatch watch(context.profile, pass);
+    const Stopwatch watch(context.profile, pass.part);
     for (Island* island : islands) run_pass(context, pass, *island->actors[0], 0);
   }
   {
@@ -139,7 +139,7 @@ void run_bundle(const StepContext& context, std::span<const Pass> program, std::
     const bool outran = collides && !contains(actor.contacts[0].searched,
                                               contact_reach(actor, {extremes[0][lane].xyz(), extremes[1][lane].xyz()}));
     if (!outran) continue;
-    actor.rewind();
+    rewind_island(*islands[lane]);
     run_program(context, program, *islands[lane], nullptr);
   }
 }

@@ -6,7 +6,9 @@
 #include "attachment.h"
 #include "collider_passes.h"
 #include "energy_audit.h"
+#include "preparation.h"
 #include "rest_length_update.h"
+#include "softbody.h"
 #include "stopwatch.h"
 #include "strand_passes.h"
 #include "surface_contact.h"
@@ -21,41 +23,16 @@ constexpr double contact_lifetime = 10;
 void run_on_tile(const StepContext& context, std::span<const Pass> passes, Island::Tile tile) {
   for (const Pass& pass : passes) {
     if (pass.scope != passes.front().scope || !applies(pass, tile.actor->types)) continue;
-    const Stopwatch watch(context.profile, pass);
+    const Stopwatch watch(context.profile, pass.part);
     run_pass(context, pass, *tile.actor, tile.index);
   }
 }
 
 void run_on_island(const StepContext& context, const Pass& pass, Island& island, WorkerGroup* workers) {
-  const Stopwatch watch(context.profile, pass);
-  switch (pass.operation) {
-    case Operation::stitch:
-      for (StitchBatch* stitch_batch : island.stitch_batches)
-        stitch_batch->project(context, pass.substep, pass.iteration);
-      return;
-    case Operation::surface_contact: {
-      std::shared_ptr<SurfaceContact>& contact = island.actors[0]->surface_contact;
-      if (!contact) contact = std::make_shared<SurfaceContact>();
-      return contact->run(context, island, pass.substep);
-    }
-    case Operation::move_bodies:
-      island.group.advance(context, pass.substep, workers);
-      if (island.is_coupled()) island.coupling.show_bodies(island);
-      return;
-    case Operation::pin_bodies:
-      for (Attachment* pin : island.is_chained ? island.chain->other_pins() : island.pins)
-        pin->pull_body(context, island.group.slots, pass.iteration);
-      return;
-    case Operation::chain: return island.chain->run(context, island, pass.substep);
-    case Operation::flow: return island.fluid_coupling.run(context, island, pass.substep, workers);
-    case Operation::push_bodies: island.coupling.answer(context, island, false); return;
-    case Operation::settle_bodies:
-      island.coupling.answer(context, island, true);
-      return island.group.settle(context, workers);
-    default:
-      for (Actor* actor : island.actors) {
-        if (applies(pass, actor->types)) run_pass(context, pass, *actor, 0);
-      }
+  const Stopwatch watch(context.profile, pass.part);
+  if (pass.on_island != nullptr) return pass.on_island({context, pass, island, workers});
+  for (Actor* actor : island.actors) {
+    if (applies(pass, actor->types)) run_pass(context, pass, *actor, 0);
   }
 }
 

@@ -5,7 +5,9 @@
 #include <cstdint>
 #include <vector>
 
+#include "constraint_types.h"
 #include "step_context.h"
+#include "worker_group.h"
 
 namespace supple {
 
@@ -16,48 +18,31 @@ enum class Scope : std::uint8_t {
   island,  ///< On one thread: the corners between seams, and whatever joins actors.
 };
 
+/// What a pass does, for a back end that does it in its own way.
 enum class Operation : std::uint8_t {
   begin,
   clear_normals,
   sum_normals,
-  prepare_plates,
-  place_anchors,
   move_bodies,
   integrate,
   update_rest_lengths,
-  tether,
-  freeze_for_bend,
-  bend,
-  freeze_for_distance,
-  distance,
-  freeze_for_rod,
-  stretch_shear,
-  bend_twist,
-  rod,  ///< Both, in one sweep.
-  freeze_for_shapes,
-  shape_matching,
-  sum_volume,
-  solve_volume,
-  inflate,
   stitch,
   pin,
   pin_bodies,
-  chain,
   contact,
   push_bodies,
   contact_again,
   surface_contact,
   flow,
-  skin,
   settle_bodies,
   kick,
   correct,
   measure,
+  // Those of a type in constraint_types.h.
+  prepare,
+  freeze,
+  project,
 };
-
-/// A set of constraint types.
-using TypeMask = std::uint32_t;
-constexpr TypeMask mask_of(ConstraintType type) { return 1U << static_cast<unsigned>(type); }
 
 /// For actors whose edges and triangles may meet something.
 inline constexpr TypeMask surface_mask = 1U << 31;
@@ -69,21 +54,48 @@ inline constexpr TypeMask rest_length_mask = 1U << 29;
 /// For islands with fluids.
 inline constexpr TypeMask fluid_mask = mask_of(ConstraintType::density);
 
+struct Island;
+struct IslandJob;
+struct PassJob;
+using ActorPass = void (*)(const PassJob&);
+using IslandPass = void (*)(const IslandJob&);
+
 struct Pass {
   Scope scope;
+  Stage stage;
   Operation operation;
+  Iteration iteration;
   /// The pass is only for actors that have these.
   TypeMask needs;
   int substep;
-  Iteration iteration;
-  /// It belongs to the run of passes that solves each actor's own batches, which a bundle can stand in for.
-  bool internal = false;
+  ConstraintType type;  ///< Whose settings it follows, if anyone's.
+  StepPart part;
+  /// It has one or the other.
+  ActorPass on_actor;
+  IslandPass on_island;
+};
+
+/// A pass on one tile or one seam, or for `Scope::island` on an actor as a whole.
+struct PassJob {
+  const StepContext& context;
+  const Pass& pass;
+  Actor& actor;
+  std::uint32_t tile;
+  SlotRange range;
+  std::uint32_t patch;  ///< Of each batch.
+
+  const ConstraintSettings& settings() const { return context.settings[pass.type]; }
+};
+
+struct IslandJob {
+  const StepContext& context;
+  const Pass& pass;
+  Island& island;
+  WorkerGroup* workers;
 };
 
 inline bool applies(const Pass& pass, TypeMask types) { return (pass.needs & ~types) == 0; }
 
-/// Whether the two constraints of a rod are solved alike.
-bool rod_is_one_sweep(const SolverSettings& settings);
 std::vector<Pass> write_program(const SolverSettings& settings);
 
 }  // namespace supple

@@ -3,12 +3,9 @@
 
 #include <chrono>
 
-#include "program.h"
 #include "supple/profile.h"
 
 namespace supple {
-
-StepPart part_of(const Pass& pass);
 
 /// Adds its own lifetime to a part. With no profile it never reads the clock.
 class Stopwatch {
@@ -16,8 +13,6 @@ class Stopwatch {
   Stopwatch(StepProfile* profile, StepPart part) : profile_(profile), part_(part) {
     if (profile_ != nullptr) start_ = Clock::now();
   }
-  Stopwatch(StepProfile* profile, const Pass& pass)
-      : Stopwatch(profile, profile != nullptr ? part_of(pass) : StepPart{}) {}
   Stopwatch(const Stopwatch&) = delete;
   Stopwatch& operator=(const Stopwatch&) = delete;
   ~Stopwatch() {

@@ -1,7 +1,5 @@
 #include "strand_passes.h"
 
-#include <numbers>
-
 #include "strand_layout.h"
 
 namespace supple {
@@ -71,10 +69,10 @@ void spin_as(const StepContext& context, Actor& actor, SlotRange range) {
 
 }  // namespace
 
-void prepare_strand(const StepContext& context, Actor& actor, TypeMask types) {
+void prepare_strand(Actor& actor) {
   Strand& strand = *actor.strand;
   const CookedData& data = actor.data();
-  if ((types & mask_of(chain)) != 0) {
+  if (actor.uses(chain)) {
     strand.tensions.resize(data.size());
     strand.last_velocities.resize(data.size());
     strand.last_spins.resize(strand.spins.size());
@@ -89,43 +87,8 @@ void prepare_strand(const StepContext& context, Actor& actor, TypeMask types) {
     strand.stretch_lags.clear();
   }
   if (!strand.empty() || !strand.start.empty()) strand.start = strand;
-  if ((types & rest_length_mask) != 0) strand.start_links = actor.own_data().links;
-  if (!data.is_oriented()) return;
-  strand.predicted.resize(data.size());
-  for (const ConstraintType type : {stretch_shear, bend_twist}) {
-    const ConstraintSettings& solve = context.settings[type];
-    strand.multipliers[type == bend_twist ? 1 : 0].resize(
-        solve.iterations > 1 ? data.rod.blocks.size() * RodElement::multiplier_count * block_lanes : 0);
-    if (solve.mode != SolveMode::parallel) continue;
-    actor.frozen.resize(data.size());
-    strand.frozen.resize(data.size());
-  }
-}
-
-// For a round section of radius r: A = π r², I = π r⁴ / 4 and J = 2 I. Its shear coefficient is Cowper's (1966).
-RodElement::Uniforms rod_uniforms(const StepContext& context, const Actor& actor) {
-  const auto [young, poisson] = actor.properties.elasticity.value_or(Elasticity{});
-  const Constraints& has = actor.constraints();
-  const StretchShearSettings along = has.stretch_shear.value_or(StretchShearSettings{});
-  const BendTwistSettings about = has.bend_twist.value_or(BendTwistSettings{});
-  const double radius = actor.properties.material.radius;
-  const double area = std::numbers::pi * radius * radius;
-  const double moment = area * radius * radius / 4;
-  const float rigidity = young / (2 * (1 + poisson));
-  const auto compliance = [&](float modulus, double section) {
-    return static_cast<float>(
-        std::min(1 / (double{modulus} * section * double{context.substep * context.substep}), 1e24));
-  };
-  const auto share = [&](ConstraintType type, bool present) {
-    return present && context.settings[type].enabled ? 1.0F : 0.0F;
-  };
-  return {compliance(young * along.stretch, area),
-          compliance(rigidity * along.shear * 6 * (1 + poisson) / (7 + 6 * poisson), area),
-          compliance(young * about.bend, moment),
-          compliance(rigidity * about.twist, 2 * moment),
-          share(stretch_shear, has.stretch_shear.has_value()),
-          share(bend_twist, has.bend_twist.has_value()),
-          actor.data().source.has_value()};
+  if ((actor.types & rest_length_mask) != 0) strand.start_links = actor.own_data().links;
+  if (data.is_oriented()) strand.predicted.resize(data.size());
 }
 
 void sum_tangents(Actor& actor) {
@@ -138,27 +101,6 @@ void sum_tangents(Actor& actor) {
 
 void turn_frames(const StepContext& context, Actor& actor, SlotRange range, bool correct, bool predict) {
   (!correct ? spin_as<false, true> : predict ? spin_as<true, true> : spin_as<true, false>)(context, actor, range);
-}
-
-void freeze_frames(Actor& actor, SlotRange range) {
-  std::copy_n(&actor.strand->orientations[range.first], range.end - range.first, &actor.strand->frozen[range.first]);
-}
-
-void project_rod(const StepContext& context, const Pass& pass, Actor& actor, std::uint32_t patch) {
-  const bool bends_only = pass.operation == Operation::bend_twist;
-  const ConstraintSettings& solve = context.settings[bends_only ? bend_twist : stretch_shear];
-  RodElement::Uniforms uniforms = *actor.uniforms.rod;
-  uniforms.stretch_share *= bends_only ? 0 : solve.relaxation;
-  uniforms.bend_share *= pass.operation == Operation::stretch_shear ? 0 : solve.relaxation;
-  Strand& strand = *actor.strand;
-  const Batch<RodElement>& batch = actor.data().rod;
-  std::vector<float>& multipliers = strand.multipliers[bends_only ? 1 : 0];
-  const std::size_t first = std::size_t{batch.patch_starts[patch]} * RodElement::multiplier_count * block_lanes;
-  const Sweep sweep = {{actor.positions.data()},
-                       {solve.mode == SolveMode::parallel ? actor.frozen.data() : nullptr},
-                       multipliers.empty() ? nullptr : multipliers.data() + first,
-                       pass.iteration.first};
-  context.kernels.project_rod(batch.patch(patch), {sweep, strand.orientations.data(), strand.frozen.data()}, uniforms);
 }
 
 void finish_strand(const StepContext& context, Actor& actor) {

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <vector>
 
+#include "constraint_type.h"
 #include "float4.h"
 #include "hasher.h"
 #include "link.h"
@@ -88,6 +90,17 @@ struct Strand : StrandMotion {
   std::vector<Float4> predicted;
   std::vector<Float4> frozen;
   std::array<std::vector<float>, 2> multipliers;
+};
+
+struct StrandFeature : Feature<StrandFeature> {
+  void on_start(Actor& actor, const Pose& pose);
+  void on_rewind(Actor& actor);
+  void on_recover(Actor& actor);
+  void on_sleep();
+  void on_turn(Quat turn);
+  void hash_into(const Actor& actor, Hasher& hasher) const;
+
+  std::unique_ptr<Strand> strand;  ///< Null for any other type of actor.
 };
 
 }  // namespace supple

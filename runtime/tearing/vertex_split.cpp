@@ -4,48 +4,12 @@
 #include <map>
 
 #include "disjoint_sets.h"
-#include "packing.h"
 
 namespace supple {
 namespace {
 
 bool has_corner(const Triangle& triangle, std::uint32_t id) {
   return std::ranges::find(triangle, id) != triangle.end();
-}
-
-template <class T>
-std::vector<T> picked(const std::vector<T>& values, std::span<const std::uint32_t> sources) {
-  std::vector<T> result(sources.size());
-  std::ranges::transform(sources, result.begin(), [&](std::uint32_t source) { return values[source]; });
-  return result;
-}
-
-template <class Type>
-Constraint<Type> constraint_at(const Block<Type>& block, std::uint32_t lane) {
-  Constraint<Type> constraint;
-  for (std::size_t i = 0; i < Type::arity; ++i) constraint.slots[i] = slot_at(block.offsets[i][lane]);
-  for (std::size_t i = 0; i < constraint.fields.size(); ++i) constraint.fields[i] = block.fields[i][lane];
-  return constraint;
-}
-
-template <class Type>
-void count_degrees(Batch<Type>& batch, std::size_t slots) {
-  batch.degrees.assign(slots, 0);
-  for (const Block<Type>& block : batch.blocks) {
-    for (std::uint32_t lane = 0; lane < block_lanes && !block.is_spare(lane); ++lane) {
-      for (const auto& offsets : block.offsets) batch.degrees[slot_at(offsets[lane])] += 1;
-    }
-  }
-}
-
-void mend_skin(std::span<const std::uint32_t> sources, SkinLayout& skin) {
-  if (skin.vertices.empty()) return;
-  skin.vertices = picked(skin.vertices, sources);
-  skin.particles = picked(skin.particles, sources);
-  if (!skin.influences.empty()) skin.influences = picked(skin.influences, sources);
-  for (auto* array : {&skin.distance_factors, &skin.backstop_factors, &skin.compliance_factors})
-    *array = picked(*array, sources);
-  skin.pack();
 }
 
 }  // namespace
@@ -135,10 +99,10 @@ std::vector<std::uint32_t> VertexSplit::number_slots(CookedData& torn) {
   return sources;
 }
 
-void VertexSplit::share_mass(std::span<const std::uint32_t> sources, CookedData& torn) const {
-  for (std::uint32_t slot = 0; slot < sources.size(); ++slot) {
-    if (is_split_[sources[slot]] == 0) continue;
-    const auto fan = fans_[sources[slot]];
+void VertexSplit::share_mass(CookedData& torn) const {
+  for (std::uint32_t slot = 0; slot < sources_.size(); ++slot) {
+    if (is_split_[sources_[slot]] == 0) continue;
+    const auto fan = fans_[sources_[slot]];
     double all = 0;
     for (const std::uint32_t triangle : fan) all += double{length(area_normal(data_.triangles[triangle], data_.rest))};
     // A sliver gets some mass too.
@@ -177,71 +141,7 @@ std::vector<Edge> VertexSplit::heirs_of(Edge edge) const {
   return heirs;
 }
 
-// `heirs(constraint)` gives what one with a split particle becomes. The first keeps its lane, and the rest go to the
-// end of the patch.
-template <class Type, class Heirs>
-void VertexSplit::mend(const Batch<Type>& old, Batch<Type>& batch, Heirs&& heirs) const {
-  batch.blocks.clear();
-  batch.opens_colour.clear();
-  const bool has_colours = !old.opens_colour.empty();
-  std::size_t index = 0;
-  std::uint8_t opens = 0;
-  BlockPacker packer(new_slots_.size());
-  std::vector<Constraint<Type>> kept;
-  std::vector<Constraint<Type>> added;
-  const auto is_split = [&](std::uint32_t slot) { return is_split_[slot] != 0; };
-  for (std::uint32_t patch = 0; patch + 1 < old.patch_starts.size(); ++patch) {
-    for (const Block<Type>& block : old.patch(patch)) {
-      kept.clear();
-      for (std::uint32_t lane = 0; lane < block_lanes && !block.is_spare(lane); ++lane) {
-        Constraint<Type> constraint = constraint_at(block, lane);
-        if (std::ranges::none_of(constraint.slots, is_split)) {
-          for (std::uint32_t& slot : constraint.slots) slot = new_slots_[slot];
-          kept.push_back(constraint);
-        } else if (const std::vector<Constraint<Type>> list = heirs(constraint); !list.empty()) {
-          kept.push_back(list[0]);
-          added.insert(added.end(), list.begin() + 1, list.end());
-        }
-      }
-      if (has_colours) opens |= old.opens_colour[index++];
-      if (kept.empty()) continue;
-      fill_block<Type>(batch.blocks.emplace_back(), kept.size(), [&](std::size_t i) { return kept[i]; });
-      if (has_colours) batch.opens_colour.push_back(std::exchange(opens, 0));
-    }
-    packer.pack<Type, Constraint<Type>>(added, batch.blocks, has_colours ? &batch.opens_colour : nullptr);
-    added.clear();
-    batch.patch_starts[patch + 1] = static_cast<std::uint32_t>(batch.blocks.size());
-  }
-  if (!batch.degrees.empty()) count_degrees(batch, new_slots_.size());
-}
-
-void VertexSplit::mend_batches(CookedData& torn) const {
-  mend(data_.distance, torn.distance, [&](Constraint<Distance> edge) {
-    const std::vector<Edge> edges = heirs_of(edge.slots);
-    // Each lip has its own share of the fabric.
-    if (!data_.properties.constraints.distance->compliance)
-      edge.fields[Distance::compliance_factor] *= static_cast<float>(edges.size());
-    std::vector<Constraint<Distance>> list(edges.size(), edge);
-    for (std::size_t i = 0; i < edges.size(); ++i) list[i].slots = edges[i];
-    return list;
-  });
-  mend(data_.bend, torn.bend, [&](Constraint<Bend> hinge) {
-    const auto [a, b, c, d] = hinge.slots;
-    const std::uint32_t first = triangle_with({a, b, c});
-    const std::uint32_t second = triangle_with({a, b, d});
-    if (first == no_index || second == no_index) return std::vector<Constraint<Bend>>();
-    hinge.slots = {heir_in(first, a), heir_in(first, b), heir_in(first, c), heir_in(second, d)};
-    const bool whole = hinge.slots[0] == heir_in(second, a) && hinge.slots[1] == heir_in(second, b);
-    return std::vector<Constraint<Bend>>(whole ? 1 : 0, hinge);
-  });
-  mend(data_.faces, torn.faces, [&](const Constraint<Face>& face) {
-    const std::uint32_t triangle = triangle_with(face.slots);
-    return triangle == no_index ? std::vector<Constraint<Face>>()
-                                : std::vector<Constraint<Face>>{{triangles_[triangle], {}}};
-  });
-}
-
-void VertexSplit::mend_clusters(std::span<const std::uint32_t> sources, CookedData& torn) const {
+void VertexSplit::mend_clusters(CookedData& torn) const {
   const Clusters& old = data_.clusters;
   std::vector<std::uint32_t> cluster_of(data_.size());
   std::vector<Edge> edges;
@@ -260,7 +160,7 @@ void VertexSplit::mend_clusters(std::span<const std::uint32_t> sources, CookedDa
       }
     }
   }
-  torn.clusters = Clusters(old.list.size(), picked(cluster_of, sources), edges, triangles_);
+  torn.clusters = Clusters(old.list.size(), picked(cluster_of), edges, triangles_);
 }
 
 void VertexSplit::mend_surface(CookedData& torn) const {
@@ -292,23 +192,18 @@ void VertexSplit::mend_surface(CookedData& torn) const {
 
 std::vector<std::uint32_t> VertexSplit::apply(CookedData& torn) {
   free_hinges();
-  for (CookedData::Piece& piece : torn.pieces) {
-    piece.torn = piece.torn || std::ranges::any_of(parents_, [&](std::uint32_t slot) {
-                   return slot >= data_.tile_starts[piece.first_tile] && slot < data_.tile_starts[piece.end_tile];
-                 });
-  }
-  std::vector<std::uint32_t> sources = number_slots(torn);
-  torn.rest = picked(torn.rest, sources);
+  sources_ = number_slots(torn);
+  torn.rest = picked(torn.rest);
   for (auto* array : {&torn.areas, &torn.masses, &torn.radius_factors, &torn.tear_factors, &torn.spacings})
-    *array = picked(*array, sources);
+    *array = picked(*array);
   torn.start_pose.clear();
-  share_mass(sources, torn);
-  mend_skin(sources, torn.skin);
-  mend_batches(torn);
-  mend_clusters(sources, torn);
+  share_mass(torn);
+  ConstraintTypes::for_each_with_data([&](auto type) { type.on_split(*this, torn); });
+  mend_triangles(data_.faces, torn.faces);
+  mend_clusters(torn);
   mend_surface(torn);
   torn.triangles = triangles_;
-  return sources;
+  return sources_;
 }
 
 }  // namespace supple

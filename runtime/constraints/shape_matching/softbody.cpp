@@ -6,12 +6,6 @@
 namespace supple {
 namespace {
 
-constexpr int aligning_sweeps = 40;
-
-std::span<const Block<ShapeCluster>> clusters_of(const Actor& actor) {
-  return actor.softbody->dented.empty() ? actor.data().shapes.blocks : actor.softbody->dented;
-}
-
 // The rigid motion with the momentum and angular momentum of the free particles.
 struct BulkMotion {
   Vec3 centre;
@@ -81,30 +75,8 @@ void steady_motion(const StepContext& context, Actor& actor, float damping) {
 
 }  // namespace
 
-// More iterations share the stiffness among them, which raises the most that it can be.
-ShapeCluster::Uniforms prepare_softbody(const StepContext& context, Actor& actor) {
-  Softbody& body = *actor.softbody;
-  for (int sweep = 0; !body.aligned && sweep < aligning_sweeps; ++sweep)
-    context.kernels.soft.match_shapes(clusters_of(actor),
-                                      {actor.positions.data(), nullptr, body.orientations.data(), 1, {}});
-  body.aligned = true;
-  const ShapeMatchingSettings& settings = *actor.constraints().shape_matching;
-  const double modulus = settings.compliance ? 1 / (double{*settings.compliance} + 1e-13) : settings.stiffness;
-  const double ratio = std::min(double{settings.poisson_ratio}, 0.4999);
-  const double h = context.substep;
-  const double shear = modulus / (2 + 2 * ratio) * h * h / double{actor.properties.material.density} /
-                       context.settings[ConstraintType::shape_matching].iterations;
-  return {static_cast<float>(std::min(shear, 1e6)),
-          static_cast<float>(std::min(shear * 2 * ratio / (1 - 2 * ratio), 1e6))};
-}
-
-void match_shapes(const StepContext& context, Actor& actor, std::uint32_t patch) {
-  const ConstraintSettings& solve = context.settings[ConstraintType::shape_matching];
-  const std::vector<std::uint32_t>& starts = actor.data().shapes.patch_starts;
-  context.kernels.soft.match_shapes(
-      clusters_of(actor).subspan(starts[patch], starts[patch + 1] - starts[patch]),
-      {actor.positions.data(), solve.mode == SolveMode::parallel ? actor.frozen.data() : nullptr,
-       actor.softbody->orientations.data(), solve.relaxation, *actor.uniforms.shape});
+std::span<const Block<ShapeCluster>> clusters_of(const Actor& actor) {
+  return actor.softbody->dented.empty() ? actor.data().shapes.blocks : actor.softbody->dented;
 }
 
 void finish_softbody(const StepContext& context, Actor& actor) {

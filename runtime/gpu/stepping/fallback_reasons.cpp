@@ -1,10 +1,24 @@
 #include "fallback_reasons.h"
 
+#include <algorithm>
+
 #include "device_colliders.h"
 #include "rest_length_update.h"
 
 namespace supple::gpu {
 namespace {
+
+template <class Type>
+constexpr std::array<char, 64> reason_for = [] {
+  constexpr std::string_view name = Type::settings.name;
+  constexpr bool has_vowel = std::string_view("aeiou").find(name[0]) != std::string_view::npos;
+  std::array<char, 64> text{};
+  char* end = text.data();
+  for (const auto word :
+       std::to_array<std::string_view>({"its island has ", has_vowel ? "an " : "a ", name, " constraint"}))
+    end = std::ranges::copy(word, end).out;
+  return text;
+}();
 
 std::string_view fallback_reason_near(const StepContext& context, const WorldBox& place, Filter filter) {
   std::vector<FoundPart> parts;
@@ -17,7 +31,12 @@ std::string_view fallback_reason_in(const StepContext& context, const Actor& act
   const Constraints& has = actor.constraints();
   const auto is_paused = [](const StitchBatch* s) { return s->actors[0]->state.paused || s->actors[1]->state.paused; };
   if (actor.data().is_oriented()) return "its island has a rod or bones";
-  if (has.chain && context.settings[ConstraintType::chain].enabled) return "its island has a chain constraint";
+  std::string_view reason;
+  ConstraintTypes::for_each([&]<class Type>(Type /*type*/) {
+    if (!Type::capabilities.gpu && has.*Type::settings.place && context.settings[Type::type].enabled)
+      reason = reason_for<Type>.data();
+  });
+  if (!reason.empty()) return reason;
   if (actor.strand && has_changing_rest_lengths(actor)) return "its island has a winch or an eyelet";
   if (actor.properties.material.tear_force) return "something in its island can tear";
   if ((has.bend && has.bend->plasticity) || (has.shape_matching && has.shape_matching->plasticity) ||

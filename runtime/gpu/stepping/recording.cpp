@@ -38,30 +38,13 @@ class Recorder {
         add(programs::hold, wholes(has_holds));
         return add(programs::steady, wholes(mask_of(shape_matching)));
       case Operation::clear_normals: return add(programs::sum_normals, runs(pass.needs));
-      case Operation::prepare_plates: return add(programs::prepare_plates, runs(pass.needs));
       case Operation::integrate: return as(aerodynamic).add(programs::integrate, runs(is_actor));
-      case Operation::tether: return as(tether).add(programs::tether, runs(pass.needs));
-      case Operation::freeze_for_bend: return add(programs::freeze, runs(pass.needs), offsetof(ActorRow, bends) / 4);
-      case Operation::bend:
-        as(bend).add(programs::bend, patches(pass, is_sheet, &DeviceLayout::bends));
-        return add(programs::kink, patches(pass, is_rope, &DeviceLayout::bends));
-      case Operation::freeze_for_distance:
-        return add(programs::freeze, runs(pass.needs), offsetof(ActorRow, distances) / 4);
-      case Operation::distance: return as(distance).add(programs::distance, patches(pass, 0, &DeviceLayout::distances));
-      case Operation::freeze_for_shapes: return add(programs::freeze, runs(pass.needs));
-      case Operation::shape_matching:
-        as(shape_matching);
-        return add(arguments_.parallel != 0 ? programs::match_shapes_at_once : programs::match_shapes,
-                   patches(pass, 0, &DeviceLayout::clusters));
-      case Operation::inflate:
-        return as(volume).add(programs::inflate, as_listed(List::pieces, dispatch_batch_.pieces));
       case Operation::stitch:
         return as(stitch).add(programs::stitch, as_listed(List::stitch_batches, dispatch_batch_.stitch_batches));
       case Operation::pin: return as(pin).add(programs::pin, wholes(pass.needs));
       case Operation::contact: return as(collision).add(programs::collide, runs(is_actor | has_walls), 1);
       case Operation::surface_contact: return record_contact();
       case Operation::flow: return record_flow(pass.substep);
-      case Operation::skin: return as(skin).add(programs::limit_to_skin, runs(pass.needs));
       case Operation::kick: return add(programs::kick, runs(is_actor | has_walls));
       case Operation::correct: return add(programs::correct, runs(is_actor));
       case Operation::measure:
@@ -69,7 +52,22 @@ class Recorder {
         add(programs::summarise, wholes(0));
         add(programs::steady, wholes(mask_of(shape_matching)), 1);
         return add(programs::hold, wholes(has_holds), 1);
-      default: return;  // One of those above does its work, or it is for an island that stays on the CPU.
+      case Operation::prepare:
+      case Operation::freeze:
+      case Operation::project:
+        return ConstraintTypes::for_each([&]<class Type>([[maybe_unused]] Type type) {
+          if constexpr (Type::capabilities.gpu && !Type::stages.empty()) {
+            if (pass.type == Type::type) as(Type::type).record(type, pass);
+          }
+        });
+      case Operation::sum_normals:  // `clear_normals` has done its work.
+      // An island that needs one of the rest stays on the CPU.
+      case Operation::move_bodies:
+      case Operation::update_rest_lengths:
+      case Operation::pin_bodies:
+      case Operation::push_bodies:
+      case Operation::contact_again:
+      case Operation::settle_bodies: return;
     }
   }
 
@@ -77,6 +75,31 @@ class Recorder {
 
  private:
   enum class List { runs, wholes, elements, cells, pieces, stitch_batches, buckets, pairs, patches };
+
+  void record(AerodynamicType /*type*/, const Pass& pass) { add(programs::prepare_plates, runs(pass.needs)); }
+  void record(SkinType /*type*/, const Pass& pass) { add(programs::limit_to_skin, runs(pass.needs)); }
+  void record(TetherType /*type*/, const Pass& pass) {
+    if (pass.operation == Operation::project) add(programs::tether, runs(pass.needs));
+  }
+  void record(VolumeType /*type*/, const Pass& pass) {
+    if (pass.operation == Operation::project) add(programs::inflate, as_listed(List::pieces, dispatch_batch_.pieces));
+  }
+  void record(BendType /*type*/, const Pass& pass) {
+    if (pass.operation == Operation::freeze)
+      return add(programs::freeze, runs(pass.needs), offsetof(ActorRow, bends) / 4);
+    add(programs::bend, patches(pass, is_sheet, &DeviceLayout::bends));
+    add(programs::kink, patches(pass, is_rope, &DeviceLayout::bends));
+  }
+  void record(DistanceType /*type*/, const Pass& pass) {
+    if (pass.operation == Operation::freeze)
+      return add(programs::freeze, runs(pass.needs), offsetof(ActorRow, distances) / 4);
+    add(programs::distance, patches(pass, 0, &DeviceLayout::distances));
+  }
+  void record(ShapeMatchingType /*type*/, const Pass& pass) {
+    if (pass.operation == Operation::freeze) return add(programs::freeze, runs(pass.needs));
+    add(arguments_.parallel != 0 ? programs::match_shapes_at_once : programs::match_shapes,
+        patches(pass, 0, &DeviceLayout::clusters));
+  }
 
   void add(Program program, WorkList work, Word option = 0) {
     if (work.count == 0) return;

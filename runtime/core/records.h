@@ -60,14 +60,14 @@ constexpr auto joined_lists(const First& first, const Second& second) {
 }
 
 template <class Stored, class Derived>
-struct Members {
+struct RecordMembers {
   Stored stored;
   Derived derived;
   bool has_scratch = false;
   bool is_packed = false;
 };
 template <class Stored, class Derived>
-Members(Stored, Derived, bool, bool) -> Members<Stored, Derived>;
+RecordMembers(Stored, Derived, bool, bool) -> RecordMembers<Stored, Derived>;
 
 /// Those of a struct that has several others as its bases.
 template <class First, class... Rest>
@@ -76,8 +76,8 @@ constexpr auto joined(const First& first, const Rest&... rest) {
     return first;
   } else {
     const auto others = joined(rest...);
-    return Members{joined_lists(first.stored, others.stored), joined_lists(first.derived, others.derived),
-                   first.has_scratch || others.has_scratch, false};
+    return RecordMembers{joined_lists(first.stored, others.stored), joined_lists(first.derived, others.derived),
+                         first.has_scratch || others.has_scratch, false};
   }
 }
 
@@ -139,7 +139,7 @@ concept Owning = (is_a<T, std::unique_ptr> || is_a<T, std::shared_ptr>)&&!std::i
   static constexpr auto members(Of<Type> /*type*/) {                                              \
     using Listed = Type;                                                                          \
     static_cast<void>([](Listed& whole) { [[maybe_unused]] auto& [SUPPLE_BARE names] = whole; }); \
-    return Members{__VA_ARGS__};                                                                  \
+    return RecordMembers{__VA_ARGS__};                                                            \
   }                                                                                               \
   static_assert(true)
 
@@ -158,7 +158,7 @@ concept Owning = (is_a<T, std::unique_ptr> || is_a<T, std::shared_ptr>)&&!std::i
 #define SUPPLE_HEIR(Type, Base, own, scratch)                                                                  \
   static constexpr auto members(Of<Type> /*type*/) {                                                           \
     using Listed = Type;                                                                                       \
-    constexpr Members added = {SUPPLE_TAGGED_LIST own, list_of(), SUPPLE_ANY scratch, false};                  \
+    constexpr RecordMembers added = {SUPPLE_TAGGED_LIST own, list_of(), SUPPLE_ANY scratch, false};            \
     static_assert(has_members<Listed, 1 + decltype(added.stored)::size + decltype(SUPPLE_LIST scratch)::size>, \
                   "list every member");                                                                        \
     return joined(members(Of<Base>()), added);                                                                 \

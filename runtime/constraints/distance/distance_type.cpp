@@ -1,0 +1,86 @@
+#include "distance_type.h"
+
+#include "batch_passes.h"
+#include "cooking.h"
+#include "scaling.h"
+#include "schedule.h"
+#include "soundness.h"
+#include "vertex_split.h"
+
+namespace supple {
+namespace {
+
+void freeze_edges(const PassJob& job) { freeze(job, job.actor.data().distance.degrees); }
+
+void project_edges(const PassJob& job) {
+  solve_batch(job, job.actor.data().distance, job.actor.distance_multipliers, *job.actor.uniforms.distance);
+}
+
+}  // namespace
+
+void DistanceType::schedule(Schedule& schedule) { schedule.add_sheet_batch(freeze_edges, project_edges); }
+
+bool DistanceType::select(const StepContext& /*context*/, Actor& actor, TypeMask types) {
+  return actor.constraints().distance && (types & mask_of(ConstraintType::chain)) == 0;
+}
+
+void DistanceType::prepare(const StepContext& context, Actor& actor) {
+  if (!prepare_batch(context, actor, type, actor.distance_multipliers, actor.data().distance.blocks.size())) return;
+  const DistanceSettings& own = *actor.constraints().distance;
+  actor.uniforms.distance = {context.per_substep(own.compliance.value_or(1 / own.stiffness)), 1 - own.compression};
+}
+
+void DistanceType::resize(DistanceSettings& own, const Rescaling& by) {
+  own.stiffness *= by.power(by.is_cloth ? 1 : 3);
+  multiply(own.compliance, by.compliance());
+}
+
+// A sheet of stiffness Y is a net of springs of stiffness Y A / l², with A the area on both sides of an edge
+// (Van Gelder 1998).
+Status DistanceType::cook(Cooking& cooking) {
+  if (!cooking.sheet) return {};
+  auto& [table, packer, areas] = *cooking.sheet;
+  CookedData& data = cooking.data;
+  const std::vector<float>& map = cooking.maps.distance_compliance;
+  std::vector<Constraint<Distance>> list;
+  list.reserve(table.edges.size());
+  for (std::size_t edge = 0; edge < table.edges.size(); ++edge) {
+    const auto [a, b] = table.edges[edge];
+    const float rest = length(data.rest[a] - data.rest[b]);
+    float area = 0;
+    for (const Side side : table.sides[edge]) area += areas[side.triangle];
+    const float shape =
+        data.properties.constraints.distance->compliance ? 1 : std::min(rest * rest / (area + 1e-30F), 1e3F);
+    list.push_back({{a, b}, {rest, shape * (map[a] + map[b]) / 2}});
+  }
+  data.distance = packer.pack(list);
+  return {};
+}
+
+void DistanceType::on_split(const VertexSplit& split, CookedData& torn) {
+  split.mend(split.before().distance, torn.distance, [&](Constraint<Distance> edge) {
+    const std::vector<Edge> edges = split.heirs_of(edge.slots);
+    // Each lip has its own share of the fabric.
+    if (!torn.properties.constraints.distance->compliance)
+      edge.fields[Distance::compliance_factor] *= static_cast<float>(edges.size());
+    std::vector<Constraint<Distance>> list(edges.size(), edge);
+    for (std::size_t i = 0; i < edges.size(); ++i) list[i].slots = edges[i];
+    return list;
+  });
+}
+
+void DistanceType::resize(CookedData& data, const Resizing& by) {
+  for (Block<Distance>& block : data.distance.blocks) multiply(block.fields[Distance::rest_length], by.scale);
+}
+
+Status DistanceType::check(const CookedData& data, BatchCheck& batches) {
+  SUPPLE_NEED("its distance constraints",
+              batches.passes(data.distance, data.properties.constraints.distance.has_value()));
+  SUPPLE_NEED("its distance constraints", holds_for_all(data.distance.blocks, [](const Block<Distance>& block) {
+                return are_within(block.fields[Distance::rest_length], 0, cooked_reach) &
+                       are_within(block.fields[Distance::compliance_factor], 0, 3e38F);
+              }));
+  return {};
+}
+
+}  // namespace supple

@@ -1,0 +1,59 @@
+#include "sheet.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "validation.h"
+
+namespace supple {
+namespace {
+
+// Of the mean mass.
+constexpr float lightest_share = 0.02F;
+
+}  // namespace
+
+Sheet::Sheet(CookedData& data) : table(data.triangles, data.size()), packer(data.tile_starts) {
+  areas.reserve(data.triangles.size());
+  data.areas.assign(data.size(), 0);
+  for (const Triangle& triangle : data.triangles) {
+    areas.push_back(length(area_normal(triangle, data.rest)) / 2);
+    for (const std::uint32_t slot : triangle) data.areas[slot] += areas.back() / 3;
+  }
+  data.clusters = Clusters(data.rest, table.edges, data.triangles);
+  data.spacings.assign(data.size(), 0);
+  std::vector<float> degrees(data.size());
+  for (const Edge& edge : table.edges) {
+    const float rest = length(data.rest[edge[0]] - data.rest[edge[1]]);
+    data.longest_edge = std::max(data.longest_edge, rest);
+    for (const std::uint32_t slot : edge) {
+      degrees[slot] += 1;
+      data.spacings[slot] += (rest - data.spacings[slot]) / degrees[slot];
+    }
+  }
+}
+
+Status Sheet::share_out_mass(std::span<const float> map, CookedData& data) const {
+  const auto mean = static_cast<float>(std::accumulate(areas.begin(), areas.end(), 0.0) / data.size());
+  if (!(mean > 1e-14F)) return invalid("the mesh's faces have no area, or almost none; check its scale", "mesh");
+  // A light particle between heavy ones passes on little force in a substep, so the finest parts of an uneven mesh
+  // would stretch. They borrow mass from the whole.
+  const float least = mean * lightest_share;
+  double total = 0;
+  for (const float area : data.areas) total += double{std::max(area, least)};
+  const auto keep_total = static_cast<float>(double{mean} * data.size() / total);
+  for (std::uint32_t slot = 0; slot < data.size(); ++slot)
+    data.masses.push_back(std::max(data.areas[slot], least) * keep_total * map[slot]);
+  return {};
+}
+
+Batch<Face> Sheet::pack_faces(const CookedData& data) {
+  std::vector<Constraint<Face>> list;
+  list.reserve(data.triangles.size());
+  for (const Triangle& triangle : data.triangles) list.push_back({triangle, {}});
+  Batch<Face> faces = packer.pack(list);
+  faces.degrees = std::vector<float>();
+  return faces;
+}
+
+}  // namespace supple
