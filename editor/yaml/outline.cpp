@@ -1,223 +1,111 @@
 #include "outline.h"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 
 #include "text_file.h"
+#include "yaml_tokens.h"
 
 namespace supple::editor {
 namespace {
 
 using Kind = Node::Kind;
 
-struct NotEditable {};
-
 class Outliner {
  public:
-  explicit Outliner(std::string_view text) : text_(text) {}
+  Outliner(std::string_view text, bool skips_numbers) : text_(text), tokens_(text, skips_numbers) {}
 
   Node read() {
-    skip_blank();
-    while (peek() == '%' || (is_marker() && peek() == '-')) {
-      at_ = peek() == '%' ? line_end() : at_ + 3;
-      skip_blank();
-    }
+    while (tokens_.is_any(
+        {YAML_STREAM_START_TOKEN, YAML_VERSION_DIRECTIVE_TOKEN, YAML_TAG_DIRECTIVE_TOKEN, YAML_DOCUMENT_START_TOKEN}))
+      tokens_.next();
     Node root;
-    root.start = at_;
-    block_value(root, -1, false);
-    skip_blank();
-    if (at_ < text_.size() && !is_marker()) throw NotEditable{};
+    value(root, root.start = tokens_.start(), 0, false);
+    if (!tokens_.is_any({YAML_STREAM_END_TOKEN, YAML_DOCUMENT_START_TOKEN, YAML_DOCUMENT_END_TOKEN}))
+      throw NotEditable{};
     return root;
   }
 
  private:
   static constexpr int deepest = 40;
-  static constexpr std::size_t shortest_numbers = 200;
 
-  char peek(std::size_t ahead = 0) const { return at_ + ahead < text_.size() ? text_[at_ + ahead] : '\n'; }
-  static bool is_space(char c) { return c == ' ' || c == '\t' || c == '\n'; }
-  static bool ends_flow_word(char c) { return c == ',' || c == ']' || c == '}'; }
-  std::size_t line_end() const { return std::min(text_.find('\n', at_), text_.size()); }
-  int column() const { return at_ == 0 ? 0 : static_cast<int>(at_ - (text_.rfind('\n', at_ - 1) + 1)); }
-  bool is_dash() const { return peek() == '-' && is_space(peek(1)); }
-  bool is_marker() const {
-    return (text_.substr(at_, 3) == "---" || text_.substr(at_, 3) == "...") && is_space(peek(3)) && column() == 0;
-  }
-  bool is_over() const { return at_ >= text_.size() || is_marker(); }
-
-  void skip_spaces() {
-    while (peek() == ' ' || peek() == '\t') ++at_;
+  void entry(Node& map, int depth) {
+    Node& child = map.children.emplace_back();
+    tokens_.expect(YAML_KEY_TOKEN);
+    child.start = tokens_.start();
+    child.key = tokens_.word();
+    child.key_end = tokens_.expect(YAML_SCALAR_TOKEN);
+    value(child, tokens_.expect(YAML_VALUE_TOKEN), depth, !map.flow);
   }
 
-  void skip_blank() {
-    while (at_ < text_.size() && (is_space(peek()) || peek() == '#')) at_ = peek() == '#' ? line_end() : at_ + 1;
-  }
-
-  std::string name() {
-    const std::size_t first = ++at_;
-    while (!is_space(peek()) && !ends_flow_word(peek())) ++at_;
-    return std::string(text_.substr(first, at_ - first));
-  }
-
-  // Leaves an empty value after the anchor, in case nothing follows.
-  void properties(Node& node) {
-    node.lead = node.begin = node.end = at_;
-    for (skip_spaces(); peek() == '&' || peek() == '!'; skip_spaces()) {
-      const bool is_anchor = peek() == '&';
-      const std::string word = name();
-      if (is_anchor) node.anchor = word;
-      node.begin = node.end = at_;
+  void block(Node& node, int depth) {
+    const bool is_closed = !tokens_.is(YAML_BLOCK_ENTRY_TOKEN);
+    node.kind = tokens_.is(YAML_BLOCK_MAPPING_START_TOKEN) ? Kind::map : Kind::list;
+    if (is_closed) tokens_.next();
+    while (node.kind == Kind::map && tokens_.is(YAML_KEY_TOKEN)) entry(node, depth);
+    while (node.kind == Kind::list && tokens_.is(YAML_BLOCK_ENTRY_TOKEN)) {
+      Node& child = node.children.emplace_back();
+      child.start = tokens_.start();
+      value(child, tokens_.next(), depth, false);
     }
+    if (is_closed) tokens_.expect(YAML_BLOCK_END_TOKEN);
+    if (node.children.empty()) throw NotEditable{};
+    node.end = node.children.back().end;
   }
 
-  void escape(std::string& word) {
-    const char kind = peek();
-    ++at_;
-    const std::size_t digits = kind == 'x' ? 2 : kind == 'u' ? 4 : 0;
-    if (digits == 0 || at_ + digits > text_.size())
-      return word.push_back(kind == 'n' ? '\n' : kind == 't' ? '\t' : kind);
-    unsigned code = 0;
-    std::from_chars(&text_[at_], &text_[at_] + digits, code, 16);
-    at_ += digits;
-    if (code >= 0x800) word += {static_cast<char>(0xe0 | code >> 12), static_cast<char>(0x80 | (code >> 6 & 0x3f))};
-    if (code >= 0x80 && code < 0x800) word += static_cast<char>(0xc0 | code >> 6);
-    word += static_cast<char>(code < 0x80 ? code : 0x80 | (code & 0x3f));
-  }
-
-  std::string quoted() {
-    const char quote = text_[at_++];
-    std::string word;
-    while (at_ < text_.size()) {
-      const char c = text_[at_++];
-      if (c == quote && (quote == '"' || peek() != quote)) return word;
-      if (c == '\\' && quote == '"') {
-        escape(word);
+  void brackets(Node& node, int depth) {
+    node.flow = true;
+    node.kind = tokens_.is(YAML_FLOW_MAPPING_START_TOKEN) ? Kind::map
+                : tokens_.skips_a_list()                  ? Kind::numbers
+                                                          : Kind::list;
+    if (node.kind == Kind::numbers && node.key == "path") throw SkippedTooMuch{};
+    const yaml_token_type_t closer =
+        node.kind == Kind::map ? YAML_FLOW_MAPPING_END_TOKEN : YAML_FLOW_SEQUENCE_END_TOKEN;
+    for (tokens_.next(); !tokens_.is(closer);) {
+      if (node.kind == Kind::map) {
+        entry(node, depth);
       } else {
-        at_ += c == quote ? 1 : 0;
-        word += c;
+        Node& child = node.children.emplace_back();
+        value(child, child.start = tokens_.start(), depth, false);
       }
+      if (!tokens_.is(closer)) tokens_.expect(YAML_FLOW_ENTRY_TOKEN);
     }
-    throw NotEditable{};
+    node.end = tokens_.next();
   }
 
-  std::string scalar(bool in_flow) {
-    if (peek() == '"' || peek() == '\'') return quoted();
-    const std::size_t first = at_;
-    std::size_t last = at_;
-    for (; peek() != '\n'; ++at_) {
-      const bool colon = peek() == ':' && (is_space(peek(1)) || (in_flow && ends_flow_word(peek(1))));
-      if (colon || (in_flow && ends_flow_word(peek())) || (peek() == '#' && last != at_)) break;
-      if (!is_space(peek())) last = at_ + 1;
+  // Only `after_a_key` can a list's dashes stand in the column of what holds them.
+  void value(Node& node, std::size_t lead, int depth, bool after_a_key) {
+    if (depth > deepest) throw NotEditable{};
+    node.lead = node.begin = node.end = lead;
+    while (tokens_.is_any({YAML_ANCHOR_TOKEN, YAML_TAG_TOKEN})) {
+      if (tokens_.is(YAML_ANCHOR_TOKEN)) node.anchor = tokens_.word();
+      node.begin = node.end = tokens_.next();
     }
-    at_ = last;
-    return std::string(text_.substr(first, last - first));
-  }
-
-  // Reads up to and past the colon, or says that there is none.
-  bool key(Node& node, bool in_flow) {
-    node.start = at_;
-    node.key = scalar(in_flow);
-    node.key_end = at_;
-    skip_spaces();
-    if (peek() != ':') return false;
-    ++at_;
-    return true;
-  }
-
-  bool numbers(Node& node) {
-    if (node.key == "path") return false;
-    int open = 0;
-    for (std::size_t i = at_; i < text_.size(); ++i) {
-      const char c = text_[i];
-      if ((c >= '+' && c <= '9') || c == ' ' || c == '\n' || c == 'e') continue;
-      if (c != '[' && c != ']') return false;
-      open += c == '[' ? 1 : -1;
-      if (open != 0) continue;
-      if (i - at_ < shortest_numbers) return false;
-      node.kind = Kind::numbers;
-      at_ = i + 1;
-      return true;
+    const std::size_t begin = tokens_.start();
+    if (tokens_.is_any({YAML_SCALAR_TOKEN, YAML_ALIAS_TOKEN})) {
+      node.kind = tokens_.is(YAML_ALIAS_TOKEN) ? Kind::alias : Kind::scalar;
+      node.text = tokens_.word();
+      node.end = text_.find_last_not_of(" \n", tokens_.next() - 1) + 1;
+    } else if (tokens_.is_any({YAML_FLOW_MAPPING_START_TOKEN, YAML_FLOW_SEQUENCE_START_TOKEN})) {
+      brackets(node, depth + 1);
+    } else if (tokens_.is_any({YAML_BLOCK_MAPPING_START_TOKEN, YAML_BLOCK_SEQUENCE_START_TOKEN}) ||
+               (after_a_key && tokens_.is(YAML_BLOCK_ENTRY_TOKEN))) {
+      block(node, depth + 1);
     }
-    return false;
-  }
-
-  void brackets(Node& node) {
-    node.kind = peek() == '[' ? Kind::list : Kind::map;
-    const char closer = peek() == '[' ? ']' : '}';
-    ++at_;
-    for (skip_blank(); peek() != closer; skip_blank()) {
-      if (at_ >= text_.size() || ends_flow_word(peek())) throw NotEditable{};
-      Node& child = node.children.emplace_back();
-      child.start = at_;
-      if (node.kind == Kind::map && !key(child, true)) throw NotEditable{};
-      properties(child);
-      skip_blank();
-      if (!ends_flow_word(peek())) inline_value(child, true);
-      skip_blank();
-      if (peek() != ',' && peek() != closer) throw NotEditable{};
-      at_ += peek() == ',' ? 1 : 0;
-    }
-    ++at_;
-  }
-
-  void inline_value(Node& node, bool in_flow) {
-    if (++depth_ > deepest) throw NotEditable{};
-    node.begin = at_;
-    node.flow = peek() == '[' || peek() == '{';
-    if (node.flow) {
-      if (peek() == '{' || !numbers(node)) brackets(node);
-    } else {
-      node.kind = peek() == '*' ? Kind::alias : Kind::scalar;
-      node.text = node.kind == Kind::alias ? name() : scalar(in_flow);
-    }
-    node.end = at_;
-    --depth_;
-  }
-
-  bool is_key() {
-    if (peek() == '[' || peek() == '{') return false;
-    Node trial;
-    const bool found = key(trial, false);
-    at_ = trial.start;
-    return found;
-  }
-
-  void block(Node& node) {
-    if (++depth_ > deepest) throw NotEditable{};
-    const int indent = column();
-    node.kind = is_dash() ? Kind::list : Kind::map;
-    node.begin = at_;
-    do {
-      Node& child = node.children.emplace_back();
-      if (node.kind == Kind::list) child.start = at_++;
-      if (node.kind == Kind::map && !key(child, false)) throw NotEditable{};
-      block_value(child, indent, node.kind == Kind::map);
-      node.end = child.end;
-      skip_blank();
-    } while (!is_over() && column() == indent && is_dash() == (node.kind == Kind::list));
-    if (!is_over() && column() > indent) throw NotEditable{};
-    at_ = node.end;
-    --depth_;
-  }
-
-  void block_value(Node& node, int indent, bool after_key) {
-    properties(node);
-    const bool same_line = peek() != '\n' && peek() != '#';
-    skip_blank();
-    if (!same_line && (is_over() || column() < indent + (after_key && is_dash() ? 0 : 1))) {
-      at_ = node.end;
-    } else if (!(same_line && after_key) && (is_dash() || is_key())) {
-      block(node);
-    } else {
-      inline_value(node, false);
-    }
+    if (node.kind != Kind::null) node.begin = begin;
   }
 
   std::string_view text_;
-  std::size_t at_ = 0;
-  int depth_ = 0;
+  YamlTokens tokens_;
 };
+
+Node read_outline(std::string_view text) {
+  try {
+    return Outliner(text, true).read();
+  } catch (const SkippedTooMuch&) {
+    return Outliner(text, false).read();
+  }
+}
 
 void link_aliases(Node& node, std::map<std::string, const Node*>& anchors) {
   for (Node& child : node.children) link_aliases(child, anchors);
@@ -262,7 +150,7 @@ const Node* Node::find(std::string_view name) const {
 
 std::shared_ptr<const Node> outline_of(std::string_view text) {
   try {
-    auto root = std::make_shared<Node>(Outliner(text).read());
+    auto root = std::make_shared<Node>(read_outline(text));
     std::map<std::string, const Node*> anchors;
     link_aliases(*root, anchors);
     return root->kind == Kind::map ? root : nullptr;

@@ -1,5 +1,6 @@
 // Where each value of a YAML text starts and ends, so that one can be changed and the rest left as it was typed.
-// yaml-cpp cannot say where a value ends. Whether the text is a valid file is still for the readers to judge.
+// LibYAML gives the places, since yaml-cpp cannot say where a value ends. Whether the text is a valid file is still for
+// the readers to judge.
 #pragma once
 
 #include <memory>
