@@ -11,5 +11,4 @@ set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
 set_target_properties(supple_cli PROPERTIES OUTPUT_NAME supple)
 target_compile_definitions(supple_cli PRIVATE SUPPLE_VERSION="${PROJECT_VERSION}")
-target_include_directories(supple_cli PRIVATE ${PROJECT_SOURCE_DIR}/runtime/core) # For the names in fields.h.
 target_link_libraries(supple_cli PRIVATE supple::io supple_defaults supple_platform supple_view CLI11::CLI11 fmt::fmt)

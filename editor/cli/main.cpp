@@ -5,8 +5,8 @@
 #include <limits>
 
 #include "commands.h"
-#include "fields.h"
 #include "interrupts.h"
+#include "supple/fields.h"
 
 namespace supple::cli {
 namespace {

@@ -6,9 +6,9 @@
 
 #include "commands.h"
 #include "defaults.h"
-#include "fields.h"
 #include "interrupts.h"
 #include "outputs.h"
+#include "supple/fields.h"
 #include "supple/io.h"
 
 namespace supple::cli {

@@ -2,8 +2,8 @@
 
 #include <charconv>
 
-#include "fields.h"
 #include "problems.h"
+#include "supple/fields.h"
 #include "text_file.h"
 
 namespace supple::editor {

@@ -6,9 +6,9 @@
 #include <array>
 
 #include "dressing.h"
-#include "fields.h"
 #include "problems.h"
 #include "sources.h"
+#include "supple/fields.h"
 #include "text_file.h"
 #include "yaml_words.h"
 

@@ -4,7 +4,6 @@
 
 #include "dressing.h"
 #include "text_file.h"
-#include "validation.h"
 #include "values.h"
 #include "yaml_words.h"
 
@@ -62,6 +61,11 @@ void drop(Settings& settings, std::string_view key) {
   for (Setting& setting : settings) drop(setting.parts, key);
 }
 
+void drop_unused(Settings& settings, ActorType type) {
+  std::erase_if(settings, [&](const Setting& setting) { return !setting.field.applies_to(type); });
+  for (Setting& setting : settings) drop_unused(setting.parts, type);
+}
+
 void append(Settings& settings, const Settings& more) { settings.insert(settings.end(), more.begin(), more.end()); }
 
 Setting needed(Setting setting) {
@@ -98,7 +102,7 @@ Settings placement() { return {setting_for(position_field, DVec3{}), setting_for
 Settings looks_and_layers() {
   return {unset<Vec3>(color_field),
           {{"layers", 0, 31, "the layers that it is on, from 0 to 31"}, Sort::layers, "[0]"},
-          {{"mask", 0, 31, "the layers that it meets; left out, all"}, Sort::layers}};
+          {{"mask", 0, 31, "the layers that it meets; left out, all", {"all"}}, Sort::layers}};
 }
 
 Settings mesh_keys() {
@@ -110,10 +114,10 @@ Settings shape_keys(const Document& document, const Spot& spot) {
   const std::string shape = lower_case(word_in(document.find(spot / "shape")));
   Settings size;
   if (shape == "sphere" || shape == "capsule" || shape == "cylinder")
-    size.push_back(needed(setting_for({"radius", 1e-6, size_limit, "m"}, 0.5F)));
+    size.push_back(needed(setting_for({"radius", 1e-6, size_limit, "m", {"m"}}, 0.5F)));
   if (shape == "capsule" || shape == "cylinder")
-    size.push_back(needed(setting_for({"length", 0, size_limit, "along Y, m"}, 1.0F)));
-  if (shape == "box") size.push_back(needed(setting_for({"size", 1e-6, size_limit, "m"}, Vec3{1, 1, 1})));
+    size.push_back(needed(setting_for({"length", 0, size_limit, "along Y, m", {"m"}}, 1.0F)));
+  if (shape == "box") size.push_back(needed(setting_for({"size", 1e-6, size_limit, "m", {"m"}}, Vec3{1, 1, 1})));
   if (document.find(spot / "mesh") != nullptr) {
     size = mesh_keys();
     size.push_back(
@@ -190,7 +194,7 @@ std::vector<Form> stitch_forms(const Document& document, const Spot& spot) {
 std::vector<Form> cue_forms(const Document& document, const Spot& spot) {
   std::vector<Form> forms = {{"Cue",
                               spot,
-                              {setting_for({"time", 0, 1e9, "from the start, s"}, 0.0F),
+                              {setting_for({"time", 0, 1e9, "from the start, s", {"s"}}, 0.0F),
                                needed(one_of({"actor", 0, 0, "what it is done to"}, names_in(document, "actors")))}}};
   if (document.find(spot / "winch") != nullptr) forms.push_back({"Winch", spot / "winch", settings_in(Winch{})});
   if (document.find(spot / "steer") != nullptr) forms.push_back({"Steer", spot / "steer", settings_in(Steering{})});
@@ -215,7 +219,7 @@ std::vector<Form> character_forms(const Spot& spot, const Character* character) 
            {one_of({"animation", 0, 0, "one of the file's"}, animations, yaml_word(animations[0])),
             setting_for({"speed", -100, 100, "of its animation"}, 1.0F),
             setting_for({"phase", 0, 1, "the share of its animation that is over at the start"}, 0.0F),
-            setting_for(velocity_field, Vec3{}), setting_for({"turn", -1e4, 1e4, "degrees a second"}, 0.0F)}},
+            setting_for(velocity_field, Vec3{}), setting_for({"turn", -1e4, 1e4, "degrees a second", {"°/s"}}, 0.0F)}},
           {"Body", spot, body}};
 }
 
@@ -231,24 +235,6 @@ std::vector<Form> solver_forms(const Spot& solver) {
 
 }  // namespace
 
-std::string_view unit_of(const Field& field, ActorType type) {
-  const bool strand = has_path(type) || type == ActorType::bones;
-  const std::string_view help = field.help;
-  if (help == density_field.help) return strand ? "kg/m" : type == ActorType::cloth ? "kg/m²" : "kg/m³";
-  if (field.name == "tear_force") return strand ? "N" : "N/m";
-  if (help.starts_with("tension for")) return strand ? "N" : "N/m";
-  if (help.starts_with("flexural")) return strand ? "N·m²" : "N·m";
-  if (help.starts_with("seconds ")) return "s";
-  if (help.starts_with("metres between") || help.starts_with("metres from")) return "m";
-  if (help.starts_with("Pa·s")) return "Pa·s";
-  if (help == "degrees a second") return "°/s";
-  if (help.ends_with("degrees a metre")) return "°/m";
-  if (help.ends_with(", degrees") || help == rotation_field.help) return "°";
-  const std::size_t comma = help.rfind(", ");
-  const std::string_view last = comma == std::string_view::npos ? help : help.substr(comma + 2);
-  return last.find(' ') == std::string_view::npos ? last : "";
-}
-
 std::vector<Field> maps_of(const Document& document, const Spot& blueprint) {
   const Constraints usual = starting_properties(document, blueprint).constraints;
   const auto has = [&](const char* key, bool usually) {
@@ -261,11 +247,7 @@ std::vector<Field> maps_of(const Document& document, const Spot& blueprint) {
   describe(maps, [&](const Field& field, const auto& /*map*/) {
     const std::string_view name = field.name;
     const bool of_skin = name == "max_distance" || name == "backstop" || name == "skin_compliance";
-    const bool of_edges = name == "distance_compliance" || name == "bend_compliance" || name == "tear_force";
-    if (of_skin    ? has("skin", usual.skin.has_value())
-        : of_edges ? type != ActorType::softbody
-                   : name != "shape_compliance" || type == ActorType::softbody)
-      fields.push_back(field);
+    if (field.applies_to(type) && (!of_skin || has("skin", usual.skin.has_value()))) fields.push_back(field);
   });
   return fields;
 }
@@ -319,19 +301,17 @@ std::vector<Form> forms_of(const Document& document, const ScenePart& part, cons
 
 std::vector<Form> blueprint_forms(const Document& document, const Spot& blueprint) {
   const ActorType type = type_of(document, blueprint);
-  ActorProperties properties = starting_properties(document, blueprint);
-  const auto is_valid = [&] { return validate_properties(type, properties); };
+  const ActorProperties properties = starting_properties(document, blueprint);
   Settings material = settings_in(properties.material);
-  drop_refused(material, properties.material, is_valid);
+  drop_unused(material, type);
   drop(material, "rolling_friction");
   if (properties.fluid) {
     material = settings_in(properties);
     drop(material, "constraints");
   }
-  if (properties.elasticity)
-    material.push_back(setting_for({"material", 0, 0, "what it is made of"}, *properties.elasticity));
+  if (properties.elasticity) material.push_back(setting_for(elasticity_field, *properties.elasticity));
   Settings constraints = settings_in(properties.constraints);
-  drop_refused(constraints, properties.constraints, is_valid);
+  drop_unused(constraints, type);
   for (Setting& constraint : constraints) {
     for (Setting& part : constraint.parts) {
       if (part.field.name == "group") part = one_of(part.field, groups_of(document, blueprint));
@@ -346,7 +326,6 @@ std::vector<Form> blueprint_forms(const Document& document, const Spot& blueprin
     shape.push_back(setting_for(up_field, Blueprint{}.up));
   }
   if (type == ActorType::cloth) {
-    drop(constraints, "plasticity");
     shape.push_back(unset<Proxy>({"proxy", 0, 0, "simulates a coarse cloth, which the mesh follows"}));
   } else if (type == ActorType::softbody) {
     append(shape, {unset<float>(spacing_field), setting_for(sampling_field, Sampling{})});

@@ -1,11 +1,11 @@
-// The settings that the inspector shows, taken from the descriptions in runtime/core/fields.h.
+// The settings that the inspector shows, taken from the descriptions in supple/fields.h.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "fields.h"
 #include "parts.h"
+#include "supple/fields.h"
 #include "supple/scene.h"
 
 namespace supple::editor {
@@ -44,8 +44,6 @@ struct Form {
   std::vector<Setting> settings;
 };
 
-/// Such as "kg/m²", from the field's help. Empty if it has none.
-std::string_view unit_of(const Field& field, ActorType type = ActorType::cloth);
 /// The maps that would have an effect on a blueprint.
 std::vector<Field> maps_of(const Document& document, const Spot& blueprint);
 std::vector<std::string> presets_for(ActorType type);

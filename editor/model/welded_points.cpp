@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "box_tree.h"
-#include "cooked_data.h"
 #include "welding.h"
 
 namespace supple::editor {
@@ -48,9 +47,9 @@ WeldedPoints WeldedPoints::of(const Cooked& strand) {
   net.first_vertex.resize(strand.particle_count());
   std::iota(net.first_vertex.begin(), net.first_vertex.end(), 0U);
   net.point_at_vertex = net.first_vertex;
-  const std::vector<Link>& links = strand.data().links;
-  for (std::uint32_t particle = 0; particle < links.size(); ++particle) {
-    if (links[particle].has_segment()) net.edges.push_back({links[particle].from, particle});
+  for (std::uint32_t particle = 0; particle < strand.particle_count(); ++particle) {
+    if (const std::uint32_t from = strand.segment_start(particle); from != no_index)
+      net.edges.push_back({from, particle});
   }
   net.neighbours = ends_of(net.edges, net.size());
   net.border_neighbours = ends_of({}, net.size());

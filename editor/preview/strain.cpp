@@ -1,6 +1,6 @@
 #include "strain.h"
 
-#include "cooked_data.h"
+#include <algorithm>
 
 namespace supple::editor {
 namespace {
@@ -15,14 +15,14 @@ void for_each_strain(const Cooked& cooked, const ParticlePositions& positions, s
     const StrandPoint& point = positions.strand[particle];
     if (point.from != no_index) measure(point.from, particle, point.length);
   }
-  const CookedData& data = positions.torn ? positions.torn->data() : cooked.data();
-  if (data.is_strand() || data.rest.size() != positions.size()) return;
-  for (std::size_t i = 0; i < data.triangles.size(); i += stride) {
-    for (std::size_t side = 0; side < 3; ++side) {
-      const std::uint32_t a = data.triangles[i][side];
-      const std::uint32_t b = data.triangles[i][(side + 1) % 3];
-      measure(data.particle_in_slot[a], data.particle_in_slot[b], length(data.rest[a] - data.rest[b]));
-    }
+  const Cooked& form = positions.torn ? *positions.torn : cooked;
+  if (form.particle_count() != positions.size()) return;
+  for (std::size_t i = 0; i < form.triangle_count(); i += stride) {
+    const std::array corners = form.triangle(static_cast<std::uint32_t>(i));
+    const std::array rest = {form.rest_position(corners[0]), form.rest_position(corners[1]),
+                             form.rest_position(corners[2])};
+    for (std::size_t side = 0; side < 3; ++side)
+      measure(corners[side], corners[(side + 1) % 3], length(rest[side] - rest[(side + 1) % 3]));
   }
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "build.h"
-#include "fields.h"
 #include "picking.h"
+#include "supple/fields.h"
 
 namespace supple::editor {
 

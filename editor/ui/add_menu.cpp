@@ -1,7 +1,7 @@
 // Everything that can be added to a scene.
 #include "app.h"
-#include "fields.h"
 #include "sources.h"
+#include "supple/fields.h"
 #include "widgets.h"
 
 namespace supple::editor {

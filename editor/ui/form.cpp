@@ -37,7 +37,7 @@ class Line {
   Span span() const {
     const EditorState& state = *app_.state;
     const ActorType type = state.part().is_actor() ? type_of(document_, state.blueprint()) : ActorType::cloth;
-    return {setting_.field.min, setting_.field.max, std::string(unit_of(setting_.field, type)),
+    return {setting_.field.min, setting_.field.max, std::string(setting_.field.unit_for(type)),
             setting_.kind == Kind::whole};
   }
 

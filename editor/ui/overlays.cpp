@@ -1,6 +1,6 @@
 #include "overlays.h"
 
-#include "cooked_data.h"
+#include <algorithm>
 
 namespace supple::editor {
 namespace {
@@ -10,12 +10,12 @@ struct Subject {
   const EditorState& state;
   std::size_t index;
   const Scene::Actor& actor;
-  const CookedData& data;
+  const Cooked& form;  // As it has torn.
   const ParticlePositions& positions;
   Pen& pen;
 
-  DVec3 at(std::uint32_t slot) const {
-    return positions[data.particle_in_slot.empty() ? slot : data.particle_in_slot[slot]];
+  void line(const ConstraintLine& between, Vec3 color) const {
+    pen.line(positions[between.a], positions[between.b], color);
   }
   const Constraints& constraints() const { return actor.cooked.properties().constraints; }
 };
@@ -25,25 +25,13 @@ Overlay of_actors(std::string name, std::string help, float dot_size, void (*dra
     const std::vector<Scene::Actor>& actors = state.preview.build()->scene->actors;
     for (std::size_t i = 0; i < actors.size(); ++i) {
       const ParticlePositions& positions = state.preview.particles(i);
-      const CookedData& data = positions.torn ? positions.torn->data() : actors[i].cooked.data();
+      const Cooked& form = positions.torn ? *positions.torn : actors[i].cooked;
       Pen pen(marks, positions.origin, lift_for(actors[i].cooked), dot_size);
       // A strand that has been winched or cut no longer has the constraints that were cooked.
-      if (dot_size != 0 || data.rest.size() == positions.size()) draw({state, i, actors[i], data, positions, pen});
+      if (dot_size != 0 || form.particle_count() == positions.size()) draw({state, i, actors[i], form, positions, pen});
     }
   };
   return {std::move(name), std::move(help), draw_all};
-}
-
-// Calls `visit(slots, block)` for each constraint of a batch.
-template <class Type, class Visit>
-void for_each_in(const Batch<Type>& batch, const Visit& visit) {
-  for (std::size_t block = 0; block < batch.blocks.size(); ++block) {
-    for (std::uint32_t lane = 0; lane < batch.blocks[block].used_lanes(); ++lane) {
-      std::array<std::uint32_t, Type::arity> slots{};
-      for (std::size_t i = 0; i < slots.size(); ++i) slots[i] = slot_at(batch.blocks[block].offsets[i][lane]);
-      visit(slots, block);
-    }
-  }
 }
 
 // Numbers that are close get colours that are far apart.
@@ -60,17 +48,11 @@ void draw_particles(const Subject& s) {
 }
 
 void draw_distances(const Subject& s) {
-  if (s.constraints().distance)
-    for_each_in(s.data.distance, [&](auto slots, std::size_t) {
-      s.pen.line(s.at(slots[0]), s.at(slots[1]), {0.5F, 0.95F, 0.6F});
-    });
+  for (const ConstraintLine& line : s.form.lines(ConstraintType::distance)) s.line(line, {0.5F, 0.95F, 0.6F});
 }
 
 void draw_bends(const Subject& s) {
-  constexpr Vec3 color = {0.85F, 0.6F, 1};
-  for_each_in(s.data.bend, [&](auto slots, std::size_t) { s.pen.line(s.at(slots[2]), s.at(slots[3]), color); });
-  for_each_in(s.data.rope_bends,
-              [&](auto slots, std::size_t) { s.pen.line(s.at(slots.front()), s.at(slots.back()), color); });
+  for (const ConstraintLine& line : s.form.lines(ConstraintType::bend)) s.line(line, {0.85F, 0.6F, 1});
 }
 
 // Those that the solver measures itself are not cooked, so they are drawn to the nearest pin.
@@ -96,10 +78,11 @@ void draw_tethers(const Subject& s) {
 
 void draw_normals(const Subject& s, Vec3 color) {
   const float size = 0.7F * s.state.preview.build()->actors[s.index].spacing;
-  for (const Triangle& t : s.data.triangles) {
-    const DVec3 middle = (s.at(t[0]) + s.at(t[1]) + s.at(t[2])) / 3;
-    s.pen.line(middle, middle + normalized(cross(s.at(t[1]) - s.at(t[0]), s.at(t[2]) - s.at(t[0]))) * double{size},
-               color);
+  for (std::uint32_t i = 0; i < s.form.triangle_count(); ++i) {
+    const std::array corners = s.form.triangle(i);
+    const auto [a, b, c] = std::array{s.positions[corners[0]], s.positions[corners[1]], s.positions[corners[2]]};
+    const DVec3 middle = (a + b + c) / 3;
+    s.pen.line(middle, middle + normalized(cross(b - a, c - a)) * double{size}, color);
   }
 }
 
@@ -130,10 +113,8 @@ void draw_chains(const Subject& s) {
 }
 
 void draw_clusters(const Subject& s) {
-  for_each_in(s.data.shapes, [&](auto slots, std::size_t /*block*/) {
-    for (const std::uint32_t slot : slots) s.pen.line(s.at(slots[0]), s.at(slot), hue_for(slots[0]));
-  });
-  if (!s.data.shapes.blocks.empty()) s.pen.marks.lift = s.state.camera.range;
+  for (const ConstraintLine& line : s.form.lines(ConstraintType::shape_matching)) s.line(line, hue_for(line.a));
+  if (s.constraints().shape_matching) s.pen.marks.lift = s.state.camera.range;
 }
 
 // From each particle to where plain skinning would put it.
@@ -144,21 +125,13 @@ void draw_skins(const Subject& s) {
   const Pose root = wearer.root_at(time);
   std::vector<Transform> joints;
   if (!wearer.joints_at(time, joints)) return;
-  for (std::uint32_t slot = 0; slot < s.data.skin.influences.size(); ++slot) {
-    const auto& [indices, weights] = s.data.skin.influences[slot];
-    Vec3 place;
-    for (std::size_t i = 0; i < indices.size(); ++i)
-      place += joints[indices[i]].point(s.data.skin.vertices[slot].position) * weights[i];
-    s.pen.line(s.at(slot), root.to_world(place), {1, 0.7F, 0.45F});
-  }
+  for (std::uint32_t particle = 0; const std::optional<Vec3> place = s.form.skinned_position(particle, joints);
+       ++particle)
+    s.pen.line(s.positions[particle], root.to_world(*place), {1, 0.7F, 0.45F});
 }
 
 void draw_batches(const Subject& s) {
-  const std::vector<std::uint32_t>& starts = s.data.distance.patch_starts;
-  for_each_in(s.data.distance, [&](auto slots, std::size_t block) {
-    const auto patch = static_cast<std::size_t>(std::ranges::upper_bound(starts, block) - starts.begin());
-    s.pen.line(s.at(slots[0]), s.at(slots[1]), s.data.tile_count() > 1 ? hue_for(patch) : hue_for(block));
-  });
+  for (const ConstraintLine& line : s.form.lines(ConstraintType::distance)) s.line(line, hue_for(line.batch));
 }
 
 // The solver keeps no list of contacts to read, so this asks what each particle is touching.

@@ -5,24 +5,34 @@
 namespace supple {
 namespace {
 
+// The member of `other` that `member` is of `whole`.
+template <class T, class Member>
+const Member& same_member(const T& whole, const Member& member, const T& other) {
+  const auto offset = reinterpret_cast<std::uintptr_t>(&member) - reinterpret_cast<std::uintptr_t>(&whole);
+  return *reinterpret_cast<const Member*>(reinterpret_cast<const char*>(&other) + offset);
+}
+
+template <class T>
+bool needs_cooking(const Field& field, const T& wanted, const T& cooked) {
+  if constexpr (Described<const T>) {
+    bool needs = false;
+    describe(wanted, [&](const Field& inner, const auto& member) {
+      needs = needs || needs_cooking(inner, member, same_member(wanted, member, cooked));
+    });
+    return needs;
+  } else if constexpr (requires { wanted.has_value(); }) {
+    if (wanted && cooked) return needs_cooking(field, *wanted, *cooked);
+    return wanted ? field.recook != Recook::never : cooked && field.recook > Recook::if_added;
+  } else {
+    return field.recook == Recook::if_changed && wanted != cooked;
+  }
+}
+
 Status check_against_cooked(const Constraints& wanted, const Constraints& cooked) {
   std::string_view fault;
-  const auto check = [&](std::string_view name, const auto& a, const auto& b, auto same_form) {
-    if (a && (!b || !same_form(*a, *b))) fault = name;
-  };
-  const auto same_unit = [](const auto& a, const auto& b) {
-    return a.compliance.has_value() == b.compliance.has_value();
-  };
-  const auto always = [](const auto& /*a*/, const auto& /*b*/) { return true; };
-  check("distance", wanted.distance, cooked.distance, same_unit);
-  check("bend", wanted.bend, cooked.bend, same_unit);
-  check("tether", wanted.tether, cooked.tether, [](const auto& a, const auto& b) { return a.group == b.group; });
-  check("volume", wanted.volume, cooked.volume, always);
-  check("aerodynamic", wanted.aerodynamic, cooked.aerodynamic, always);
-  check("stretch_shear", wanted.stretch_shear, cooked.stretch_shear, always);
-  check("bend_twist", wanted.bend_twist, cooked.bend_twist, always);
-  check("shape_matching", wanted.shape_matching, cooked.shape_matching, always);
-  check("skin", wanted.skin, cooked.skin, [](const auto& a, const auto& b) { return a.group == b.group; });
+  describe(wanted, [&](const Field& field, const auto& member) {
+    if (needs_cooking(field, member, same_member(wanted, member, cooked))) fault = field.name;
+  });
   if (fault.empty()) return {};
   return invalid(
       "the actor was not cooked with " + std::string(fault) + " in this form; change the blueprint and cook it again",
@@ -32,13 +42,8 @@ Status check_against_cooked(const Constraints& wanted, const Constraints& cooked
 template <class T>
 void keep_changes(T& next, const T& cooked, const T& given) {
   if constexpr (Described<T>) {
-    const auto start = reinterpret_cast<std::uintptr_t>(&next);
-    describe(next, [&]<class Member>(const Field& /*field*/, Member& member) {
-      const auto same_member = [&](const T& other) -> const Member& {
-        return *reinterpret_cast<const Member*>(reinterpret_cast<const char*>(&other) +
-                                                (reinterpret_cast<std::uintptr_t>(&member) - start));
-      };
-      keep_changes(member, same_member(cooked), same_member(given));
+    describe(next, [&](const Field& /*field*/, auto& member) {
+      keep_changes(member, same_member(next, member, cooked), same_member(next, member, given));
     });
   } else if constexpr (requires { next.has_value(); }) {
     if (given.has_value() != cooked.has_value()) next = given;

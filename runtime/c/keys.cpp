@@ -10,63 +10,9 @@ namespace {
 
 using Verb = KeyRequest::Verb;
 
-// The members that files give in forms of their own, and so have no `describe`.
-
-void members(Described auto& s, auto&& visit) { describe(s, visit); }
-
-void members(BodyProperties& s, auto&& visit) {
-  describe(s, visit);
-  visit(Field{"inertia_axes", -1, 1, "a quaternion"}, s.inertia_axes);
-}
-
-void members(Group& s, auto&& visit) {
-  visit(Field{"name"}, s.name);
-  visit(Field{"box"}, s.box);
-  visit(Field{"vertices", 0, Mesh::max_vertices, "counted from 0"}, s.vertices);
-}
-
-void members(ParticleMap::GroupFactor& s, auto&& visit) {
-  visit(Field{"group"}, s.group);
-  visit(Field{"factor", 0, 1e6, "a factor"}, s.factor);
-}
-
-void members(ParticleMap& s, auto&& visit) {
-  visit(Field{"vertices", 0, 1e6, "a factor for each"}, s.vertices);
-  visit(Field{"gradient"}, s.gradient);
-  visit(Field{"groups"}, s.groups);
-}
-
-void members(Bone& s, auto&& visit) {
-  visit(Field{"name"}, s.name);
-  visit(Field{"parent", 0, no_index, "an earlier bone"}, s.parent);
-  visit(Field{"position", -size_limit, size_limit, "m"}, s.position);
-  visit(Field{"rotation", -1, 1, "a quaternion"}, s.rotation);
-  visit(density_field, s.density);
-  visit(radius_field, s.radius);
-}
-
-void members(Blueprint& s, auto&& visit) {
-  visit(scale_field, s.scale);
-  visit(fit_field, s.fit);
-  describe(s.properties, visit);
-  visit(Field{"groups"}, s.groups);
-  visit(Field{"maps"}, s.maps);
-  visit(Field{"path"}, s.path.points);
-  visit(closed_field, s.path.closed);
-  visit(segments_field, s.path.segments);
-  visit(spacing_field, s.type == ActorType::softbody ? s.spacing : s.path.spacing);
-  visit(Field{"bones"}, s.bones);
-  visit(Field{"tube"}, s.tube);
-  visit(sampling_field, s.sampling);
-  visit(Field{"proxy"}, s.proxy);
-  visit(Field{"wearer"}, s.wearer);
-  visit(up_field, s.up);
-  visit(start_pose_field, s.start_pose);
-}
-
 template <class T>
 concept Section = requires(T& value) {
-  members(value, [](const Field&, auto&) {});
+  describe_all(value, [](const Field&, auto&) {});
 };
 
 // Calls `visit` for each number in a value.
@@ -103,11 +49,11 @@ class KeyWalk {
     const std::string_view word = take_word(key);
     std::optional<Status> status;
     std::vector<std::string_view> names;
-    members(section, [&](const Field& inner, auto& member) {
+    describe_all(section, [&](const Field& inner, auto& member) {
       if (!status && inner.name == word) status = walk(inner, member, key);
     });
     if (status) return *status;
-    members(section, [&](const Field& inner, auto& /*member*/) { names.push_back(inner.name); });
+    describe_all(section, [&](const Field& inner, auto& /*member*/) { names.push_back(inner.name); });
     return unknown("setting", word, names);
   }
 

@@ -13,6 +13,7 @@
 //   select(context, actor, types)               Whether the actor has it in this step, given the types before it.
 //   prepare(context, actor)                     Once the actor's types are known, whether it is among them or not.
 //   resize(Settings&, const Rescaling&)         For an actor of another size.
+//   add_lines(const CookedData&, lines)         What an editor draws for it, if anything.
 //
 // One that has `Data` must also say what becomes of that:
 //
@@ -25,6 +26,7 @@
 #include <array>
 #include <cstdint>
 #include <tuple>
+#include <vector>
 
 #include "records.h"
 #include "supple/blueprint.h"
@@ -36,6 +38,7 @@ namespace supple {
 
 struct Actor;
 class BatchCheck;
+struct ConstraintLine;
 struct CookedData;
 struct Cooking;
 class Hasher;
@@ -97,6 +100,8 @@ struct ConstraintDefaults {
   using BlockTypes = std::tuple<>;
   struct Data {};
   struct State : Feature<State> {};
+
+  static void add_lines(const CookedData& /*data*/, std::vector<ConstraintLine>& /*lines*/) {}
 };
 
 template <class... Types>

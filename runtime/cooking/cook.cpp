@@ -266,23 +266,4 @@ Result<Cooked> cook(const Blueprint& blueprint) {
   return Cooked(std::move(data));
 }
 
-ActorType Cooked::type() const { return data_->type; }
-std::uint32_t Cooked::particle_count() const { return data_->size(); }
-std::uint32_t Cooked::triangle_count() const {
-  return data_->is_strand() ? 0 : static_cast<std::uint32_t>(data_->triangles.size());
-}
-Vec3 Cooked::rest_position(std::uint32_t particle) const { return data_->rest[data_->slot_of_particle[particle]]; }
-bool Cooked::drives_mesh() const { return !data_->drive.empty(); }
-const std::vector<std::string>& Cooked::joints() const { return data_->skin.joints; }
-float Cooked::scale() const { return data_->scale; }
-float Cooked::spacing() const { return data_->spacing; }
-Box Cooked::bounds() const { return data_->bounds; }
-const ActorProperties& Cooked::properties() const { return data_->properties; }
-const std::vector<std::string>& Cooked::repairs() const { return data_->repairs; }
-Result<std::span<const std::uint32_t>> Cooked::group(std::string_view name) const { return find_group(*data_, name); }
-
-std::uint32_t Cooked::particle_at_vertex(std::uint32_t vertex) const {
-  return vertex < data_->particle_at_vertex.size() ? data_->particle_at_vertex[vertex] : no_index;
-}
-
 }  // namespace supple

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cooked_data.h"
-#include "fields.h"
+#include "supple/fields.h"
 #include "supple/result.h"
 
 namespace supple {

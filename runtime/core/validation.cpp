@@ -1,8 +1,63 @@
 #include "validation.h"
 
+#include <algorithm>
+
 #include "spelling.h"
 
 namespace supple {
+namespace {
+
+std::string_view advice_on(ActorType type, std::string_view key) {
+  const bool is_rod = type == ActorType::rod || type == ActorType::bones;
+  const bool is_soft = type == ActorType::softbody;
+  if (key.starts_with("constraints.") && (type == ActorType::fluid || key == "constraints.density"))
+    return "a fluid's only constraint is density, and nothing else has that";
+  const auto advice = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {"constraints.shape_matching", "only a softbody has clusters"},
+      {"constraints.skin", "only cloth and softbodies have one"},
+      {"constraints.distance", is_soft ? "use shape_matching" : "use stretch_shear"},
+      {"constraints.bend", is_soft ? "use shape_matching" : "use bend_twist"},
+      {"constraints.bend.plasticity", "only ropes and rods yield"},
+      {"constraints.tether", "use shape_matching"},
+      {"constraints.volume", "it needs a closed cloth"},
+      {"constraints.stretch_shear", "use distance"},
+      {"constraints.bend_twist", "use bend"},
+      {"constraints.chain", is_soft  ? "use shape_matching"
+                            : is_rod ? "it solves stretch_shear and bend_twist, so list them too"
+                                     : "use distance and tether"},
+      {"material", "only rods and bones have one"},
+      {"tear_force", is_soft ? "a softbody cannot tear" : "a skeleton cannot tear"},
+  });
+  const auto found = std::ranges::find(advice, key, [](const auto& entry) { return entry.first; });
+  return found != advice.end() ? found->second : "leave it out";
+}
+
+Error no_use(ActorType type, const std::string& key) {
+  return invalid(key.substr(key.rfind('.') + 1) + " has no use here for type " +
+                     std::string(names_of(type)[static_cast<std::size_t>(type)]) + "; " +
+                     std::string(advice_on(type, key)),
+                 key);
+}
+
+// Fails for the first optional member that is set, and does not apply.
+template <class T>
+Status check_uses(ActorType type, const T& value, std::string_view prefix) {
+  Status status;
+  describe(value, [&](const Field& field, const auto& member) {
+    if constexpr (requires { member.has_value(); }) {
+      if (!status || !member) return;
+      if (!field.applies_to(type)) {
+        status = no_use(type, std::string(prefix).append(field.name));
+      } else if constexpr (Described<std::remove_reference_t<decltype(*member)>>) {
+        if (const Status inner = check_uses(type, *member, ""); !inner)
+          status = no_use(type, std::string(prefix).append(field.name).append(".").append(inner.error().key));
+      }
+    }
+  });
+  return status;
+}
+
+}  // namespace
 
 Status validate(const Field& field, double value) {
   // Most values are floats, and the float nearest to a limit may lie just outside it.
@@ -22,51 +77,13 @@ Status validate(const Pose& pose) {
 
 Status validate_properties(ActorType type, const ActorProperties& properties) {
   SUPPLE_TRY(validate(properties));
-  const Constraints& has = properties.constraints;
-  const bool is_rod = type == ActorType::rod || type == ActorType::bones;
-  struct Rule {
-    std::string_view key;
-    bool broken;
-    std::string_view instead;
-  };
   if (properties.fluid.has_value() != (type == ActorType::fluid))
     return invalid("a fluid needs fluid properties, and nothing else has them; start from usual_properties", "fluid");
-  Status others;
-  describe(has, [&](const Field& field, const auto& settings) {
-    if (!settings || (field.name == "density") == (type == ActorType::fluid)) return;
-    others = invalid(
-        "a fluid's only constraint is density, and nothing else has that; leave " + std::string(field.name) + " out",
-        "constraints." + std::string(field.name));
-  });
-  SUPPLE_TRY(others);
-  const bool is_soft = type == ActorType::softbody;
-  const auto rules = std::to_array<Rule>({
-      {"constraints.shape_matching", has.shape_matching && !is_soft, "only a softbody has clusters"},
-      {"constraints.skin", has.skin && !is_soft && type != ActorType::cloth, "only cloth and softbodies have one"},
-      {"constraints.distance", has.distance && is_soft, "use shape_matching"},
-      {"constraints.bend", has.bend && is_soft, "use shape_matching"},
-      {"constraints.tether", has.tether && is_soft, "use shape_matching"},
-      {"constraints.chain", has.chain && is_soft, "use shape_matching"},
-      {"tear_force", properties.material.tear_force && is_soft, "a softbody cannot tear"},
-      {"material", properties.elasticity && !is_rod, "only rods and bones have one"},
-      {"tear_force", properties.material.tear_force && type == ActorType::bones, "a skeleton cannot tear"},
-      {"constraints.distance", has.distance && is_rod, "use stretch_shear"},
-      {"constraints.bend", has.bend && is_rod, "use bend_twist"},
-      {"constraints.bend.plasticity", has.bend && has.bend->plasticity && type != ActorType::rope,
-       "only ropes and rods yield"},
-      {"constraints.volume", has.volume && type != ActorType::cloth && !is_soft, "it needs a closed cloth"},
-      {"constraints.stretch_shear", has.stretch_shear && !is_rod, "use distance"},
-      {"constraints.bend_twist", has.bend_twist && !is_rod, "use bend"},
-      {"constraints.chain", has.chain && type == ActorType::cloth, "use distance and tether"},
-      {"constraints.chain", has.chain && is_rod && !has.stretch_shear,
-       "it solves stretch_shear and bend_twist, so list them too"},
-  });
-  for (const auto& [key, broken, instead] : rules) {
-    if (!broken) continue;
-    return invalid(std::string(key.substr(key.rfind('.') + 1)) + " has no use here for type " +
-                       std::string(names_of(type)[static_cast<std::size_t>(type)]) + "; " + std::string(instead),
-                   std::string(key));
-  }
+  const Constraints& has = properties.constraints;
+  SUPPLE_TRY(check_uses(type, has, "constraints."));
+  if (!properties.fluid) SUPPLE_TRY(check_uses(type, properties.material, ""));
+  if (properties.elasticity && !elasticity_field.applies_to(type)) return no_use(type, "material");
+  if (has.chain && type != ActorType::rope && !has.stretch_shear) return no_use(type, "constraints.chain");
   return {};
 }
 

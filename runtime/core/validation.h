@@ -7,7 +7,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "fields.h"
+#include "supple/fields.h"
 #include "supple/result.h"
 
 namespace supple {
@@ -21,8 +21,6 @@ Status validate(const Field& field, double value);
 /// Fails for a position outside the world, or a rotation that is far from unit length.
 Status validate(const Pose& pose);
 Status validate_zone(const ForceZone& zone);
-/// Fails too for a setting that this type of actor has no use for.
-Status validate_properties(ActorType type, const ActorProperties& properties);
 /// Fails unless it is a rope or a rod. `action` is such as "winched".
 Status check_has_path(ActorType type, std::string_view action);
 Status validate_winch(const Winch& winch);
@@ -32,8 +30,6 @@ Status check_detail(const Detail& detail, bool has_skin);
 Status check_tearable(bool has_proxy);
 /// Fails unless `chosen` is one of a rope's `count` particles, and not an end. A cut makes ends too.
 Status check_eyelet(ActorType type, std::span<const std::uint32_t> chosen, std::size_t count, bool at_a_cut = false);
-/// Fails too for a setting that this type of joint has no use for.
-Status validate_joint(JointType type, const JointSettings& settings);
 /// All but its handles.
 Status validate_joint(const JointDefinition& joint);
 /// The most particles that a fill adds, and that an emitter releases at a time. These fail as adding them would.
@@ -54,11 +50,6 @@ inline Status validate(const Field& field, const std::vector<Vec2>& corners) {
   }
   return {};
 }
-
-template <class T>
-concept Described = requires(T& value) {
-  describe(value, [](const Field&, auto&) {});
-};
 
 /// Fails for the first member that is out of range.
 template <Described T>

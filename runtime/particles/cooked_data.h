@@ -96,6 +96,21 @@ struct CookedData : ConstraintTypes::Into<CookedParts> {
   SlotRange tile(std::uint32_t index) const { return {tile_starts[index], tile_starts[index + 1]}; }
 };
 
+/// Adds a line between these two of the slots of each constraint.
+template <class Type>
+void add_lines_of(const CookedData& data, const Batch<Type>& batch, std::size_t from, std::size_t to,
+                  std::vector<ConstraintLine>& lines) {
+  for (std::uint32_t patch = 0; patch + 1 < batch.patch_starts.size(); ++patch) {
+    for (std::uint32_t block = batch.patch_starts[patch]; block < batch.patch_starts[patch + 1]; ++block) {
+      const auto& offsets = batch.blocks[block].offsets;
+      for (std::uint32_t lane = 0; lane < batch.blocks[block].used_lanes(); ++lane) {
+        lines.push_back({data.particle_in_slot[slot_at(offsets[from][lane])],
+                         data.particle_in_slot[slot_at(offsets[to][lane])], data.tile_count() > 1 ? patch : block});
+      }
+    }
+  }
+}
+
 inline bool needs_faces(const Constraints& constraints) {
   bool needs = false;
   ConstraintTypes::for_each(

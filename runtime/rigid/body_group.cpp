@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "air.h"
-#include "fields.h"
 #include "look_ahead.h"
+#include "supple/fields.h"
 
 namespace supple {
 namespace {

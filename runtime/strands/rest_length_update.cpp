@@ -1,10 +1,10 @@
 #include "rest_length_update.h"
 
 #include "attachment.h"
-#include "fields.h"
 #include "stitch_batch.h"
 #include "strand_edits.h"
 #include "strand_layout.h"
+#include "supple/fields.h"
 #include "tension.h"
 
 namespace supple {

@@ -1,8 +1,8 @@
 // Bundles change no bit, whichever constraints an actor has.
 #include "instances.h"
 
-#include "fields.h"
 #include "small_world.h"
+#include "supple/fields.h"
 
 namespace {
 

@@ -90,6 +90,11 @@ void BendType::resize(CookedData& data, const Resizing& by) {
   for (Block<Bend>& block : data.bend.blocks) multiply(block.fields[Bend::rest_angle], -1);
 }
 
+void BendType::add_lines(const CookedData& data, std::vector<ConstraintLine>& lines) {
+  add_lines_of(data, data.bend, 2, 3, lines);
+  add_lines_of(data, data.rope_bends, 0, 2, lines);
+}
+
 Status BendType::check(const CookedData& data, BatchCheck& batches) {
   const bool has = data.properties.constraints.bend.has_value();
   SUPPLE_NEED("its bend constraints", batches.passes(data.bend, has && !data.is_strand()) &&

@@ -33,6 +33,7 @@ struct BendType : ConstraintDefaults<BendType> {
   static bool select(const StepContext& context, Actor& actor, TypeMask types);
   static void prepare(const StepContext& context, Actor& actor);
   static void resize(BendSettings& own, const Rescaling& by);
+  static void add_lines(const CookedData& data, std::vector<ConstraintLine>& lines);
   static Status cook(Cooking& cooking);
   static void on_split(const VertexSplit& split, CookedData& torn);
   static void resize(CookedData& data, const Resizing& by);

@@ -73,6 +73,10 @@ void DistanceType::resize(CookedData& data, const Resizing& by) {
   for (Block<Distance>& block : data.distance.blocks) multiply(block.fields[Distance::rest_length], by.scale);
 }
 
+void DistanceType::add_lines(const CookedData& data, std::vector<ConstraintLine>& lines) {
+  add_lines_of(data, data.distance, 0, 1, lines);
+}
+
 Status DistanceType::check(const CookedData& data, BatchCheck& batches) {
   SUPPLE_NEED("its distance constraints",
               batches.passes(data.distance, data.properties.constraints.distance.has_value()));

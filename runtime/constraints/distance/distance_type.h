@@ -32,6 +32,7 @@ struct DistanceType : ConstraintDefaults<DistanceType> {
   static bool select(const StepContext& context, Actor& actor, TypeMask types);
   static void prepare(const StepContext& context, Actor& actor);
   static void resize(DistanceSettings& own, const Rescaling& by);
+  static void add_lines(const CookedData& data, std::vector<ConstraintLine>& lines);
   static Status cook(Cooking& cooking);
   static void on_split(const VertexSplit& split, CookedData& torn);
   static void resize(CookedData& data, const Resizing& by);

@@ -87,6 +87,11 @@ void resize(std::span<Block<ShapeCluster>> blocks, const Resizing& by) {
 
 void ShapeMatchingType::resize(CookedData& data, const Resizing& by) { supple::resize(data.shapes.blocks, by); }
 
+void ShapeMatchingType::add_lines(const CookedData& data, std::vector<ConstraintLine>& lines) {
+  for (std::size_t member = 1; member < ShapeCluster::arity; ++member)
+    add_lines_of(data, data.shapes, 0, member, lines);
+}
+
 // Its seams are its own.
 Status ShapeMatchingType::check(const CookedData& data, BatchCheck& /*batches*/) {
   SUPPLE_NEED("its clusters",

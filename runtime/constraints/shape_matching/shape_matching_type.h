@@ -54,6 +54,7 @@ struct ShapeMatchingType : ConstraintDefaults<ShapeMatchingType> {
   static bool select(const StepContext& context, Actor& actor, TypeMask types);
   static void prepare(const StepContext& context, Actor& actor);
   static void resize(ShapeMatchingSettings& own, const Rescaling& by);
+  static void add_lines(const CookedData& data, std::vector<ConstraintLine>& lines);
   static Status cook(Cooking& cooking);
   static void on_split(const VertexSplit& split, CookedData& torn);
   static void resize(CookedData& data, const Resizing& by);

@@ -1,8 +1,10 @@
 // Turns a blueprint into the data that actors run on.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,10 +12,20 @@
 
 #include "supple/blueprint.h"
 #include "supple/result.h"
+#include "supple/settings.h"
+#include "supple/transform.h"
 
 namespace supple {
 
 struct CookedData;
+
+/// Joins two particles that a constraint acts on, for an editor to draw.
+struct ConstraintLine {
+  std::uint32_t a;
+  std::uint32_t b;
+  /// Equal for those that are solved together: in a tile, or in a small actor in one vector.
+  std::uint32_t batch;
+};
 
 /// Immutable, cheap to copy and safe to share between threads and solvers. Actors and surfaces keep it alive.
 ///
@@ -28,6 +40,14 @@ class Cooked {
   std::uint32_t triangle_count() const;
   /// In the blueprint's space. `particle` must be below `particle_count()`.
   Vec3 rest_position(std::uint32_t particle) const;
+  /// Its particles. `index` must be below `triangle_count()`.
+  std::array<std::uint32_t, 3> triangle(std::uint32_t index) const;
+  /// The particle from which a strand's segment comes to this one, or `no_index`.
+  std::uint32_t segment_start(std::uint32_t particle) const;
+  /// Empty for a type that it was not cooked with, or that does not join particles.
+  std::vector<ConstraintLine> lines(ConstraintType type) const;
+  /// Where plain skinning puts a particle, given a matrix for each of `joints()`. Nothing for any other number of them.
+  std::optional<Vec3> skinned_position(std::uint32_t particle, std::span<const Transform> matrices) const;
   /// The particle at one of the mesh's vertices, or `no_index` if no face uses it. If `drives_mesh`, the nearest.
   std::uint32_t particle_at_vertex(std::uint32_t vertex) const;
   /// Whether the mesh follows particles that are not its vertices, as a softbody's or a proxy's does.
