@@ -6,7 +6,7 @@ namespace supple {
 namespace {
 
 // The chance that a search meets a box grows with its area.
-double area(const WorldBox& box) {
+double surface_area(const WorldBox& box) {
   const DVec3 size = box.max - box.min;
   return size.x * size.y + size.y * size.z + size.z * size.x;
 }
@@ -30,7 +30,8 @@ std::uint32_t MovingTree::best_sibling(const WorldBox& box) const {
     const auto cost = [&](std::uint32_t child) {
       const WorldBox& own = nodes_[child].box;
       const DVec3 apart = own.min + own.max - box.min - box.max;
-      return area(merged(own, box)) - (nodes_[child].height != 0 ? area(own) : 0) + 0.01 * dot(apart, apart);
+      return surface_area(merged(own, box)) - (nodes_[child].height != 0 ? surface_area(own) : 0) +
+             0.01 * dot(apart, apart);
     };
     const auto [left, right] = nodes_[index].children;
     index = cost(left) <= cost(right) ? left : right;
@@ -68,7 +69,7 @@ void MovingTree::improve(std::uint32_t index) {
       const std::uint32_t kept = other.children[1 - i];
       const std::pair cost = {
           excess(height(lowered), height(kept)) + excess(height(raised), std::max(height(lowered), height(kept)) + 1),
-          area(merged(nodes_[lowered].box, nodes_[kept].box)) - area(other.box)};
+          surface_area(merged(nodes_[lowered].box, nodes_[kept].box)) - surface_area(other.box)};
       if (cost < best) std::tie(best, chosen) = std::pair(cost, std::array{lowered, raised});
     }
   }
