@@ -84,7 +84,7 @@ class Writer {
   template <class T>
   void fields(const T& value) {
     describe(value, [&](const Field& field, const auto& member) {
-      if constexpr (requires { value.stiffness; }) {
+      if constexpr (requires { value.compliance.has_value(); }) {
         if (field.name == "stiffness" && value.compliance) return;
       }
       write(field, member);
