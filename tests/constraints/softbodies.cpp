@@ -72,10 +72,10 @@ struct Press {
   double pressed_height;
 };
 
-double creep(bool on_slope) {
+double creep(bool on_slope, Vec3 degrees = {0, 25, 12}) {
   const Cooked cooked = must(cook(jelly(block_mesh({0.6F, 0.3F, 0.5F}), 0.13F, 3e5F)));
   Solver solver = on_slope ? must(Solver::create(wakeful())) : weightless();
-  const Quat tilt = Quat::from_degrees({0, 25, 12});
+  const Quat tilt = Quat::from_degrees(degrees);
   if (on_slope) must(solver.add_collider({{{}, tilt}, {1}}));
   const ActorId actor = must(solver.add_actor(cooked, {{tilt * DVec3{0, 0.151, 0}, tilt}}));
   run(solver, 240);
@@ -163,8 +163,10 @@ TEST_CASE("A spinning body keeps its momentum and its angular momentum") {
 
 TEST_CASE("A body at rest on a slope does not creep") { CHECK(creep(true) < 5e-4); }
 
-// With nothing to hold it, rounding moves it by about this much, so the result depends on the exact bits.
-TEST_CASE("A body at rest in empty space does not creep", "[cpu]") { CHECK(creep(false) < 5e-4); }
+TEST_CASE("A body at rest in empty space does not creep", "[cpu]") {
+  Random random(1);
+  for (int start = 0; start < 6; ++start) CHECK(creep(false, random.in_cube(180)) < 5e-5);
+}
 
 TEST_CASE("A dent past the yield stays, and fades only with recovery") {
   Blueprint clay = jelly(block_mesh({0.4F, 0.4F, 0.4F}), 0.1F);

@@ -6,6 +6,8 @@
 namespace supple {
 namespace {
 
+constexpr float float_step = 1.2e-7F;  // Of a float, as a share of its size.
+
 // The rigid motion with the momentum and angular momentum of the free particles.
 struct BulkMotion {
   Vec3 centre;
@@ -65,11 +67,16 @@ void steady_motion(const StepContext& context, Actor& actor, float damping) {
   const Vec3 fall = context.settings.gravity * context.step;
   const float borne = std::clamp(dot(fall - gain, fall) / (dot(fall, fall) + 1e-12F), 0.0F, 1.0F);
   regained -= spin * (calm * rocking_share * borne);
+  // Rounding gives it a little momentum and spin in each step, which with no weight to hold it would add up to a drift.
+  const float size = longest_side(merged(actor.bounds, Vec3{}));
+  const bool is_still = fall == Vec3{} && actor.accelerations.empty() &&
+                        length(velocity) + length(spin) * size < float_step * size / context.substep;
   for (std::size_t slot = 0; slot < actor.positions.size(); ++slot) {
     if (actor.positions[slot].w == 0) continue;
     const Vec3 own = actor.velocities[slot].xyz();
     const Vec3 arm = actor.positions[slot].xyz() - centre;
-    actor.velocities[slot].set_xyz(own + ((velocity - own) * calm + cross(spin * calm + regained, arm)));
+    actor.velocities[slot].set_xyz(is_still ? (own - velocity - cross(spin, arm)) * (1 - calm)
+                                            : own + ((velocity - own) * calm + cross(spin * calm + regained, arm)));
   }
 }
 
