@@ -20,6 +20,28 @@ std::pair<std::size_t, bool> numbers_from(std::string_view text, std::size_t at)
   return {at, false};
 }
 
+// A comment may hold any bytes, and LibYAML takes only printable UTF-8. So each byte that is not printable ASCII goes
+// to it as a private-use character, U+10F000 plus the byte, and comes back from there.
+constexpr std::string_view stand_in = "\xf4\x8f";
+
+void append(std::string& scanned, char c) {
+  const auto byte = static_cast<unsigned char>(c);
+  if ((byte >= ' ' && byte <= '~') || c == '\n' || c == '\t')
+    scanned += c;
+  else
+    scanned += {stand_in[0], stand_in[1], static_cast<char>(0x80 | byte >> 6), static_cast<char>(0x80 | (byte & 0x3f))};
+}
+
+std::string bytes_of(std::string_view scanned) {
+  std::string bytes;
+  for (std::size_t at = 0; at < scanned.size();) {
+    const bool stands_in = scanned.substr(at).starts_with(stand_in) && (scanned[at + 2] & 0x3c) == 0;
+    bytes += stands_in ? static_cast<char>((scanned[at + 2] & 3) << 6 | (scanned[at + 3] & 0x3f)) : scanned[at];
+    at += stands_in ? 4 : 1;
+  }
+  return bytes;
+}
+
 }  // namespace
 
 YamlTokens::YamlTokens(std::string_view text, bool skips_numbers) {
@@ -27,8 +49,8 @@ YamlTokens::YamlTokens(std::string_view text, bool skips_numbers) {
   for (std::size_t at = 0, searched = 0; at < text.size(); ++at) {
     const char c = text[at];
     indents = c == '\n' || (indents && (c == ' ' || c == '\t'));
-    scanned_ += indents && c == '\t' ? ' ' : c;  // The readers take a tab before a comment, and LibYAML does not.
-    if ((c & 0xc0) != 0x80) offsets_.push_back(at);
+    append(scanned_, indents && c == '\t' ? ' ' : c);  // The readers take a tab before a comment, and LibYAML does not.
+    offsets_.push_back(at);
     if (!skips_numbers || c != '[' || at < searched) continue;
     const auto [end, is_closed] = numbers_from(text, at);
     searched = end;
@@ -58,7 +80,7 @@ std::string YamlTokens::word() const {
   const auto skip = std::ranges::lower_bound(skips_, token_.start_mark.index);
   if (skip != skips_.end() && *skip < token_.end_mark.index) throw SkippedTooMuch{};
   if (is(YAML_SCALAR_TOKEN))
-    return {reinterpret_cast<const char*>(token_.data.scalar.value), token_.data.scalar.length};
+    return bytes_of({reinterpret_cast<const char*>(token_.data.scalar.value), token_.data.scalar.length});
   if (!is_any({YAML_ALIAS_TOKEN, YAML_ANCHOR_TOKEN})) throw NotEditable{};
   return reinterpret_cast<const char*>(is(YAML_ALIAS_TOKEN) ? token_.data.alias.value : token_.data.anchor.value);
 }

@@ -27,7 +27,7 @@ TEST_CASE("The broad phase finds what brute force finds through any history of c
     const auto side = [&] { return std::pow(10.0, random.between(-1, random.below(20) == 0 ? 4 : 1.5F)); };
     return WorldBox{corner, corner + DVec3{side(), side(), side()}};
   };
-  Team team(2, {});
+  WorkerGroup workers(2, {});
   RegionGrid grid;
   std::map<std::uint32_t, WorldBox> boxes;
   std::size_t found_in_all = 0;
@@ -47,8 +47,8 @@ TEST_CASE("The broad phase finds what brute force finds through any history of c
         grid.move(item, boxes[item], !deferred);
       }
     }
-    if (deferred) grid.update(&team);
-    team.dismiss();
+    if (deferred) grid.update(&workers);
+    workers.dismiss();
     for (int query = 0; query < 20; ++query) {
       const WorldBox box = random_box();
       found_in_all += check_search(grid, boxes, box);

@@ -32,28 +32,28 @@ TEST_CASE("A handle goes stale when its slot is reused") {
   CHECK(*map.find(second) == 2);
 }
 
-TEST_CASE("A team of threads runs every item exactly once", "[threads]") {
-  Team team(GENERATE(1, 2, 5), {});
+TEST_CASE("A worker group of threads runs every item exactly once", "[threads]") {
+  WorkerGroup workers(GENERATE(1, 2, 5), {});
   Random random(2);
   for (int round = 0; round < 300; ++round) {
     std::vector<int> visits(random.below(40));
-    team.for_each(static_cast<std::uint32_t>(visits.size()),
-                  [&](std::uint32_t item, std::size_t /*member*/) { ++visits[item]; });
+    workers.for_each(static_cast<std::uint32_t>(visits.size()),
+                     [&](std::uint32_t item, std::size_t /*member*/) { ++visits[item]; });
     REQUIRE(std::ranges::count(visits, 1) == std::ssize(visits));
-    if (round % 7 == 0) team.dismiss();
+    if (round % 7 == 0) workers.dismiss();
   }
-  team.dismiss();
+  workers.dismiss();
 }
 
 TEST_CASE("The built-in pool really runs items side by side") {
-  Team team(2, {});
+  WorkerGroup workers(2, {});
   std::atomic<int> arrived = 0;
   std::array<std::size_t, 2> members{};
-  team.for_each(2, [&](std::uint32_t item, std::size_t member) {
+  workers.for_each(2, [&](std::uint32_t item, std::size_t member) {
     members[item] = member;
     for (++arrived; arrived < 2;) std::this_thread::yield();
   });
-  team.dismiss();
+  workers.dismiss();
   CHECK(members[0] != members[1]);
 }
 
@@ -64,10 +64,10 @@ TEST_CASE("A misspelt word gets the nearest right one") {
   CHECK(suggest("colour", words) == "write one of 'density', 'damping', 'top'");
 }
 
-TEST_CASE("An exception on any member of a team reaches the caller, once no other is at work", "[threads]") {
-  Team team(3, {});
+TEST_CASE("An exception on any member of a worker group reaches the caller, once no other is at work", "[threads]") {
+  WorkerGroup workers(3, {});
   for (std::uint32_t thrower = 0; thrower < 60; ++thrower) {
-    const Team::Shift shift(team);
+    const WorkerGroup::Shift shift(workers);
     std::atomic<int> at_work = 0;
     const auto work = [&](std::uint32_t item, std::size_t /*member*/) {
       if (item == thrower) throw std::bad_alloc();
@@ -75,12 +75,12 @@ TEST_CASE("An exception on any member of a team reaches the caller, once no othe
       std::this_thread::yield();
       --at_work;
     };
-    CHECK_THROWS_AS(team.for_each(60, work), std::bad_alloc);
+    CHECK_THROWS_AS(workers.for_each(60, work), std::bad_alloc);
     CHECK(at_work == 0);
   }
-  CHECK(!team.is_assembled());
+  CHECK(!workers.is_assembled());
   std::atomic<int> done = 0;
-  const Team::Shift shift(team);
-  team.for_each(60, [&](std::uint32_t /*item*/, std::size_t /*member*/) { ++done; });
+  const WorkerGroup::Shift shift(workers);
+  workers.for_each(60, [&](std::uint32_t /*item*/, std::size_t /*member*/) { ++done; });
   CHECK(done == 60);
 }

@@ -139,3 +139,20 @@ TEST_CASE("Numbers are written as people write them") {
   CHECK(yaml_vector(DVec3{0.1 + 0.2, -0.0, 2e9}) == "[0.3, 0, 2e9]");
   CHECK(yaml_vector(DVec3{1e-5, 12345.6789, 1234567}) == "[1e-5, 12345.6789, 1234567]");
 }
+
+TEST_CASE("An outline finds values past any letters, long lists and scalars of several lines") {
+  std::string numbers = "[0";
+  for (int i = 1; i < 100; ++i) numbers += ", " + std::to_string(i);
+  numbers += "]";
+  const std::string head = "name: 布 é 🧵\n\t# a note \xe9\f\xc2\x85 a: b\nmap: " + numbers + "\nwords: \"" +
+                           (GENERATE(false, true) ? numbers : "a\n  b") + "\"\nstory: |\n  one\n  two\n\n";
+  YamlText text(head + "size: 1  # é\n");
+  REQUIRE(text.root() != nullptr);
+  CHECK(word_in(text.find({"name"})) == "布 é 🧵");
+  CHECK(text.numbers(text.find({"map"})).size() == 100);
+  const std::string words = word_in(text.find({"words"}));
+  CHECK((words == numbers || words == "a b"));
+  CHECK(word_in(text.find({"story"})) == "one\ntwo\n");
+  text.set({"size"}, "2");
+  CHECK(text.text() == head + "size: 2  # é\n");
+}
