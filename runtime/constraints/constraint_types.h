@@ -3,6 +3,7 @@
 
 // Their kernels, which are included again for each instruction set.
 #include "aerodynamic.h"
+#include "area.h"
 #include "bend.h"
 #include "distance.h"
 #include "rod.h"
@@ -14,6 +15,7 @@
 #define SUPPLE_CONSTRAINT_TYPES_H
 
 #include "aerodynamic_type.h"
+#include "area_type.h"
 #include "bend_type.h"
 #include "chain_type.h"
 #include "density_type.h"
@@ -27,8 +29,8 @@
 namespace supple {
 
 /// They are cooked, selected and hashed in this order. A skin holds particles, and tethers go to what is held.
-using ConstraintTypes = TypeList<ChainType, AerodynamicType, DistanceType, BendType, StretchShearType, BendTwistType,
-                                 VolumeType, SkinType, ShapeMatchingType, TetherType, DensityType>;
+using ConstraintTypes = TypeList<ChainType, AerodynamicType, DistanceType, BendType, AreaType, StretchShearType,
+                                 BendTwistType, VolumeType, SkinType, ShapeMatchingType, TetherType, DensityType>;
 
 }  // namespace supple
 

@@ -99,6 +99,8 @@ TEST_CASE("Settings are read and written by the keys of files, and a wrong one c
   CHECK((count_of("constraints.volume.pressure") == 1 && numbers[0] == 1.5));
   ok(supple_settings_unset(settings, "constraints.volume"));
   CHECK(count_of("constraints.volume") == 0);
+  ok(supple_settings_set_number(settings, "constraints.area.stiffness", 40));
+  CHECK((count_of("constraints.area.stiffness") == 1 && numbers[0] == 40));
   CHECK(supple_settings_set_number(settings, "constraints.bnd.stiffness", 1) == SUPPLE_INVALID_VALUE);
   CHECK(has(supple_last_error(), "bend"));
   ok(supple_settings_set_text(settings, "collision", "particles"));

@@ -146,6 +146,17 @@ TEST_CASE("Every sample and blueprint can be copied and edited, and each part of
   }
 }
 
+TEST_CASE("The inspector offers just the constraints that an actor can have, with their units") {
+  Workbench bench(panel_scene);
+  const Form form = blueprint_forms(bench.document(), bench.state->blueprint())[1];
+  std::vector<std::string> keys;
+  for (const Setting& setting : form.settings) keys.push_back(setting.key());
+  CHECK(keys == std::vector<std::string>{"distance", "bend", "tether", "volume", "aerodynamic", "skin", "area"});
+  const Field& stiffness = form.settings[1].parts[0].field;
+  CHECK(stiffness.unit_for(ActorType::cloth) == "N·m");
+  CHECK(stiffness.unit_for(ActorType::rope) == "N·m²");
+}
+
 TEST_CASE("A setting replaces its rival, and the usual constraints stay when one is changed") {
   Workbench bench(replaced(panel_scene, "type: cloth", "type: cloth\n      fit: 2   # metres"));
   const Spot blueprint = bench.state->blueprint();

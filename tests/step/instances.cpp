@@ -11,7 +11,7 @@ constexpr auto instance_types = std::to_array<ConstraintType>(
     {ConstraintType::aerodynamic, ConstraintType::tether, ConstraintType::bend, ConstraintType::distance,
      ConstraintType::volume, ConstraintType::stitch, ConstraintType::pin, ConstraintType::particle_collision,
      ConstraintType::stretch_shear, ConstraintType::bend_twist, ConstraintType::chain, ConstraintType::shape_matching,
-     ConstraintType::skin, ConstraintType::density});
+     ConstraintType::skin, ConstraintType::density, ConstraintType::area});
 // The rest are collision and the two kinds of friction, and the two of rigid bodies, whose islands are never bundled.
 static_assert(instance_types.size() + 5 == constraint_type_count, "A new type belongs in the list above.");
 

@@ -84,6 +84,12 @@ struct BendSettings {
   std::optional<Plasticity> plasticity;  ///< For ropes.
 };
 
+/// Keeps the area of each of a cloth's triangles. With a soft `distance`, the cloth narrows as it is stretched.
+struct AreaSettings {
+  /// The tension for each unit by which the area grows, N/m. It means the same at any resolution.
+  float stiffness = 1e9F;
+};
+
 /// Keeps each particle within its distance, along the cloth, of the nearest held ones. A tether acts only while a
 /// rigid, unbreakable attachment holds its anchor.
 struct TetherSettings {
@@ -170,6 +176,7 @@ struct Constraints {
   std::optional<ShapeMatchingSettings> shape_matching;
   std::optional<SkinSettings> skin;
   std::optional<DensitySettings> density;
+  std::optional<AreaSettings> area;
 
   static Constraints none() { return {{}, {}, {}, {}, {}}; }
 };

@@ -96,10 +96,26 @@ inline constexpr Field elasticity_field =
 inline constexpr Field at_field = {"at", 0, world_limit, "metres from the start", {"m"}};
 
 /// The name of each `ConstraintType` in files.
-inline constexpr auto constraint_type_names = std::to_array<std::string_view>(
-    {"aerodynamic", "tether", "bend", "distance", "volume", "stitch", "pin", "collision", "friction",
-     "particle_collision", "particle_friction", "body_contact", "joint", "stretch_shear", "bend_twist", "chain",
-     "shape_matching", "skin", "density"});
+inline constexpr auto constraint_type_names = std::to_array<std::string_view>({"aerodynamic",
+                                                                               "tether",
+                                                                               "bend",
+                                                                               "distance",
+                                                                               "volume",
+                                                                               "stitch",
+                                                                               "pin",
+                                                                               "collision",
+                                                                               "friction",
+                                                                               "particle_collision",
+                                                                               "particle_friction",
+                                                                               "body_contact",
+                                                                               "joint",
+                                                                               "stretch_shear",
+                                                                               "bend_twist",
+                                                                               "chain",
+                                                                               "shape_matching",
+                                                                               "skin",
+                                                                               "density",
+                                                                               "area"});
 static_assert(constraint_type_names.size() == constraint_type_count);
 
 /// The names of an enumeration's values in files.
@@ -172,6 +188,10 @@ void describe(Is<BendSettings> auto& s, auto&& visit) {
   visit(Field{"compliance", 0, 1e12, "of each hinge, rad/(N·m)", {"rad/(N·m)"}}.recooked(Recook::if_added_or_removed),
         s.compliance);
   visit(Field{"plasticity", 0, 0, "lets a rope keep a bend"}.only_for(ActorType::rope), s.plasticity);
+}
+
+void describe(Is<AreaSettings> auto& s, auto&& visit) {
+  visit(Field{"stiffness", 1e-6, 1e15, "tension for each unit by which the area grows, N/m", {"N/m"}}, s.stiffness);
 }
 
 void describe(Is<TetherSettings> auto& s, auto&& visit) {
@@ -318,6 +338,7 @@ void describe(Is<Constraints> auto& s, auto&& visit) {
   visit(Field{"skin", 0, 0, "keeps it near its animated shape"}.only_for(cloth, softbody).recooked(Recook::if_added),
         s.skin);
   visit(Field{"density", 0, 0, "keeps a fluid's volume"}.only_for(fluid), s.density);
+  visit(Field{"area", 0, 0, "keeps each triangle's area"}.only_for(cloth).recooked(Recook::if_added), s.area);
 }
 
 void describe(Is<ActorProperties> auto& s, auto&& visit) {

@@ -28,9 +28,10 @@ enum class ConstraintType {
   shape_matching,
   skin,     ///< It has one mode.
   density,  ///< Of fluids. Contacts between grains have one mode.
+  area,
 };
 
-inline constexpr std::size_t constraint_type_count = static_cast<std::size_t>(ConstraintType::density) + 1;
+inline constexpr std::size_t constraint_type_count = static_cast<std::size_t>(ConstraintType::area) + 1;
 
 enum class SolveMode {
   sequential,  ///< Gauss-Seidel: each constraint sees the ones before it. Stiffer for the same cost.
