@@ -100,6 +100,8 @@ if(SUPPLE_IO AND SUPPLE_TOOLS)
   file(GLOB sources CONFIGURE_DEPENDS editor/*.cpp)
   supple_test_program(supple_editor_tests ${sources})
   target_link_libraries(supple_editor_tests PRIVATE supple_document)
+  # They compare the editor's outline with the readers' tree.
+  target_include_directories(supple_editor_tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime/io/yaml)
 endif()
 
 if(TARGET supple_editor AND CMAKE_SYSTEM_NAME STREQUAL Linux)

@@ -8,10 +8,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp ../yaml/*.cpp ../tools/*.cpp ../previe
 add_library(supple_document STATIC ${sources})
 supple_options(supple_document)
 supple_optimise(supple_document -O2)
-# It loads and simulates through the public API. It shares only geometry and the reading of text files.
-target_include_directories(supple_document PUBLIC . ../yaml ../tools ../preview ${PROJECT_SOURCE_DIR}/runtime/io
-  ${PROJECT_SOURCE_DIR}/runtime/io/yaml
-  $<TARGET_PROPERTY:supple_geometry,INTERFACE_INCLUDE_DIRECTORIES>)
+target_include_directories(supple_document PUBLIC . ../yaml ../tools ../preview)
 target_link_libraries(supple_document PUBLIC supple::io supple_platform fmt::fmt PRIVATE supple_defaults FastFloat::fast_float
   ${LIBYAML_LIBRARY})
 target_include_directories(supple_document SYSTEM PRIVATE ${LIBYAML_INCLUDE_DIR})

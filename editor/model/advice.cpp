@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "bounds.h"
 #include "catalog.h"
-#include "problems.h"
 #include "sources.h"
+#include "supple/files/problems.h"
+#include "supple/geometry/bounds.h"
 #include "values.h"
 #include "yaml_words.h"
 

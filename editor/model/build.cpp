@@ -2,9 +2,9 @@
 
 #include <charconv>
 
-#include "problems.h"
 #include "supple/fields.h"
-#include "text_file.h"
+#include "supple/files/problems.h"
+#include "supple/files/text_file.h"
 
 namespace supple::editor {
 namespace {
@@ -82,17 +82,17 @@ void list_bodies(const Document& document, Build& build) {
   }
 }
 
-Build::Actor lay_out(const Scene::Actor& source, std::shared_ptr<const WeldedPoints> net) {
-  Build::Actor actor = {std::move(net), Surface(source.cooked)};
-  for (std::uint32_t point = 0; point < actor.net->size(); ++point) {
-    const std::uint32_t vertex = source.mesh ? actor.surface.vertex_at_corner(actor.net->corner[point]) : no_index;
+Build::Actor lay_out(const Scene::Actor& source, std::shared_ptr<const WeldedPoints> welded) {
+  Build::Actor actor = {std::move(welded), Surface(source.cooked)};
+  for (std::uint32_t point = 0; point < actor.welded->size(); ++point) {
+    const std::uint32_t vertex = source.mesh ? actor.surface.vertex_at_corner(actor.welded->corner[point]) : no_index;
     actor.rest.push_back(vertex != no_index ? narrow(actor.surface.origin()) + actor.surface.vertices()[vertex].position
                          : source.mesh      ? Vec3{}
                                             : source.cooked.rest_position(point));
   }
   double sum = 0;
-  for (const auto& [a, b] : actor.net->edges) sum += length(actor.rest[a] - actor.rest[b]);
-  actor.spacing = static_cast<float>(sum / static_cast<double>(std::max<std::size_t>(actor.net->edges.size(), 1)));
+  for (const auto& [a, b] : actor.welded->edges) sum += length(actor.rest[a] - actor.rest[b]);
+  actor.spacing = static_cast<float>(sum / static_cast<double>(std::max<std::size_t>(actor.welded->edges.size(), 1)));
   return actor;
 }
 
@@ -121,9 +121,9 @@ std::vector<Problem> problems_in(std::string_view lines) {
 
 std::shared_ptr<const WeldedPoints> Kitchen::net_for(const Scene::Actor& actor) {
   if (!actor.mesh) return std::make_shared<const WeldedPoints>(WeldedPoints::of(actor.cooked));
-  std::shared_ptr<const WeldedPoints>& net = nets_[actor.mesh];
-  if (!net) net = std::make_shared<const WeldedPoints>(WeldedPoints::of(*actor.mesh));
-  return net;
+  std::shared_ptr<const WeldedPoints>& welded = welded_meshes_[actor.mesh];
+  if (!welded) welded = std::make_shared<const WeldedPoints>(WeldedPoints::of(*actor.mesh));
+  return welded;
 }
 
 Build Kitchen::build(const Document& document, const std::function<bool(std::string_view)>& progress) {
@@ -154,7 +154,7 @@ Build Kitchen::build(const Document& document, const std::function<bool(std::str
   std::erase_if(workspace_.meshes, [&](const auto& mesh) {
     return scene ? !workspace_.files.contains(mesh.first) : !stamps_.contains(mesh.first);
   });
-  std::erase_if(nets_, [](const auto& net) { return net.first.use_count() == 1; });
+  std::erase_if(welded_meshes_, [](const auto& welded) { return welded.first.use_count() == 1; });
   if (!scene || (progress && !progress("Preparing the view"))) return build;
   build.scene = *std::move(scene);
   for (const Scene::Actor& actor : build.scene->actors) {

@@ -21,11 +21,11 @@ std::vector<Problem> problems_in(std::string_view lines);
 
 struct Build {
   struct Actor {
-    std::shared_ptr<const WeldedPoints> net;
+    std::shared_ptr<const WeldedPoints> welded;
     Surface surface;         ///< At rest.
-    std::vector<Vec3> rest;  ///< Of the net's points, in the blueprint's space.
+    std::vector<Vec3> rest;  ///< Of the welded's points, in the blueprint's space.
     Pose pose;               ///< Of that space.
-    float spacing = 0;       ///< The mean length of the net's edges.
+    float spacing = 0;       ///< The mean length of the welded's edges.
   };
   struct Body {
     std::size_t item = 0;                  ///< Its place in the file's list, where one item may repeat.
@@ -60,7 +60,7 @@ class Kitchen {
 
   Workspace workspace_;
   std::map<fs::path, Stamp> stamps_;
-  std::map<std::shared_ptr<const Mesh>, std::shared_ptr<const WeldedPoints>> nets_;
+  std::map<std::shared_ptr<const Mesh>, std::shared_ptr<const WeldedPoints>> welded_meshes_;
 };
 
 }  // namespace supple::editor

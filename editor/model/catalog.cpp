@@ -1,7 +1,7 @@
 #include "catalog.h"
 
-#include "problems.h"
 #include "supple/fields.h"
+#include "supple/files/problems.h"
 #include "values.h"
 #include "yaml_words.h"
 

@@ -4,10 +4,9 @@
 #include <array>
 #include <fstream>
 
-#include "problems.h"
+#include "supple/files/problems.h"
+#include "supple/files/text_file.h"
 #include "supple/io.h"
-#include "text_file.h"
-#include "yaml_tree.h"
 #include "yaml_words.h"
 
 namespace supple::editor {

@@ -4,9 +4,9 @@
 #include <algorithm>
 
 #include "document.h"
-#include "problems.h"
+#include "supple/files/problems.h"
+#include "supple/files/text_file.h"
 #include "supple/io.h"
-#include "text_file.h"
 #include "yaml_words.h"
 
 namespace supple::editor {

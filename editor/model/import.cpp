@@ -1,10 +1,10 @@
 #include "import.h"
 
-#include "bounds.h"
 #include "defaults.h"
-#include "problems.h"
+#include "supple/files/problems.h"
+#include "supple/files/text_file.h"
+#include "supple/geometry/bounds.h"
 #include "supple/io.h"
-#include "text_file.h"
 #include "yaml_words.h"
 
 namespace supple::editor {

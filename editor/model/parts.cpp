@@ -6,10 +6,10 @@
 #include <array>
 
 #include "dressing.h"
-#include "problems.h"
 #include "sources.h"
 #include "supple/fields.h"
-#include "text_file.h"
+#include "supple/files/problems.h"
+#include "supple/files/text_file.h"
 #include "yaml_words.h"
 
 namespace supple::editor {

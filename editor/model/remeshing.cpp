@@ -3,8 +3,8 @@
 #include <set>
 
 #include "parts.h"
+#include "supple/files/text_file.h"
 #include "supple/io.h"
-#include "text_file.h"
 #include "transfer.h"
 #include "yaml_words.h"
 

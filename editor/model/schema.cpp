@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "dressing.h"
-#include "text_file.h"
+#include "supple/files/text_file.h"
 #include "values.h"
 #include "yaml_words.h"
 

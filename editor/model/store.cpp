@@ -9,7 +9,7 @@
 #include <random>
 #include <sstream>
 
-#include "problems.h"
+#include "supple/files/problems.h"
 #include "supple/io.h"
 
 namespace supple::editor {

@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "triangle_mesh.h"
-#include "welding.h"
+#include "supple/geometry/triangle_mesh.h"
+#include "supple/geometry/welding.h"
 #include "yaml_words.h"
 
 namespace supple::editor {

@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "box_tree.h"
-#include "welding.h"
+#include "supple/geometry/box_tree.h"
+#include "supple/geometry/welding.h"
 
 namespace supple::editor {
 namespace {
@@ -20,70 +20,71 @@ Buckets<> ends_of(std::span<const Edge> edges, std::size_t points) {
 }  // namespace
 
 WeldedPoints WeldedPoints::of(const Mesh& mesh) {
-  Result<WeldedMesh> welded = weld(mesh);
-  if (!welded) return {};
-  const std::size_t count = welded->points.size();
-  WeldedPoints net = {welded->point_at_vertex, std::vector<std::uint32_t>(count), std::vector<std::uint32_t>(count),
-                      welded->triangles};
-  for (auto vertex = static_cast<std::uint32_t>(net.point_at_vertex.size()); vertex-- > 0;) {
-    if (net.point_at_vertex[vertex] != no_index) net.first_vertex[net.point_at_vertex[vertex]] = vertex;
+  Result<WeldedMesh> joined = weld(mesh);
+  if (!joined) return {};
+  const std::size_t count = joined->points.size();
+  WeldedPoints welded = {joined->point_at_vertex, std::vector<std::uint32_t>(count), std::vector<std::uint32_t>(count),
+                         joined->triangles};
+  for (auto vertex = static_cast<std::uint32_t>(welded.point_at_vertex.size()); vertex-- > 0;) {
+    if (welded.point_at_vertex[vertex] != no_index) welded.first_vertex[welded.point_at_vertex[vertex]] = vertex;
   }
-  for (const Triangle& corners : welded->drawn) {
-    for (const std::uint32_t corner : corners) net.corner[net.point_at_vertex[mesh.corners[corner].position]] = corner;
+  for (const Triangle& corners : joined->drawn) {
+    for (const std::uint32_t corner : corners)
+      welded.corner[welded.point_at_vertex[mesh.corners[corner].position]] = corner;
   }
-  const EdgeTable table(net.triangles, count);
+  const EdgeTable table(welded.triangles, count);
   std::vector<Edge> border;
   for (std::size_t edge = 0; edge < table.edges.size(); ++edge) {
     if (table.sides[edge].size() == 1) border.push_back(table.edges[edge]);
   }
-  net.edges = table.edges;
-  net.neighbours = ends_of(net.edges, count);
-  net.border_neighbours = ends_of(border, count);
-  return net;
+  welded.edges = table.edges;
+  welded.neighbours = ends_of(welded.edges, count);
+  welded.border_neighbours = ends_of(border, count);
+  return welded;
 }
 
 WeldedPoints WeldedPoints::of(const Cooked& strand) {
-  WeldedPoints net;
-  net.first_vertex.resize(strand.particle_count());
-  std::iota(net.first_vertex.begin(), net.first_vertex.end(), 0U);
-  net.point_at_vertex = net.first_vertex;
+  WeldedPoints welded;
+  welded.first_vertex.resize(strand.particle_count());
+  std::iota(welded.first_vertex.begin(), welded.first_vertex.end(), 0U);
+  welded.point_at_vertex = welded.first_vertex;
   for (std::uint32_t particle = 0; particle < strand.particle_count(); ++particle) {
     if (const std::uint32_t from = strand.segment_start(particle); from != no_index)
-      net.edges.push_back({from, particle});
+      welded.edges.push_back({from, particle});
   }
-  net.neighbours = ends_of(net.edges, net.size());
-  net.border_neighbours = ends_of({}, net.size());
-  return net;
+  welded.neighbours = ends_of(welded.edges, welded.size());
+  welded.border_neighbours = ends_of({}, welded.size());
+  return welded;
 }
 
 std::size_t count_selected(const Mask& mask) { return static_cast<std::size_t>(std::ranges::count(mask, 1)); }
 
-std::vector<std::uint32_t> vertices_of(const WeldedPoints& net, const Mask& mask) {
+std::vector<std::uint32_t> vertices_of(const WeldedPoints& welded, const Mask& mask) {
   std::vector<std::uint32_t> vertices;
   for (std::size_t point = 0; point < mask.size(); ++point) {
-    if (mask[point] != 0) vertices.push_back(net.first_vertex[point]);
+    if (mask[point] != 0) vertices.push_back(welded.first_vertex[point]);
   }
   std::ranges::sort(vertices);
   return vertices;
 }
 
-Mask grown(const WeldedPoints& net, const Mask& mask) {
+Mask grown(const WeldedPoints& welded, const Mask& mask) {
   Mask more = mask;
-  for (const auto& [a, b] : net.edges) {
+  for (const auto& [a, b] : welded.edges) {
     more[a] |= mask[b];
     more[b] |= mask[a];
   }
   return more;
 }
 
-Mask shrunk(const WeldedPoints& net, const Mask& mask) { return inverted(grown(net, inverted(mask))); }
+Mask shrunk(const WeldedPoints& welded, const Mask& mask) { return inverted(grown(welded, inverted(mask))); }
 
 Mask inverted(Mask mask) {
   for (std::uint8_t& selected : mask) selected ^= 1U;
   return mask;
 }
 
-Mask whole_borders(const WeldedPoints& net, const Mask& mask) {
+Mask whole_borders(const WeldedPoints& welded, const Mask& mask) {
   const bool all = count_selected(mask) == 0;
   Mask borders(mask.size());
   std::vector<std::uint32_t> open;
@@ -93,7 +94,7 @@ Mask whole_borders(const WeldedPoints& net, const Mask& mask) {
   while (!open.empty()) {
     const std::uint32_t point = open.back();
     open.pop_back();
-    for (const std::uint32_t next : net.border_neighbours[point]) {
+    for (const std::uint32_t next : welded.border_neighbours[point]) {
       if (std::exchange(borders[next], std::uint8_t{1}) == 0) open.push_back(next);
     }
   }

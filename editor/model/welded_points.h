@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "supple/cooking.h"
-#include "topology.h"
+#include "supple/geometry/topology.h"
 
 namespace supple::editor {
 
@@ -29,12 +29,12 @@ struct WeldedPoints {
 
 std::size_t count_selected(const Mask& mask);
 /// The first vertex at each selected point, in rising order.
-std::vector<std::uint32_t> vertices_of(const WeldedPoints& net, const Mask& mask);
-Mask grown(const WeldedPoints& net, const Mask& mask);
-Mask shrunk(const WeldedPoints& net, const Mask& mask);
+std::vector<std::uint32_t> vertices_of(const WeldedPoints& welded, const Mask& mask);
+Mask grown(const WeldedPoints& welded, const Mask& mask);
+Mask shrunk(const WeldedPoints& welded, const Mask& mask);
 Mask inverted(Mask mask);
 /// Every open border that the selection touches, or with none selected all of them.
-Mask whole_borders(const WeldedPoints& net, const Mask& mask);
+Mask whole_borders(const WeldedPoints& welded, const Mask& mask);
 
 /// For each point, the one nearest to its reflection through the middle of the bounds.
 std::vector<std::uint32_t> mirror_map(std::span<const Vec3> rest, int axis);

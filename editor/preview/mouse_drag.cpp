@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bounds.h"
+#include "supple/geometry/bounds.h"
 
 namespace supple::editor {
 

@@ -2,9 +2,9 @@
 
 #include <chrono>
 
-#include "bounds.h"
 #include "picking.h"
 #include "strain.h"
+#include "supple/geometry/bounds.h"
 #include "supple/saving.h"
 
 namespace supple::editor {
@@ -360,21 +360,21 @@ const ParticlePositions& Preview::particles(std::size_t actor) const {
 const ParticlePositions& Preview::points(std::size_t actor) const {
   ParticlePositions& points = shown_[actor].points;
   if (std::exchange(shown_[actor].points_revision, revision()) == revision()) return points;
-  const WeldedPoints& net = *build_->actors[actor].net;
-  points.offsets.resize(net.size());
-  if (net.triangles.empty()) {
-    // A winch or a cut changes the count. The net's points then spread over the strand as it is.
+  const WeldedPoints& welded = *build_->actors[actor].welded;
+  points.offsets.resize(welded.size());
+  if (welded.triangles.empty()) {
+    // A winch or a cut changes the count. The welded points then spread over the strand as it is.
     const ParticlePositions& now = particles(actor);
     points.origin = now.origin;
-    for (std::size_t point = 0; point < net.size() && now.size() != 0; ++point)
-      points.offsets[point] = now.offsets[point * now.size() / net.size()];
+    for (std::size_t point = 0; point < welded.size() && now.size() != 0; ++point)
+      points.offsets[point] = now.offsets[point * now.size() / welded.size()];
     return points;
   }
   const Surface& drawn = surface(actor);
   const Pose pose = surface_pose(actor);
   points.origin = pose.position;
-  for (std::size_t point = 0; point < net.size(); ++point) {
-    const std::uint32_t vertex = drawn.vertex_at_corner(net.corner[point]);
+  for (std::size_t point = 0; point < welded.size(); ++point) {
+    const std::uint32_t vertex = drawn.vertex_at_corner(welded.corner[point]);
     if (vertex < drawn.vertices().size()) points.offsets[point] = pose.rotation * drawn.vertices()[vertex].position;
   }
   return points;
@@ -391,7 +391,7 @@ std::optional<Preview::Found> Preview::find(const Camera& camera, Vec2 pixel) co
       nearest = {part, position};
   };
   for (std::size_t i = 0; build_ && i < build_->actors.size(); ++i) {
-    if (const auto pick = Picker(*build_->actors[i].net, points(i), camera).at(pixel, 8))
+    if (const auto pick = Picker(*build_->actors[i].welded, points(i), camera).at(pixel, 8))
       offer({"actors", i}, pick->position);
   }
   const Ray ray = camera.ray(pixel);

@@ -71,7 +71,7 @@ class Preview {
 
   const Surface& surface(std::size_t actor) const;
   Pose surface_pose(std::size_t actor) const;
-  /// Of the actor's net.
+  /// Of the actor's welded points.
   const ParticlePositions& points(std::size_t actor) const;
   const ParticlePositions& particles(std::size_t actor) const;
   Pose body_pose(std::size_t body) const;

@@ -1,8 +1,8 @@
 #include "actions.h"
 
-#include "bounds.h"
 #include "dressing.h"
 #include "paths.h"
+#include "supple/geometry/bounds.h"
 #include "values.h"
 #include "yaml_words.h"
 
@@ -20,7 +20,7 @@ bool is_fixed(EditorState& state) {
 
 void write_group(EditorState& state, const std::string& group, const Mask& mask) {
   const Spot spot = state.blueprint() / "groups" / group;
-  state.document.set(spot / "vertices", yaml_list(vertices_of(*state.actor()->net, mask)));
+  state.document.set(spot / "vertices", yaml_list(vertices_of(*state.actor()->welded, mask)));
   state.document.remove(spot / "box");
 }
 
@@ -54,7 +54,7 @@ std::string group_selection(EditorState& state, const std::string& name) {
   if (state.path_point) return group_at_point(state.document, state.blueprint(), *state.path_point);
   const std::vector<std::string> groups = groups_of(state.document, state.blueprint());
   for (const std::string& group : groups) {
-    if (points_in(state.scene_actor().cooked, *state.actor()->net, group) == state.mask) return group;
+    if (points_in(state.scene_actor().cooked, *state.actor()->welded, group) == state.mask) return group;
   }
   std::string made = free_name(name, groups);
   state.document.edit("Make group", [&] { write_group(state, made, state.mask); });
@@ -93,7 +93,7 @@ void unpin_selection(EditorState& state) {
     const std::string at_point = state.path_point ? group_selection(state) : "";
     for (std::size_t i = count_in(document.find(list)); i-- > 0;) {
       const std::string group = word_in(document.find(list / i / "group"));
-      const Mask held = points_in(state.scene_actor().cooked, *state.actor()->net, group);
+      const Mask held = points_in(state.scene_actor().cooked, *state.actor()->welded, group);
       Mask left = held;
       for (std::size_t point = 0; point < left.size(); ++point) left[point] = state.mask[point] != 0 ? 0 : left[point];
       if (all || group == at_point || count_selected(left) == 0) {

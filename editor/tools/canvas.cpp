@@ -22,7 +22,7 @@ std::vector<float> unpainted(const Document& document, const Spot& map, const Co
   }
   const Node* groups = document.find(map / "groups");
   for (std::size_t i = 0; groups != nullptr && i < groups->children.size(); ++i) {
-    const Mask members = points_in(cooked, *actor.net, groups->children[i].key);
+    const Mask members = points_in(cooked, *actor.welded, groups->children[i].key);
     const auto factor = static_cast<float>(number_in(&groups->children[i].resolved()).value_or(1));
     for (std::size_t point = 0; point < factors.size(); ++point) factors[point] *= members[point] != 0 ? factor : 1;
   }
@@ -31,14 +31,14 @@ std::vector<float> unpainted(const Document& document, const Spot& map, const Co
 
 }  // namespace
 
-Mask points_in(const Cooked& cooked, const WeldedPoints& net, const std::string& group) {
-  Mask points(net.size());
+Mask points_in(const Cooked& cooked, const WeldedPoints& welded, const std::string& group) {
+  Mask points(welded.size());
   const auto particles = cooked.group(group);
   if (!particles) return points;
   Mask members(cooked.particle_count());
   for (const std::uint32_t particle : *particles) members[particle] = 1;
   for (std::size_t point = 0; point < points.size(); ++point) {
-    const std::uint32_t particle = cooked.particle_at_vertex(net.first_vertex[point]);
+    const std::uint32_t particle = cooked.particle_at_vertex(welded.first_vertex[point]);
     points[point] = particle < members.size() ? members[particle] : 0;
   }
   return points;
@@ -48,12 +48,12 @@ Canvas::Canvas(const Document& document, const Spot& blueprint, const Field& map
                const Build::Actor& actor)
     : spot_(blueprint / "maps" / std::string(map.name)),
       field_(map),
-      net_(actor.net),
+      welded_(actor.welded),
       factors_(unpainted(document, spot_, cooked, actor)),
       values_(factors_) {
   const std::vector<float> painted = document.numbers(spot_ / "vertices");
-  if (painted.size() != net_->point_at_vertex.size()) return;
-  for (std::size_t point = 0; point < values_.size(); ++point) values_[point] *= painted[net_->first_vertex[point]];
+  if (painted.size() != welded_->point_at_vertex.size()) return;
+  for (std::size_t point = 0; point < values_.size(); ++point) values_[point] *= painted[welded_->first_vertex[point]];
 }
 
 void Canvas::put(std::size_t point, float value) {
@@ -66,8 +66,8 @@ void Canvas::put(std::size_t point, float value) {
 
 float Canvas::mean_round(std::size_t point) const {
   float sum = values_[point];
-  for (const std::uint32_t next : net_->neighbours[point]) sum += values_[next];
-  return sum / static_cast<float>(net_->neighbours[point].size() + 1);
+  for (const std::uint32_t next : welded_->neighbours[point]) sum += values_[next];
+  return sum / static_cast<float>(welded_->neighbours[point].size() + 1);
 }
 
 void Canvas::begin_stroke() {
@@ -114,9 +114,9 @@ void Canvas::smooth(const Mask& only) {
 }
 
 void Canvas::save(Document& document, std::uint64_t gesture) const {
-  std::vector<float> painted(net_->point_at_vertex.size(), 1.0F);
+  std::vector<float> painted(welded_->point_at_vertex.size(), 1.0F);
   for (std::size_t vertex = 0; vertex < painted.size(); ++vertex) {
-    const std::uint32_t point = net_->point_at_vertex[vertex];
+    const std::uint32_t point = welded_->point_at_vertex[vertex];
     if (point != no_index && factors_[point] > 0)
       painted[vertex] =
           static_cast<float>(std::clamp<double>(values_[point] / factors_[point], field_.min, field_.max));

@@ -20,7 +20,7 @@ struct Brush {
 };
 
 /// The points of a group, as it was cooked.
-Mask points_in(const Cooked& cooked, const WeldedPoints& net, const std::string& group);
+Mask points_in(const Cooked& cooked, const WeldedPoints& welded, const std::string& group);
 
 /// Its values are what the particles get: the painted ones, times any gradient and group factors that the file has.
 class Canvas {
@@ -49,7 +49,7 @@ class Canvas {
 
   Spot spot_;
   Field field_;
-  std::shared_ptr<const WeldedPoints> net_;
+  std::shared_ptr<const WeldedPoints> welded_;
   std::vector<float> factors_;
   std::vector<float> values_;
   std::vector<float> before_;

@@ -1,12 +1,12 @@
 #include "editor_state.h"
 
-#include "bounds.h"
 #include "dressing.h"
 #include "placing.h"
-#include "problems.h"
 #include "remeshing.h"
 #include "schema.h"
 #include "sources.h"
+#include "supple/files/problems.h"
+#include "supple/geometry/bounds.h"
 #include "yaml_words.h"
 
 namespace supple::editor {
@@ -228,8 +228,8 @@ void EditorState::mend_selection() {
   if (!exists(document, part_)) part_ = {};
   if (path_point && (!part_.is_actor() || *path_point >= count_in(document.find(blueprint() / "path"))))
     path_point.reset();
-  if (const Build::Actor* built = actor(); built != nullptr && mask.size() != built->net->size())
-    mask.assign(built->net->size(), 0);
+  if (const Build::Actor* built = actor(); built != nullptr && mask.size() != built->welded->size())
+    mask.assign(built->welded->size(), 0);
 }
 
 const Build::Actor* EditorState::actor() const {
@@ -242,7 +242,7 @@ Canvas* EditorState::canvas() {
   const Build::Actor* built = actor();
   if (built == nullptr) return nullptr;
   const std::tuple wanted = {document.revision(), preview.build()->revision, part_.index, map};
-  if (canvas_ && canvas_->values().size() == built->net->size() && (painting || canvas_for_ == wanted))
+  if (canvas_ && canvas_->values().size() == built->welded->size() && (painting || canvas_for_ == wanted))
     return &*canvas_;
   const std::vector<Field> maps = maps_of(document, blueprint());
   if (maps.empty()) return nullptr;
@@ -254,7 +254,7 @@ Canvas* EditorState::canvas() {
 
 std::span<const std::uint32_t> EditorState::mirror(int axis) {
   if (actor() == nullptr) return {};
-  if (const std::pair wanted = {actor()->net, axis}; std::exchange(mirror_for_, wanted) != wanted)
+  if (const std::pair wanted = {actor()->welded, axis}; std::exchange(mirror_for_, wanted) != wanted)
     mirror_ = mirror_map(actor()->rest, axis);
   return mirror_;
 }

@@ -44,7 +44,7 @@ class EditorState {
 
   const ScenePart& part() const { return part_; }
   void select(const ScenePart& part);
-  /// The selected actor as it was built, or null. While there is one, `mask` has a place for each point of its net.
+  /// The selected actor as it was built, or null. While there is one, `mask` has a place for each of its welded points.
   const Build::Actor* actor() const;
   const Scene::Actor& scene_actor() const { return preview.build()->scene->actors[part_.index]; }
   Spot blueprint() const { return blueprint_of(document, part_.index); }

@@ -3,8 +3,8 @@
 
 #include <numbers>
 
-#include "bounds.h"
 #include "placing.h"
+#include "supple/geometry/bounds.h"
 #include "tool.h"
 #include "yaml_words.h"
 

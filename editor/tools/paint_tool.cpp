@@ -21,7 +21,7 @@ class PaintTool final : public Tool {
       state.painting = false;
       return;
     }
-    const Picker picker(*state.actor()->net, state.preview.points(state.part().index), state.camera);
+    const Picker picker(*state.actor()->welded, state.preview.points(state.part().index), state.camera);
     if (pointer.pressed) {
       canvas->begin_stroke();
       state.painting = true;

@@ -2,7 +2,7 @@
 // from its selected end.
 #include "catalog.h"
 #include "paths.h"
-#include "spline.h"
+#include "supple/geometry/spline.h"
 #include "tool.h"
 #include "yaml_words.h"
 

@@ -1,6 +1,6 @@
 #include "picking.h"
 
-#include "triangle_mesh.h"
+#include "supple/geometry/triangle_mesh.h"
 
 namespace supple::editor {
 namespace {
@@ -42,8 +42,8 @@ std::optional<float> cast_at(const Surface& surface, const Pose& pose, const Ray
   return nearest;
 }
 
-Picker::Picker(const WeldedPoints& net, const ParticlePositions& points, const Camera& camera)
-    : net_(net), points_(points), camera_(camera), lens_(camera.lens(points.origin)), images_(net.size()) {
+Picker::Picker(const WeldedPoints& welded, const ParticlePositions& points, const Camera& camera)
+    : welded_(welded), points_(points), camera_(camera), lens_(camera.lens(points.origin)), images_(welded.size()) {
   std::ranges::transform(points.offsets, images_.begin(), lens_);
 }
 
@@ -53,7 +53,7 @@ std::optional<Pick> Picker::on_triangle(Vec2 pixel) const {
   const std::vector<Vec3>& at = points_.offsets;
   float nearest = 3e38F;
   const Triangle* found = nullptr;
-  for (const Triangle& t : net_.triangles) {
+  for (const Triangle& t : welded_.triangles) {
     if ((sides[t[0]] & sides[t[1]] & sides[t[2]]) != 0) continue;
     const float along = cast_at_triangle(lens_.eye, direction, {at[t[0]], at[t[1]], at[t[2]]}).value_or(3e38F);
     if (along >= nearest) continue;
@@ -70,7 +70,7 @@ std::optional<Pick> Picker::on_triangle(Vec2 pixel) const {
 std::optional<Pick> Picker::on_edge(Vec2 pixel, float slack) const {
   const std::vector<std::uint8_t> sides = sides_of(images_, pixel, slack);
   std::optional<Pick> best;
-  for (const auto& [a, b] : net_.edges) {
+  for (const auto& [a, b] : welded_.edges) {
     if ((sides[a] & sides[b]) != 0 || images_[a].depth <= 0 || images_[b].depth <= 0) continue;
     const float away = distance(pixel, images_[a].pixel, images_[b].pixel);
     if (away > slack) continue;
@@ -88,13 +88,13 @@ std::optional<Pick> Picker::at(Vec2 pixel, float slack) const {
 }
 
 Mask Picker::inside(std::span<const Vec2> outline, bool hidden_too) const {
-  Mask mask(net_.size());
+  Mask mask(welded_.size());
   for (std::size_t point = 0; point < mask.size(); ++point)
     mask[point] = images_[point].depth > 0 && is_enclosed(images_[point].pixel, outline) ? 1 : 0;
   if (hidden_too || count_selected(mask) == 0) return mask;
   TriangleMesh surface;
   surface.points = points_.offsets;
-  surface.triangles = net_.triangles;
+  surface.triangles = welded_.triangles;
   surface.index();
   for (std::size_t point = 0; point < mask.size(); ++point) {
     if (mask[point] == 0) continue;
@@ -108,7 +108,7 @@ Mask Picker::inside(std::span<const Vec2> outline, bool hidden_too) const {
 
 std::vector<Picker::Touch> Picker::under_brush(Vec2 pixel, float radius, bool hidden_too) const {
   std::vector<Touch> touched;
-  if (hidden_too || net_.triangles.empty()) {
+  if (hidden_too || welded_.triangles.empty()) {
     for (std::uint32_t point = 0; point < images_.size(); ++point) {
       const float away = distance(images_[point].pixel, pixel);
       if (away <= radius && images_[point].depth > 0) touched.push_back({point, away / radius});
@@ -120,7 +120,7 @@ std::vector<Picker::Touch> Picker::under_brush(Vec2 pixel, float radius, bool hi
   const float reach = radius * hit->depth / lens_.focal_length;
   const Vec3 middle =
       narrow(camera_.on_plane(pixel, hit->position, lens_.forward).value_or(hit->position) - points_.origin);
-  Mask seen(net_.size());
+  Mask seen(welded_.size());
   std::vector<std::uint32_t> open = {hit->point};
   seen[hit->point] = 1;
   while (!open.empty()) {
@@ -129,7 +129,7 @@ std::vector<Picker::Touch> Picker::under_brush(Vec2 pixel, float radius, bool hi
     const float away = length(points_.offsets[point] - middle);
     if (away <= reach) touched.push_back({point, away / reach});
     if (away > reach && point != hit->point) continue;
-    for (const std::uint32_t next : net_.neighbours[point]) {
+    for (const std::uint32_t next : welded_.neighbours[point]) {
       if (std::exchange(seen[next], std::uint8_t{1}) == 0) open.push_back(next);
     }
   }

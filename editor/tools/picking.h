@@ -16,11 +16,11 @@ struct Pick {
 /// How far along a ray it first meets a surface that stands at `pose`.
 std::optional<float> cast_at(const Surface& surface, const Pose& pose, const Ray& ray);
 
-/// The net's points as the camera sees them now.
+/// The welded points as the camera sees them now.
 class Picker {
  public:
-  /// `points` has a position for each of the net's points. Both must outlive the picker.
-  Picker(const WeldedPoints& net, const ParticlePositions& points, const Camera& camera);
+  /// `points` has a position for each of the welded points. Both must outlive the picker.
+  Picker(const WeldedPoints& welded, const ParticlePositions& points, const Camera& camera);
 
   /// The nearest triangle under the pixel, or failing that the nearest edge within `slack` pixels.
   std::optional<Pick> at(Vec2 pixel, float slack) const;
@@ -40,7 +40,7 @@ class Picker {
   std::optional<Pick> on_triangle(Vec2 pixel) const;
   std::optional<Pick> on_edge(Vec2 pixel, float slack) const;
 
-  const WeldedPoints& net_;
+  const WeldedPoints& welded_;
   const ParticlePositions& points_;
   const Camera& camera_;
   Lens lens_;

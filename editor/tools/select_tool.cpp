@@ -29,7 +29,7 @@ class SelectTool final : public Tool {
 
  private:
   static Picker picker(const EditorState& state, std::size_t actor) {
-    return {*state.preview.build()->actors[actor].net, state.preview.points(actor), state.camera};
+    return {*state.preview.build()->actors[actor].welded, state.preview.points(actor), state.camera};
   }
 
   static void take(EditorState& state, const Pointer& pointer, const Mask& points) {

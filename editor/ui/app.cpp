@@ -1,7 +1,7 @@
 // The layout of the window.
 #include "app.h"
 
-#include "problems.h"
+#include "supple/files/problems.h"
 #include "widgets.h"
 
 namespace supple::editor {

@@ -45,7 +45,7 @@ struct App {
   std::unique_ptr<EditorState> state;
   bool finished = false;
   std::vector<Sample> samples = samples_in(shipped_folder() / "samples");
-  /// Set while the window is the sample browser: the one of which the studio holds a copy.
+  /// Set while the window is the sample browser: the one of which the editor's state holds a copy.
   std::optional<std::size_t> sample;
   std::size_t listed_sample = 0;  ///< The last that the list scrolled to.
   /// For the end of the frame: what would pull the selection from under the pane that asks for it.

@@ -7,8 +7,8 @@
 #include <system_error>
 
 #include "document.h"
+#include "supple/files/text_file.h"
 #include "supple/io.h"
-#include "text_file.h"
 #include "widgets.h"
 
 namespace supple::editor {

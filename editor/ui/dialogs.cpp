@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 
 #include "app.h"
-#include "bounds.h"
-#include "problems.h"
 #include "schema.h"
+#include "supple/files/problems.h"
+#include "supple/geometry/bounds.h"
 #include "widgets.h"
 #include "yaml_words.h"
 

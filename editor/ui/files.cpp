@@ -1,6 +1,6 @@
 // Opening and importing, and the questions that go with them.
 #include "app.h"
-#include "problems.h"
+#include "supple/files/problems.h"
 
 namespace supple::editor {
 namespace {

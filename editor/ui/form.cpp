@@ -1,8 +1,8 @@
 #include "form.h"
 
-#include "problems.h"
 #include "remeshing.h"
-#include "text_file.h"
+#include "supple/files/problems.h"
+#include "supple/files/text_file.h"
 #include "values.h"
 #include "widgets.h"
 #include "yaml_words.h"

@@ -146,7 +146,7 @@ void draw_pins(const EditorState& state, std::size_t index, std::vector<view::Ma
 
 void draw_selection(const EditorState& state, bool all_points, std::vector<view::Marks>& marks) {
   const ParticlePositions& at = state.preview.points(state.part().index);
-  const float lift = state.actor()->net->triangles.empty() ? lift_for(state.scene_actor().cooked) : 0;
+  const float lift = state.actor()->welded->triangles.empty() ? lift_for(state.scene_actor().cooked) : 0;
   if (all_points && at.size() <= most_plain_points) {
     Pen plain(marks, at.origin, lift, 2);
     for (std::size_t point = 0; point < at.size(); ++point) plain.dot(at[point], {0.12F, 0.12F, 0.14F});

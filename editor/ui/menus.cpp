@@ -2,7 +2,7 @@
 #include "actions.h"
 #include "app.h"
 #include "paths.h"
-#include "problems.h"
+#include "supple/files/problems.h"
 #include "widgets.h"
 
 namespace supple::editor {
@@ -22,7 +22,7 @@ bool is_editing(const App& app) { return app.state && !app.sample; }
 bool is_browsing(const App& app) { return app.sample.has_value(); }
 bool has_actor(const App& app) { return app.state && app.state->actor() != nullptr; }
 bool has_part(const App& app) { return app.state && !app.state->part().list.empty(); }
-const WeldedPoints& net_of(const App& app) { return *app.state->actor()->net; }
+const WeldedPoints& welded_points_of(const App& app) { return *app.state->actor()->welded; }
 
 void look_from(App& app, float yaw, float pitch) {
   app.state->camera.yaw = yaw;
@@ -91,10 +91,10 @@ const std::vector<Command> commands = {
   {"Points", "Select all", "Ctrl+A", {'A', true}, [](App& app) { std::ranges::fill(app.state->mask, 1); }, has_actor},
   {"Points", "Select none", "Esc", {GLFW_KEY_ESCAPE}, back_out},
   {"Points", "Invert", "I", {'I'}, [](App& app) { app.state->mask = inverted(app.state->mask); }, has_actor},
-  {"Points", "Grow", "+", {GLFW_KEY_EQUAL}, [](App& app) { app.state->mask = grown(net_of(app), app.state->mask); }, has_actor},
-  {"Points", "Shrink", "-", {GLFW_KEY_MINUS}, [](App& app) { app.state->mask = shrunk(net_of(app), app.state->mask); }, has_actor},
+  {"Points", "Grow", "+", {GLFW_KEY_EQUAL}, [](App& app) { app.state->mask = grown(welded_points_of(app), app.state->mask); }, has_actor},
+  {"Points", "Shrink", "-", {GLFW_KEY_MINUS}, [](App& app) { app.state->mask = shrunk(welded_points_of(app), app.state->mask); }, has_actor},
   {"Points", "Mirror", "M", {'M'}, [](App& app) { app.state->mask = mirrored(app.state->mirror(app.options.mirror_axis), app.state->mask); }, has_actor},
-  {"Points", "Border", "L", {'L'}, [](App& app) { app.state->mask = whole_borders(net_of(app), app.state->mask); }, has_actor},
+  {"Points", "Border", "L", {'L'}, [](App& app) { app.state->mask = whole_borders(welded_points_of(app), app.state->mask); }, has_actor},
   {"Points", "-Pin", "P", {'P'}, [](App& app) { pin_selection(*app.state); }, has_actor},
   {"Points", "Unpin", "Shift+P", {'P', false, true}, [](App& app) { unpin_selection(*app.state); }, has_actor},
   {"Points", "Make a group", "Ctrl+G", {'G', true}, [](App& app) { group_selection(*app.state); }, has_actor},

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "app.h"
-#include "problems.h"
+#include "supple/files/problems.h"
 
 namespace supple::editor {
 namespace {

@@ -16,16 +16,17 @@ view::Model outline_of(const Surface& surface, const Pose& pose, Vec3 color) {
   return {surface.vertices(), surface.indices(), pose, color, {}, nullptr, false, true};
 }
 
-// For each vertex of a surface, the point of its net that colours it.
+// For each vertex of a surface, the welded point that colours it.
 std::vector<std::uint32_t> points_at_vertices(const Preview& preview, std::size_t actor) {
   const Surface& surface = preview.surface(actor);
-  const WeldedPoints& net = *preview.build()->actors[actor].net;
+  const WeldedPoints& welded = *preview.build()->actors[actor].welded;
   std::vector<std::uint32_t> points(surface.vertices().size());
-  if (const Mesh* mesh = preview.build()->scene->actors[actor].mesh.get(); mesh != nullptr && !net.triangles.empty()) {
+  if (const Mesh* mesh = preview.build()->scene->actors[actor].mesh.get();
+      mesh != nullptr && !welded.triangles.empty()) {
     for (std::size_t index = 0; index < surface.indices().size(); ++index) {
       const std::uint32_t corner = surface.corner_at_index(index);
       if (corner < mesh->corners.size())
-        points[surface.indices()[index]] = net.point_at_vertex[mesh->corners[corner].position];
+        points[surface.indices()[index]] = welded.point_at_vertex[mesh->corners[corner].position];
     }
     return points;
   }
@@ -41,15 +42,15 @@ std::vector<std::uint32_t> points_at_vertices(const Preview& preview, std::size_
   return points;
 }
 
-// In percent, for each point of the net.
+// In percent, for each welded point.
 std::vector<float> strains_at_points(const Preview& preview, std::size_t actor) {
   const Cooked& cooked = preview.build()->scene->actors[actor].cooked;
-  const WeldedPoints& net = *preview.build()->actors[actor].net;
+  const WeldedPoints& welded = *preview.build()->actors[actor].welded;
   const std::vector<float> strains = strains_of(cooked, preview.still().actors[actor]);
-  std::vector<float> values(net.size());
+  std::vector<float> values(welded.size());
   for (std::size_t point = 0; point < values.size(); ++point) {
-    const std::size_t particle = net.triangles.empty() ? point * strains.size() / values.size()
-                                                       : cooked.particle_at_vertex(net.first_vertex[point]);
+    const std::size_t particle = welded.triangles.empty() ? point * strains.size() / values.size()
+                                                          : cooked.particle_at_vertex(welded.first_vertex[point]);
     if (particle < strains.size()) values[point] = 100 * strains[particle];
   }
   return values;

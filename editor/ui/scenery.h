@@ -33,7 +33,8 @@ class Scenery {
   /// Of the last frame's colours, if they stand for numbers.
   std::optional<Legend> legend;
 
-  /// It points into this and the studio, and holds until either changes. `scale` is pixels for each unit of size.
+  /// It points into this and the editor's state, and holds until either changes. `scale` is pixels for each unit of
+  /// size.
   view::Frame compose(EditorState& state, ToolKind tool, const Brush& brush, float scale);
   /// Shows a picture on the selected actor until the editor closes. False if it cannot be read.
   bool set_texture(const EditorState& state, const fs::path& file);

@@ -2,8 +2,8 @@
 
 #include <fstream>
 
-#include "file_kinds.h"
-#include "text_file.h"
+#include "supple/files/file_kinds.h"
+#include "supple/files/text_file.h"
 
 namespace supple::editor {
 namespace {

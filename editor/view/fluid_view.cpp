@@ -40,9 +40,9 @@ void FluidView::add(const FluidProperties& fluid, const ParticlePositions& parti
   }
   if (particles.foam.empty()) return;
   Marks& foam = frame.marks.emplace_back(Marks{.origin = particles.origin, .dot_size = 2, .lift = particles.spacing});
-  for (const FoamPoint& speck : particles.foam) {
-    const float white = 0.6F + 0.4F * speck.life;
-    foam.points.push_back({speck.offset, Vec3{white, white, white} + fluid.color * (1 - white)});
+  for (const FoamPoint& diffuse : particles.foam) {
+    const float white = 0.6F + 0.4F * diffuse.life;
+    foam.points.push_back({diffuse.offset, Vec3{white, white, white} + fluid.color * (1 - white)});
   }
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "text_file.h"
+#include "supple/files/text_file.h"
 #include "yaml_tokens.h"
 
 namespace supple::editor {

@@ -4,7 +4,7 @@
 #include <array>
 #include <charconv>
 
-#include "text_file.h"
+#include "supple/files/text_file.h"
 
 namespace supple::editor {
 namespace {

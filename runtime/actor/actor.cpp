@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "attachment.h"
-#include "bounds.h"
 #include "look_ahead.h"
 #include "pose.h"
+#include "supple/geometry/bounds.h"
 #include "validation.h"
 
 namespace supple {

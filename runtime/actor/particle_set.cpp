@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "actor.h"
-#include "bounds.h"
+#include "supple/geometry/bounds.h"
 
 namespace supple {
 namespace {

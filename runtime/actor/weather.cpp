@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "air.h"
-#include "bounds.h"
 #include "part_sweep.h"
+#include "supple/geometry/bounds.h"
 
 namespace supple {
 

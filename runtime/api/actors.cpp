@@ -1,11 +1,11 @@
 // The public solver: adding, changing and reading actors.
-#include "bounds.h"
 #include "changed_properties.h"
 #include "fluids.h"
 #include "pose.h"
 #include "solver_state.h"
 #include "strand_edits.h"
 #include "strand_frames.h"
+#include "supple/geometry/bounds.h"
 
 namespace supple {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "float_mode.h"
 #include "pose.h"
-#include "triangle_mesh.h"
+#include "supple/geometry/triangle_mesh.h"
 
 namespace supple {
 namespace {

@@ -1,4 +1,4 @@
-// Reaches any setting by its key, through the descriptions in runtime/core/fields.h.
+// Reaches any setting by its key, through the descriptions in supple/fields.h.
 #pragma once
 
 #include <string_view>

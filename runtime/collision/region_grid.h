@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "box_tree.h"
+#include "supple/geometry/box_tree.h"
 #include "supple/mesh.h"
 #include "worker_group.h"
 #include "world_box.h"
@@ -26,7 +26,7 @@ class RegionGrid {
   void remove(std::uint32_t item);
   /// Makes it a moving item, if it was not. Searches are wrong until `update`, unless `now`.
   void move(std::uint32_t item, const WorldBox& box, bool now);
-  /// Sorts what has moved, and builds trees where enough has changed. Regions are shared among the team, if any.
+  /// Sorts what has moved, and builds trees where enough has changed. Regions are shared among the workers, if any.
   void update(WorkerGroup* workers);
 
   template <class Visit>

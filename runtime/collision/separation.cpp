@@ -1,7 +1,7 @@
 // The closed forms.
 #include "separation.h"
 
-#include "closest.h"
+#include "supple/geometry/closest.h"
 
 namespace supple {
 namespace {

@@ -3,8 +3,8 @@
 #include "float_mode.h"
 #include "pose.h"
 #include "shape_data.h"
+#include "supple/geometry/welding.h"
 #include "validation.h"
-#include "welding.h"
 #include "world_box.h"
 
 namespace supple {

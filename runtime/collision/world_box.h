@@ -1,7 +1,7 @@
 // A box anywhere in the world.
 #pragma once
 
-#include "bounds.h"
+#include "supple/geometry/bounds.h"
 
 namespace supple {
 

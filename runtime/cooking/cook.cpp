@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "bounds.h"
 #include "cooking.h"
 #include "drawn_mesh.h"
 #include "driving.h"
@@ -14,10 +13,11 @@
 #include "strand.h"
 #include "strand_layout.h"
 #include "supple/cooking.h"
+#include "supple/geometry/bounds.h"
+#include "supple/geometry/welding.h"
 #include "surface_cells.h"
 #include "tiling.h"
 #include "validation.h"
-#include "welding.h"
 
 namespace supple {
 namespace {

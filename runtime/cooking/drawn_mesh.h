@@ -1,8 +1,8 @@
 // Cooks the mesh that is drawn: split at UV seams and hard edges, where the simulated one is welded.
 #pragma once
 
+#include "supple/geometry/welding.h"
 #include "surface_layout.h"
-#include "welding.h"
 
 namespace supple {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cooked_data.h"
-#include "welding.h"
+#include "supple/geometry/welding.h"
 
 namespace supple {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "bounds.h"
 #include "spelling.h"
+#include "supple/geometry/bounds.h"
 #include "validation.h"
 
 namespace supple {

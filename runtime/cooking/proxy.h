@@ -2,7 +2,7 @@
 #pragma once
 
 #include "supple/blueprint.h"
-#include "welding.h"
+#include "supple/geometry/welding.h"
 
 namespace supple {
 

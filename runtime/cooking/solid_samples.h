@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "supple/blueprint.h"
-#include "welding.h"
+#include "supple/geometry/welding.h"
 
 namespace supple {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "spelling.h"
-#include "spline.h"
 #include "strand_frames.h"
 #include "strand_layout.h"
+#include "supple/geometry/spline.h"
 #include "validation.h"
 
 namespace supple {

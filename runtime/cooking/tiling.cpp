@@ -4,8 +4,8 @@
 #include <tuple>
 
 #include "block.h"
-#include "box_tree.h"
-#include "buckets.h"
+#include "supple/geometry/box_tree.h"
+#include "supple/geometry/buckets.h"
 
 namespace supple {
 namespace {

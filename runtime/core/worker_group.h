@@ -16,7 +16,7 @@ namespace supple {
 /// so helpers are started once and poll for work until they are dismissed.
 class WorkerGroup {
  public:
-  /// Dismisses the team as it goes out of scope, so that no helper outlives a step that ends in an exception.
+  /// Dismisses the workers as it goes out of scope, so that no helper outlives a step that ends in an exception.
   class Shift {
    public:
     explicit Shift(WorkerGroup& workers) : team_(workers) {}
@@ -82,7 +82,7 @@ class WorkerGroup {
   DeferredException failure_;
 };
 
-/// Calls `body(item)` for each item below `count`: on the team if there is one, and otherwise on this thread.
+/// Calls `body(item)` for each item below `count`: on the workers if there are any, and otherwise on this thread.
 template <class Body>
 void share_out(WorkerGroup* workers, std::size_t count, const Body& body) {
   const auto items = static_cast<std::uint32_t>(count);

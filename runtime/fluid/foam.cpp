@@ -1,5 +1,5 @@
-// The method is that of Ihmsen et al. 2012. A speck with little liquid round it is spray, which flies. One with some is
-// foam, which rides the surface, and one deep inside is a bubble, which rises.
+// The method is that of Ihmsen et al. 2012. A diffuse particle with little liquid round it is spray, which flies. One
+// with some is foam, which rides the surface, and one deep inside is a bubble, which rises.
 #include "foam.h"
 
 #include "room.h"
@@ -7,7 +7,8 @@
 namespace supple {
 namespace {
 
-// Churn makes specks between these multiples of √(g × spacing), at up to this many a second for each particle.
+// Churn makes diffuse particles between these multiples of √(g × spacing), at up to this many a second for each
+// particle.
 constexpr float least_churn = 5;
 constexpr float full_churn = 20;
 constexpr float spawn_rate = 30;

@@ -5,7 +5,8 @@
 
 namespace supple {
 
-/// At the end of a step: moves each fluid's specks on, and makes new ones where it churns. The grid must be fresh.
+/// At the end of a step: moves each fluid's diffuse particles on, and makes new ones where it churns. The grid must be
+/// fresh.
 void run_foam(const StepContext& context, FluidParticles& particles, const PointGrid& grid, std::uint32_t steps_taken,
               WorkerGroup* workers);
 

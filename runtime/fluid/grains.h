@@ -7,7 +7,7 @@
 namespace supple {
 
 /// The pairs of grains that may touch. Each belongs to one of its two, and a grain's follow each other in every row.
-struct Grips {
+struct GrainPairs {
   static constexpr std::uint32_t most = 2 * block_lanes;  ///< Of one grain.
   /// A vector may run this far past a grain's last pair, so as many are left unused after each brick's.
   static constexpr std::uint32_t gap = block_lanes - 1;
@@ -28,16 +28,16 @@ struct Grips {
 };
 
 struct GrainContacts {
-  GrainContacts(Float4* particles, Grips& grips, float share)
+  GrainContacts(Float4* particles, GrainPairs& grain_pairs, float share)
       : positions(particles),
-        lists(grips.lists.data()),
-        offsets(grips.offsets.data()),
-        anchors{grips.anchors[0].data(), grips.anchors[1].data(), grips.anchors[2].data()},
-        distances(grips.distances.data()),
+        lists(grain_pairs.lists.data()),
+        offsets(grain_pairs.offsets.data()),
+        anchors{grain_pairs.anchors[0].data(), grain_pairs.anchors[1].data(), grain_pairs.anchors[2].data()},
+        distances(grain_pairs.distances.data()),
         relaxation(share) {}
 
   Float4* positions;
-  const Grips::List* lists;
+  const GrainPairs::List* lists;
   const std::uint32_t* offsets;
   std::array<float*, 3> anchors;
   const float* distances;
@@ -56,17 +56,17 @@ namespace supple::HWY_NAMESPACE {
 template <class R>
 HWY_INLINE void project_grain(const GrainContacts& job, std::uint32_t slot) {
   using L = Lanes<R>;
-  static constexpr float numbers[Grips::most] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-  const Grips::List list = job.lists[slot];
+  static constexpr float numbers[GrainPairs::most] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  const GrainPairs::List list = job.lists[slot];
   const Float4 own = job.positions[slot];
   const V3<R> centre = splat<R>(own.xyz());
   const auto is_used = [&](std::uint32_t entry) {
     return L::load(&numbers[entry]) < R(static_cast<float>(list.count));
   };
   // Spare lanes name the grain itself.
-  std::uint32_t offsets[Grips::most];
-  V4<R> others[Grips::most / L::count];
-  R distances[Grips::most / L::count];
+  std::uint32_t offsets[GrainPairs::most];
+  V4<R> others[GrainPairs::most / L::count];
+  R distances[GrainPairs::most / L::count];
   Sum<R> touching;
   for_each_entry<R>(list.count, [&](std::uint32_t part, std::uint32_t entry) {
     copy_or_fill(is_used(entry), job.offsets + list.first + entry, offset_of(slot), offsets + entry);

@@ -3,7 +3,7 @@
 
 #include "matrix.h"
 #include "run_walls.h"
-#include "topology.h"
+#include "supple/geometry/topology.h"
 
 namespace supple {
 

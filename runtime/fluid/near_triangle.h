@@ -3,7 +3,7 @@
 #define SUPPLE_NEAR_TRIANGLE_H
 
 #include "block.h"
-#include "closest.h"
+#include "supple/geometry/closest.h"
 
 namespace supple {
 

@@ -11,7 +11,7 @@ constexpr float grain_reach = 1.5F;
 // A pair that was further apart than this, over the distance at which it touches, has nothing to remember.
 constexpr float grip_slack = 1.03F;
 
-using Partners = std::array<std::uint32_t, Grips::most>;
+using Partners = std::array<std::uint32_t, GrainPairs::most>;
 constexpr std::size_t partners_in_float4 = sizeof(Float4) / sizeof(std::uint32_t);
 
 // Doubling would waste too much. It keeps nothing that was there.
@@ -94,7 +94,7 @@ void Neighbourhood::sort(const FluidKernels& kernels, FluidParticles& particles,
   const bool grainy =
       std::ranges::any_of(particles.fluids, [](const auto& fluid) { return fluid->properties.granular; });
   remember_grips();
-  make_room(grips_.lists, grainy ? particles.count : 0);
+  make_room(grain_pairs_.lists, grainy ? particles.count : 0);
   auto choose = [&](std::uint32_t slot, std::span<const std::uint32_t> list) {
     choose_partners(particles, slot, list);
   };
@@ -114,21 +114,21 @@ void Neighbourhood::sort(const FluidKernels& kernels, FluidParticles& particles,
 
 // Whether a pair or a neighbour is wanted is all but random, so the loops that choose them have no branches.
 void Neighbourhood::remember_grips() {
-  make_room(memory_starts_, has_grains() ? grips_.lists.size() + 1 : 0);
+  make_room(memory_starts_, has_grains() ? grain_pairs_.lists.size() + 1 : 0);
   if (!has_grains()) return;
   const auto is_close = [&](std::uint32_t pair) {
-    const float limit = grips_.distances[pair] * grip_slack;
-    return dot(grips_.anchor(pair), grips_.anchor(pair)) < limit * limit ? 1U : 0U;
+    const float limit = grain_pairs_.distances[pair] * grip_slack;
+    return dot(grain_pairs_.anchor(pair), grain_pairs_.anchor(pair)) < limit * limit ? 1U : 0U;
   };
   std::size_t most = 1;
-  for (std::uint32_t pair = 0, end = static_cast<std::uint32_t>(grips_.distances.size()); pair < end; ++pair)
+  for (std::uint32_t pair = 0, end = static_cast<std::uint32_t>(grain_pairs_.distances.size()); pair < end; ++pair)
     most += is_close(pair);
   make_room(memories_, most);
   std::uint32_t count = 0;
-  for (std::size_t slot = 0; slot < grips_.lists.size(); ++slot) {
-    const Grips::List list = grips_.lists[slot];
+  for (std::size_t slot = 0; slot < grain_pairs_.lists.size(); ++slot) {
+    const GrainPairs::List list = grain_pairs_.lists[slot];
     for (std::uint32_t pair = list.first; pair < list.first + list.count; ++pair) {
-      memories_[count] = {grips_.offsets[pair], grips_.anchor(pair)};
+      memories_[count] = {grain_pairs_.offsets[pair], grain_pairs_.anchor(pair)};
       count += is_close(pair);
     }
     memory_starts_[slot + 1] = count;
@@ -143,12 +143,12 @@ Float4& Neighbourhood::partner_room(FluidParticles& particles, std::uint32_t slo
 // Which of two grains owns their pair depends on neither's slot, so the pair finds its old anchor.
 void Neighbourhood::choose_partners(FluidParticles& particles, std::uint32_t slot,
                                     std::span<const std::uint32_t> list) {
-  grips_.lists[slot] = {};
+  grain_pairs_.lists[slot] = {};
   const Fluid& fluid = particles.fluid_in(slot);
   if (!fluid.properties.granular || !fluid.density) return;
   const std::uint64_t own = birth_of(particles.tags[slot]);
   std::array<std::uint32_t, NeighbourLists::room> owned;
-  std::fill_n(owned.begin(), Grips::most, 0);
+  std::fill_n(owned.begin(), GrainPairs::most, 0);
   std::uint32_t count = 0;
   for (const std::uint32_t offset : list) {
     const std::uint64_t its = birth_of(particles.tags[slot_at(offset)]);
@@ -164,8 +164,8 @@ void Neighbourhood::choose_partners(FluidParticles& particles, std::uint32_t slo
                std::uint32_t{particles.fluid_in(other).properties.granular};
     }
   }
-  grips_.lists[slot] = {0, std::min(count, Grips::most), pair_friction(fluid.material.contact.friction)};
-  for (std::size_t part = 0; part < Grips::most / partners_in_float4; ++part)
+  grain_pairs_.lists[slot] = {0, std::min(count, GrainPairs::most), pair_friction(fluid.material.contact.friction)};
+  for (std::size_t part = 0; part < GrainPairs::most / partners_in_float4; ++part)
     std::memcpy(static_cast<void*>(&partner_room(particles, slot, part)), &owned[part * partners_in_float4],
                 sizeof(Float4));
 }
@@ -175,31 +175,32 @@ void Neighbourhood::lay_out_grips() {
   for (std::uint32_t brick = 0; has_grains() && brick < grid_.brick_count(); ++brick) {
     const SlotRange slots = slots_of(brick);
     for (std::uint32_t slot = slots.first; slot < slots.end; ++slot) {
-      grips_.lists[slot].first = size;
-      size += grips_.lists[slot].count;
+      grain_pairs_.lists[slot].first = size;
+      size += grain_pairs_.lists[slot].count;
     }
-    size += slots.end > slots.first ? Grips::gap : 0;
+    size += slots.end > slots.first ? GrainPairs::gap : 0;
   }
-  make_room(grips_.offsets, size);
-  for (std::vector<float>& row : grips_.anchors) make_room(row, size);
-  make_room(grips_.distances, size);
+  make_room(grain_pairs_.offsets, size);
+  for (std::vector<float>& row : grain_pairs_.anchors) make_room(row, size);
+  make_room(grain_pairs_.distances, size);
 }
 
 void Neighbourhood::pair_grains(FluidParticles& particles, SlotRange brick) {
   const std::uint32_t* const order = grid_.order().data();
   const auto put = [&](std::uint32_t pair, std::uint32_t offset, Vec3 anchor, float distance) {
-    grips_.offsets[pair] = offset;
-    grips_.anchors[0][pair] = anchor.x;
-    grips_.anchors[1][pair] = anchor.y;
-    grips_.anchors[2][pair] = anchor.z;
-    grips_.distances[pair] = distance;
+    grain_pairs_.offsets[pair] = offset;
+    grain_pairs_.anchors[0][pair] = anchor.x;
+    grain_pairs_.anchors[1][pair] = anchor.y;
+    grain_pairs_.anchors[2][pair] = anchor.z;
+    grain_pairs_.distances[pair] = distance;
   };
   for (std::uint32_t slot = brick.first; slot < brick.end; ++slot) {
-    const Grips::List list = grips_.lists[slot];
-    for (std::uint32_t i = 0; slot + 1 == brick.end && i < Grips::gap; ++i) put(list.first + list.count + i, 0, {}, 0);
+    const GrainPairs::List list = grain_pairs_.lists[slot];
+    for (std::uint32_t i = 0; slot + 1 == brick.end && i < GrainPairs::gap; ++i)
+      put(list.first + list.count + i, 0, {}, 0);
     if (list.count == 0) continue;
     Partners partners;
-    for (std::size_t part = 0; part < Grips::most / partners_in_float4; ++part)
+    for (std::size_t part = 0; part < GrainPairs::most / partners_in_float4; ++part)
       std::memcpy(&partners[part * partners_in_float4], &partner_room(particles, slot, part), sizeof(Float4));
     Partners old_offsets{};
     const float diameter = grain_diameter(particles.tags[slot].serial);
@@ -214,11 +215,11 @@ void Neighbourhood::pair_grains(FluidParticles& particles, SlotRange brick) {
     for (std::uint32_t i = memory_starts_[old]; i < memory_starts_[old + 1]; ++i) {
       const Memory& memory = memories_[i];
       std::uint32_t found = 0;  // One past its place.
-      for (std::uint32_t k = 0; k < Grips::most; ++k)
+      for (std::uint32_t k = 0; k < GrainPairs::most; ++k)
         found |= old_offsets[k] == memory.offset && k < list.count ? k + 1 : 0;
       if (found == 0) continue;
       const std::uint32_t pair = list.first + found - 1;
-      put(pair, grips_.offsets[pair], memory.anchor, grips_.distances[pair]);
+      put(pair, grain_pairs_.offsets[pair], memory.anchor, grain_pairs_.distances[pair]);
     }
   }
 }

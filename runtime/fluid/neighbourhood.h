@@ -13,15 +13,15 @@ class Neighbourhood {
   /// Leaves out those whose life is over, and moves the others to new slots.
   void sort(const FluidKernels& kernels, FluidParticles& particles, WorkerGroup* workers);
   /// Forgets which grains have stuck together.
-  void loosen() { grips_.lists.clear(); }
+  void loosen() { grain_pairs_.lists.clear(); }
 
   /// As the particles were at the last sort.
   const PointGrid& grid() const { return grid_; }
   /// Only liquids need them, so a pool of grains alone has none.
   NeighbourLists lists() { return {offsets_.empty() ? nullptr : offsets_.data(), counts_.data()}; }
-  Grips& grips() { return grips_; }
-  const Grips& grips() const { return grips_; }
-  bool has_grains() const { return !grips_.lists.empty(); }
+  GrainPairs& grain_pairs() { return grain_pairs_; }
+  const GrainPairs& grain_pairs() const { return grain_pairs_; }
+  bool has_grains() const { return !grain_pairs_.lists.empty(); }
 
   /// Calls `visit(slots)` for each brick, side by side.
   template <class Visit>
@@ -63,7 +63,7 @@ class Neighbourhood {
   std::vector<std::uint32_t> offsets_;
   std::vector<std::uint8_t> counts_;
   std::array<std::vector<SlotRange>, 8> colours_;
-  Grips grips_;
+  GrainPairs grain_pairs_;
   std::vector<Memory> memories_;
   std::vector<std::uint32_t> memory_starts_;  // By old slot.
 };

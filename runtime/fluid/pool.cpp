@@ -329,8 +329,8 @@ void Pool::add_to(Hasher& hasher) const {
     hasher.add(std::uint64_t{particles.tags[slot].serial} << 32 | particles.tags[slot].fluid);
     hasher.add(particles.tags[slot].life);
   }
-  for (const Grips::List& list : neighbourhood_.grips().lists) {
-    for (std::uint32_t i = 0; i < list.count; ++i) hasher.add(neighbourhood_.grips().anchor(list.first + i));
+  for (const GrainPairs::List& list : neighbourhood_.grain_pairs().lists) {
+    for (std::uint32_t i = 0; i < list.count; ++i) hasher.add(neighbourhood_.grain_pairs().anchor(list.first + i));
   }
   for (const auto& fluid : particles.fluids) {
     for (const RunningEmitter* running : fluid->emitters) running->add_to(hasher);

@@ -124,7 +124,7 @@ void Pool::keep_density(const StepContext& context, WorkerGroup* workers) {
                               particles.walls.data(), particles.multipliers.data(), particles.least_multipliers.data(),
                               particles.tags.data(),  compliances_.data(),          fluid_reach * particles.spacing,
                               settings.relaxation};
-  const GrainContacts grains(particles.positions.data(), neighbourhood_.grips(), settings.relaxation);
+  const GrainContacts grains(particles.positions.data(), neighbourhood_.grain_pairs(), settings.relaxation);
   const bool in_turn = has_liquid_ && settings.mode == SolveMode::sequential;
   const bool has_grains = neighbourhood_.has_grains();
   for (int iteration = 0; settings.enabled && iteration < settings.iterations; ++iteration) {

@@ -3,9 +3,9 @@
 #include "influences.h"
 #include "matrix.h"
 #include "supple/character.h"
+#include "supple/geometry/welding.h"
 #include "surface_cells.h"
 #include "validation.h"
-#include "welding.h"
 
 namespace supple {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "box_tree.h"
+#include "supple/geometry/box_tree.h"
 
 namespace supple {
 namespace {

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "topology.h"
+#include "supple/geometry/topology.h"
 
 namespace supple {
 

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "triangle_mesh.h"
+#include "supple/geometry/triangle_mesh.h"
 
 namespace supple {
 

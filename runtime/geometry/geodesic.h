@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "supple/geometry/topology.h"
 #include "supple/mesh.h"
-#include "topology.h"
 
 namespace supple {
 

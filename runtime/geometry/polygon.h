@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "topology.h"
+#include "supple/geometry/topology.h"
 
 namespace supple {
 

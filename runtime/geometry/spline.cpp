@@ -1,4 +1,4 @@
-#include "spline.h"
+#include "supple/geometry/spline.h"
 
 #include <algorithm>
 

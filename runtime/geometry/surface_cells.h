@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "triangle_mesh.h"
+#include "supple/geometry/triangle_mesh.h"
 
 namespace supple {
 

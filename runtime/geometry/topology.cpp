@@ -1,4 +1,4 @@
-#include "topology.h"
+#include "supple/geometry/topology.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "welding.h"
+#include "supple/geometry/welding.h"
 
 #include <algorithm>
 #include <numeric>

@@ -1,11 +1,11 @@
-#include "file_kinds.h"
+#include "supple/files/file_kinds.h"
 
 #include <fmt/format.h>
 
 #include <array>
 
-#include "problems.h"
-#include "text_file.h"
+#include "supple/files/problems.h"
+#include "supple/files/text_file.h"
 #include "validation.h"
 
 namespace supple {

@@ -4,14 +4,14 @@
 
 #include <algorithm>
 
-#include "file_kinds.h"
 #include "gltf_reader.h"
 #include "obj_reader.h"
 #include "obj_screen.h"
 #include "source_values.h"
 #include "spelling.h"
+#include "supple/files/file_kinds.h"
+#include "supple/files/text_file.h"
 #include "supple/saving.h"
-#include "text_file.h"
 
 namespace supple {
 namespace {

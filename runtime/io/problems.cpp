@@ -1,4 +1,4 @@
-#include "problems.h"
+#include "supple/files/problems.h"
 
 #include <fmt/format.h>
 

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <random>
 
-#include "problems.h"
+#include "supple/files/problems.h"
 #include "supple/io.h"
 
 namespace supple {

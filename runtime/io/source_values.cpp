@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "text_file.h"
+#include "supple/files/text_file.h"
 
 namespace supple {
 namespace {

@@ -1,4 +1,4 @@
-#include "text_encoding.h"
+#include "supple/files/text_encoding.h"
 
 #include <fmt/format.h>
 #include <unicode/ucnv.h>

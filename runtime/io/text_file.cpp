@@ -1,4 +1,4 @@
-#include "text_file.h"
+#include "supple/files/text_file.h"
 
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
@@ -7,9 +7,9 @@
 #include <cmath>
 #include <fstream>
 
-#include "file_kinds.h"
-#include "problems.h"
 #include "spelling.h"
+#include "supple/files/file_kinds.h"
+#include "supple/files/problems.h"
 #include "validation.h"
 
 namespace supple {

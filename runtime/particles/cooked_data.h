@@ -15,8 +15,8 @@
 #include "joined.h"
 #include "link.h"
 #include "supple/cooking.h"
+#include "supple/geometry/topology.h"
 #include "surface_layout.h"
-#include "topology.h"
 
 namespace supple {
 

@@ -3,7 +3,7 @@
 #define SUPPLE_INTEGRATION_H
 
 #include "block.h"
-#include "bounds.h"
+#include "supple/geometry/bounds.h"
 
 namespace supple {
 

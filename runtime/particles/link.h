@@ -11,9 +11,9 @@ namespace supple {
 /// last. Directions are in the blueprint's space, and a rod's orientations are the turns from there to the world.
 struct Link {
   // Of the particle.
-  Quat frame;       ///< Of a rod or a bone. Z points along a rod.
-  float twist = 0;  ///< Of a rope's cross-section, degrees.
-  float kink = 0;   ///< The bend that a rope has kept, as the distance between the two segments' unit directions.
+  Quat frame;           ///< Of a rod or a bone. Z points along a rod.
+  float twist = 0;      ///< Of a rope's cross-section, degrees.
+  float kept_bend = 0;  ///< The bend that a rope has kept, as the distance between the two segments' unit directions.
   float radius = 1;
   Vec3 color = {1, 1, 1};
 

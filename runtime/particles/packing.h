@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "block.h"
-#include "buckets.h"
+#include "supple/geometry/buckets.h"
 #include "trim.h"
 
 namespace supple {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "bounds.h"
 #include "float_mode.h"
 #include "strand_layout.h"
+#include "supple/geometry/bounds.h"
 #include "validation.h"
 
 namespace supple {

@@ -21,7 +21,7 @@ std::array<float, RopeBend::field_count> fields_of(const CookedData& data, RopeB
   const Link& second = data.links[end];
   const Link& first = data.links[second.from];
   const float shape = data.properties.constraints.bend->compliance ? 1 : (first.length + second.length) / 2;
-  return {first.kink, shape * (first.bend_compliance + second.bend_compliance) / 2};
+  return {first.kept_bend, shape * (first.bend_compliance + second.bend_compliance) / 2};
 }
 
 std::array<float, RodElement::field_count> fields_of(const CookedData& data, RodElement /*type*/, std::uint32_t end) {

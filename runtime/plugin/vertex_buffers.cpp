@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "bounds.h"
 #include "pose.h"
+#include "supple/geometry/bounds.h"
 #include "validation.h"
 
 namespace supple::plugin {

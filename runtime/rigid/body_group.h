@@ -10,7 +10,7 @@
 namespace supple {
 
 /// Each substep solves velocities, moves the bodies, and solves again to take away the speed that corrections left.
-/// Actors come between `advance` and `settle`. Wherever there is a team, its members share the work.
+/// Actors come between `advance` and `settle`. Wherever workers are given, they share the work.
 class BodyGroup {
  public:
   /// The lists must last until the step ends. If actors are `coupled` to the bodies, contacts and joints expect each

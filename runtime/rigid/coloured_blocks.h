@@ -47,7 +47,7 @@ class ColouredBlocks {
   }
   void expect_bounces() { bounces_ = true; }
 
-  /// With a team, its members share each colour.
+  /// Given workers, they share each colour.
   template <class Terms>
   void run(BodyPhase stage, BodyKernel<Block, Terms> kernel, const BodyArrays& bodies, const Terms& terms,
            WorkerGroup* workers) {

@@ -1,8 +1,8 @@
 // What must hold of cooked data.
-#include "bounds.h"
 #include "checks.h"
 #include "strand.h"
 #include "strand_layout.h"
+#include "supple/geometry/bounds.h"
 
 namespace supple {
 namespace {

@@ -34,18 +34,19 @@ struct Saved::FluidCheck {
     return {};
   }
 
-  static bool are_grips(const Grips& grips) {
-    const std::size_t size = grips.offsets.size();
-    if (size >= sign_bit || !have_size(size, grips.anchors[0], grips.anchors[1], grips.anchors[2], grips.distances))
+  static bool are_grain_pairs(const GrainPairs& grain_pairs) {
+    const std::size_t size = grain_pairs.offsets.size();
+    if (size >= sign_bit ||
+        !have_size(size, grain_pairs.anchors[0], grain_pairs.anchors[1], grain_pairs.anchors[2], grain_pairs.distances))
       return false;
-    const auto count = static_cast<std::uint32_t>(grips.lists.size());
+    const auto count = static_cast<std::uint32_t>(grain_pairs.lists.size());
     std::size_t end = 0;
     for (std::uint32_t slot = 0; slot < count; ++slot) {
-      const Grips::List& list = grips.lists[slot];
-      if (list.first < end || list.count > Grips::most) return false;
+      const GrainPairs::List& list = grain_pairs.lists[slot];
+      if (list.first < end || list.count > GrainPairs::most) return false;
       end = std::size_t{list.first} + list.count;
-      if (end + Grips::gap > size) return false;
-      const auto own = std::span(grips.offsets).subspan(list.first, list.count);
+      if (end + GrainPairs::gap > size) return false;
+      const auto own = std::span(grain_pairs.offsets).subspan(list.first, list.count);
       const auto is_another = [&](std::uint32_t offset) {
         return offset != offset_of(slot) && std::ranges::count(own, offset) == 1;
       };
@@ -55,12 +56,13 @@ struct Saved::FluidCheck {
   }
 
   // Bricks run side by side, so a vector of one must not reach the pairs of the next.
-  static bool are_grips_apart(const Neighbourhood& neighbourhood) {
-    const std::vector<Grips::List>& lists = neighbourhood.grips_.lists;
+  static bool are_grain_pairs_apart(const Neighbourhood& neighbourhood) {
+    const std::vector<GrainPairs::List>& lists = neighbourhood.grain_pairs_.lists;
     bool apart = true;
     neighbourhood.for_each_brick(nullptr, [&](SlotRange brick) {
       if (brick.end == brick.first || brick.end >= lists.size()) return;
-      apart = apart && lists[brick.end].first >= lists[brick.end - 1].first + lists[brick.end - 1].count + Grips::gap;
+      apart =
+          apart && lists[brick.end].first >= lists[brick.end - 1].first + lists[brick.end - 1].count + GrainPairs::gap;
     });
     return apart;
   }
@@ -72,9 +74,9 @@ struct Saved::FluidCheck {
     const std::uint32_t count = pool.particles.count;
     SUPPLE_NEED(what, have_size(count, grid.order_, stored.neighbour_counts) && runs_up_to(grid.starts_, count) &&
                           grid.starts_.size() == std::size_t{grid.brick_count()} * PointGrid::brick_cells + 1 &&
-                          are_empty_or_have_size(count, lists.grips_.lists) &&
+                          are_empty_or_have_size(count, lists.grain_pairs_.lists) &&
                           pool.walls_.size() >= pool.particles.run_count());
-    SUPPLE_NEED("the contacts of grains", are_grips_apart(lists));
+    SUPPLE_NEED("the contacts of grains", are_grain_pairs_apart(lists));
     std::size_t total = 0;
     for (const std::uint8_t length : stored.neighbour_counts) {
       SUPPLE_NEED(what, length <= (lists.offsets_.empty() ? 0 : NeighbourLists::room));
@@ -183,7 +185,7 @@ Status Saved::unpack(StoredParticles stored, Pool& pool) {
                                      are_within(stored.starts, far_limit) && is_box(pool.place, 1e38) &&
                                      pool.speed_ >= 0);
   SUPPLE_TRY(FluidCheck::number_drops(stored, particles));
-  SUPPLE_NEED("the contacts of grains", FluidCheck::are_grips(pool.neighbourhood_.grips_));
+  SUPPLE_NEED("the contacts of grains", FluidCheck::are_grain_pairs(pool.neighbourhood_.grain_pairs_));
   particles.positions = std::move(stored.positions);
   particles.velocities = std::move(stored.velocities);
   particles.colors = std::move(stored.colors);

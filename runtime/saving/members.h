@@ -144,8 +144,8 @@ struct Saved : ConstraintTypes::Into<TypeRecords> {
   SUPPLE_PACKED(Drive::Spoke, particle, mix);
   SUPPLE_VALUE(Drive, (drivers, 0xaf6469c4), (spokes, 0x1ac4f0d4), (influences, 0xd43a5851), (blends, 0x2459cd31));
   SUPPLE_PACKED(Surface::Vertex, position, normal, tangent, handedness, uv);
-  SUPPLE_PACKED(Link, frame, twist, kink, radius, color, from, length, u, density, stretch_compliance, bend_compliance,
-                tear_force, direction, steered, yielded, wanted_curvature, wanted_edge);
+  SUPPLE_PACKED(Link, frame, twist, kept_bend, radius, color, from, length, u, density, stretch_compliance,
+                bend_compliance, tear_force, direction, steered, yielded, wanted_curvature, wanted_edge);
   SUPPLE_VALUE(CookedData::NamedGroup, (name, 0x8d39bde6), (particles, 0xdeefba24));
 
   SUPPLE_VALUE(CookedOrigin, (type, 0x5127f14d), (source, 0x1bcf29d8), (properties, 0x11de6cdc), (scale, 0x82971c71),
@@ -245,9 +245,9 @@ struct Saved : ConstraintTypes::Into<TypeRecords> {
               (starts, accelerations, previous, walls, multipliers, least_multipliers));
   SUPPLE_RECORD(PointGrid, ((bricks_, 0xe30bcf0b), (starts_, 0xeeb85ac4), (order_, 0x732c1097)), (per_cell_),
                 (sorted_, cursors_, own_keys_));
-  SUPPLE_PACKED(Grips::List, first, count, friction);
-  SUPPLE_VALUE(Grips, (lists, 0x61ad04f6), (offsets, 0x71254c3b), (anchors, 0x23563745), (distances, 0x94e896c3));
-  SUPPLE_RECORD(Neighbourhood, ((grid_, 0xaf871a91), (grips_, 0x4be1145a)), (colours_),
+  SUPPLE_PACKED(GrainPairs::List, first, count, friction);
+  SUPPLE_VALUE(GrainPairs, (lists, 0x61ad04f6), (offsets, 0x71254c3b), (anchors, 0x23563745), (distances, 0x94e896c3));
+  SUPPLE_RECORD(Neighbourhood, ((grid_, 0xaf871a91), (grain_pairs_, 0x4be1145a)), (colours_),
                 (spares, keys_, spare_tags_, offsets_, counts_, memories_, memory_starts_));
   SUPPLE_RECORD(FoundPart, ((collider, 0x89689a3d), (index, 0x090aa9ab)), (), (bounds));
   SUPPLE_HEIR(RunWalls::Wall, FoundPart, ((cache, 0x265dafe5)), (active, sweep));

@@ -11,7 +11,7 @@ namespace supple {
 
 /// Wakes its actors and readies them for the settings.
 void begin_island(const StepContext& context, Island& island);
-/// With a team, its members share the tiles of each pass. Without, this thread does everything.
+/// Given workers, they share the tiles of each pass. Without, this thread does everything.
 void run_program(const StepContext& context, std::span<const Pass> program, Island& island, WorkerGroup* workers);
 /// Undoes a step that has run and is not yet finished.
 void rewind_island(const Island& island);

@@ -31,7 +31,7 @@ void unbend(const StepContext& context, Actor& rope, SlotRange range) {
 void unbend_knots(const StepContext& context, Actor& rope) {
   if (!rope.uniforms.bend || !rope.properties.material.self_collision) return;
   SlotRange knot;
-  // Grips are in the order of their first slots.
+  // Warm-start contacts are in the order of their first slots.
   for (const auto& [key, load, slip] : rope.strand->warm_contacts) {
     const std::uint32_t last = std::max(key.slot, key.feature);
     if (key.part != no_index || key.other != rope.id.index || last >= rope.positions.size() || key.slot == 0) continue;

@@ -67,7 +67,7 @@ std::uint32_t divide_segment(Actor& actor, std::uint32_t segment, std::span<cons
     Link& link = links.emplace_back(end);
     link.frame = blend(start.frame, end.frame, share);
     link.twist = start.twist + (end.twist - start.twist) * share;
-    link.kink = 0;
+    link.kept_bend = 0;
     link.radius = start.radius + (end.radius - start.radius) * share;
     link.color = start.color + (end.color - start.color) * share;
     link.u = end.u + end.length * done;
@@ -102,7 +102,7 @@ void split_particle(Actor& actor, std::uint32_t slot) {
   const bool loop = draft.links[0].has_segment();
   Link head = draft.links[slot];
   head.from = no_index;
-  head.length = head.kink = draft.links[slot].kink = 0;
+  head.length = head.kept_bend = draft.links[slot].kept_bend = 0;
   draft.links.insert(draft.links.begin() + slot + 1, head);
   draft.sources.insert(draft.sources.begin() + slot + 1, {slot, slot});
   if (loop) {

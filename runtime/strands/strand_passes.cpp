@@ -33,11 +33,11 @@ bool yield_rope(Actor& actor, const Yielding& yielding) {
     const Link& first = actor.data().links[middle];
     const Vec3 before = normalized((actor.positions[middle] - actor.positions[first.from]).xyz());
     const Vec3 after = normalized((actor.positions[end] - actor.positions[middle]).xyz());
-    const float strain = length(after - before) - first.kink;
+    const float strain = length(after - before) - first.kept_bend;
     const float share = yielding.share_of(2 * std::abs(strain) / (first.length + second.length));
-    const float kink = (first.kink + strain * share) * yielding.kept;
-    if (!(std::abs(kink - first.kink) > settled_turn)) continue;
-    actor.own_data().links[middle].kink = kink;
+    const float kept_bend = (first.kept_bend + strain * share) * yielding.kept;
+    if (!(std::abs(kept_bend - first.kept_bend) > settled_turn)) continue;
+    actor.own_data().links[middle].kept_bend = kept_bend;
     changed = true;
   }
   return changed;

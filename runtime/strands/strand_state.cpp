@@ -59,7 +59,8 @@ void StrandFeature::hash_into(const Actor& actor, Hasher& hasher) const {
   if (!strand) return;
   strand->add_to(hasher);
   if (!actor.own_copy) return;
-  for (const Link& link : actor.data().links) hasher.add(with_w(link.steered + link.yielded, link.length + link.kink));
+  for (const Link& link : actor.data().links)
+    hasher.add(with_w(link.steered + link.yielded, link.length + link.kept_bend));
 }
 
 }  // namespace supple

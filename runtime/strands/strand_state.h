@@ -50,7 +50,7 @@ struct StrandMotion {
   /// Of a rod: the turn from the blueprint's space to the world, and radians a second.
   std::vector<Float4> orientations;
   std::vector<Float4> spins;
-  /// With a chain: as they were in the last substep, N. Grips are in the order of their keys.
+  /// With a chain: as they were in the last substep, N. Warm-start contacts are in the order of their keys.
   std::vector<float> tensions;
   std::vector<WarmContact> warm_contacts;
   std::vector<RunningWinch> winches;

@@ -1,10 +1,10 @@
 #include "tearing.h"
 
 #include "attachment.h"
-#include "closest.h"
 #include "renumbering.h"
 #include "strand_edits.h"
 #include "strand_layout.h"
+#include "supple/geometry/closest.h"
 #include "tension.h"
 #include "vertex_split.h"
 
@@ -18,7 +18,7 @@ constexpr float snapping_share = 0.1F;
 constexpr std::size_t fewest_cracks = 4;
 constexpr std::size_t particles_for_a_crack = 256;
 
-// The data must be that which the rift was made from. Surfaces may hold it, so the actor gets a new copy.
+// The data must be that which the split was made from. Surfaces may hold it, so the actor gets a new copy.
 void open(Actor& actor, VertexSplit& split, const std::function<float(std::uint32_t)>& force_at) {
   if (split.empty()) return;
   const Cooked whole = actor.cooked;

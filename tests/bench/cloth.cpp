@@ -81,8 +81,13 @@ void bench_garment(Report& report) {
     must(surface.update(positions));
   };
   Report::figure("surface: positions, normals and tangents", median_milliseconds(timed_frames, update), "ms");
+  Blueprint rubber = skirt(128, 32);
+  rubber.properties.constraints.area.emplace();
+  Solver with_area = must(Solver::create(definition));
+  hang(with_area, must(cook(rubber)), "waist");
+  Report::figure("step, with area constraints too", median_milliseconds(timed_frames, [&] { with_area.step(); }), "ms");
 
-  Report::heading("A ball of 4,098 particles with every constraint type");
+  Report::heading("A ball of 4,098 particles with the usual constraints, volume, pins and stitches");
   Solver busy = must(Solver::create(definition));
   report.at_most("memory of an instance, for each particle", busiest_instance(busy), 200, "B");
   Report::figure("step", median_milliseconds(timed_frames, [&] { busy.step(); }), "ms");

@@ -1,5 +1,5 @@
 // Closest points against dense sampling.
-#include "closest.h"
+#include "supple/geometry/closest.h"
 
 #include "convex_hull.h"
 #include "kernels.h"

@@ -1,5 +1,5 @@
-#include "closest.h"
 #include "shapes.h"
+#include "supple/geometry/closest.h"
 #include "test.h"
 
 namespace {

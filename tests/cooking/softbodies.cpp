@@ -1,6 +1,6 @@
 #include "figures.h"
+#include "supple/geometry/welding.h"
 #include "test.h"
-#include "welding.h"
 #include "winding.h"
 
 namespace {

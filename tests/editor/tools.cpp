@@ -31,7 +31,7 @@ void pin_top(Workbench& bench) {
 TEST_CASE("Points are selected by click, box, lasso and brush") {
   Workbench bench;
   bench.drag({{0.31, 1.49, 0}});
-  CHECK(vertices_of(*bench.state->actor()->net, bench.state->mask) == std::vector<std::uint32_t>{58});
+  CHECK(vertices_of(*bench.state->actor()->welded, bench.state->mask) == std::vector<std::uint32_t>{58});
   bench.drag({{0.55, 1.05, 0}, {0.85, 1.25, 0}}, true);
   CHECK(selected_in(bench) == 7);
   bench.drag({{0.75, 0.9, 0}, {1.2, 2.1, 0}}, false, true);
@@ -47,26 +47,26 @@ TEST_CASE("Points are selected by click, box, lasso and brush") {
 
 TEST_CASE("A selection grows, shrinks, inverts, mirrors and follows a border") {
   Workbench bench;
-  const WeldedPoints& net = *bench.state->actor()->net;
+  const WeldedPoints& welded = *bench.state->actor()->welded;
   Mask one(121);
   one[5 * 11 + 2] = 1;
-  CHECK(count_selected(grown(net, one)) == 7);
-  CHECK(shrunk(net, grown(net, one)) == one);
+  CHECK(count_selected(grown(welded, one)) == 7);
+  CHECK(shrunk(welded, grown(welded, one)) == one);
   CHECK(count_selected(inverted(one)) == 120);
-  CHECK(vertices_of(net, mirrored(bench.state->mirror(0), one)) == std::vector<std::uint32_t>{57, 63});
-  CHECK(count_selected(whole_borders(net, one)) == 0);
+  CHECK(vertices_of(welded, mirrored(bench.state->mirror(0), one)) == std::vector<std::uint32_t>{57, 63});
+  CHECK(count_selected(whole_borders(welded, one)) == 0);
   one[0] = 1;
-  CHECK(count_selected(whole_borders(net, one)) == 40);
+  CHECK(count_selected(whole_borders(welded, one)) == 40);
 }
 
 TEST_CASE("Without back faces, what the actor hides is neither selected nor painted") {
-  const WeldedPoints net = WeldedPoints::of(make_ball(1, 8));
+  const WeldedPoints welded = WeldedPoints::of(make_ball(1, 8));
   const ParticlePositions points = {{}, make_ball(1, 8).positions};
-  REQUIRE(points.size() == net.size());
+  REQUIRE(points.size() == welded.size());
   const Camera camera = {.target = {}, .yaw = 0, .pitch = 0, .range = 5};
-  const Picker picker(net, points, camera);
+  const Picker picker(welded, points, camera);
   const std::array<Vec2, 4> all = {{{0, 0}, {800, 0}, {800, 600}, {0, 600}}};
-  CHECK(count_selected(picker.inside(all, true)) == net.size());
+  CHECK(count_selected(picker.inside(all, true)) == welded.size());
   const Mask seen = picker.inside(all, false);
   // The horizon of a unit ball from 5 away is at 1/5.
   for (std::size_t point = 0; point < seen.size(); ++point) {
@@ -328,7 +328,7 @@ TEST_CASE("Two borders are stitched, and the seam follows names as they change")
   const std::string seam = mark_seam(*bench.state);
   bench.state->select(lower);
   bench.state->catch_up();
-  bench.state->mask = points_in(bench.state->scene_actor().cooked, *bench.state->actor()->net, "pinned");
+  bench.state->mask = points_in(bench.state->scene_actor().cooked, *bench.state->actor()->welded, "pinned");
   stitch(*bench.state, seam);
   REQUIRE(rename_part(document, {"actors"}, "upper"));
   REQUIRE(rename_group(document, blueprint_of(document, 0), "seam", "hem"));

@@ -1,8 +1,8 @@
 #include <numbers>
 
-#include "box_tree.h"
 #include "geodesic.h"
 #include "polygon.h"
+#include "supple/geometry/box_tree.h"
 #include "test.h"
 
 namespace {

@@ -6,6 +6,7 @@
 #include "supple/supple.h"
 
 #ifdef __cplusplus
+#include "supple/fields.h"
 #include "supple/gpu.h"
 #include "supple/io.h"
 #include "supple/world.h"

@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "app.h"
-#include "problems.h"
+#include "supple/files/problems.h"
 #include "widgets.h"
 
 namespace supple::editor {

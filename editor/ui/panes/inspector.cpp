@@ -4,7 +4,7 @@
 #include "actions.h"
 #include "dressing.h"
 #include "form.h"
-#include "problems.h"
+#include "supple/files/problems.h"
 #include "values.h"
 #include "widgets.h"
 
@@ -34,7 +34,7 @@ void draw_group(App& app, const std::string& group) {
   const bool built = state.actor() != nullptr;
   if (action("Select", Icon::select, "Select its points", built)) {
     app.use_tool(ToolKind::select);
-    state.mask = points_in(state.scene_actor().cooked, *state.actor()->net, group);
+    state.mask = points_in(state.scene_actor().cooked, *state.actor()->welded, group);
   }
   if (action("Assign", Icon::path, "Give it the selected points instead",
              is_own && built && count_selected(state.mask) != 0))

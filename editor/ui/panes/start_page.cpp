@@ -1,7 +1,7 @@
 // What shows while nothing is open: templates, samples and recent files.
 #include "app.h"
-#include "problems.h"
 #include "sources.h"
+#include "supple/files/problems.h"
 #include "widgets.h"
 
 namespace supple::editor {

@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "app.h"
-#include "bounds.h"
+#include "supple/geometry/bounds.h"
 #include "widgets.h"
 
 namespace supple::editor {

@@ -6,9 +6,9 @@
 
 #include "actor.h"
 #include "body_slots.h"
-#include "buckets.h"
 #include "pin.h"
 #include "step_context.h"
+#include "supple/geometry/buckets.h"
 
 namespace supple {
 

@@ -7,9 +7,9 @@
 #include "matrix.h"
 #include "particle_sets.h"
 #include "spelling.h"
+#include "supple/geometry/welding.h"
 #include "surface_cells.h"
 #include "validation.h"
-#include "welding.h"
 
 namespace supple {
 namespace {

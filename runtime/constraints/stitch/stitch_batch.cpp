@@ -1,7 +1,7 @@
 #include "stitch_batch.h"
 
-#include "box_tree.h"
 #include "packing.h"
+#include "supple/geometry/box_tree.h"
 
 namespace supple {
 

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "actor.h"
-#include "buckets.h"
 #include "step_context.h"
 #include "stitch.h"
+#include "supple/geometry/buckets.h"
 
 namespace supple {
 

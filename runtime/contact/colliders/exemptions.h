@@ -2,7 +2,7 @@
 #pragma once
 
 #include "actor.h"
-#include "box_tree.h"
+#include "supple/geometry/box_tree.h"
 
 namespace supple {
 

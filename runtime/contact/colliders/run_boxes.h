@@ -4,7 +4,7 @@
 #include <array>
 
 #include "actor.h"
-#include "bounds.h"
+#include "supple/geometry/bounds.h"
 
 namespace supple {
 

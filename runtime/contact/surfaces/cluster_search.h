@@ -48,7 +48,7 @@ class ClusterSearch {
   std::span<const CandidatePair> candidates(const StepContext& context, const ContactSpace& space, bool only_new);
 
   /// Calls `visit(a, b)` for elements of the two kinds (0 points, 1 edges, 2 triangles) whose boxes come within the
-  /// margin and which share no corner. The first is of the meeting's second cluster if `swapped`.
+  /// margin and which share no corner. The first is of the pair's second cluster if `swapped`.
   template <class Visit>
   void for_each_near(const BoxKernels& kernels, const Clusters& clusters, const CandidatePair& candidate, bool swapped,
                      std::array<std::size_t, 2> kinds, Visit&& visit) {

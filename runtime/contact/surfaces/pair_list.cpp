@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "closest.h"
 #include "collider_passes.h"
+#include "supple/geometry/closest.h"
 
 namespace supple {
 namespace {

@@ -1,4 +1,4 @@
-#include "box_tree.h"
+#include "supple/geometry/box_tree.h"
 
 #include <algorithm>
 #include <array>

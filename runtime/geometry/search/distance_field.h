@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "resizing.h"
-#include "triangle_mesh.h"
+#include "supple/geometry/triangle_mesh.h"
 
 namespace supple {
 

@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "bounds.h"
 #include "key_table.h"
+#include "supple/geometry/bounds.h"
 
 namespace supple {
 

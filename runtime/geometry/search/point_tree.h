@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "box_tree.h"
+#include "supple/geometry/box_tree.h"
 #include "supple/mesh.h"
 
 namespace supple {

@@ -1,4 +1,4 @@
-#include "triangle_mesh.h"
+#include "supple/geometry/triangle_mesh.h"
 
 namespace supple {
 

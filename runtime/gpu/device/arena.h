@@ -4,8 +4,8 @@
 #include <map>
 #include <memory>
 
-#include "buckets.h"
 #include "device.h"
+#include "supple/geometry/buckets.h"
 
 namespace supple::gpu {
 

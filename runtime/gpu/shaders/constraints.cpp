@@ -165,7 +165,7 @@ void programs::distance(Shader& s) {
 }
 
 void programs::bend(Shader& s) { bend_patch<Bend>(s); }
-void programs::kink(Shader& s) { bend_patch<RopeBend>(s); }
+void programs::rope_bend(Shader& s) { bend_patch<RopeBend>(s); }
 void programs::match_shapes(Shader& s) { match_patch<false>(s); }
 void programs::match_shapes_at_once(Shader& s) { match_patch<true>(s); }
 

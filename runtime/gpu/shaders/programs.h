@@ -34,11 +34,11 @@ void copy_out(Shader& s);
 // On a patch's levels.
 void distance(Shader& s);
 void bend(Shader& s);
-void kink(Shader& s);
+void rope_bend(Shader& s);
 void match_shapes(Shader& s);
 void match_shapes_at_once(Shader& s);
 
-// On a whole actor, a piece of one, or an island's sewings.
+// On a whole actor, a piece of one, or an island's stitch batches.
 /// Option: zero to set what is held exactly on its way, and one to put it where it belongs.
 void hold(Shader& s);
 void pin(Shader& s);
@@ -100,7 +100,7 @@ inline constexpr std::array all = {begin,
                                    copy_out,
                                    distance,
                                    bend,
-                                   kink,
+                                   rope_bend,
                                    match_shapes,
                                    match_shapes_at_once,
                                    hold,

@@ -8,9 +8,9 @@
 #include "pin.h"
 #include "shape_matching.h"
 #include "stitch.h"
+#include "supple/geometry/topology.h"
 #include "supple/surface.h"
 #include "tether.h"
-#include "topology.h"
 
 namespace supple::gpu {
 

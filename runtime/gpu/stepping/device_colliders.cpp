@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "box_tree.h"
 #include "pose.h"
+#include "supple/geometry/box_tree.h"
 
 namespace supple::gpu {
 namespace {

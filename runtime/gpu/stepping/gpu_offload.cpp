@@ -43,7 +43,7 @@ ResidentActor& GpuOffload::admit(Actor& actor) {
   return static_cast<ResidentActor&>(*resident);
 }
 
-// Troops take turns, so they share its memory. That doubles as it grows, or adding islands would leave it in shreds.
+// Batches take turns, so they share its memory. That doubles as it grows, or adding islands would leave it in shreds.
 ContactGrid GpuOffload::grid_for(const DispatchBatch& dispatch_batch) {
   if (dispatch_batch.element_count == 0) return {};
   const Word elements = std::bit_ceil(dispatch_batch.element_count);

@@ -88,7 +88,7 @@ class Recorder {
     if (pass.operation == Operation::freeze)
       return add(programs::freeze, runs(pass.needs), offsetof(ActorRow, bends) / 4);
     add(programs::bend, patches(pass, is_sheet, &DeviceLayout::bends));
-    add(programs::kink, patches(pass, is_rope, &DeviceLayout::bends));
+    add(programs::rope_bend, patches(pass, is_rope, &DeviceLayout::bends));
   }
   void record(DistanceType /*type*/, const Pass& pass) {
     if (pass.operation == Operation::freeze)

@@ -1,4 +1,4 @@
-// Turns the CPU's list of passes into dispatches. Each is for all the islands of a troop, however many they are.
+// Turns the CPU's list of passes into dispatches. Each is for all the islands of a batch, however many they are.
 #pragma once
 
 #include "resident.h"

@@ -31,7 +31,7 @@ struct Member {
   OutputAddress<Float4> copy;
 };
 
-/// The islands that step at one pace, and so share their dispatches.
+/// The islands that step at one rate, and so share their dispatches.
 struct DispatchBatch {
   const StepRate* step_rate = nullptr;
   std::vector<Member> members;

@@ -12,11 +12,11 @@ Buffer& Returns::open(Word words) {
   return *parcel.buffer;
 }
 
-void Returns::close(std::span<const DispatchBatch> troops, bool has_pairs, float step) {
+void Returns::close(std::span<const DispatchBatch> batches, bool has_pairs, float step) {
   Parcel& parcel = parcels_.back();
   parcel.has_pairs = has_pairs;
   parcel.step = step;
-  for (const DispatchBatch& dispatch_batch : troops) {
+  for (const DispatchBatch& dispatch_batch : batches) {
     for (const Member& member : dispatch_batch.members) {
       Resident& resident = *member.resident;
       resident.origin = resident.own_origin();

@@ -20,7 +20,7 @@ class Returns {
   /// For the step that is about to be sent.
   Buffer& open(Word words);
   /// Call once it has been.
-  void close(std::span<const DispatchBatch> troops, bool has_pairs, float step);
+  void close(std::span<const DispatchBatch> batches, bool has_pairs, float step);
   /// Takes the results that have arrived, and waits for all but the last `most_left` steps'.
   void take(std::size_t most_left);
   /// Call before the resident goes.

@@ -10,7 +10,7 @@
 #include <numeric>
 
 #include "gltf_writer.h"
-#include "problems.h"
+#include "supple/files/problems.h"
 #include "supple/io.h"
 
 namespace supple {

@@ -10,7 +10,7 @@
 #include <nlohmann/json.hpp>
 
 #include "spelling.h"
-#include "text_file.h"
+#include "supple/files/text_file.h"
 
 namespace supple {
 namespace {

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "problems.h"
+#include "supple/files/problems.h"
 
 namespace supple {
 

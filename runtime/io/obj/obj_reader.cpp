@@ -14,7 +14,7 @@
 
 #include "obj_screen.h"
 #include "spelling.h"
-#include "text_encoding.h"
+#include "supple/files/text_encoding.h"
 
 namespace supple {
 namespace {

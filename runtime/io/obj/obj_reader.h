@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "problems.h"
+#include "supple/files/problems.h"
 #include "supple/mesh.h"
 
 namespace supple {

@@ -10,8 +10,8 @@
 #include <utility>
 
 #include "spelling.h"
+#include "supple/files/text_file.h"
 #include "supple/mesh.h"
-#include "text_file.h"
 
 namespace supple {
 namespace {

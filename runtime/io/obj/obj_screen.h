@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "problems.h"
+#include "supple/files/problems.h"
 
 namespace supple {
 

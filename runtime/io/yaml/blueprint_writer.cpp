@@ -5,8 +5,8 @@
 #include <numbers>
 
 #include "matrix.h"
-#include "problems.h"
 #include "spelling.h"
+#include "supple/files/problems.h"
 #include "supple/io.h"
 #include "validation.h"
 

@@ -1,7 +1,7 @@
 #include "joint_reader.h"
 
 #include "placement.h"
-#include "text_file.h"
+#include "supple/files/text_file.h"
 
 namespace supple {
 

@@ -12,8 +12,8 @@
 #include "placement.h"
 #include "script_reader.h"
 #include "spelling.h"
+#include "supple/files/text_file.h"
 #include "supple/io.h"
-#include "text_file.h"
 
 namespace supple {
 

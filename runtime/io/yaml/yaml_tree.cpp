@@ -10,7 +10,7 @@
 #include <unordered_map>
 
 #include "spelling.h"
-#include "text_encoding.h"
+#include "supple/files/text_encoding.h"
 
 namespace supple {
 namespace {

@@ -5,11 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "problems.h"
+#include "supple/files/problems.h"
 
 namespace supple {
-
-inline constexpr std::uintmax_t most_yaml_megabytes = 16;
 
 struct YamlNode {
   enum class Kind { null, scalar, list, map };

@@ -7,7 +7,7 @@
 #include <unordered_set>
 
 #include "spelling.h"
-#include "text_file.h"
+#include "supple/files/text_file.h"
 
 namespace supple {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "blend.h"
-#include "buckets.h"
+#include "supple/geometry/buckets.h"
 
 namespace supple {
 

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "body_group.h"
-#include "box_tree.h"
 #include "burdens.h"
 #include "chain_segments.h"
+#include "supple/geometry/box_tree.h"
 
 namespace supple {
 
@@ -26,7 +26,7 @@ class ChainContacts {
     Actor* other_actor;
     Body* body;
     DVec3 point;  ///< About the chain's origin.
-    /// If set, this takes the place of the strand, and `actor`, if there is one, only keeps the grip.
+    /// If set, this takes the place of the strand, and `actor`, if there is one, only keeps the warm start.
     Body* owner = nullptr;
     Manifold* manifold = nullptr;
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "bounds.h"
+#include "supple/geometry/bounds.h"
 
 namespace supple {
 

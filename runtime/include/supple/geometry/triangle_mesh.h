@@ -4,10 +4,10 @@
 #include <optional>
 #include <vector>
 
-#include "box_tree.h"
-#include "closest.h"
+#include "supple/geometry/box_tree.h"
+#include "supple/geometry/closest.h"
+#include "supple/geometry/topology.h"
 #include "supple/mesh.h"
-#include "topology.h"
 
 namespace supple {
 

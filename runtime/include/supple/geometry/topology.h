@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "buckets.h"
+#include "supple/geometry/buckets.h"
 #include "supple/math.h"
 
 namespace supple {

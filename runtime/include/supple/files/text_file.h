@@ -6,9 +6,11 @@
 #include <string>
 #include <string_view>
 
-#include "text_encoding.h"
+#include "supple/files/text_encoding.h"
 
 namespace supple {
+
+inline constexpr std::uintmax_t most_yaml_megabytes = 16;
 
 /// An error's message completes "cannot read FILE: ", here and below.
 Result<std::string> read_bytes(const std::filesystem::path& file, std::uintmax_t most_megabytes);

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "supple/geometry/topology.h"
 #include "supple/mesh.h"
 #include "supple/result.h"
-#include "topology.h"
 
 namespace supple {
 

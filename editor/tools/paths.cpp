@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "spline.h"
 #include "supple/cooking.h"
+#include "supple/geometry/spline.h"
 #include "transfer.h"
 #include "values.h"
 #include "yaml_words.h"
