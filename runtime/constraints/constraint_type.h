@@ -1,9 +1,9 @@
 // What a type of constraint must say about itself. Each is one struct in a folder of its own, and has a place in
-// constraint_types.h. `DistanceType` is the pattern.
+// constraint_types.h. `AreaType` is the smallest example.
 //
 //   type, part          Its `ConstraintType`, and where a profile counts it.
 //   settings            Its member of `Constraints`, with the tag that files store it under.
-//   stages, softness    When it runs. In a stage the softest goes first, since later passes win.
+//   stages, softness    When it runs. In a stage the greatest `softness` goes first, since later passes win.
 //   capabilities        The quicker paths that it can take.
 //   Data, State         What it adds to `CookedData`, and to `Actor`.
 //   BlockTypes          Its constraints of fixed arity, whose kernels are compiled for every instruction set.

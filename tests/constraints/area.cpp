@@ -85,6 +85,21 @@ TEST_CASE("An undamped sheet that springs back to its area gains no momentum") {
   CHECK(length(sum.linear) < 1e-3 * std::sqrt(2 * sheet.properties.material.density * sum.energy));
 }
 
+TEST_CASE("A rubber sheet that a weight has wrinkled comes to rest") {
+  Blueprint sheet = bare_sheet(26, 1);
+  sheet.properties.material.density = 1;
+  sheet.properties.material.damping = 2;
+  sheet.properties.constraints.distance = DistanceSettings{.stiffness = 15};
+  sheet.properties.constraints.area = {GENERATE(200.0F, 1e9F)};
+  SolverDefinition definition = wakeful();
+  definition.settings.gravity = {0, -0.01F, 25};
+  Solver solver = must(Solver::create(definition));
+  const ActorId actor = hang(solver, must(cook(sheet)), "near");
+  run(solver, 600);
+  for (std::uint32_t i = 0; const Result<Particle> particle = solver.particle(actor, i); ++i)
+    REQUIRE(length(particle->velocity) < 0.01F);
+}
+
 TEST_CASE("A triangle that is crushed to a point is not flung apart") {
   Solver solver = weightless();
   const ActorId actor = must(solver.add_actor(must(cook(sheet_with_area(3, 1e9F)))));

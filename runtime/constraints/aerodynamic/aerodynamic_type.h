@@ -11,7 +11,7 @@ namespace supple {
 struct AerodynamicType : ConstraintDefaults<AerodynamicType> {
   static constexpr ConstraintType type = ConstraintType::aerodynamic;
   static constexpr StepPart part = StepPart::aerodynamic;
-  static constexpr Member settings = {"aerodynamic", 0x7bd0a5cd, &Constraints::aerodynamic};
+  static constexpr auto settings = Member("aerodynamic", 0x7bd0a5cd, &Constraints::aerodynamic);
   static constexpr std::array stages = {Stage::air};
   static constexpr Capabilities capabilities = {.bundles = true, .gpu = true};
   static constexpr bool needs_normals = true;

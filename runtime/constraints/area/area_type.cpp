@@ -21,7 +21,7 @@ void project_triangles(const PassJob& job) {
 
 }  // namespace
 
-void AreaType::schedule(Schedule& schedule) { schedule.add_sheet_batch(freeze_triangles, project_triangles); }
+void AreaType::schedule(Schedule& schedule) { schedule.add_batch(freeze_triangles, project_triangles); }
 
 bool AreaType::select(const StepContext& /*context*/, Actor& actor, TypeMask /*types*/) {
   return actor.constraints().area.has_value();

@@ -11,9 +11,9 @@ namespace supple {
 struct AreaType : ConstraintDefaults<AreaType> {
   static constexpr ConstraintType type = ConstraintType::area;
   static constexpr StepPart part = StepPart::distance;
-  static constexpr Member settings = {"area", 1, &Constraints::area};
+  static constexpr auto settings = Member("area", 1, &Constraints::area);
   static constexpr std::array stages = {Stage::internal};
-  static constexpr int softness = 50;
+  static constexpr int softness = 65;
   using BlockTypes = std::tuple<Area>;
 
   struct Data {

@@ -11,7 +11,7 @@ namespace supple {
 struct BendType : ConstraintDefaults<BendType> {
   static constexpr ConstraintType type = ConstraintType::bend;
   static constexpr StepPart part = StepPart::bend;
-  static constexpr Member settings = {"bend", 0x8e72a64a, &Constraints::bend};
+  static constexpr auto settings = Member("bend", 0x8e72a64a, &Constraints::bend);
   static constexpr std::array stages = {Stage::internal};
   static constexpr int softness = 60;
   static constexpr Capabilities capabilities = {.bundles = true, .lockstep = true, .gpu = true};

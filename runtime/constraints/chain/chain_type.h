@@ -8,7 +8,7 @@ namespace supple {
 struct ChainType : ConstraintDefaults<ChainType> {
   static constexpr ConstraintType type = ConstraintType::chain;
   static constexpr StepPart part = StepPart::chain;
-  static constexpr Member settings = {"chain", 0x60b4a3d6, &Constraints::chain};
+  static constexpr auto settings = Member("chain", 0x60b4a3d6, &Constraints::chain);
   static constexpr std::array stages = {Stage::direct};
 
   SUPPLE_VALUE(ChainSettings, (most_iterations, 0x5187f36f));

@@ -8,7 +8,7 @@ namespace supple {
 struct DensityType : ConstraintDefaults<DensityType> {
   static constexpr ConstraintType type = ConstraintType::density;
   static constexpr StepPart part = StepPart::fluid;
-  static constexpr Member settings = {"density", 0x72b9059b, &Constraints::density};
+  static constexpr auto settings = Member("density", 0x72b9059b, &Constraints::density);
   static constexpr Capabilities capabilities = {.gpu = true};
 
   SUPPLE_VALUE(DensitySettings, (compliance, 0x0faa4b2a));

@@ -11,7 +11,7 @@ namespace supple {
 struct DistanceType : ConstraintDefaults<DistanceType> {
   static constexpr ConstraintType type = ConstraintType::distance;
   static constexpr StepPart part = StepPart::distance;
-  static constexpr Member settings = {"distance", 0x2eb31462, &Constraints::distance};
+  static constexpr auto settings = Member("distance", 0x2eb31462, &Constraints::distance);
   static constexpr std::array stages = {Stage::internal};
   static constexpr int softness = 40;
   static constexpr Capabilities capabilities = {.bundles = true, .lockstep = true, .gpu = true};

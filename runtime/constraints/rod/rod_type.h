@@ -9,7 +9,7 @@ namespace supple {
 struct StretchShearType : ConstraintDefaults<StretchShearType> {
   static constexpr ConstraintType type = ConstraintType::stretch_shear;
   static constexpr StepPart part = StepPart::rod;
-  static constexpr Member settings = {"stretch_shear", 0xe5e7861c, &Constraints::stretch_shear};
+  static constexpr auto settings = Member("stretch_shear", 0xe5e7861c, &Constraints::stretch_shear);
   static constexpr std::array stages = {Stage::internal};
   static constexpr int softness = 30;
   static constexpr Capabilities capabilities = {.bundles = true};
@@ -34,7 +34,7 @@ struct StretchShearType : ConstraintDefaults<StretchShearType> {
 struct BendTwistType : ConstraintDefaults<BendTwistType> {
   static constexpr ConstraintType type = ConstraintType::bend_twist;
   static constexpr StepPart part = StepPart::rod;
-  static constexpr Member settings = {"bend_twist", 0x759b6476, &Constraints::bend_twist};
+  static constexpr auto settings = Member("bend_twist", 0x759b6476, &Constraints::bend_twist);
   static constexpr std::array stages = {Stage::internal};
   static constexpr int softness = 20;
   static constexpr Capabilities capabilities = {.bundles = true};

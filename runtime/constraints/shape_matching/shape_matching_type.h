@@ -23,7 +23,7 @@ struct Softbody {
 struct ShapeMatchingType : ConstraintDefaults<ShapeMatchingType> {
   static constexpr ConstraintType type = ConstraintType::shape_matching;
   static constexpr StepPart part = StepPart::shape_matching;
-  static constexpr Member settings = {"shape_matching", 0xf4aaec3c, &Constraints::shape_matching};
+  static constexpr auto settings = Member("shape_matching", 0xf4aaec3c, &Constraints::shape_matching);
   static constexpr std::array stages = {Stage::internal};
   static constexpr int softness = 10;
   static constexpr Capabilities capabilities = {.lockstep = true, .gpu = true};

@@ -13,7 +13,7 @@ struct Skin;
 struct SkinType : ConstraintDefaults<SkinType> {
   static constexpr ConstraintType type = ConstraintType::skin;
   static constexpr StepPart part = StepPart::skin;
-  static constexpr Member settings = {"skin", 0x336b65b8, &Constraints::skin};
+  static constexpr auto settings = Member("skin", 0x336b65b8, &Constraints::skin);
   static constexpr std::array stages = {Stage::finish};
   static constexpr Capabilities capabilities = {.gpu = true};
 

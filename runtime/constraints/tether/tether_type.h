@@ -11,7 +11,7 @@ namespace supple {
 struct TetherType : ConstraintDefaults<TetherType> {
   static constexpr ConstraintType type = ConstraintType::tether;
   static constexpr StepPart part = StepPart::tether;
-  static constexpr Member settings = {"tether", 0x296847d9, &Constraints::tether};
+  static constexpr auto settings = Member("tether", 0x296847d9, &Constraints::tether);
   static constexpr std::array stages = {Stage::begin, Stage::internal, Stage::collide};
   static constexpr int softness = 70;
   static constexpr Capabilities capabilities = {.bundles = true, .lockstep = true, .gpu = true};

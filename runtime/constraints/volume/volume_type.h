@@ -14,7 +14,7 @@ namespace supple {
 struct VolumeType : ConstraintDefaults<VolumeType> {
   static constexpr ConstraintType type = ConstraintType::volume;
   static constexpr StepPart part = StepPart::volume;
-  static constexpr Member settings = {"volume", 0x2ee0698f, &Constraints::volume};
+  static constexpr auto settings = Member("volume", 0x2ee0698f, &Constraints::volume);
   static constexpr std::array stages = {Stage::inflate};
   static constexpr Capabilities capabilities = {.gpu = true};
   static constexpr bool needs_normals = true;

@@ -46,6 +46,13 @@ struct ConstraintSettings {
   float relaxation = 1;  ///< Scales each correction.
 };
 
+inline std::array<ConstraintSettings, constraint_type_count> default_constraint_settings() {
+  std::array<ConstraintSettings, constraint_type_count> all{};
+  // Areas pull against the edges. Solved in turn, they make wrinkles flutter.
+  all[static_cast<std::size_t>(ConstraintType::area)].mode = SolveMode::parallel;
+  return all;
+}
+
 struct Wind {
   Vec3 velocity;          ///< The mean, m/s.
   float gust = 0;         ///< The most that a gust adds along each axis, m/s.
@@ -67,7 +74,7 @@ struct SolverSettings {
   float sleep_time = 0.5F;    ///< ...for this many seconds.
   /// The speed at which something that starts inside a collider leaves it, m/s.
   float depenetration_speed = 1;
-  std::array<ConstraintSettings, constraint_type_count> constraints;
+  std::array<ConstraintSettings, constraint_type_count> constraints = default_constraint_settings();
 
   ConstraintSettings& operator[](ConstraintType type) { return constraints[static_cast<std::size_t>(type)]; }
   const ConstraintSettings& operator[](ConstraintType type) const {

@@ -1,5 +1,6 @@
 // Finds a chain's contacts, from where things were at the start of the substep.
 #include <algorithm>
+#include <ranges>
 
 #include "chain_contacts.h"
 #include "exemptions.h"
