@@ -4,7 +4,7 @@
 namespace supple {
 namespace {
 
-constexpr int most_iterations = 48;
+constexpr int most_gjk_iterations = 48;
 // Cores closer than this have no reliable direction between them, m.
 constexpr double touching = 1e-7;
 
@@ -73,7 +73,7 @@ Separation between_cores(const Convex& a, const Convex& b) {
   };
   Simplex simplex = {{support(a, b, normalized(middle(b) - middle(a), {0, -1, 0}))}, 1};
   Support nearest = simplex.corners[0];
-  for (int i = 0; i < most_iterations; ++i) {
+  for (int i = 0; i < most_gjk_iterations; ++i) {
     const double squared = dot(nearest.difference, nearest.difference);
     if (squared <= touching * touching || simplex.count == 4) return expand_polytope(a, b, simplex);
     const Support next = support(a, b, -nearest.difference);

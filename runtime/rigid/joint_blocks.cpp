@@ -7,7 +7,7 @@ namespace {
 
 // Carrying impulses on while correcting errors is an integrator behind a spring. A long chain rings unless the share of
 // each impulse that is forgotten is over half the share of each error that is corrected.
-constexpr float correction = 0.35F;
+constexpr float joint_correction = 0.35F;
 constexpr float warm_start_share = 0.8F;
 
 struct End {
@@ -106,7 +106,7 @@ void JointBlocks::fill(const StepContext& context, std::span<Joint* const> joint
 
 void JointBlocks::run(const StepContext& context, BodyPhase stage, BodySlots& slots, WorkerGroup* workers) {
   if (entries_.empty()) return;
-  const JointTerms terms = {1 / context.substep, correction, warm_start_share,
+  const JointTerms terms = {1 / context.substep, joint_correction, warm_start_share,
                             context.settings[ConstraintType::joint].relaxation};
   blocks_.run(stage, context.kernels.bodies.joints, slots.arrays(context.substep), terms, workers);
 }

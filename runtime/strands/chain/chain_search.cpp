@@ -1,6 +1,5 @@
 // Finds a chain's contacts, from where things were at the start of the substep.
 #include <algorithm>
-#include <ranges>
 
 #include "chain_contacts.h"
 #include "exemptions.h"
@@ -229,10 +228,11 @@ void ChainContacts::list_segments(const StepContext& context, std::span<Actor* c
       if (from == no_index) continue;
       const float radius = std::max(actor->radii[from], actor->radii[end]);
       const bool loaded = data.is_oriented() || actor->strand->tensions[end] > least * data.masses[end] * radius;
-      const auto warm_contacts = std::ranges::equal_range(actor->strand->warm_contacts, end, {},
-                                                          [](const WarmContact& g) { return g.key.slot; });
-      const bool pressed =
-          std::ranges::any_of(warm_contacts, [](const WarmContact& warm) { return warm.key.part == no_index; });
+      const std::vector<WarmContact>& warm = actor->strand->warm_contacts;
+      bool pressed = false;
+      for (auto at = std::ranges::lower_bound(warm, end, {}, [](const WarmContact& c) { return c.key.slot; });
+           at != warm.end() && at->key.slot == end; ++at)
+        pressed = pressed || at->key.part == no_index;
       segments_.push_back(
           {actor, {from, end}, radius, loaded, sewn_[from] + sewn_[end] != 0, loaded || pressed || substep == 0});
       boxes_.push_back(moved(swept_by(*actor, from, end, radius), shift));
