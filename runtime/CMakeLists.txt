@@ -82,8 +82,8 @@ supple_layer(surfaces USES particles)
 supple_layer(step USES fluid cooking
   FOLDERS actor contact/colliders contact/surfaces contact/coupling strands strands/chain skinning tearing step)
 supple_layer(api USES step)
-supple_layer(saving USES api)
 supple_layer(plugin USES geometry)
+supple_layer(saving FOLDERS saving saving/format_1 USES api plugin)
 
 # A constraint type's data and kernel are declared at the bottom, with the particles. Its code is compiled at the top.
 file(GLOB type_sources CONFIGURE_DEPENDS constraints/*/*.cpp)

@@ -185,10 +185,14 @@ void Actor::fetch_parts() const {
   if (!attachments.empty()) fetch_lines(attachments[0], std::make_index_sequence<5>());
 }
 
-void Actor::add_to(Hasher& hasher) const {
+void hash_standing(DVec3 origin, float calm_time, const ActorState& state, Hasher& hasher) {
   hasher.add(origin);
   hasher.add(calm_time);
   hasher.add(std::uint64_t{state.recoveries} * 4 + (state.asleep ? 2 : 0) + (state.paused ? 1 : 0));
+}
+
+void Actor::add_to(Hasher& hasher) const {
+  hash_standing(origin, calm_time, state, hasher);
   for_each_part([&](const auto& part) { part.hash_into(*this, hasher); });
 }
 

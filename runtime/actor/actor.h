@@ -20,7 +20,6 @@
 namespace supple {
 
 struct Attachment;
-struct Fluid;
 struct StitchBatch;
 
 struct TensionScratch {
@@ -60,10 +59,8 @@ struct ActorCore : Feature<ActorCore> {
   std::unique_ptr<MovingFrame> frame;   ///< Null unless it stands in a vehicle.
   Detail detail;
   float wind_scale = 1;
-  bool rejoining = false;  ///< It has yet to catch up with what bears it, after a halt.
-  bool sits_out = false;   ///< It is paused while mirrors catch up with their host.
-  /// A fluid's particles are in its pool. It has none here, and is in no island.
-  Fluid* fluid = nullptr;
+  bool rejoining = false;        ///< It has yet to catch up with what bears it, after a halt.
+  bool sits_out = false;         ///< It is paused while mirrors catch up with their host.
   std::vector<TearEvent> tears;  ///< Those that have yet to be reported.
   std::unique_ptr<TensionScratch> tension_scratch;
 };
@@ -135,5 +132,8 @@ struct Actor : ConstraintTypes::Into<ActorParts> {
 
   float inverse_mass(std::uint32_t slot) const;
 };
+
+/// What any actor has, a fluid too.
+void hash_standing(DVec3 origin, float calm_time, const ActorState& state, Hasher& hasher);
 
 }  // namespace supple

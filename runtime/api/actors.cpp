@@ -18,12 +18,6 @@ Result<std::uint32_t> slot_of(const Actor* actor, std::uint32_t particle) {
   return actor->data().slot_of_particle[particle];
 }
 
-// A fluid may end up in any pool.
-void recall_to_move(Actor& actor, const Simulation& world) {
-  if (actor.fluid != nullptr && world.offload) world.offload->recall_pools();
-  world.recall(actor);
-}
-
 // For a strand, whose positions have been read.
 void read_strand(const Actor& actor, float back, ParticlePositions& out) {
   const std::vector<Link>& links = actor.data().links;
@@ -38,19 +32,20 @@ Result<ActorId> Solver::add_actor(const Cooked& cooked, const ActorDefinition& d
   SUPPLE_TRY(validate(definition.pose));
   SUPPLE_TRY(validate(velocity_field, definition.velocity));
   SUPPLE_TRY(validate(wind_scale_field, definition.wind_scale));
+  if (cooked.type() == ActorType::fluid) return add_fluid(*state_, cooked, definition);
   const ActorId id = state_->actors.add(Actor(cooked, definition));
-  state_->actors.find(id)->id = id;
-  if (cooked.type() == ActorType::fluid) {
-    if (state_->offload) state_->offload->recall_pools();
-    add_fluid(*state_, *state_->actors.find(id), definition);
-  } else {
-    state_->finder.add(*state_->actors.find(id));
-  }
-  if (state_->actors.find(id)->skin) state_->skinned.push_back(state_->actors.find(id));
+  Actor& added = *state_->actors.find(id);
+  added.id = id;
+  state_->finder.add(added);
+  if (added.skin) state_->skinned.push_back(&added);
   return id;
 }
 
 Status Solver::remove_actor(ActorId actor) {
+  if (Fluid* fluid = state_->fluids.find(actor)) {
+    remove_fluid(*state_, *fluid);
+    return {};
+  }
   Actor* found = state_->actors.find(actor);
   if (found == nullptr) return stale("actor");
   if (state_->offload) state_->offload->forget(found);
@@ -66,11 +61,7 @@ Status Solver::remove_actor(ActorId actor) {
   std::ranges::sort(attachments, {}, &Attachment::handle_index);
   for (const Attachment* attachment : attachments)
     SUPPLE_TRY(detach(state_->attachments.id_at(attachment->handle_index)));
-  if (found->fluid != nullptr) {
-    remove_fluid(*state_, *found);
-  } else {
-    state_->finder.remove(*found);
-  }
+  state_->finder.remove(*found);
   if (found->skin) std::erase(state_->skinned, found);
   state_->actors.remove(actor);
   state_->relist_tended();
@@ -78,6 +69,12 @@ Status Solver::remove_actor(ActorId actor) {
 }
 
 Status Solver::set_paused(ActorId actor, bool paused) {
+  if (Fluid* fluid = state_->fluids.find(actor)) {
+    if ((fluid->paused && !fluid->resting) == paused) return {};
+    fluid->resting = false;
+    state_->rehouse(*fluid, fluid->filter, paused);
+    return {};
+  }
   Actor* found = state_->actors.find(actor);
   if (found == nullptr) return stale("actor");
   if (is_paused_by_game(*found) == paused) return {};
@@ -87,13 +84,16 @@ Status Solver::set_paused(ActorId actor, bool paused) {
 }
 
 Status Solver::teleport(ActorId actor, const Pose& from, const Pose& to) {
-  Actor* found = state_->actors.find(actor);
-  if (found == nullptr) return stale("actor");
   SUPPLE_TRY(validate(from));
   SUPPLE_TRY(validate(to));
-  recall_to_move(*found, *state_);
+  if (Fluid* fluid = state_->fluids.find(actor)) {
+    state_->rehouse(*fluid, fluid->filter, fluid->paused, from, to);
+    return {};
+  }
+  Actor* found = state_->actors.find(actor);
+  if (found == nullptr) return stale("actor");
+  state_->recall(*found);
   found->carry(from, to);
-  if (found->fluid != nullptr) state_->rehouse(*found, from, to);
   for (Attachment* attachment : found->attachments) {
     attachment->pose = carried(attachment->pose, from, to);
     attachment->target = carried(attachment->target, from, to);
@@ -104,60 +104,70 @@ Status Solver::teleport(ActorId actor, const Pose& from, const Pose& to) {
 }
 
 Status Solver::set_properties(ActorId actor, const ActorProperties& properties) {
+  if (Fluid* fluid = state_->fluids.find(actor)) return set_fluid_properties(*state_, *fluid, properties);
   Actor* found = state_->actors.find(actor);
   if (found == nullptr) return stale("actor");
   SUPPLE_TRY(validate_changed_properties(found->data(), properties));
   state_->recall(*found);
   found->set_properties(properties);
-  if (found->fluid != nullptr) update_fluid(*found);
   state_->disturb(*found);
   return {};
 }
 
 Status Solver::set_filter(ActorId actor, Filter filter) {
+  if (Fluid* fluid = state_->fluids.find(actor)) {
+    state_->rehouse(*fluid, filter, fluid->paused);
+    return {};
+  }
   Actor* found = state_->actors.find(actor);
   if (found == nullptr) return stale("actor");
-  if (found->fluid != nullptr) recall_to_move(*found, *state_);
   state_->disturb(*found);
   found->filter = filter;
-  if (found->fluid != nullptr) state_->rehouse(*found);
   ++found->revision;
   return {};
 }
 
 Result<Filter> Solver::filter(ActorId actor) const {
+  if (const Fluid* fluid = state_->fluids.find(actor)) return fluid->filter;
   const Actor* found = state_->actors.find(actor);
   if (found == nullptr) return stale("actor");
   return found->filter;
 }
 
 Result<ActorProperties> Solver::properties(ActorId actor) const {
+  if (const Fluid* fluid = state_->fluids.find(actor)) return fluid->actor_properties();
   const Actor* found = state_->actors.find(actor);
   if (found == nullptr) return stale("actor");
   return found->properties;
 }
 
 Result<ActorState> Solver::actor_state(ActorId actor) const {
+  if (const Fluid* fluid = state_->fluids.find(actor))
+    return ActorState{fluid->paused && !fluid->resting, fluid->pool->asleep, fluid->recoveries, fluid->culled,
+                      fluid->resting};
   const Actor* found = state_->actors.find(actor);
   if (found == nullptr) return stale("actor");
   ActorState state = found->state;
   state.paused = is_paused_by_game(*found);
-  if (found->fluid != nullptr) state.asleep = found->fluid->pool->asleep;
   return state;
 }
 
 Result<Cooked> Solver::cooked(ActorId actor) const {
+  if (const Fluid* fluid = state_->fluids.find(actor)) return *fluid->cooked;
   const Actor* found = state_->actors.find(actor);
   if (found == nullptr) return stale("actor");
   return found->data().source.value_or(found->cooked);
 }
 
 Status Solver::add_velocity(ActorId actor, Vec3 change) {
+  SUPPLE_TRY(validate(velocity_field, change));
+  if (Fluid* fluid = state_->fluids.find(actor)) {
+    push_fluid(*state_, *fluid, change);
+    return {};
+  }
   Actor* found = state_->actors.find(actor);
   if (found == nullptr) return stale("actor");
-  SUPPLE_TRY(validate(velocity_field, change));
   state_->recall(*found);
-  if (found->fluid != nullptr) push_fluid(*found->fluid, change);
   for (std::size_t slot = 0; slot < found->velocities.size(); ++slot) {
     if (found->holds[slot] == 0) found->velocities[slot] = found->velocities[slot] + with_w(change, 0);
   }
@@ -167,8 +177,8 @@ Status Solver::add_velocity(ActorId actor, Vec3 change) {
 }
 
 Result<Particle> Solver::particle(ActorId actor, std::uint32_t particle) const {
+  if (const Fluid* fluid = state_->fluids.find(actor)) return fluid_particle(*fluid, particle);
   const Actor* found = state_->actors.find(actor);
-  if (found != nullptr && found->fluid != nullptr) return fluid_particle(*found->fluid, particle);
   const Result<std::uint32_t> slot = slot_of(found, particle);
   SUPPLE_TRY(slot);
   return Particle{found->world_position(*slot), found->velocities[*slot].xyz(), found->positions[*slot].w,
@@ -176,10 +186,10 @@ Result<Particle> Solver::particle(ActorId actor, std::uint32_t particle) const {
 }
 
 Status Solver::set_particle(ActorId actor, std::uint32_t particle, DVec3 position, Vec3 velocity) {
+  if (Fluid* fluid = state_->fluids.find(actor))
+    return set_fluid_particle(*state_, *fluid, particle, position, velocity);
   Actor* found = state_->actors.find(actor);
   if (found != nullptr) state_->recall(*found);
-  if (found != nullptr && found->fluid != nullptr)
-    return set_fluid_particle(*found->fluid, particle, position, velocity);
   const Result<std::uint32_t> slot = slot_of(found, particle);
   SUPPLE_TRY(slot);
   SUPPLE_TRY(validate({"position", -size_limit, size_limit, "m from the rest of the actor"}, position - found->origin));
@@ -196,6 +206,10 @@ Status Solver::set_particle(ActorId actor, std::uint32_t particle, DVec3 positio
 }
 
 Status Solver::read_positions(ActorId actor, ParticlePositions& out, Moment moment) const {
+  if (const Fluid* fluid = state_->fluids.find(actor)) {
+    read_fluid(*fluid, moment == Moment::drawn && !fluid->paused ? 1 - state_->drawn_share : 0, out);
+    return {};
+  }
   Actor* found = state_->actors.find(actor);
   if (found == nullptr) return stale("actor");
   const CookedData& data = found->data();
@@ -236,7 +250,6 @@ Status Solver::read_positions(ActorId actor, ParticlePositions& out, Moment mome
     }
   }
   if (found->strand) read_strand(*found, back, out);
-  if (found->fluid != nullptr) read_fluid(*found->fluid, back, out);
   if (carried) state_->draw_carried(*found, out);
   return {};
 }

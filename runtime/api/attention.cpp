@@ -5,12 +5,19 @@
 namespace supple {
 
 Result<Detail> Solver::detail(ActorId actor) const {
+  if (const Fluid* fluid = state_->fluids.find(actor)) return fluid->detail;
   const Actor* found = state_->actors.find(actor);
   if (found == nullptr) return stale("actor");
   return found->detail;
 }
 
 Status Solver::set_detail(ActorId actor, const Detail& detail) {
+  if (Fluid* fluid = state_->fluids.find(actor)) {
+    SUPPLE_TRY(check_detail(detail, false));
+    fluid->detail = detail;
+    state_->tend(*fluid);
+    return {};
+  }
   Actor* found = state_->actors.find(actor);
   if (found == nullptr) return stale("actor");
   SUPPLE_TRY(check_detail(detail, found->skin != nullptr));
@@ -21,6 +28,11 @@ Status Solver::set_detail(ActorId actor, const Detail& detail) {
 }
 
 Status Solver::set_culled(ActorId actor, bool culled) {
+  if (Fluid* fluid = state_->fluids.find(actor)) {
+    fluid->culled = culled;
+    state_->tend(*fluid);
+    return {};
+  }
   Actor* found = state_->actors.find(actor);
   if (found == nullptr) return stale("actor");
   if (std::exchange(found->state.culled, culled) != culled) state_->tend(*found);
@@ -28,6 +40,7 @@ Status Solver::set_culled(ActorId actor, bool culled) {
 }
 
 Status Solver::set_wind_scale(ActorId actor, float scale) {
+  if (state_->fluids.find(actor) != nullptr) return validate(wind_scale_field, scale);
   Actor* found = state_->actors.find(actor);
   if (found == nullptr) return stale("actor");
   SUPPLE_TRY(validate(wind_scale_field, scale));
@@ -37,7 +50,8 @@ Status Solver::set_wind_scale(ActorId actor, float scale) {
 
 Status Solver::set_vehicle(ActorId actor, const std::optional<Vehicle>& vehicle) {
   Actor* found = state_->actors.find(actor);
-  if (found == nullptr) return stale("actor");
+  if (!vehicle && state_->fluids.find(actor) != nullptr) return {};
+  if (found == nullptr) return no_actor(*state_, actor, "stand in a vehicle; move the colliders that hold it");
   if (!vehicle) {
     if (!found->frame) return {};
     found->frame.reset();
@@ -46,8 +60,6 @@ Status Solver::set_vehicle(ActorId actor, const std::optional<Vehicle>& vehicle)
     state_->relist_tended();
     return {};
   }
-  if (found->fluid != nullptr)
-    return invalid("a fluid cannot stand in a vehicle; move the colliders that hold it", "actor");
   SUPPLE_TRY(validate(vehicle->pose));
   SUPPLE_TRY(validate(exposure_field, vehicle->exposure));
   if (vehicle->last_pose) SUPPLE_TRY(validate(*vehicle->last_pose));

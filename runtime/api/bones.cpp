@@ -7,8 +7,9 @@
 namespace supple {
 namespace {
 
-Status check_bones(const Actor* actor) {
-  if (actor == nullptr) return stale("actor");
+Status check_bones(const Simulation& world, ActorId id) {
+  const Actor* actor = world.actors.find(id);
+  if (actor == nullptr) return no_actor(world, id, "have bones");
   return actor->data().type == ActorType::bones ? Status() : invalid("this actor has no bones", "actor");
 }
 
@@ -45,7 +46,7 @@ bool is_attached(const Actor& actor, std::uint32_t slot) {
 Status Solver::pose_bones(ActorId actor, std::span<const Pose> joints) {
   const FloatMode mode;
   Actor* found = state_->actors.find(actor);
-  SUPPLE_TRY(check_bones(found));
+  SUPPLE_TRY(check_bones(*state_, actor));
   if (joints.size() != found->data().size())
     return invalid("give one pose for each of the " + counted(found->data().size(), "joint", "joints"), "joints");
   for (const Pose& joint : joints) {
@@ -77,7 +78,7 @@ Status Solver::pose_bones(ActorId actor, std::span<const Pose> joints) {
 Status Solver::read_bones(ActorId actor, std::vector<Pose>& joints, Moment moment) const {
   const FloatMode mode;
   const Actor* found = state_->actors.find(actor);
-  SUPPLE_TRY(check_bones(found));
+  SUPPLE_TRY(check_bones(*state_, actor));
   ParticlePositions particles;
   SUPPLE_TRY(read_positions(actor, particles, moment));
   const CookedData& data = found->data();

@@ -57,9 +57,11 @@ void keep_changes(T& next, const T& cooked, const T& given) {
 
 }  // namespace
 
-ActorProperties with_changes(ActorProperties next, const ActorProperties& cooked, const ActorProperties& given) {
-  keep_changes(next, cooked, given);
-  return next;
+ActorProperties properties_after(const CookedData& last, const ActorProperties& given, const CookedData& next) {
+  if (last.type != next.type) return next.properties;
+  ActorProperties kept = next.properties;
+  keep_changes(kept, last.properties, given);
+  return validate_changed_properties(next, kept) ? kept : next.properties;
 }
 
 Status validate_changed_properties(const CookedData& data, const ActorProperties& properties) {

@@ -8,7 +8,7 @@ namespace supple {
 /// Fails too for a change that would need cooking.
 Status validate_changed_properties(const CookedData& data, const ActorProperties& properties);
 
-/// `next`, with each setting in which `given` differs from `cooked`.
-ActorProperties with_changes(ActorProperties next, const ActorProperties& cooked, const ActorProperties& given);
+/// For an actor that goes from one blueprint to the next: it keeps each setting in which `given` differs from the last.
+ActorProperties properties_after(const CookedData& last, const ActorProperties& given, const CookedData& next);
 
 }  // namespace supple

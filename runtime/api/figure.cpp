@@ -26,8 +26,9 @@ std::pair<float, float> teleport_limits(const Simulation& world, std::span<const
                                         std::pair<float, float> otherwise) {
   std::optional<std::pair<float, float>> least;
   for (const ActorId id : worn) {
-    const std::optional<SkinSettings>& skin = world.actors.find(id)->constraints().skin;
-    if (!skin) continue;
+    const Actor* const actor = world.actors.find(id);
+    if (actor == nullptr || !actor->constraints().skin) continue;
+    const std::optional<SkinSettings>& skin = actor->constraints().skin;
     const auto [distance, angle] = least.value_or(std::pair(skin->teleport_distance, skin->teleport_angle));
     least = {std::min(distance, skin->teleport_distance), std::min(angle, skin->teleport_angle)};
   }
@@ -59,11 +60,11 @@ struct Posing {
 
 Status pose_garment(Solver& solver, Simulation& world, ActorId actor, const Posing& posing) {
   if (posing.tells_vehicle) SUPPLE_TRY(solver.set_vehicle(actor, posing.vehicle));
-  const Actor& garment = *world.actors.find(actor);
-  if (garment.skin && !garment.state.resting) {
-    if (posing.strides && !follows_skin(garment))
+  const Actor* const garment = world.actors.find(actor);
+  if (garment != nullptr && garment->skin && !garment->state.resting) {
+    if (posing.strides && !follows_skin(*garment))
       SUPPLE_TRY(put_on(solver, world, actor, posing.roots, posing.joints, posing.vehicle));
-    if (posing.forces_teleport && garment.skin->posed) SUPPLE_TRY(carry_to_pose(solver, world, actor, posing.next));
+    if (posing.forces_teleport && garment->skin->posed) SUPPLE_TRY(carry_to_pose(solver, world, actor, posing.next));
   }
   return solver.pose_skin(actor, posing.next, posing.joints);
 }

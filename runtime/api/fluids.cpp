@@ -1,6 +1,7 @@
 // The public solver: fluids, their fills and emitters, and drains.
 #include "fluids.h"
 
+#include "changed_properties.h"
 #include "float_mode.h"
 #include "pose.h"
 #include "supple/geometry/triangle_mesh.h"
@@ -8,10 +9,18 @@
 namespace supple {
 namespace {
 
-Result<Fluid*> fluid_of(const Actor* actor) {
-  if (actor == nullptr) return stale("actor");
-  if (actor->fluid == nullptr) return invalid("only a fluid has fills and emitters", "actor");
-  return actor->fluid;
+Result<Fluid*> fluid_of(const Simulation& world, ActorId actor) {
+  if (Fluid* fluid = world.fluids.find(actor)) return fluid;
+  return world.actors.find(actor) != nullptr ? invalid("only a fluid has fills and emitters", "actor") : stale("actor");
+}
+
+void take_properties(const ActorProperties& properties, Fluid& fluid) {
+  fluid.properties = *properties.fluid;
+  fluid.material = properties.material;
+  fluid.density = properties.constraints.density;
+  for (const std::uint32_t slot : fluid.slots) fluid.pool->particles.positions[slot].w = fluid.inverse_mass();
+  fluid.pool->reserve(0);
+  fluid.pool->disturb();
 }
 
 Result<std::uint32_t> slot_in_pool(const Fluid& fluid, std::uint32_t particle) {
@@ -19,10 +28,6 @@ Result<std::uint32_t> slot_in_pool(const Fluid& fluid, std::uint32_t particle) {
   return invalid("there is no particle " + std::to_string(particle) + "; the fluid has " +
                      std::to_string(fluid.slots.size()) + " now",
                  "particles");
-}
-
-void wake_round(Simulation& world, const Fluid& fluid) {
-  if (!fluid.pool->is_dry) world.finder.wake_in(fluid.pool->place, fluid.filter);
 }
 
 // Another actor, which a fill must keep out of.
@@ -56,30 +61,42 @@ class Obstacle {
 
 }  // namespace
 
-void add_fluid(Simulation& world, Actor& actor, const ActorDefinition& definition) {
-  actor.fluid = &world.fluids.add({.properties = *actor.properties.fluid,
-                                   .filter = actor.filter,
+ActorId add_fluid(Simulation& world, const Cooked& cooked, const ActorDefinition& definition) {
+  world.recall_pools();
+  Fluid& fluid = world.fluids.add({.properties = *cooked.properties().fluid,
+                                   .filter = definition.filter,
                                    .pose = normalized(definition.pose),
-                                   .velocity = definition.velocity});
-  update_fluid(actor);
+                                   .velocity = definition.velocity,
+                                   .id = world.actors.reserve(),
+                                   .cooked = cooked});
+  take_properties(cooked.properties(), fluid);
+  return fluid.id;
 }
 
-void remove_fluid(Simulation& world, Actor& actor) {
-  wake_round(world, *actor.fluid);
-  world.fluids.remove(*std::exchange(actor.fluid, nullptr));
+void remove_fluid(Simulation& world, Fluid& fluid) {
+  world.recall_pools();
+  if (!fluid.pool->is_dry) world.finder.wake_in(fluid.pool->place, fluid.filter);
+  world.actors.release(fluid.id);
+  world.fluids.remove(fluid);
 }
 
-void update_fluid(Actor& actor) {
-  Fluid& fluid = *actor.fluid;
-  fluid.properties = *actor.properties.fluid;
-  fluid.material = actor.properties.material;
-  fluid.density = actor.constraints().density;
-  for (const std::uint32_t slot : fluid.slots) fluid.pool->particles.positions[slot].w = fluid.inverse_mass();
-  fluid.pool->reserve(0);
-  fluid.pool->disturb();
+Status set_fluid_properties(const Simulation& world, Fluid& fluid, const ActorProperties& properties) {
+  SUPPLE_TRY(validate_changed_properties(fluid.cooked->data(), properties));
+  world.recall(fluid);
+  take_properties(properties, fluid);
+  return {};
 }
 
-void push_fluid(Fluid& fluid, Vec3 change) {
+Status replace_fluid(const Simulation& world, Fluid& fluid, const Cooked& cooked) {
+  SUPPLE_TRY(validate_changed_properties(fluid.cooked->data(), cooked.properties()));
+  world.recall(fluid);
+  take_properties(properties_after(fluid.cooked->data(), fluid.actor_properties(), cooked.data()), fluid);
+  fluid.cooked = cooked;
+  return {};
+}
+
+void push_fluid(const Simulation& world, Fluid& fluid, Vec3 change) {
+  world.recall(fluid);
   std::vector<Float4>& velocities = fluid.pool->particles.velocities;
   for (const std::uint32_t slot : fluid.slots) velocities[slot] = velocities[slot] + with_w(change, 0);
   fluid.pool->disturb();
@@ -93,7 +110,9 @@ Result<Particle> fluid_particle(const Fluid& fluid, std::uint32_t particle) {
                   fluid.inverse_mass(), particles.spacing / 2};
 }
 
-Status set_fluid_particle(Fluid& fluid, std::uint32_t particle, DVec3 position, Vec3 velocity) {
+Status set_fluid_particle(const Simulation& world, Fluid& fluid, std::uint32_t particle, DVec3 position,
+                          Vec3 velocity) {
+  world.recall(fluid);
   const Result<std::uint32_t> slot = slot_in_pool(fluid, particle);
   SUPPLE_TRY(slot);
   const DVec3 offset = position - fluid.pool->particles.origin;
@@ -107,6 +126,11 @@ void read_fluid(const Fluid& fluid, float back, ParticlePositions& out) {
   const FluidParticles& particles = fluid.pool->particles;
   out.origin = particles.origin;
   out.spacing = particles.spacing;
+  out.type = ActorType::fluid;
+  out.strand.clear();
+  out.torn.reset();
+  out.orientations.clear();
+  out.foam.clear();
   out.offsets.resize(fluid.slots.size());
   out.fluid.resize(fluid.slots.size());
   for (std::uint32_t slot = 0; slot < particles.count; ++slot) {
@@ -122,12 +146,12 @@ void read_fluid(const Fluid& fluid, float back, ParticlePositions& out) {
 
 Result<std::uint32_t> Solver::fill(ActorId actor, const Fill& region) {
   const FloatMode mode;
-  const Result<Fluid*> found = fluid_of(state_->actors.find(actor));
+  const Result<Fluid*> found = fluid_of(*state_, actor);
   SUPPLE_TRY(found);
   Fluid& fluid = **found;
   SUPPLE_TRY(count_cells(region, fluid.properties.spacing));
   read_back();
-  state_->recall(*state_->actors.find(actor));
+  state_->recall(fluid);
   std::vector<Obstacle> obstacles;
   state_->finder.for_each_in(WorldBox::of({region.min, region.max}, fluid.pose), [&](const Actor& other) {
     if (!other.state.paused && other.filter.meets(fluid.filter))
@@ -140,9 +164,9 @@ Result<std::uint32_t> Solver::fill(ActorId actor, const Fill& region) {
 
 Result<EmitterId> Solver::add_emitter(ActorId actor, const Emitter& emitter) {
   const FloatMode mode;
-  const Result<Fluid*> fluid = fluid_of(state_->actors.find(actor));
+  const Result<Fluid*> fluid = fluid_of(*state_, actor);
   SUPPLE_TRY(fluid);
-  state_->recall(*state_->actors.find(actor));
+  state_->recall(**fluid);
   return state_->fluids.add_emitter(**fluid, emitter);
 }
 

@@ -11,9 +11,9 @@ namespace supple {
 namespace {
 
 // In rising order, each once.
-Result<std::vector<std::uint32_t>> slots_of(const Actor* actor, const Selection& selection) {
-  if (actor == nullptr) return stale("actor");
-  if (actor->fluid != nullptr) return invalid("a fluid cannot be attached or stitched", "actor");
+Result<std::vector<std::uint32_t>> slots_of(const Simulation& world, const Selection& selection) {
+  const Actor* actor = world.actors.find(selection.actor);
+  if (actor == nullptr) return no_actor(world, selection.actor, "be attached or stitched");
   std::vector<std::uint32_t> chosen = selection.particles;
   for (const std::uint32_t particle : chosen) SUPPLE_TRY(check_particle(*actor, particle));
   if (!selection.group.empty()) {
@@ -33,7 +33,7 @@ Result<std::vector<std::uint32_t>> slots_of(const Actor* actor, const Selection&
 Result<AttachmentId> Solver::attach(const AttachmentDefinition& definition) {
   const FloatMode mode;
   Actor* actor = state_->actors.find(definition.selection.actor);
-  auto slots = slots_of(actor, definition.selection);
+  auto slots = slots_of(*state_, definition.selection);
   SUPPLE_TRY(slots);
   SUPPLE_TRY(validate(definition.pose));
   SUPPLE_TRY(validate_member(compliance_field, definition.compliance));
@@ -91,8 +91,8 @@ Status Solver::detach(AttachmentId attachment) {
 
 Result<StitchId> Solver::stitch(const StitchDefinition& definition) {
   const std::array actors = {state_->actors.find(definition.a.actor), state_->actors.find(definition.b.actor)};
-  const auto first = slots_of(actors[0], definition.a);
-  const auto second = slots_of(actors[1], definition.b);
+  const auto first = slots_of(*state_, definition.a);
+  const auto second = slots_of(*state_, definition.b);
   SUPPLE_TRY(first);
   SUPPLE_TRY(second);
   SUPPLE_TRY(validate_member(compliance_field, definition.compliance));

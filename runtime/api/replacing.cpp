@@ -18,12 +18,6 @@ namespace {
 
 using Slots = std::vector<std::uint32_t>;
 
-ActorProperties properties_for(const Actor& actor, const CookedData& data) {
-  if (actor.data().type != data.type) return data.properties;
-  const ActorProperties kept = with_changes(data.properties, actor.data().first_form().properties, actor.properties);
-  return validate_changed_properties(data, kept) ? kept : data.properties;
-}
-
 // Then nothing that winches, cuts and bends have done to it need be lost.
 bool has_same_path(const CookedData& a, const CookedData& b) {
   const auto same_group = [](const CookedData::NamedGroup& x, const CookedData::NamedGroup& y) {
@@ -187,28 +181,20 @@ Result<Holds> holds_after(const Actor& actor, const CookedData& data, const Like
   return holds;
 }
 
-Status replace_fluid(Simulation& world, Actor& actor, const Cooked& cooked) {
-  if (actor.fluid == nullptr || cooked.type() != ActorType::fluid)
-    return invalid("only a fluid can take the place of a fluid", "type");
-  SUPPLE_TRY(validate_changed_properties(actor.data(), cooked.properties()));
-  world.recall(actor);
-  actor.set_properties(properties_for(actor, cooked.data()));
-  actor.cooked = cooked;
-  update_fluid(actor);
-  return {};
-}
-
 }  // namespace
 
 Status Solver::replace(ActorId actor, const Cooked& cooked, const Pose& pose, bool restarts) {
   const FloatMode mode;
   Actor* const found = state_->actors.find(actor);
-  if (found == nullptr) return stale("actor");
+  Fluid* const fluid = state_->fluids.find(actor);
+  if (found == nullptr && fluid == nullptr) return stale("actor");
   SUPPLE_TRY(validate(pose));
   const CookedData& data = cooked.data();
-  if (found->fluid != nullptr || data.type == ActorType::fluid) return replace_fluid(*state_, *found, cooked);
+  if ((fluid != nullptr) != (data.type == ActorType::fluid))
+    return invalid("only a fluid can take the place of a fluid", "type");
+  if (fluid != nullptr) return replace_fluid(*state_, *fluid, cooked);
   state_->recall(*found);
-  const ActorProperties properties = properties_for(*found, data);
+  const ActorProperties properties = properties_after(found->data().first_form(), found->properties, data);
   if (!restarts && has_same_path(found->data().first_form(), data)) {
     keep_path(*found, cooked);
     found->set_properties(properties);

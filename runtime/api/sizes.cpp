@@ -53,8 +53,7 @@ void forget_contacts(Simulation& world, const WorldBox& near) {
 Status Solver::set_scale(ActorId actor, float scale, DVec3 about) {
   const FloatMode mode;
   Actor* found = state_->actors.find(actor);
-  if (found == nullptr) return stale("actor");
-  if (found->fluid != nullptr) return invalid("a fluid cannot be scaled while it runs; add a scaled one", "actor");
+  if (found == nullptr) return no_actor(*state_, actor, "be scaled while it runs; add a scaled one");
   SUPPLE_TRY(check_scale(found->data(), scale));
   state_->catch_up(*found);
   SUPPLE_TRY(validate({"about", -size_limit, size_limit, "m from the actor"}, about - found->origin));

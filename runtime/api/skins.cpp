@@ -11,8 +11,9 @@
 namespace supple {
 namespace {
 
-Status check_skin(const Actor* actor, const Pose& root) {
-  if (actor == nullptr) return stale("actor");
+Status check_skin(const Simulation& world, ActorId id, const Pose& root) {
+  const Actor* actor = world.actors.find(id);
+  if (actor == nullptr) return no_actor(world, id, "have a skin");
   if (!actor->skin) return invalid("this actor has no skin; list skin under its blueprint's constraints", "actor");
   return validate(root);
 }
@@ -68,7 +69,7 @@ Status carry_to_pose(Solver& solver, Simulation& world, ActorId actor, const Pos
 Status Solver::pose_skin(ActorId actor, const Pose& root, std::span<const Transform> joints) {
   const FloatMode mode;
   Actor* found = state_->actors.find(actor);
-  SUPPLE_TRY(check_skin(found, root));
+  SUPPLE_TRY(check_skin(*state_, actor, root));
   const SkinLayout& layout = found->data().skin;
   if (layout.influences.empty())
     return invalid("this actor has no weights; give its blueprint a wearer, or pass skinned positions", "actor");
@@ -90,7 +91,7 @@ Status Solver::pose_skin(ActorId actor, const Pose& root, std::span<const Vec3> 
                          std::span<const Vec3> normals) {
   const FloatMode mode;
   Actor* found = state_->actors.find(actor);
-  SUPPLE_TRY(check_skin(found, root));
+  SUPPLE_TRY(check_skin(*state_, actor, root));
   const std::size_t count = found->data().first_form().size();
   const bool needs_normals = found->constraints().skin && found->constraints().skin->backstop;
   if (positions.size() != count || (normals.size() != count && (needs_normals || !normals.empty()))) {
@@ -122,7 +123,7 @@ Status Solver::reset(ActorId actor) {
   Actor* found = state_->actors.find(actor);
   if (found != nullptr && !found->skin)
     return invalid("only a garment has a pose to be reset to; to start another actor afresh, add it again", "actor");
-  SUPPLE_TRY(check_skin(found, {}));
+  SUPPLE_TRY(check_skin(*state_, actor, {}));
   if (!follows_skin(*found)) return {};
   state_->recall(*found);
   reset_to_skin(*found);

@@ -62,11 +62,11 @@ void Solver::set_profile(StepProfile* profile) { state_->profile = profile; }
 Status Solver::set_settings(const SolverSettings& settings) {
   SUPPLE_TRY(validate(settings));
   // Whether a constraint is enabled decides which particles a skin holds.
-  state_->actors.for_each([&](ActorId /*id*/, Actor& actor) {
-    if (!std::ranges::equal(settings.constraints, this->settings().constraints, {}, &ConstraintSettings::enabled,
-                            &ConstraintSettings::enabled))
-      state_->recall(actor);
-  });
+  if (!std::ranges::equal(settings.constraints, this->settings().constraints, {}, &ConstraintSettings::enabled,
+                          &ConstraintSettings::enabled)) {
+    state_->actors.for_each([&](ActorId /*id*/, Actor& actor) { state_->recall(actor); });
+    state_->recall_pools();
+  }
   state_->set_settings(settings);
   return {};
 }

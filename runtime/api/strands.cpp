@@ -9,9 +9,9 @@
 namespace supple {
 namespace {
 
-Status check_path_actor(const Actor* actor, std::string_view action) {
-  if (actor == nullptr) return stale("actor");
-  return check_has_path(actor->data().type, action);
+Status check_path_actor(const Simulation& world, ActorId actor, std::string_view action) {
+  if (const Actor* found = world.actors.find(actor)) return check_has_path(found->data().type, action);
+  return no_actor(world, actor, "be " + std::string(action));
 }
 
 Result<std::uint32_t> winch_slot(const Actor& actor, const Winch& winch) {
@@ -40,7 +40,7 @@ std::uint32_t finish_cutting(Actor& actor, Simulation& world) {
 Status Solver::winch(ActorId actor, const Winch& winch) {
   const FloatMode mode;
   Actor* found = state_->actors.find(actor);
-  SUPPLE_TRY(check_path_actor(found, "winched"));
+  SUPPLE_TRY(check_path_actor(*state_, actor, "winched"));
   SUPPLE_TRY(validate_winch(winch));
   const Result<std::uint32_t> slot = winch_slot(*found, winch);
   SUPPLE_TRY(slot);
@@ -56,7 +56,7 @@ Status Solver::winch(ActorId actor, const Winch& winch) {
 Status Solver::steer(ActorId actor, const Steering& steering) {
   const FloatMode mode;
   Actor* found = state_->actors.find(actor);
-  if (found == nullptr) return stale("actor");
+  if (found == nullptr) return no_actor(*state_, actor, "be steered");
   SUPPLE_TRY(check_steering(found->data().type, steering));
   std::vector<Link>& links = found->own_data().links;
   double along = 0;
@@ -80,7 +80,7 @@ Status Solver::steer(ActorId actor, const Steering& steering) {
 Result<StrandState> Solver::strand_state(ActorId actor) const {
   const FloatMode mode;
   const Actor* found = state_->actors.find(actor);
-  if (found == nullptr) return stale("actor");
+  if (found == nullptr) return no_actor(*state_, actor, "be measured as a rope");
   if (!found->strand) return invalid("this actor is cloth, which has no length", "actor");
   const CookedData& data = found->data();
   double stretched = 0;
@@ -94,7 +94,7 @@ Result<StrandState> Solver::strand_state(ActorId actor) const {
 Result<StrandSample> Solver::sample(ActorId actor, float distance, Moment moment) const {
   const FloatMode mode;
   const Actor* found = state_->actors.find(actor);
-  SUPPLE_TRY(check_path_actor(found, "sampled"));
+  SUPPLE_TRY(check_path_actor(*state_, actor, "sampled"));
   if (std::isnan(distance)) return invalid("the distance is not a number", "at");
   ParticlePositions particles;
   SUPPLE_TRY(read_positions(actor, particles, moment));
@@ -111,7 +111,7 @@ Result<StrandSample> Solver::sample(ActorId actor, float distance, Moment moment
 Result<std::uint32_t> Solver::cut(ActorId actor, float distance) {
   const FloatMode mode;
   Actor* found = state_->actors.find(actor);
-  SUPPLE_TRY(check_path_actor(found, "cut at a distance"));
+  SUPPLE_TRY(check_path_actor(*state_, actor, "cut at a distance"));
   SUPPLE_TRY(validate(at_field, double{distance}));
   state_->recall(*found);
   cut_strand(*found, place_along(found->data().links, distance));
@@ -121,7 +121,7 @@ Result<std::uint32_t> Solver::cut(ActorId actor, float distance) {
 Result<std::uint32_t> Solver::cut(ActorId actor, const Blade& blade) {
   const FloatMode mode;
   Actor* found = state_->actors.find(actor);
-  if (found == nullptr) return stale("actor");
+  if (found == nullptr) return no_actor(*state_, actor, "be cut");
   SUPPLE_TRY(check_blade(found->data().type, blade));
   SUPPLE_TRY(check_tearable(found->data().has_proxy()));
   state_->recall(*found);

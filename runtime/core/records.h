@@ -135,12 +135,12 @@ concept Owning = (is_a<T, std::unique_ptr> || is_a<T, std::shared_ptr>)&&!std::i
 #define SUPPLE_ANY(...) (false __VA_OPT__(|| true))
 
 // The binding fails to compile unless there are as many names as members.
-#define SUPPLE_MEMBERS(Type, names, ...)                                                          \
-  static constexpr auto members(Of<Type> /*type*/) {                                              \
-    using Listed = Type;                                                                          \
-    static_cast<void>([](Listed& whole) { [[maybe_unused]] auto& [SUPPLE_BARE names] = whole; }); \
-    return RecordMembers{__VA_ARGS__};                                                            \
-  }                                                                                               \
+#define SUPPLE_MEMBERS(Type, names, ...)                                                                          \
+  static constexpr auto members(Of<Type> /*type*/) {                                                              \
+    using Listed = Type;                                                                                          \
+    static_cast<void>([](Listed& listed_record) { [[maybe_unused]] auto& [SUPPLE_BARE names] = listed_record; }); \
+    return RecordMembers{__VA_ARGS__};                                                                            \
+  }                                                                                                               \
   static_assert(true)
 
 /// Takes three lists in parentheses, which between them must name every member: see members.h.

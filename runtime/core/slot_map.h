@@ -32,13 +32,20 @@ class SlotMap {
   void set_tag(std::uint32_t tag) { first_generation_ = first_generation(tag); }
 
   Id add(Item item) {
+    auto held = std::make_unique<Item>(std::move(item));
+    const Id id = reserve();
+    slots_[id.index].item = std::move(held);
+    return id;
+  }
+
+  /// A handle for something that is kept elsewhere. `find` gives null for it.
+  Id reserve() {
     if (free_.empty()) {
       free_.push_back(static_cast<std::uint32_t>(slots_.size()));
       slots_.push_back({nullptr, first_generation_});
     }
     const std::uint32_t index = free_.back();
     free_.pop_back();
-    slots_[index].item = std::make_unique<Item>(std::move(item));
     return {index, slots_[index].generation};
   }
 
@@ -59,11 +66,16 @@ class SlotMap {
 
   bool remove(Id id) {
     if (find(id) == nullptr) return false;
+    release(id);
+    return true;
+  }
+
+  /// For a handle that is in use or reserved.
+  void release(Id id) {
     Slot& slot = slots_[id.index];
     slot.item.reset();
     // A slot whose generation wraps is retired, so no handle is ever given out twice.
     if (++slot.generation != 0) free_.push_back(id.index);
-    return true;
   }
 
   /// Calls `visit(id, item)`, which may remove that item.

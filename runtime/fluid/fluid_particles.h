@@ -7,7 +7,7 @@
 
 #include "fluid_kernels.h"
 #include "step_context.h"
-#include "supple/fluid.h"
+#include "supple/solver.h"
 
 namespace supple {
 
@@ -29,7 +29,7 @@ inline Vec3 scatter_in_cube(std::uint32_t seed, std::uint32_t salt) {
   return Vec3{scatter(seed, 3 * salt), scatter(seed, 3 * salt + 1), scatter(seed, 3 * salt + 2)} * 2 - Vec3{1, 1, 1};
 }
 
-/// One actor's part of a pool.
+/// An actor of the type `fluid`. Its particles are in a pool, which it may share.
 struct Fluid {
   struct Census {
     std::uint32_t alive = 0;
@@ -47,6 +47,12 @@ struct Fluid {
   Pose pose;      ///< Of the space that its fills and emitters are in.
   Vec3 velocity;  ///< Of what its fills add.
   bool paused = false;
+  ActorId id;
+  std::optional<Cooked> cooked;
+  Detail detail;
+  bool culled = false;
+  bool resting = false;  ///< It is paused because it wants to rest, and not by the game.
+  std::uint32_t recoveries = 0;
 
   Pool* pool = nullptr;
   std::uint32_t index = 0;  ///< In its pool.
@@ -57,6 +63,12 @@ struct Fluid {
   std::vector<DiffuseParticle> diffuse_particles;
   float decay = 1;  ///< The share of its velocity that a particle keeps in a substep.
 
+  bool wants_rest() const { return culled || !detail.simulated; }
+  ActorProperties actor_properties() const {
+    Constraints constraints = Constraints::none();
+    constraints.density = density;
+    return {material, constraints, {}, properties};
+  }
   float inverse_mass() const {
     return 1 / (material.density * properties.spacing * properties.spacing * properties.spacing);
   }

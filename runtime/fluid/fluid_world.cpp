@@ -15,6 +15,8 @@ DVec3 cells_of(const Fill& region, float spacing) {
   return {std::floor(cells.x + 0.01), std::floor(cells.y + 0.01), std::floor(cells.z + 0.01)};
 }
 
+std::uint32_t handle_index(const Fluid* fluid) { return fluid->id.index; }
+
 Error too_many_drops() {
   return invalid("a fluid may have " + std::to_string(FluidProperties::max_particles) +
                  " particles at most; fill less, or use a wider spacing");
@@ -55,13 +57,21 @@ void FluidWorld::drop_empty_pools() {
 Fluid& FluidWorld::add(Fluid fluid) {
   Pool& pool = pool_for(fluid);
   pool.adopt(std::make_unique<Fluid>(std::move(fluid)));
-  return *pool.particles.fluids.back();
+  Fluid* const added = pool.particles.fluids.back().get();
+  fluids_.insert(std::ranges::lower_bound(fluids_, added->id.index, {}, handle_index), added);
+  return *added;
+}
+
+Fluid* FluidWorld::find(ActorId id) const {
+  const auto found = std::ranges::lower_bound(fluids_, id.index, {}, handle_index);
+  return found != fluids_.end() && (*found)->id == id ? *found : nullptr;
 }
 
 void FluidWorld::remove(Fluid& fluid) {
   emitters.for_each([&](EmitterId id, const RunningEmitter& running) {
     if (running.fluid == &fluid) remove_emitter(id);
   });
+  std::erase(fluids_, &fluid);
   fluid.pool->hand_over(fluid, nullptr);
   drop_empty_pools();
 }

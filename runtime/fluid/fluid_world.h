@@ -15,6 +15,10 @@ class FluidWorld {
   FluidKernels& kernels() { return kernels_; }
 
   Fluid& add(Fluid fluid);
+  /// Null unless the handle is a fluid's.
+  Fluid* find(ActorId id) const;
+  /// In the order of their handles.
+  std::span<Fluid* const> all() const { return fluids_; }
   /// Its emitters go too.
   void remove(Fluid& fluid);
   /// After it is paused or resumed, or to carry it by the motion that takes `from` to `to`.
@@ -49,6 +53,7 @@ class FluidWorld {
   void drop_empty_pools();
 
   FluidKernels kernels_;
+  std::vector<Fluid*> fluids_;
   std::vector<std::unique_ptr<Pool>> pools_;
   std::vector<std::unique_ptr<Pool>> paused_;  // One for each fluid.
   std::vector<Drain> drain_list_;

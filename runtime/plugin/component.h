@@ -6,6 +6,10 @@
 #include "supple/figure.h"
 #include "supple/world.h"
 
+namespace supple {
+struct Saved;
+}
+
 namespace supple::plugin {
 
 /// Their numbers are stored in snapshots.
@@ -125,6 +129,7 @@ struct ComponentTable {
   Component* owner(const Thing& thing);
 
  private:
+  friend struct supple::Saved;
   std::vector<std::uint32_t> actor_owners_;
   std::vector<std::uint32_t> collider_owners_;
 };

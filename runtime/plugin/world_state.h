@@ -85,8 +85,7 @@ struct World::State {
   bool in_callback = false;
   // Working memory.
   std::vector<Transform> converted_joints;
-  std::vector<Component> restored;
-  std::vector<std::uint32_t> restored_free;
+  ComponentTable restored;
 
   double frame_seconds = 0;
   void* ticket = nullptr;

@@ -72,6 +72,17 @@ std::uint32_t ByteReader::place_of_tag(std::uint32_t tag, std::span<const std::u
   return found == tags.end() ? no_index : static_cast<std::uint32_t>(found - tags.begin());
 }
 
+// A fluid's actor is about to go, so nothing may point to it.
+std::uint32_t ByteReader::read_fluid_of(Actor& actor) {
+  const auto target = number<std::uint32_t>();
+  if (target == no_index) return dropped_place;
+  void* const place = &fluid_actors->emplace(&actor, nullptr).first->second;
+  pointers_.push_back({place, place_among<Fluid>(Of<Saved::Targets>()), target});
+  std::find_if(targets_.rbegin(), targets_.rend(), [&](const auto& entry) { return entry.second == &actor; })->first =
+      no_index;
+  return dropped_place;
+}
+
 Status ByteReader::finish(const FileKind& kind, std::string_view name) {
   if (is_newer_) {
     return Error{ErrorCode::bad_file,

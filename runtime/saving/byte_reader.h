@@ -6,6 +6,7 @@
 
 #include "byte_writer.h"
 #include "checks.h"
+#include "format_1.h"
 
 namespace supple {
 
@@ -131,6 +132,9 @@ class ByteReader {
     }
   }
 
+  /// Null unless it reads a snapshot of format 1.
+  format_1::FluidActors* fluid_actors = nullptr;
+
  private:
   struct Pointer {
     void* place;
@@ -162,6 +166,7 @@ class ByteReader {
   /// Takes the member's place in its list, or `no_index` if it has none.
   void close_member(OpenRecord& record, std::uint32_t place);
   static std::uint32_t place_of_tag(std::uint32_t tag, std::span<const std::uint32_t> tags);
+  std::uint32_t read_fluid_of(Actor& actor);
   Status finish(const FileKind& kind, std::string_view name);
   template <class T>
   T number();
@@ -278,10 +283,13 @@ class ByteReader {
 
   template <class T>
   std::uint32_t read_tagged(T& record, std::uint32_t tag) {
-    static_assert(decltype(members_of<T>.stored)::size < packed_place);
+    static_assert(decltype(members_of<T>.stored)::size < dropped_place);
     static constexpr auto tags = members_of<T>.stored.apply(
         [](const auto&... member) { return std::array<std::uint32_t, sizeof...(member)>{member.tag...}; });
     static_assert(are_distinct(tags), "two members have one tag");
+    if constexpr (std::is_same_v<T, Actor>) {
+      if (fluid_actors != nullptr && tag == format_1::fluid_tag) return read_fluid_of(record);
+    }
     const std::uint32_t place = place_of_tag(tag, tags);
     if (place != no_index) read_at(record, place, std::make_index_sequence<tags.size()>());
     return place;
@@ -305,6 +313,7 @@ class ByteReader {
     }
   }
 
+  static constexpr std::uint32_t dropped_place = 62;
   static constexpr std::uint32_t packed_place = 63;
 
   std::span<const std::byte> left_;

@@ -70,9 +70,9 @@ void list_exempt_slots(Actor& actor) {
   std::ranges::sort(actor.exemptions, {}, &Actor::Exemption::key);
 }
 
-Status check_vehicle(const MovingFrame& frame, const Actor& actor) {
-  SUPPLE_NEED("an actor's vehicle", actor.fluid == nullptr && is_pose(frame.from) && is_pose(frame.pose) &&
-                                        is_pose(frame.target) && is_pose(frame.left_at.value_or(Pose{})) &&
+Status check_vehicle(const MovingFrame& frame) {
+  SUPPLE_NEED("an actor's vehicle", is_pose(frame.from) && is_pose(frame.pose) && is_pose(frame.target) &&
+                                        is_pose(frame.left_at.value_or(Pose{})) &&
                                         is_within(frame.drift.velocity, far_limit) && frame.drift.seconds > 0);
   return validate(exposure_field, frame.exposure);
 }
@@ -88,14 +88,13 @@ Status check_actor(ActorId id, Actor& actor) {
   SUPPLE_NEED("an actor's kind", (actor.strand != nullptr) == data.is_strand() &&
                                      (actor.softbody != nullptr) == (data.type == ActorType::softbody) &&
                                      (actor.skin != nullptr) == !data.skin.vertices.empty() &&
-                                     (actor.fluid != nullptr) == (data.type == ActorType::fluid));
+                                     data.type != ActorType::fluid);
   SUPPLE_NEED("an actor's kind", (!actor.uniforms.rod || data.is_oriented()) &&
                                      (!actor.uniforms.distance || data.properties.constraints.distance));
   SUPPLE_TRY(check_particles(actor));
   SUPPLE_TRY(validate(wind_scale_field, actor.wind_scale));
-  SUPPLE_NEED("an actor's rest",
-              (!actor.state.resting || actor.is_halted()) && (!actor.rejoining || actor.fluid == nullptr));
-  if (actor.frame) SUPPLE_TRY(check_vehicle(*actor.frame, actor));
+  SUPPLE_NEED("an actor's rest", !actor.state.resting || actor.is_halted());
+  if (actor.frame) SUPPLE_TRY(check_vehicle(*actor.frame));
   if (actor.strand) SUPPLE_TRY(check_strand_state(actor));
   Status status;
   actor.for_each_part([&](const auto& part) {
@@ -127,7 +126,7 @@ struct Saved::ActorCheck {
 
   Status check(AttachmentId id, Attachment& held) {
     held.handle_index = id.index;
-    SUPPLE_NEED("an attachment's actor", held.actor != nullptr && held.actor->fluid == nullptr);
+    SUPPLE_NEED("an attachment's actor", held.actor != nullptr);
     SUPPLE_TRY(validate_member(compliance_field, held.compliance));
     SUPPLE_TRY(validate_member(breaking_force_field, held.breaking_force_));
     SUPPLE_NEED("an attachment's frame", is_pose(held.pose) && is_pose(held.target) && is_pose(held.next_) &&
@@ -172,7 +171,6 @@ struct Saved::ActorCheck {
     ledger.take(actor.attachments);
     ledger.take(actor.stitch_batches);
     if (actor.skin) ledger.expect(&world.skinned, &actor);
-    if (actor.fluid != nullptr) return;
     ledger.expect(&world.finder.order_, &actor);
     world.finder.grid_.insert(actor.id.index, actor.fat_bounds, true);
   }

@@ -1,4 +1,5 @@
 // The stored form of a pool's particles, and what must hold of fluids.
+#include "changed_properties.h"
 #include "checks.h"
 #include "members.h"
 
@@ -110,14 +111,18 @@ struct Saved::FluidCheck {
     return {};
   }
 
-  Status check_fluid(const Fluid& fluid, const Pool& pool, bool paused) {
+  Status check_fluid(Fluid& fluid, const Pool& pool, bool paused) {
     SUPPLE_NEED("a fluid's pool",
                 fluid.pool == &pool && fluid.paused == paused && fluid.properties.spacing == pool.particles.spacing);
-    SUPPLE_TRY(validate(ActorProperties{fluid.material, {.density = fluid.density}, {}, fluid.properties}));
+    SUPPLE_NEED("a fluid's blueprint",
+                fluid.cooked && is_blueprint(fluid.cooked->data()) && fluid.cooked->type() == ActorType::fluid);
+    SUPPLE_TRY(validate_changed_properties(fluid.cooked->data(), fluid.actor_properties()));
+    SUPPLE_TRY(check_detail(fluid.detail, false));
+    SUPPLE_NEED("a fluid's rest", !fluid.resting || paused);
     SUPPLE_NEED("a fluid's place", is_pose(fluid.pose) && is_within(fluid.velocity, 1.01 * size_limit));
     for (const auto& [point, start] : fluid.diffuse_particles)
       SUPPLE_NEED("a fluid's foam", is_within(point.offset, far_limit) && is_within(point.velocity, far_limit));
-    ledger.expect(&world, &fluid);
+    world.fluids.fluids_.push_back(&fluid);
     ledger.take(fluid.emitters);
     return {};
   }
@@ -139,6 +144,21 @@ struct Saved::FluidCheck {
     return running.set(Emitter(running.emitter_));
   }
 
+  // Each has a handle of its own that `actors` has reserved.
+  Status check_handles() {
+    const auto& slots = world.actors.slots_;
+    std::vector<bool> taken(slots.size());
+    for (const std::uint32_t index : world.actors.free_) taken[index] = true;
+    for (const Fluid* fluid : world.fluids.fluids_) {
+      const auto [index, generation] = fluid->id;
+      SUPPLE_NEED("a fluid's handle", index < slots.size() && !taken[index] && !slots[index].item && generation != 0 &&
+                                          slots[index].generation == generation);
+      taken[index] = true;
+    }
+    std::ranges::sort(world.fluids.fluids_, {}, [](const Fluid* fluid) { return fluid->id.index; });
+    return {};
+  }
+
   Status run() {
     FluidWorld& fluids = world.fluids;
     for (const auto* pools : {&fluids.pools_, &fluids.paused_}) {
@@ -147,12 +167,7 @@ struct Saved::FluidCheck {
     SUPPLE_TRY(
         check_each(fluids.emitters, [&](EmitterId /*id*/, RunningEmitter& running) { return check_spout(running); }));
     SUPPLE_TRY(check_each(fluids.drains, [](DrainId /*id*/, const Drain& drain) { return validate(drain.pose); }));
-    SUPPLE_TRY(check_each(world.actors, [&](ActorId /*id*/, const Actor& actor) -> Status {
-      if (actor.fluid == nullptr) return {};
-      SUPPLE_NEED("a fluid's spacing", actor.fluid->properties.spacing == actor.data().spacing);
-      ledger.take(&world, actor.fluid);
-      return {};
-    }));
+    SUPPLE_TRY(check_handles());
     SUPPLE_NEED("the links between its fluids", ledger.balances());
     return {};
   }

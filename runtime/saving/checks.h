@@ -12,6 +12,9 @@ namespace supple {
 struct LevelData;
 struct ShapeData;
 class Simulation;
+namespace plugin {
+struct ComponentTable;
+}
 
 /// Whether an actor can be made from it. Only an actor has a strand that has changed.
 inline bool is_blueprint(const CookedData& data) {
@@ -22,6 +25,7 @@ inline bool is_blueprint(const CookedData& data) {
 Status admit(const CookedData& data);
 Status admit(const ShapeData& shape);
 Status admit(LevelData& level);
+Status admit(const plugin::ComponentTable& table);
 
 /// The parts of a world, in the order in which they must be admitted.
 Status admit_bodies(Simulation& world);

@@ -73,7 +73,7 @@ struct Saved::Copying {
     } else if constexpr (std::is_pointer_v<T>) {
       static_assert(Target<std::remove_pointer_t<T>>);
       to = from;
-      if (to != nullptr) relocations.pointers.push_back(&to);
+      if (to != nullptr) relocations->pointers.push_back(&to);
     } else if constexpr (Owning<T>) {
       copy_owned(from, to);
     } else if constexpr (is_array<T> || is_a<T, std::vector>) {
@@ -99,10 +99,10 @@ struct Saved::Copying {
   void copy_owned(const Holder& from, Holder& to) {
     using T = typename Holder::element_type;
     if (!from) return to.reset();
-    if (!to) to = std::make_unique<T>(blank<T>(&home));
+    if (!to) to = std::make_unique<T>(blank<T>(home));
     if constexpr (Target<T>) {
-      relocations.originals.add(reinterpret_cast<std::uintptr_t>(from.get()));
-      relocations.copies.push_back(to.get());
+      relocations->originals.add(reinterpret_cast<std::uintptr_t>(from.get()));
+      relocations->copies.push_back(to.get());
     }
     copy(*from, *to);
   }
@@ -138,15 +138,19 @@ struct Saved::Copying {
       &FluidParticles::positions, &FluidParticles::velocities, &FluidParticles::colors, &FluidParticles::starts,
       &FluidParticles::accelerations};
 
-  FluidWorld& home;
-  Relocations& relocations;
+  FluidWorld* home = nullptr;
+  Relocations* relocations = nullptr;  ///< Both are null for what has no pool and no pointer.
 };
+
+void copy_components(const plugin::ComponentTable& from, plugin::ComponentTable& to) {
+  Saved::Copying().copy(from, to);
+}
 
 void copy_world(const Simulation& from, Simulation& to, FluidWorld& home, Relocations& relocations) {
   relocations.originals.clear();
   relocations.copies.clear();
   relocations.pointers.clear();
-  Saved::Copying{home, relocations}.copy(from, to);
+  Saved::Copying{&home, &relocations}.copy(from, to);
   for (void* place : relocations.pointers) {
     void* target = nullptr;
     std::memcpy(&target, place, sizeof target);

@@ -7,6 +7,9 @@ namespace supple {
 
 class FluidWorld;
 class Simulation;
+namespace plugin {
+struct ComponentTable;
+}
 
 /// Working memory for pointing a copy's pointers into the copy.
 struct Relocations {
@@ -17,6 +20,7 @@ struct Relocations {
 
 /// The copy must be linked before use. Its pools are made for use in `home`.
 void copy_world(const Simulation& from, Simulation& to, FluidWorld& home, Relocations& relocations);
+void copy_components(const plugin::ComponentTable& from, plugin::ComponentTable& to);
 
 /// Prepares a world that has been copied or read to be copied again or written. It allocates nothing.
 void drop_what_is_stale(Simulation& world);

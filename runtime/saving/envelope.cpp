@@ -92,12 +92,14 @@ Result<std::span<const std::byte>> FileKind::open(std::span<const std::byte> byt
   }
   if (word_at(bytes, checksum_place) != checksum_of(bytes.subspan(size_place)))
     return refuse("is damaged: its checksum is wrong");
-  const std::uint64_t its_format = word_at(bytes, format_place);
+  const std::uint64_t its_format = format_of(bytes);
   if (its_format == 0) return wrong(name, "it has no format");
   if (its_format <= format) return bytes.subspan(header_size);
   return refusal(name, "this " + std::string(noun) + " has format " + std::to_string(its_format) +
                            ", which is newer than this release reads, " + std::to_string(format) + "; update Supple");
 }
+
+std::uint64_t FileKind::format_of(std::span<const std::byte> bytes) { return word_at(bytes, format_place); }
 
 Error FileKind::wrong(std::string_view name, std::string_view fault) const {
   return refusal(name,

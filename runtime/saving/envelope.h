@@ -24,6 +24,8 @@ struct FileKind {
   void close(std::span<std::byte> bytes) const;
   /// What follows the header.
   Result<std::span<const std::byte>> open(std::span<const std::byte> bytes, std::string_view name) const;
+  /// Of a file that opens.
+  static std::uint64_t format_of(std::span<const std::byte> bytes);
   /// For a file that is whole, and makes no sense.
   Error wrong(std::string_view name, std::string_view fault) const;
 
@@ -37,7 +39,7 @@ struct FileKind {
 // As in PNG, these show a file that has been treated as text.
 inline constexpr FileKind cooked_file = {"\x89SPC\r\n\x1a\n", "cooked blueprint", "cook it again", 1};
 inline constexpr FileKind prefab_file = {"\x89SPP\r\n\x1a\n", "cooked scene", "cook it again", 1};
-inline constexpr FileKind snapshot_file = {"\x89SPS\r\n\x1a\n", "snapshot", "use another copy", 1};
+inline constexpr FileKind snapshot_file = {"\x89SPS\r\n\x1a\n", "snapshot", "use another copy", 2};
 
 /// Sets the size and the checksum to suit the rest. There must be room for a header.
 void seal(std::span<std::byte> bytes);

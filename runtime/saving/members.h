@@ -10,6 +10,7 @@
 //            after a restore holds whatever it held in some other world.
 #pragma once
 
+#include "component.h"
 #include "records.h"
 #include "simulation.h"
 #include "stored_prefab.h"
@@ -238,7 +239,8 @@ struct Saved : ConstraintTypes::Into<TypeRecords> {
   SUPPLE_RECORD(Fluid,
                 ((properties, 0x11de6cdc), (material, 0xd2e4d060), (density, 0x72b9059b), (filter, 0xc7e16877),
                  (pose, 0x78e7df84), (velocity, 0x32741c32), (paused, 0x0a1997cb), (pool, 0x91dd7983),
-                 (census, 0xb8f1e89e), (emitters, 0x3740b86b), (diffuse_particles, 0x9e1d5a74), (decay, 0xd315e55d)),
+                 (census, 0xb8f1e89e), (emitters, 0x3740b86b), (diffuse_particles, 0x9e1d5a74), (decay, 0xd315e55d),
+                 (id, 1), (cooked, 2), (detail, 3), (culled, 4), (resting, 5), (recoveries, 6)),
                 (index, slots), (start_census));
   SUPPLE_RECORD(FluidState, ((count, 0x39b1ddf4)), (), (positions, velocities, colors, tags));
   SUPPLE_HEIR(FluidParticles, FluidState, ((spacing, 0xc8d3a9fe), (origin, 0xd97f9a4f), (fluids, 0x30c69100)),
@@ -267,7 +269,7 @@ struct Saved : ConstraintTypes::Into<TypeRecords> {
   SUPPLE_RECORD(RunningEmitter, ((fluid, 0xa2bdcb73), (emitter_, 0x576b09cd), (progress_, 0xcb084e46)),
                 (sites_, site_bounds_, rotation_), (start_));
   SUPPLE_RECORD(FluidWorld, ((emitters, 0x5b80561a), (drains, 0x017f96de), (pools_, 0x8fa6f4d0), (paused_, 0x0a1997cb)),
-                (), (kernels_, drain_list_));
+                (fluids_), (kernels_, drain_list_));
 
   // What contact keeps from step to step.
 
@@ -370,7 +372,7 @@ struct Saved : ConstraintTypes::Into<TypeRecords> {
                  (revision, 0xb7960e18), (blueprint_hash, 0x76f7caf5), (state, 0x783132f6), (calm_time, 0x051dac82),
                  (attachments, 0x1a545e81), (stitch_batches, 0x12771c2b), (uniforms, 0xf122e060),
                  (bearer_velocity, 0x670b820a), (frame, 0xd20a71a6), (detail, 0x60345894), (wind_scale, 0xf6a71eea),
-                 (rejoining, 0x8c2baa88), (fluid, 0xa2bdcb73), (tears, 0xfc44c1b6)),
+                 (rejoining, 0x8c2baa88), (tears, 0xfc44c1b6)),
                 (id, has_let_go), (sits_out, types, tension_scratch, own_copy));
   SUPPLE_RECORD(ParticleSet,
                 ((origin, 0xd97f9a4f), (bounds, 0x3d56aa08), (positions, 0x5ed8887b), (velocities, 0x87fdc7c2),
@@ -409,6 +411,28 @@ struct Saved : ConstraintTypes::Into<TypeRecords> {
   SUPPLE_VALUE(StoredPrefab, (actors, 0xb0b7b16b), (stitches, 0xa1fbcb70), (bodies, 0xedf033e9), (joints, 0xfff69e4c),
                (zones, 0xd10aa5dc), (zone_names, 0xbc9581c8), (characters, 0x905580d9), (drains, 0x017f96de));
 
+  // The components of a `plugin::World`.
+
+  SUPPLE_VALUE(plugin::ComponentParts, (actor, 1), (collider, 2), (attachment, 3), (zone, 4), (aggregate, 5),
+               (joint, 6), (stitch, 7), (drain, 8));
+  SUPPLE_VALUE(plugin::ObjectState, (transform, 1), (velocity, 2), (spin, 3));
+  SUPPLE_VALUE(plugin::AttachmentComponent, (actor, 1), (group, 2), (particles, 3), (collider, 4), (compliance, 5),
+               (breaking_force, 6), (slides, 7));
+  SUPPLE_VALUE(plugin::AssetVersion::Fingerprints, (whole, 1), (layout, 2));
+  SUPPLE_PACKED(Figure::Memory::Limb, joint, rest);
+  SUPPLE_VALUE(Figure::Memory, (aggregate, 1), (limbs, 2), (colliders, 3), (worn, 4), (posed, 5), (roots, 6),
+               (stride_seconds, 7), (vehicle, 8), (scale, 9), (mirrored, 10));
+  SUPPLE_VALUE(Figure, (teleport_distance, 1), (teleport_angle, 2), (memory_, 3));
+  SUPPLE_RECORD(plugin::Component,
+                ((role, 1), (generation, 2), (parts, 3), (object, 4), (offset, 5), (placed, 6), (jumped, 7),
+                 (wearer, 8), (asset_name, 9), (joints, 10), (attachment, 11), (actor_in_frame, 12), (zone, 13),
+                 (figure, 14), (report_contacts, 15), (scale, 16), (mirrored, 17), (fingerprints, 18), (prefab, 19),
+                 (name, 20), (follows, 21), (glide, 22), (twirl, 23), (members, 24), (vehicle, 25), (riding, 26),
+                 (fresh, 27), (flow, 28), (exposure, 29), (importance, 30), (level, 31), (own_detail, 32)),
+                (), (followers, user, asset, version, asset_revision, appearance, past_revisions, was_awake));
+  SUPPLE_RECORD(plugin::ComponentTable, ((slots, 1), (free_slots, 2), (first_generation, 3)), (),
+                (actor_owners_, collider_owners_));
+
   // The world.
 
   SUPPLE_VALUE(TearEvent, (actor, 0x0e8cd7ba), (position, 0x934f4e0a), (force, 0x79a98884));
@@ -440,6 +464,9 @@ struct Saved : ConstraintTypes::Into<TypeRecords> {
   static constexpr std::size_t value_count(FoamKind /*type*/) { return 3; }
   static constexpr std::size_t value_count(EventPhase /*type*/) { return 3; }
   static constexpr std::size_t value_count(Skin::Level /*type*/) { return 3; }
+  static constexpr std::size_t value_count(plugin::Role /*type*/) {
+    return static_cast<std::size_t>(plugin::Role::drain) + 1;
+  }
 
   /// What plain pointers may point at.
   using Targets = std::tuple<Actor, Attachment, StitchBatch, Body, Joint, RunningEmitter, Fluid, Pool>;
@@ -475,6 +502,7 @@ struct Saved : ConstraintTypes::Into<TypeRecords> {
   struct ActorCheck;
   struct BodyCheck;
   struct FluidCheck;
+  struct Format1;
 };
 
 template <class T>

@@ -17,6 +17,7 @@ void Solver::save(Snapshot& into) const {
   if (!contents) contents = std::make_unique<Snapshot::Contents>(state_->kernels);
   copy_world(*state_, contents->world, contents->world.fluids, contents->relocations);
   drop_what_is_stale(contents->world);
+  contents->has_components = false;
   into.contents_ = std::move(contents);
 }
 

@@ -1,6 +1,7 @@
 // What stands behind the public `Snapshot`.
 #pragma once
 
+#include "component.h"
 #include "copying.h"
 #include "simulation.h"
 #include "supple/saving.h"
@@ -17,6 +18,9 @@ struct WorldCopy {
 
 struct Snapshot::Contents : WorldCopy {
   using WorldCopy::WorldCopy;
+
+  bool has_components = false;  ///< A `plugin::World` saved it.
+  plugin::ComponentTable components;
 };
 
 }  // namespace supple

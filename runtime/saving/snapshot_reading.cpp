@@ -1,6 +1,7 @@
 // Bytes to a snapshot.
 #include "byte_reader.h"
 #include "float_mode.h"
+#include "format_1.h"
 #include "snapshot.h"
 
 namespace supple {
@@ -30,15 +31,24 @@ Result<Snapshot> read_snapshot(std::span<const std::byte> bytes, std::string_vie
   auto contents = std::make_unique<Snapshot::Contents>(supported_kernels().back());
   Simulation& world = contents->world;
   bool has_world = false;
+  format_1::FluidActors fluid_actors;
   const auto read_root = [&](ByteReader& reader) {
     reader.read(snapshot.user);
     reader.read(has_world);
-    if (has_world) reader.read(world);
+    if (!has_world) return;
+    const bool is_first_format = FileKind::format_of(bytes) == 1;
+    if (is_first_format) reader.fluid_actors = &fluid_actors;
+    reader.read(world);
+    if (!is_first_format) reader.read(contents->has_components);
+    if (contents->has_components) reader.read(contents->components);
   };
   SUPPLE_TRY((ByteReader::read_file<CookedData, Solid, ShapeData, LevelData>(bytes, snapshot_file, name, read_root,
                                                                              &world.fluids)));
   if (!has_world) return snapshot;
-  if (const Status status = admit_world(world); !status) return snapshot_file.wrong(name, status.error().message);
+  Status status = format_1::move_fluids_out(fluid_actors, world);
+  if (status) status = admit_world(world);
+  if (status) status = admit(contents->components);
+  if (!status) return snapshot_file.wrong(name, status.error().message);
   snapshot.contents_ = std::move(contents);
   return snapshot;
 }

@@ -51,8 +51,7 @@ std::vector<bool> Groups::reached_by_mirrors(Simulation& world) {
     });
   };
   world.actors.for_each([&](ActorId /*id*/, const Actor& actor) {
-    if (actor.fluid == nullptr && !actor.state.paused && !actor.alone)
-      join_actors_in(actor.place, actor.filter, of(actor));
+    if (!actor.state.paused && !actor.alone) join_actors_in(actor.place, actor.filter, of(actor));
   });
   world.bodies.for_each([&](const Body& body) {
     join_actors_in(body.place, body.collider->filter, of(body));
@@ -182,7 +181,7 @@ class Skip {
 
   void carry(Actor& actor) {
     const std::uint32_t group = groups_.of(actor);
-    if (actor.fluid != nullptr || is_simulated(group)) return;
+    if (is_simulated(group)) return;
     const Bearers* bearers = bearers_of(group);
     if (bearers != nullptr && !actor.is_halted() && !follows_skin(actor)) {
       world_.recall(actor);

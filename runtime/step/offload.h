@@ -26,12 +26,14 @@ class Offload {
 
   /// Waits until every copy is up to date.
   virtual void read_back() = 0;
-  /// Call before changing an actor's particles, or what holds them. It gives them back, or a fluid's whole pool.
+  /// Call before changing an actor's particles, or what holds them. It gives them back.
   virtual void recall(Actor& actor) = 0;
+  virtual void recall(const Pool& pool) = 0;
   virtual void recall_pools() = 0;
   /// Drops its particles, for an actor that is about to go. With none, drops those of everything.
   virtual void forget(const Actor* actor) = 0;
   virtual Whereabouts whereabouts(const Actor& actor) const = 0;
+  virtual Whereabouts whereabouts(const Pool& pool) const = 0;
 };
 
 class Backend {

@@ -46,11 +46,10 @@ void Simulation::recover_benched() {
   // A pool has seen to itself.
   for (const auto& pool : fluids.pools()) {
     if (!std::exchange(pool->blew_up, false)) continue;
-    actors.for_each([&](ActorId id, Actor& actor) {
-      if (actor.fluid == nullptr || actor.fluid->pool != pool.get()) return;
-      ++actor.state.recoveries;
-      recovered.push_back(id);
-    });
+    for (const auto& fluid : pool->particles.fluids) {
+      ++fluid->recoveries;
+      recovered.push_back(fluid->id);
+    }
   }
   std::ranges::sort(recovered, {}, &ActorId::index);
   recovered.erase(std::unique(recovered.begin(), recovered.end()), recovered.end());

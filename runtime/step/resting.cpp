@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "bearers.h"
-#include "float_mode.h"
 #include "pose.h"
 #include "simulation.h"
 
@@ -25,14 +24,8 @@ bool needs_tending(const Actor& actor) {
 // Those of the tended that want to rest, but are loose beside a collider that moves in this step. In order of handles.
 std::vector<std::uint32_t> find_jostled(const Simulation& world, std::span<Actor* const> tended) {
   std::vector<std::uint32_t> found;
-  std::vector<Actor*> fluids;
-  bool any = false;
-  for (Actor* actor : tended) {
-    if (!wants_rest(*actor) || !is_loose(*actor)) continue;
-    any = true;
-    if (actor->fluid != nullptr) fluids.push_back(actor);
-  }
-  if (!any) return found;
+  if (std::ranges::none_of(tended, [](const Actor* actor) { return wants_rest(*actor) && is_loose(*actor); }))
+    return found;
   for (const ColliderWorld::Change& change : world.colliders.changes()) {
     if (!change.solid || !(change.travel > 0)) continue;
     const auto note = [&](Actor& actor) {
@@ -42,9 +35,6 @@ std::vector<std::uint32_t> find_jostled(const Simulation& world, std::span<Actor
       for (const Actor* member : group) found.push_back(member->id.index);
     };
     world.finder.for_each_in(change.place, note);
-    for (Actor* actor : fluids) {
-      if (overlap(actor->fluid->pool->place, change.place)) note(*actor);
-    }
   }
   std::ranges::sort(found);
   return found;
@@ -93,35 +83,23 @@ Vec3 speed_gained(const StepContext& context, std::span<Actor* const> group) {
 }  // namespace
 
 void Simulation::halt(Actor& actor, bool halted) {
-  if (actor.fluid != nullptr && offload) offload->recall_pools();
   recall(actor);
   actor.state.paused = halted;
   if (actor.skin) pause_skinned(actor, halted);
   actor.starts = actor.positions;
-  actor.rejoining = !halted && actor.fluid == nullptr;
+  actor.rejoining = !halted;
   if (halted) {
     for (Attachment* attachment : actor.attachments) {
       if (attachment->body == nullptr && !attachment->left_at) attachment->left_at = attachment->pose;
     }
     if (actor.frame && !actor.frame->left_at) actor.frame->left_at = actor.frame->pose;
   }
-  if (actor.fluid != nullptr) rehouse(actor);
   disturb(actor);
   relist_tended();
 }
 
-void Simulation::rehouse(Actor& actor, const Pose& from, const Pose& to) {
-  const FloatMode mode;
-  Fluid& fluid = *actor.fluid;
-  if (!fluid.pool->is_dry) finder.wake_in(fluid.pool->place, fluid.filter);
-  fluid.filter = actor.filter;
-  fluid.paused = actor.state.paused;
-  fluids.rehouse(fluid, from, to);
-}
-
 void Simulation::disturb(Actor& actor) {
   actor.wake();
-  if (actor.fluid != nullptr) return actor.fluid->pool->wake();
   finder.relocate(actor);
   for (const Attachment* attachment : actor.attachments) {
     if (attachment->body != nullptr) bodies.wake(*attachment->body);
@@ -153,10 +131,14 @@ bool Simulation::holds_a_load(const Actor& actor, bool or_may_touch) const {
   bool holds = std::ranges::any_of(actor.attachments, [](const Attachment* a) { return a->body != nullptr; });
   for (const StitchBatch* stitch_batch : actor.stitch_batches)
     holds = holds || !std::ranges::all_of(stitch_batch->actors, [](const Actor* end) { return wants_rest(*end); });
-  if (holds || !or_may_touch || bodies.empty()) return holds;
-  colliders.for_each_body_in(actor.fluid != nullptr ? actor.fluid->pool->place : actor.place,
-                             [&](const Body& body) { holds = holds || actor.filter.meets(body.collider->filter); });
-  return holds;
+  return holds || (or_may_touch && has_body_in(actor.place, actor.filter));
+}
+
+bool Simulation::has_body_in(const WorldBox& place, Filter filter) const {
+  bool found = false;
+  if (bodies.empty()) return found;
+  colliders.for_each_body_in(place, [&](const Body& body) { found = found || filter.meets(body.collider->filter); });
+  return found;
 }
 
 void Simulation::rest_if_it_may(const StepContext& context, Actor& actor) {

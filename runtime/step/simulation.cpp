@@ -142,6 +142,7 @@ void Simulation::take_step() {
   if (offload) offload->collect();
   move_colliders(context);
   tend_actors(context);
+  tend_fluids();
   step_skins(context);
   std::span<Island> islands;
   for (int attempt = 1;; ++attempt) {
@@ -214,7 +215,11 @@ void Simulation::run_islands(const StepContext& context, std::span<Island> islan
 std::uint64_t Simulation::hash() const {
   Hasher hasher;
   hasher.add(time_);
-  actors.for_each([&](ActorId /*id*/, const Actor& actor) { actor.add_to(hasher); });
+  for (std::uint32_t index = 0; index < actors.slot_count(); ++index) {
+    if (const Actor* actor = actors.find(actors.id_at(index))) actor->add_to(hasher);
+    if (const Fluid* fluid = fluids.find(actors.id_at(index)))
+      hash_standing(fluid->pose.position, 0, {fluid->paused, false, fluid->recoveries}, hasher);
+  }
   attachments.for_each([&](AttachmentId /*id*/, const Attachment& attachment) {
     hasher.add(attachment.pose);
     hasher.add(with_w(attachment.state.force, attachment.state.broken ? 1.0F : 0.0F));

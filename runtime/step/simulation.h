@@ -44,12 +44,13 @@ class Simulation {
 
   /// After a change from outside to where the actor is, or to what it meets.
   void disturb(Actor& actor);
-  /// For a fluid: after a change to its filter or its pause, or to carry it by the motion that takes `from` to `to`.
-  void rehouse(Actor& actor, const Pose& from = {}, const Pose& to = {});
+  /// Gives a fluid a filter and a pause, and carries it by the motion that takes `from` to `to`.
+  void rehouse(Fluid& fluid, Filter filter, bool paused, const Pose& from = {}, const Pose& to = {});
   /// Stops or starts an actor. One that starts is carried after what bears it, before its next step.
   void halt(Actor& actor, bool halted);
   /// Call after a change to what an actor wants: its detail, its culling, its frame.
   void tend(Actor& actor);
+  void tend(Fluid& fluid);
   /// For one that is halted: carries it to where its bearers have gone.
   void catch_up(Actor& actor);
   /// For one that is not simulated: moves what has been read of it to where it would be carried.
@@ -58,6 +59,13 @@ class Simulation {
   /// Call before changing an actor's particles, or what holds them.
   void recall(Actor& actor) const {
     if (offload) offload->recall(actor);
+  }
+  void recall(const Fluid& fluid) const {
+    if (offload) offload->recall(*fluid.pool);
+  }
+  /// Call before a fluid comes, goes or moves, since it may end up in any pool.
+  void recall_pools() const {
+    if (offload) offload->recall_pools();
   }
 
   /// Call after a zone comes, goes or changes.
@@ -76,8 +84,8 @@ class Simulation {
   Kernels kernels;
   WorkerGroup workers;
   StepProfile* profile = nullptr;
-  SlotMap<ActorId, Actor> actors;
-  std::vector<Actor*> skinned;  ///< Those of them that have a skin.
+  SlotMap<ActorId, Actor> actors;  ///< It reserves the handles of `fluids` too.
+  std::vector<Actor*> skinned;     ///< Those of them that have a skin.
   SlotMap<AttachmentId, Attachment> attachments;
   SlotMap<StitchId, StitchBatch> stitch_batches;
   SlotMap<ZoneId, ForceZone> zones;
@@ -115,6 +123,8 @@ class Simulation {
   void skip(float share, float seconds, bool but_for_mirrors);
   void resume_after_mirrors();
   void tend_actors(const StepContext& context);
+  void tend_fluids();
+  bool has_body_in(const WorldBox& place, Filter filter) const;
   void end_rest(Actor& actor);
   void rest_if_it_may(const StepContext& context, Actor& actor);
   bool holds_a_load(const Actor& actor, bool or_may_touch) const;

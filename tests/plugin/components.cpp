@@ -236,19 +236,14 @@ TEST_CASE("A world rolls back with its components, here and from bytes in anothe
   CHECK(other.walk(15) == expected);
 }
 
-TEST_CASE("Damaged components in a snapshot are refused or harmless") {
+TEST_CASE("A world's snapshot leaves the game's own bytes alone") {
   Yard yard(must(Module::create()));
   Snapshot snapshot;
+  snapshot.user = {std::byte{7}};
   yard.world.save(snapshot);
-  const std::vector<std::byte> sound = snapshot.user;
-  int refused = 0;
-  for (std::size_t i = 0; i < sound.size(); i += 3) {
-    snapshot.user = sound;
-    snapshot.user[i] = std::byte{0xff};
-    refused += yard.world.restore(snapshot) ? 0 : 1;
-    static_cast<void>(yard.world.before_physics(1.0 / 60));
-    snapshot.user.resize(i + 1);
-    if (i + 1 < sound.size()) REQUIRE(!yard.world.restore(snapshot));
-  }
-  CHECK(refused > 10);
+  must(yard.world.remove(yard.fan));
+  const Snapshot read = must(read_snapshot(snapshot_bytes(snapshot), "saved"));
+  CHECK(read.user == std::vector{std::byte{7}});
+  must(yard.world.restore(read));
+  CHECK(yard.world.parts(yard.fan));
 }

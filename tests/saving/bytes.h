@@ -1,6 +1,9 @@
 // Changing a saved file's bytes, and using what then opens.
 #pragma once
 
+#include <filesystem>
+#include <fstream>
+
 #include <bit>
 #include <cstring>
 
@@ -49,4 +52,13 @@ inline std::uint64_t put_through_its_paces(const Cooked& cooked, int steps) {
     static_cast<void>(solver.cut(actor, Blade{{{{0.13, -1, -1}, {0.13, 1, -1}, {0.13, 0, 1}}}}));
   }
   return hash ^ solver.hash();
+}
+
+inline const std::filesystem::path stored_folder = std::filesystem::path(SUPPLE_ROOT) / "tests/saving/stored";
+
+inline Bytes stored_bytes(const std::filesystem::path& file) {
+  Bytes bytes(std::filesystem::file_size(file));
+  std::ifstream(file, std::ios::binary)
+      .read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()));
+  return bytes;
 }

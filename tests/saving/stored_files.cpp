@@ -8,15 +8,7 @@
 
 namespace {
 
-const std::filesystem::path stored_folder = std::filesystem::path(SUPPLE_ROOT) / "tests/saving/stored";
 constexpr int steps_after_saving = 3;
-
-Bytes stored_bytes(const std::filesystem::path& file) {
-  Bytes bytes(std::filesystem::file_size(file));
-  std::ifstream(file, std::ios::binary)
-      .read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()));
-  return bytes;
-}
 
 std::vector<std::filesystem::path> stored_with(const std::string& extension) {
   std::vector<std::filesystem::path> files;

@@ -14,10 +14,6 @@ constexpr std::size_t most_steps_out = 3;
 constexpr double time_barred = 0.5;  // s
 constexpr Word pairs_for_each_element = 4;
 
-const void* key_for(const Actor& actor) {
-  return actor.fluid != nullptr ? static_cast<const void*>(actor.fluid->pool) : &actor;
-}
-
 void for_each_key(const Island& island, const auto& visit) {
   for (const Actor* actor : island.actors) visit(static_cast<const void*>(actor));
   for (const Pool* pool : island.pools) visit(static_cast<const void*>(pool));
@@ -193,8 +189,6 @@ void GpuOffload::read_back() {
   }
 }
 
-void GpuOffload::recall(Actor& actor) { send_home(key_for(actor)); }
-
 // Pools come and go as fluids are moved among them.
 void GpuOffload::recall_pools() {
   for (const auto& pool : world.fluids.pools()) {
@@ -204,7 +198,6 @@ void GpuOffload::recall_pools() {
 }
 
 void GpuOffload::forget(const Actor* actor) {
-  if (actor != nullptr && actor->fluid != nullptr) return recall_pools();
   const auto drop = [&](auto entry) {
     if (entry->second.resident && entry->second.resident->steps_out != 0) returns_.forget(*entry->second.resident);
     return standings_.erase(entry);
@@ -215,7 +208,11 @@ void GpuOffload::forget(const Actor* actor) {
 
 Whereabouts GpuOffload::whereabouts(const Actor& actor) const {
   if (actor.skin && actor.skin->level != Skin::Level::simulated) return {false, "it is at a lower level of detail"};
-  const auto found = standings_.find(key_for(actor));
+  return standing_of(&actor);
+}
+
+Whereabouts GpuOffload::standing_of(const void* key) const {
+  const auto found = standings_.find(key);
   return found == standings_.end() ? Whereabouts{} : Whereabouts{found->second.reason.empty(), found->second.reason};
 }
 

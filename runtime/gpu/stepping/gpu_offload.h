@@ -16,10 +16,12 @@ class GpuOffload final : public Offload {
   std::size_t choose(std::span<Island> islands) override;
   void step() override;
   void read_back() override;
-  void recall(Actor& actor) override;
+  void recall(Actor& actor) override { send_home(&actor); }
+  void recall(const Pool& pool) override { send_home(&pool); }
   void recall_pools() override;
   void forget(const Actor* actor) override;
   Whereabouts whereabouts(const Actor& actor) const override;
+  Whereabouts whereabouts(const Pool& pool) const override { return standing_of(&pool); }
 
   /// Null for a fluid, and for an actor that is on the CPU.
   std::shared_ptr<ResidentActor> resident(ActorId actor) const;
@@ -46,6 +48,7 @@ class GpuOffload final : public Offload {
   ContactGrid grid_for(const DispatchBatch& dispatch_batch);
   void fetch(Resident& resident);
   void send_home(const void* key);
+  Whereabouts standing_of(const void* key) const;
 
   Table table_{*device_};
   DeviceColliders device_colliders_;

@@ -60,12 +60,12 @@ class Figure {
   Memory& memory() { return memory_; }
 
   /// As in `SkinSettings`. A move past these carries the capsules and all that it wears. Short of them, each garment
-  /// goes
-  /// by its own limits, and the capsules go with any that is teleported.
+  /// goes by its own limits, and the capsules go with any that is teleported.
   std::optional<float> teleport_distance;
   std::optional<float> teleport_angle;
 
  private:
+  friend struct Saved;
   Memory memory_;
 };
 

@@ -13,6 +13,10 @@
 
 namespace supple {
 
+namespace plugin {
+class World;
+}
+
 std::vector<std::byte> cooked_bytes(const Cooked& cooked);
 /// By its first bytes alone.
 bool is_cooked(std::span<const std::byte> bytes);
@@ -45,6 +49,7 @@ class Snapshot {
 
  private:
   friend class Solver;
+  friend class plugin::World;
   friend std::vector<std::byte> snapshot_bytes(const Snapshot& snapshot);
   friend Result<Snapshot> read_snapshot(std::span<const std::byte> bytes, std::string_view name);
   struct Contents;

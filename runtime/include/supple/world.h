@@ -240,7 +240,7 @@ class World {
                                     const std::optional<Pose>& frame = {});
   void draw(const DebugDraw& draw);
 
-  /// Saves the solver, and in `Snapshot::user` the components.
+  /// Saves the solver and the components.
   void save(Snapshot& into);
   /// A component that is here already keeps its user pointer. One that comes back has none until `set_user`.
   Status restore(const Snapshot& snapshot);

@@ -1,5 +1,6 @@
 // The public world: saving and restoring.
-#include "component_bytes.h"
+#include "format_1.h"
+#include "snapshot.h"
 #include "world_state.h"
 
 namespace supple::plugin {
@@ -50,28 +51,42 @@ void forget_missing(Component& component, const Solver& solver) {
 void World::save(Snapshot& into) {
   const Visit visit(*state_);
   state_->solver->save(into);
-  write_components(state_->components, into.user);
+  for (Component& component : state_->components.slots) {
+    if (component.version) component.fingerprints = component.version->fingerprints();
+  }
+  // If memory runs out, the snapshot is left empty.
+  std::unique_ptr<Snapshot::Contents> contents = std::move(into.contents_);
+  copy_components(state_->components, contents->components);
+  contents->has_components = true;
+  into.contents_ = std::move(contents);
 }
 
 Status World::restore(const Snapshot& snapshot) {
   State& state = *state_;
   const Visit visit(state);
   SUPPLE_TRY(visit.may_change());
-  std::uint32_t first_generation = state.components.first_generation;
-  SUPPLE_TRY(read_components(snapshot.user, state.restored, state.restored_free, first_generation));
+  ComponentTable& restored = state.restored;
+  if (!snapshot.empty() && snapshot.contents_->has_components) {
+    copy_components(snapshot.contents_->components, restored);
+  } else {
+    restored = {};
+    restored.first_generation = state.components.first_generation;
+    if (!snapshot.user.empty()) SUPPLE_TRY(format_1::read_components(snapshot.user, restored));
+  }
   SUPPLE_TRY(state.solver->restore(snapshot));
-  std::swap(state.components.slots, state.restored);
-  std::swap(state.components.free_slots, state.restored_free);
-  state.components.first_generation = first_generation;
+  std::swap(state.components.slots, restored.slots);
+  std::swap(state.components.free_slots, restored.free_slots);
+  state.components.first_generation = restored.first_generation;
   state.components.list_followers();
   for (std::size_t i = 0; i < state.components.slots.size(); ++i) {
     Component& component = state.components.slots[i];
-    if (i < state.restored.size()) inherit(component, state.restored[i], *state.solver);
+    component.was_awake = true;
+    if (i < restored.slots.size()) inherit(component, restored.slots[i], *state.solver);
     find_asset(component, state.module);
     forget_missing(component, *state.solver);
     state.components.note_parts(component);
   }
-  for (Component& last : state.restored) {
+  for (Component& last : restored.slots) {
     last.user = nullptr;
     last.asset = {};
     last.version.reset();

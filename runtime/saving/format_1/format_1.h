@@ -1,0 +1,19 @@
+// What snapshots of format 1 held in another way, and how that becomes today's.
+#pragma once
+
+#include <map>
+
+#include "component.h"
+#include "simulation.h"
+
+namespace supple::format_1 {
+
+/// Each fluid had an `Actor` with no particles, which pointed to it under this tag.
+inline constexpr std::uint32_t fluid_tag = 0xa2bdcb73;
+using FluidActors = std::map<const Actor*, Fluid*>;
+Status move_fluids_out(const FluidActors& fluid_actors, Simulation& world);
+
+/// A world kept its components in the snapshot's `user` bytes.
+Status read_components(std::span<const std::byte> user, plugin::ComponentTable& table);
+
+}  // namespace supple::format_1
