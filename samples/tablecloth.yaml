@@ -10,8 +10,6 @@ actors:
       preset: cotton
       damping: 0.5
       self_collision: true
-      # Edges that may shorten stand in for wrinkles finer than the mesh, so it drapes and does not fold like card.
-      constraints: {distance: {compression: 0.15}, bend: {}, aerodynamic: {}}
     position: [0, 1, 0]
 bodies:
   - {name: floor, shape: plane}

@@ -53,7 +53,7 @@ endfunction()
 
 # These run on both back ends.
 supple_find_tests(sources particles/*.cpp constraints/*.cpp collision/*.cpp contact/*.cpp rigid/*.cpp step/*.cpp
-  strands/*.cpp skinning/*.cpp tearing/*.cpp fluid/*.cpp)
+  strands/*.cpp skinning/*.cpp tearing/*.cpp multilevel/*.cpp fluid/*.cpp)
 add_library(supple_physics_tests OBJECT ${sources})
 supple_test_options(supple_physics_tests)
 

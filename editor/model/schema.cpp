@@ -311,6 +311,13 @@ std::vector<Form> blueprint_forms(const Document& document, const Spot& blueprin
   }
   if (properties.elasticity) material.push_back(setting_for(elasticity_field, *properties.elasticity));
   Settings constraints = settings_in(properties.constraints);
+  const std::vector<std::string> presets = presets_for(type);
+  const auto chosen = std::ranges::find(presets, lower_case(word_in(document.find(blueprint / "preset"))));
+  if (type == ActorType::cloth && chosen != presets.end()) {
+    const Settings both =
+        settings_in(preset_with_both_models(static_cast<Fabric>(chosen - presets.begin())).constraints);
+    for (std::size_t i = 0; i < both.size(); ++i) constraints[i].parts = both[i].parts;
+  }
   drop_unused(constraints, type);
   for (Setting& constraint : constraints) {
     for (Setting& part : constraint.parts) {
@@ -318,15 +325,15 @@ std::vector<Form> blueprint_forms(const Document& document, const Spot& blueprin
     }
   }
   Settings shape;
-  if (!presets_for(type).empty())
-    material.insert(material.begin(),
-                    one_of({"preset", 0, 0, "changes the defaults to a real material's"}, presets_for(type)));
+  if (!presets.empty())
+    material.insert(material.begin(), one_of({"preset", 0, 0, "changes the defaults to a real material's"}, presets));
   if (type == ActorType::cloth || type == ActorType::softbody) {
     shape = mesh_keys();
     shape.push_back(setting_for(up_field, Blueprint{}.up));
   }
   if (type == ActorType::cloth) {
     shape.push_back(unset<Proxy>({"proxy", 0, 0, "simulates a coarse cloth, which the mesh follows"}));
+    shape.push_back(unset<Pattern>(pattern_field));
   } else if (type == ActorType::softbody) {
     append(shape, {unset<float>(spacing_field), setting_for(sampling_field, Sampling{})});
   } else if (has_path(type)) {

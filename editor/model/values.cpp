@@ -181,6 +181,12 @@ void switch_option(Document& document, const Spot& spot, bool on) {
     list_constraints(document, spot);
     const std::string key = key_from_end(spot, 0);
     if (!on) return document.remove(spot);
+    // A cloth has one or the other.
+    const Spot rival = spot.parent() / (key == "weave" ? "distance" : "weave");
+    if ((key == "weave" || key == "distance") && document.find(rival) != nullptr) {
+      document.set(spot, "{}");
+      return document.remove(rival);
+    }
     const std::string joint = word_in(document.find(spot.parent() / "type"));
     document.set(spot, key != "range" && key != "twist"      ? "{}"
                        : joint == "hinge" || joint == "ball" ? "[-45, 45]"

@@ -51,6 +51,15 @@ void draw_distances(const Subject& s) {
   for (const ConstraintLine& line : s.form.lines(ConstraintType::distance)) s.line(line, {0.5F, 0.95F, 0.6F});
 }
 
+void draw_grain(const Subject& s) {
+  const double size = 0.35 * double{s.state.preview.build()->actors[s.index].spacing};
+  for (const auto& [corners, mix] : s.form.warps()) {
+    const auto [a, b, c] = std::array{s.positions[corners[0]], s.positions[corners[1]], s.positions[corners[2]]};
+    const DVec3 half = normalized((b - a) * double{mix.x} + (c - a) * double{mix.y}) * size;
+    s.pen.line((a + b + c) / 3 - half, (a + b + c) / 3 + half, {1, 0.95F, 0.5F});
+  }
+}
+
 void draw_bends(const Subject& s) {
   for (const ConstraintLine& line : s.form.lines(ConstraintType::bend)) s.line(line, {0.85F, 0.6F, 1});
 }
@@ -131,7 +140,8 @@ void draw_skins(const Subject& s) {
 }
 
 void draw_batches(const Subject& s) {
-  for (const ConstraintLine& line : s.form.lines(ConstraintType::distance)) s.line(line, hue_for(line.batch));
+  const ConstraintType type = s.constraints().weave ? ConstraintType::weave : ConstraintType::distance;
+  for (const ConstraintLine& line : s.form.lines(type)) s.line(line, hue_for(line.batch));
 }
 
 // The solver keeps no list of contacts to read, so this asks what each particle is touching.
@@ -169,6 +179,7 @@ std::vector<Overlay> all_overlays() {
           of_actors("Batches", "Edges that are solved together: by tile, or in a small actor by vector of eight", 0,
                     draw_batches),
           of_actors("Distance", "Each edge that keeps its length", 0, draw_distances),
+          of_actors("Weave", "The grain: the way that the warp runs in each triangle", 0, draw_grain),
           of_actors("Bend", "Across each hinge", 0, draw_bends),
           of_actors("Tether", "From a sample of particles to their nearest anchors", 0, draw_tethers),
           of_actors("Volume", "The way that the air inside pushes", 0, draw_volumes),

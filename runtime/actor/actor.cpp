@@ -45,6 +45,7 @@ Actor::Actor(const Cooked& source, const ActorDefinition& definition) : Actor(so
   report_contacts = definition.report_contacts;
   blueprint_hash = blueprint_hash_of(data());
   wind_scale = definition.wind_scale;
+  if (!data().rest_scales.empty()) settling_time = time_to_settle;
   velocities.assign(data().size(), with_w(definition.velocity, 0));
   expect_speed(definition.velocity);
   const Pose pose = normalized(definition.pose);
@@ -59,6 +60,7 @@ CookedData& Actor::own_data(bool afresh) {
   own_copy->start_pose = {};
   if (own_copy->is_strand()) std::tie(own_copy->surface, own_copy->drive) = std::pair<SurfaceLayout, Drive>();
   tethers_stale = true;
+  hierarchy.reset();
   cooked = Cooked(own_copy);
   return *own_copy;
 }
@@ -68,6 +70,7 @@ void Actor::take_data(const std::shared_ptr<CookedData>& data) {
   cooked = Cooked(data);
   uniforms = {};
   tethers_stale = true;
+  hierarchy.reset();
 }
 
 float Actor::inverse_mass(std::uint32_t slot) const {
@@ -92,6 +95,7 @@ void Actor::weigh() {
     positions[slot].w = inverse_mass(slot);
     radii[slot] = properties.material.radius * data().radius_factors[slot];
   }
+  coarseness = Coarseness::of(data());
   largest_radius = radii.empty() ? 0 : *std::max_element(radii.begin(), radii.end());
   if (guard_radii.empty()) return;
   guard_radii = radii;
@@ -110,6 +114,7 @@ void Actor::hold(std::uint32_t slot, bool held) {
   holds[slot] = held ? holds[slot] + 1 : holds[slot] - 1;
   positions[slot].w = inverse_mass(slot);
   tethers_stale = true;
+  hierarchy.reset();
 }
 
 void Actor::wake() {
@@ -132,9 +137,14 @@ void Actor::carry(const Pose& from, const Pose& to) {
 }
 
 void Actor::ease_strain(const Kernels& kernels, int sweeps) {
-  for (int sweep = 0; constraints().distance && sweep < sweeps; ++sweep)
-    kernels.project<Distance>(data().distance.blocks, {{positions.data()}},
-                              {0, 1 - constraints().distance->compression});
+  for (int sweep = 0; sweep < sweeps; ++sweep) {
+    if (constraints().weave) {
+      kernels.project<Weave>(data().weave.blocks, {{positions.data()}}, {});
+    } else if (constraints().distance) {
+      kernels.project<Distance>(data().distance.blocks, {{positions.data()}},
+                                {0, 1 - constraints().distance->compression});
+    }
+  }
 }
 
 void Actor::carry_particles(const Pose& from, const Pose& to) {

@@ -11,9 +11,11 @@
 #include "bundle.h"
 #include "cooked_data.h"
 #include "hasher.h"
+#include "multilevel.h"
 #include "particle_set.h"
 #include "program.h"
 #include "skinning.h"
+#include "stiffness_caps.h"
 #include "strand_state.h"
 #include "supple/solver.h"
 
@@ -22,10 +24,14 @@ namespace supple {
 struct Attachment;
 struct StitchBatch;
 
+/// How long a tailored cloth takes to go from the shape of its mesh to its own, s.
+inline constexpr float time_to_settle = 0.5F;
+
 struct TensionScratch {
   struct Load {
     Edge edge;
-    float force;  ///< N
+    float force;  ///< N, or for a weave N/m.
+    Vec3 thread;  ///< Of a weave: the one that bears it, in the rest shape.
   };
 
   std::vector<Load> loads;
@@ -34,6 +40,7 @@ struct TensionScratch {
   std::vector<Float4> orientations;
   std::vector<Float4> frozen_orientations;
   std::vector<float> multipliers;
+  std::vector<Vec3> threads;  ///< Round each particle of a weave: the multipliers of its warp and weft, and their area.
 };
 
 /// What the game has given it and done to it.
@@ -50,6 +57,11 @@ struct ActorCore : Feature<ActorCore> {
   std::uint32_t revision = 0;
   ActorState state;
   float calm_time = 0;  ///< Seconds for which it has been slow enough to sleep.
+  /// How many times the solver's substeps a cloth needs for what it bears, and the seconds until that may fall.
+  int load_factor = 1;
+  float loaded_time = 0;
+  float settling_time = 0;  ///< Seconds for which a tailored cloth is still easing into its own shape.
+  Coarseness coarseness;
   std::vector<Attachment*> attachments;
   bool has_let_go = false;  ///< An attachment that is not in that list may still name it.
   std::vector<StitchBatch*> stitch_batches;
@@ -67,8 +79,8 @@ struct ActorCore : Feature<ActorCore> {
 
 /// They are hashed in this order.
 template <class... Types>
-using ActorParts =
-    Joined<ActorCore, BroadPhaseEntry, ParticleSet, ActorContacts, typename Types::State..., StrandFeature>;
+using ActorParts = Joined<ActorCore, BroadPhaseEntry, ParticleSet, ActorContacts, typename Types::State...,
+                          StrandFeature, MultilevelState>;
 
 /// Arrays are by slot. Those that the settings do not call for stay empty.
 struct Actor : ConstraintTypes::Into<ActorParts> {

@@ -32,6 +32,15 @@ void prepare_contacts(const StepContext& context, Actor& actor, bool collides, b
   }
 }
 
+// A tailored cloth starts under a strain that would fling it about. Its own motion is damped until that has gone.
+void settle(const StepContext& context, Actor& actor) {
+  constexpr float first_rate = 3000;  // 1/s
+  const float left = actor.settling_time / time_to_settle;
+  actor.uniforms.decay *= decay(first_rate * left * left * left * context.substep);
+  if (!actor.bearer_velocity) actor.bearer_velocity = actor.mean_velocity() + context.settings.gravity * context.step;
+  actor.settling_time = std::max(actor.settling_time - context.step, 0.0F);
+}
+
 }  // namespace
 
 void prepare_actor(const StepContext& context, Actor& actor, bool among_bodies) {
@@ -50,6 +59,8 @@ void prepare_actor(const StepContext& context, Actor& actor, bool among_bodies) 
   actor.set_guarded(chained);
   update_exemptions(actor, context.colliders);
   ConstraintTypes::for_each([&](auto type) { use(type.type, type.select(context, actor, types)); });
+  if (context.settings[ConstraintType::multilevel].enabled)
+    use(ConstraintType::multilevel, multilevel::select(context, actor, types));
 
   const std::uint32_t count = actor.data().size();
   size_if((types & types_with_normals) != 0, actor.normals, count);
@@ -69,6 +80,7 @@ void prepare_actor(const StepContext& context, Actor& actor, bool among_bodies) 
   actor.types = types;
   actor.uniforms = {decay(material.damping * context.substep)};
   actor.bearer_velocity = bearer_velocity_of(context, actor);
+  if (actor.settling_time > 0) settle(context, actor);
   ConstraintTypes::for_each([&](auto type) { type.prepare(context, actor); });
   if (actor.strand) prepare_strand(actor);
 }

@@ -49,7 +49,8 @@ void keep_changes(T& next, const T& cooked, const T& given) {
     if (given.has_value() != cooked.has_value()) next = given;
     if (next && cooked && given) keep_changes(*next, *cooked, *given);
     // A number that the game has changed stays, even where the new blueprint leaves it out.
-    if constexpr (std::is_same_v<T, std::optional<float>>) next = given != cooked ? given : next;
+    if constexpr (std::is_same_v<T, std::optional<float>> || std::is_same_v<T, std::optional<Vec3>>)
+      next = given != cooked ? given : next;
   } else if (given != cooked) {
     next = given;
   }
@@ -67,6 +68,8 @@ ActorProperties properties_after(const CookedData& last, const ActorProperties& 
 Status validate_changed_properties(const CookedData& data, const ActorProperties& properties) {
   SUPPLE_TRY(validate_properties(data.type, properties));
   SUPPLE_TRY(check_against_cooked(properties.constraints, data.properties.constraints));
+  if (needs_cooking(pattern_field, properties.pattern, data.properties.pattern))
+    return invalid("a pattern cannot change while it runs; change the blueprint and cook it again", "pattern");
   if (properties.material.tear_force) SUPPLE_TRY(check_tearable(data.has_proxy()));
   if (properties.fluid && properties.fluid->spacing != data.spacing)
     return invalid("a fluid's spacing cannot change while it runs; change the blueprint and cook it again", "spacing");

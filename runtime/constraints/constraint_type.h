@@ -49,14 +49,15 @@ struct StepContext;
 class VertexSplit;
 
 /// A set of constraint types.
-using TypeMask = std::uint32_t;
-constexpr TypeMask mask_of(ConstraintType type) { return 1U << static_cast<unsigned>(type); }
+using TypeMask = std::uint64_t;
+constexpr TypeMask mask_of(ConstraintType type) { return TypeMask{1} << static_cast<unsigned>(type); }
 
 /// The parts of a step. `write_program` gives their order. From `predict` to `finish` they run in each substep.
 enum class Stage : std::uint8_t {
   begin,
   air,
   predict,
+  coarse,  ///< The multilevel solver.
   // These three are repeated for each iteration.
   internal,  ///< An actor's own constraints, on its tiles. A bundle can stand in for it.
   inflate,   ///< Those that need a sum over the whole actor.

@@ -10,6 +10,7 @@
 #include "rope_bend.h"
 #include "tether.h"
 #include "volume.h"
+#include "weave.h"
 
 #ifndef SUPPLE_CONSTRAINT_TYPES_H
 #define SUPPLE_CONSTRAINT_TYPES_H
@@ -25,12 +26,14 @@
 #include "skin_type.h"
 #include "tether_type.h"
 #include "volume_type.h"
+#include "weave_type.h"
 
 namespace supple {
 
 /// They are cooked, selected and hashed in this order. A skin holds particles, and tethers go to what is held.
-using ConstraintTypes = TypeList<ChainType, AerodynamicType, DistanceType, BendType, AreaType, StretchShearType,
-                                 BendTwistType, VolumeType, SkinType, ShapeMatchingType, TetherType, DensityType>;
+using ConstraintTypes =
+    TypeList<ChainType, AerodynamicType, DistanceType, WeaveType, BendType, AreaType, StretchShearType, BendTwistType,
+             VolumeType, SkinType, ShapeMatchingType, TetherType, DensityType>;
 
 }  // namespace supple
 

@@ -77,7 +77,7 @@ Status cook_maps(Cooking& cooking) {
   describe(cooking.blueprint.maps,
            [&](const Field& field, const ParticleMap& map) { maps.push_back(cook_map(field, map, cooking.data)); });
   for (const auto& map : maps) SUPPLE_TRY(map);
-  cooking.maps = {*maps[0], *maps[1], *maps[2], *maps[3], *maps[4], *maps[5], *maps[6], *maps[7], *maps[8]};
+  cooking.maps = {*maps[0], *maps[1], *maps[2], *maps[3], *maps[4], *maps[5], *maps[6], *maps[7], *maps[8], *maps[9]};
   return {};
 }
 
@@ -106,12 +106,17 @@ Status cook_cloth(Cooking& cooking) {
   const CookedMaps& maps = cooking.maps;
   data.radius_factors = maps.radius;
   data.tear_factors = maps.tear_force;
-  const Sheet& sheet = cooking.sheet.emplace(data);
+  Sheet& sheet = cooking.sheet.emplace(data);
   if (const std::size_t crowded = sheet.count_edges([](std::size_t uses) { return uses > 2; }); crowded != 0) {
     data.repairs.push_back("found " + counted(crowded, "edge", "edges") +
                            " where more than two faces meet, and kept them all joined");
   }
-  return sheet.share_out_mass(maps.mass, data);
+  SUPPLE_TRY(sheet.share_out_mass(maps.mass, data));
+  Result<std::vector<FlatTriangle>> flats =
+      tailor(blueprint.mesh, blueprint.proxy ? nullptr : &*welded, maps.rest_length, data);
+  SUPPLE_TRY(flats);
+  sheet.take_flats(*std::move(flats), data);
+  return {};
 }
 
 Status cook_softbody(Cooking& cooking) {

@@ -1,5 +1,6 @@
 // What can be asked of cooked data.
 #include "cooked_data.h"
+#include "packing.h"
 #include "particle_sets.h"
 
 namespace supple {
@@ -37,6 +38,18 @@ std::vector<ConstraintLine> Cooked::lines(ConstraintType type) const {
   ConstraintTypes::for_each([&](auto own) {
     if (own.type == type) own.add_lines(*data_, found);
   });
+  return found;
+}
+
+std::vector<Warp> Cooked::warps() const {
+  std::vector<Warp> found;
+  for (const Block<Weave>& block : data_->weave.blocks) {
+    for (std::uint32_t lane = 0; lane < block.used_lanes(); ++lane) {
+      auto [corners, fields] = constraint_at(block, lane);
+      for (std::uint32_t& corner : corners) corner = data_->particle_in_slot[corner];
+      found.push_back({corners, {fields[Weave::warp_b], fields[Weave::warp_c]}});
+    }
+  }
   return found;
 }
 

@@ -19,6 +19,7 @@ struct CookedMaps {
   std::vector<float> max_distance;
   std::vector<float> backstop;
   std::vector<float> skin_compliance;
+  std::vector<float> rest_length;
 };
 
 struct Cooking {

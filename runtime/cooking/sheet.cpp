@@ -47,6 +47,24 @@ Status Sheet::share_out_mass(std::span<const float> map, CookedData& data) const
   return {};
 }
 
+void Sheet::take_flats(std::vector<FlatTriangle> given, const CookedData& data) {
+  flats = std::move(given);
+  if (!data.rest_scales.empty()) std::ranges::transform(flats, areas.begin(), &FlatTriangle::area);
+}
+
+// The two sides of a seam may differ.
+float Sheet::rest_length(std::size_t edge, const CookedData& data) const {
+  if (data.rest_scales.empty()) return length(data.rest[table.edges[edge][0]] - data.rest[table.edges[edge][1]]);
+  float sum = 0;
+  for (const Side side : table.sides[edge]) sum += flats[side.triangle].length_of(side.corner);
+  return sum / static_cast<float>(table.sides[edge].size());
+}
+
+float Sheet::share_along_warp(Side side) const {
+  const auto [along, across] = flats[side.triangle].side(side.corner);
+  return along * along / (along * along + across * across + 1e-30F);
+}
+
 Batch<Face> Sheet::pack_faces(const CookedData& data) {
   std::vector<Constraint<Face>> list;
   list.reserve(data.triangles.size());

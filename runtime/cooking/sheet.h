@@ -5,6 +5,7 @@
 
 #include "cooked_data.h"
 #include "packing.h"
+#include "tailoring.h"
 
 namespace supple {
 
@@ -14,6 +15,11 @@ struct Sheet {
 
   /// For a cloth. `map` is by slot.
   Status share_out_mass(std::span<const float> map, CookedData& data) const;
+  /// Takes what `tailor` gives.
+  void take_flats(std::vector<FlatTriangle> given, const CookedData& data);
+  float rest_length(std::size_t edge, const CookedData& data) const;
+  /// The cosine squared of the angle between a side and its triangle's warp.
+  float share_along_warp(Side side) const;
   Batch<Face> pack_faces(const CookedData& data);
   /// Those for which `test(number of triangles)` holds.
   template <class Test>
@@ -25,7 +31,8 @@ struct Sheet {
 
   EdgeTable table;
   BatchPacker packer;
-  std::vector<float> areas;  ///< By triangle.
+  std::vector<float> areas;         ///< By triangle.
+  std::vector<FlatTriangle> flats;  ///< The same, or empty.
 };
 
 }  // namespace supple

@@ -83,6 +83,7 @@ Status validate_properties(ActorType type, const ActorProperties& properties) {
   SUPPLE_TRY(check_uses(type, has, "constraints."));
   if (!properties.fluid) SUPPLE_TRY(check_uses(type, properties.material, ""));
   if (properties.elasticity && !elasticity_field.applies_to(type)) return no_use(type, "material");
+  if (properties.pattern && !pattern_field.applies_to(type)) return no_use(type, "pattern");
   if (has.chain && type != ActorType::rope && !has.stretch_shear) return no_use(type, "constraints.chain");
   return {};
 }

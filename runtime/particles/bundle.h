@@ -14,6 +14,7 @@
 #include "rope_bend.h"
 #include "shape_matching.h"
 #include "tether.h"
+#include "weave.h"
 
 namespace supple {
 
@@ -24,6 +25,7 @@ struct ActorUniforms {
   std::optional<Tether::Uniforms> tether;
   std::optional<Bend::Uniforms> bend;
   std::optional<Distance::Uniforms> distance;
+  std::optional<Weave::Uniforms> weave;
   std::optional<RodElement::Uniforms> rod;
   std::optional<ShapeCluster::Uniforms> shape;
 
@@ -53,7 +55,7 @@ struct Bundle {
   std::array<Motion*, block_lanes> motions;  ///< Each receives what `measure_motion` would give.
   std::uint32_t particle_count;
   BundleCell* scratch;
-  /// It then takes only the tethers, bends and distances of one substep, and uses only `positions`.
+  /// It then takes only the tethers, bends and edges of one substep, and uses only `positions`.
   bool constraints_only;
 
   int substeps;
@@ -63,6 +65,7 @@ struct Bundle {
   const TetherSet* tethers;
   std::span<const Block<Bend>> bends;
   std::span<const Block<Distance>> distances;
+  std::span<const Block<Weave>> weaves;
   std::span<const Block<RopeBend>> rope_bends;
   std::span<const Block<RodElement>> rod;
 };
@@ -282,6 +285,7 @@ void constrain_bundled(const Bundle& bundle, const BundleArrays<R>& arrays) {
     project_bundled(bundle.rope_bends, *uniforms.bend, arrays.positions);
   }
   if (uniforms.distance) stage_bundled(bundle.distances, *uniforms.distance, arrays.positions);
+  if (uniforms.weave) project_bundled(bundle.weaves, *uniforms.weave, arrays.positions);
 }
 
 template <class R>

@@ -54,6 +54,8 @@ struct ParticleLayout {
   std::vector<float> masses;  ///< At a density of one.
   std::vector<float> radius_factors;
   std::vector<float> tear_factors;
+  /// For a tailored cloth: how long the edges at each particle are over those of `rest`, at most. Otherwise empty.
+  std::vector<float> rest_scales;
 };
 
 /// Its triangles and edges, as they meet other things and the air.

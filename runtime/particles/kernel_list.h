@@ -1,6 +1,7 @@
 // Every file that holds a kernel for particles. Each has two parts: plain data behind an include guard, and the kernel,
 // which kernels.cpp compiles once for each instruction set by including this list again with SUPPLE_KERNELS defined.
 #include "cholesky.h"
+#include "coarse.h"
 #include "constraint_types.h"
 #include "face.h"
 #include "forces.h"

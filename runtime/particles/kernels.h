@@ -31,7 +31,7 @@ struct Kernels {
   std::string_view isa;
   ConstraintTypes::Into<EveryBlockKernel> block_kernels;
   // Naming a job here compiles its kernel for every instruction set.
-  ParticleKernels<Tether, SumPiece, Inflate, PreparePlates, Aerodynamic, Gusts, ZoneField, SegmentLag,
+  ParticleKernels<Tether, FollowNodes, SumPiece, Inflate, PreparePlates, Aerodynamic, Gusts, ZoneField, SegmentLag,
                   Spin<false, true>, Spin<true, true>, Spin<true, false>, Touch<HalfSpace>, Touch<RoundedBox>,
                   Touch<Cylinder>, Touch<PlaneCache>>
       particle_kernels;
@@ -42,6 +42,9 @@ struct Kernels {
   void (*copy)(const Float4* from, Float4* to, SlotRange) = nullptr;
   Motion (*measure_motion)(const Float4* positions, const Float4* starts, SlotRange) = nullptr;
   void (*sum_normals)(std::span<const Block<Face>>, const Float4* positions, Float4* normals) = nullptr;
+  void (*damp_hinges)(std::span<const Block<Bend>>, const HingeDamping&) = nullptr;
+  void (*transfer)(const Transfer&, SlotRange) = nullptr;
+  void (*stress_patches)(const PatchStress&, SlotRange) = nullptr;
   void (*project_rod)(std::span<const Block<RodElement>>, const RodSweep&, const RodElement::Uniforms&) = nullptr;
   void (*solve_blocks)(const SparseBlocks&) = nullptr;
 

@@ -53,6 +53,9 @@ void fill_table(Kernels& kernels) {
   kernels.copy = copy_particles<R>;
   kernels.measure_motion = measure_motion<R>;
   kernels.sum_normals = sum_normals<R>;
+  kernels.damp_hinges = damp_hinges<R>;
+  kernels.transfer = transfer<R>;
+  kernels.stress_patches = stress_patches<R>;
   kernels.project_rod = project_rod<R>;
   kernels.solve_blocks = solve_blocks<R>;
   kernels.step_bundle = step_bundle<R>;

@@ -85,6 +85,7 @@ void resize(ActorProperties& properties, ActorType type, float scale) {
     properties.elasticity->youngs_modulus *= scale;
   }
   if (properties.fluid) properties.fluid->spacing *= scale;
+  if (properties.pattern) multiply(properties.pattern->scale, scale);
   ConstraintTypes::for_each([&](auto constraint) {
     if (auto& settings = properties.constraints.*constraint.settings.place) constraint.resize(*settings, by);
   });

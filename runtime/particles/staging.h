@@ -54,7 +54,7 @@ HWY_INLINE void project_staged(const Items& items, const Bend::Uniforms& uniform
   }
   for (std::size_t i = 0; i < count; ++i) {
     sizes[i] = K::size_of(K::error_of(angles[i], items.field(i, Bend::rest_angle)), weights[i],
-                          items.field(i, Bend::compliance_factor) * R(uniforms.compliance));
+                          items.field(i, Bend::compliance_factor) * R(uniforms.compliance), R(uniforms.lag));
   }
   for (std::size_t i = 0; i < count; ++i) {
     const R size = sizes[i];

@@ -32,6 +32,7 @@ struct StepContext {
   float progress;
   FrameSpan frame;
   float last_step;                 ///< The length of the one before, s.
+  float usual_substep;             ///< That of an island with the solver's own number of them, s.
   StepProfile* profile = nullptr;  ///< Null unless the step is being timed.
 
   /// A target is `late` if it was given for an earlier frame, whose steps stopped just short of it.

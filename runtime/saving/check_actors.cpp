@@ -83,6 +83,7 @@ Status check_actor(ActorId id, Actor& actor) {
   actor.id = id;
   list_exempt_slots(actor);
   actor.holds.resize(data.size());
+  actor.coarseness = Coarseness::of(data);
   SUPPLE_TRY(validate_changed_properties(data, actor.properties));
   SUPPLE_TRY(check_detail(actor.detail, actor.skin != nullptr));
   SUPPLE_NEED("an actor's kind", (actor.strand != nullptr) == data.is_strand() &&
@@ -90,10 +91,13 @@ Status check_actor(ActorId id, Actor& actor) {
                                      (actor.skin != nullptr) == !data.skin.vertices.empty() &&
                                      data.type != ActorType::fluid);
   SUPPLE_NEED("an actor's kind", (!actor.uniforms.rod || data.is_oriented()) &&
-                                     (!actor.uniforms.distance || data.properties.constraints.distance));
+                                     (!actor.uniforms.distance || data.properties.constraints.distance) &&
+                                     (!actor.uniforms.weave || data.properties.constraints.weave));
   SUPPLE_TRY(check_particles(actor));
   SUPPLE_TRY(validate(wind_scale_field, actor.wind_scale));
   SUPPLE_NEED("an actor's rest", !actor.state.resting || actor.is_halted());
+  SUPPLE_NEED("an actor's timers",
+              is_within(actor.settling_time, 0, time_to_settle) && is_within(actor.loaded_time, 0, 60));
   if (actor.frame) SUPPLE_TRY(check_vehicle(*actor.frame));
   if (actor.strand) SUPPLE_TRY(check_strand_state(actor));
   Status status;

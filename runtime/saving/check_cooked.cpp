@@ -35,11 +35,12 @@ Status check_particle_numbers(const CookedData& data) {
   const std::uint32_t count = data.size();
   SUPPLE_NEED("the sizes of its arrays",
               have_size(count, data.areas, data.masses, data.radius_factors, data.spacings) &&
-                  are_empty_or_have_size(count, data.start_pose) &&
+                  are_empty_or_have_size(count, data.start_pose, data.rest_scales) &&
                   data.tear_factors.size() == (data.type == ActorType::cloth ? count : 0));
   SUPPLE_NEED("its shape", are_within(data.rest, cooked_reach) && are_within(data.start_pose, cooked_reach) &&
                                is_box(data.bounds, cooked_reach) && data.scale > 0);
   SUPPLE_NEED("its masses", are_within(data.masses, least_positive, greatest_factor));
+  SUPPLE_NEED("its rest lengths", are_within(data.rest_scales, 1e-3F, 1e3F));
   SUPPLE_NEED("its radii", are_within(data.radius_factors, 0, 1e15F));
   SUPPLE_NEED("its areas and strengths",
               are_within(data.areas, 0, greatest_factor) && are_within(data.tear_factors, 1e-7F, 1e7F));

@@ -99,8 +99,9 @@ struct Saved : ConstraintTypes::Into<TypeRecords> {
   SUPPLE_VALUE(FluidProperties, (spacing, 0xc8d3a9fe), (viscosity, 0x9554002c), (surface_tension, 0x18a22961),
                (vorticity, 0x1a66b960), (granular, 0x0d9727b1), (color, 0x3d7e6258), (opacity, 0xc6c2dd66),
                (diffusion, 0xc8a3e804), (foam, 0x4038739c), (foam_lifetime, 0x6075f772), (capacity, 0x6a18cf89));
+  SUPPLE_VALUE(Pattern, (scale, 1), (crease, 2));
   SUPPLE_VALUE(ActorProperties, (material, 0xd2e4d060), (constraints, 0x07ea068b), (elasticity, 0x90426a34),
-               (fluid, 0xa2bdcb73));
+               (fluid, 0xa2bdcb73), (pattern, 1));
   SUPPLE_VALUE(TubeSettings, (sides, 0x876240d7), (section, 0xfcdd0ccc), (smoothing, 0xfb1c9f49), (caps, 0xa52309d8),
                (uv_length, 0xab0ce737));
   SUPPLE_VALUE(ConstraintSettings, (enabled, 0x02f3b39e), (iterations, 0xad69036d), (mode, 0xec6ee012),
@@ -109,7 +110,7 @@ struct Saved : ConstraintTypes::Into<TypeRecords> {
   SUPPLE_VALUE(SolverSettings, (rate, 0xae839c67), (substeps, 0xe31d91a4), (max_catch_up, 0x23eb06c3),
                (gravity, 0xd209ff45), (wind, 0x1414f107), (air_density, 0x3ad1b398), (sleep, 0x89eabb08),
                (sleep_speed, 0x6f4cdbd0), (sleep_time, 0xa41adaf4), (depenetration_speed, 0x43238427),
-               (constraints, 0x07ea068b));
+               (constraints, 0x07ea068b), (max_substep_factor, 1));
   SUPPLE_VALUE(Detail, (substeps, 0xe31d91a4), (interval, 0xcedd8578), (simulated, 0xb051c8d1), (fade, 0xf16d8413));
   SUPPLE_VALUE(ForceZone, (type, 0x5127f14d), (effect, 0x6e6e8d54), (position, 0x934f4e0a), (direction, 0xdf6dc76a),
                (radius, 0x0dba4cb3), (strength, 0xe07a18b0), (falloff, 0xc9b2bcc5));
@@ -154,7 +155,7 @@ struct Saved : ConstraintTypes::Into<TypeRecords> {
   SUPPLE_VALUE(ParticleLayout, (particle_at_vertex, 0x13fd024c), (vertex_at_particle, 0xa93afca8),
                (slot_of_particle, 0x61c12bbe), (particle_in_slot, 0xfc8d250c), (groups, 0xaf6bcb6d),
                (tile_starts, 0x599c81eb), (rest, 0xeabd3d97), (start_pose, 0xbf067bcd), (areas, 0x4fd14995),
-               (masses, 0x7553c2fd), (radius_factors, 0x4604b7f4), (tear_factors, 0xf906b83a));
+               (masses, 0x7553c2fd), (radius_factors, 0x4604b7f4), (tear_factors, 0xf906b83a), (rest_scales, 3));
   SUPPLE_VALUE(ElementLayout, (triangles, 0xd8a57342), (faces, 0x1b2d687d), (clusters, 0x1b43269a),
                (spacings, 0xb233e8f7), (longest_edge, 0x6a9de437));
   SUPPLE_VALUE(DrawnLayout, (surface, 0x1959cefc), (drive, 0x1faee677), (has_colors, 0x43728a38), (tube, 0x6824827f));
@@ -212,14 +213,14 @@ struct Saved : ConstraintTypes::Into<TypeRecords> {
                  (properties, 0x11de6cdc), (place, 0xc8d632fc), (overrun, 0x44f1bc88), (neighbours, 0x1532c301),
                  (manifolds, 0x0b8ce2d6), (footprints, 0x8107a8a5), (joints, 0xfff69e4c), (attachments, 0x1a545e81),
                  (calm_time, 0x051dac82), (recoveries, 0xe9b2252e), (force, 0x79a98884), (forced_at, 0xf01cd9b0),
-                 (mirror, 0x2fc941c2), (seen, 0x5a45cc6a), (next, 0x5cb68de8), (load, 0xe60759e9)),
+                 (mirror, 0x2fc941c2), (seen, 0x5a45cc6a), (next, 0x5cb68de8), (load, 0xe60759e9), (substep_factor, 1)),
                 (id, listed, listed_at, family), (slot, stamp, island, collider, touches));
   SUPPLE_VALUE(JointState, (broken, 0x786dd8a0), (force, 0x79a98884), (torque, 0x473f6463), (position, 0x934f4e0a));
   SUPPLE_RECORD(Joint,
                 ((type, 0x5127f14d), (settings, 0x68067b08), (ends, 0x9743849b), (bodies, 0xedf033e9),
                  (frames, 0x7b71324f), (fixed_pose, 0xeb5680b7), (first_length, 0x0d00023e), (limits, 0x55840ac5),
                  (swing_limit, 0xdcf31dc1), (state, 0x783132f6), (position, 0x934f4e0a), (swing, 0xb445ed49),
-                 (impulses, 0xf1df2d65), (swing_directions, 0x54c98acc)),
+                 (impulses, 0xf1df2d65), (swing_directions, 0x54c98acc), (substep_factor, 1)),
                 (index), ());
   SUPPLE_VALUE(BodyWorld::Forced, (body, 0xdbaa7975), (in_frame, 0x5e0dca38), (over_time, 0xb9049f89));
   SUPPLE_RECORD(BodyWorld,
@@ -275,7 +276,7 @@ struct Saved : ConstraintTypes::Into<TypeRecords> {
 
   SUPPLE_HEIR(NearPart, FoundPart, ((cache, 0x265dafe5)), (tally, stuck_in));
   SUPPLE_RECORD(TileContacts, ((swept, 0x676401da), (near, 0x54f3570f), (kicked, 0x41c0b1de)), (),
-                (searched, spare, pushes));
+                (searched, spare, pushes, heaviest_body));
   SUPPLE_RECORD(ContactBody,
                 ((thing, 0x78c7c40f), (revision, 0xb7960e18), (part, 0x7c783614), (filter, 0xc7e16877),
                  (material, 0xd2e4d060), (has_surface, 0xca301faf), (meets_itself, 0x1bbabeaf), (points, 0xbc9567c6),
@@ -342,11 +343,13 @@ struct Saved : ConstraintTypes::Into<TypeRecords> {
                  (waited, 0x881defa1), (waited_substeps, 0xd48714bb), (due, 0xe8311335), (leftovers, 0xf6b9adcb),
                  (fade_left, 0x7073f7c5), (fading_in, 0x06499c12)),
                 (), (limbs, tracks, rows));
-  SUPPLE_VALUE(Distance::Uniforms, (compliance, 0x0faa4b2a), (shortest, 0x204f0757));
+  SUPPLE_VALUE(Distance::Uniforms, (compliance, 0x0faa4b2a), (shortest, 0x204f0757), (lag, 1), (buckling, 2),
+               (crush, 3));
+  SUPPLE_VALUE(Weave::Uniforms, (warp, 1), (weft, 2), (shear, 3), (lag, 4), (buckling, 5), (limit, 6));
   SUPPLE_VALUE(RodElement::Uniforms, (stretch, 0xd32ade2a), (shear, 0xf1c308f6), (bend, 0x8e72a64a),
                (twist, 0xc3cefd00), (stretch_share, 0x89e3cc86), (bend_share, 0xe92374e6), (turned, 0xd479bc0b));
-  // Tensions are measured between steps, with these three.
-  SUPPLE_RECORD(ActorUniforms, ((decay, 0xd315e55d), (distance, 0x2eb31462), (rod, 0x350e05de)), (),
+  // Tensions are measured between steps, with these four.
+  SUPPLE_RECORD(ActorUniforms, ((decay, 0xd315e55d), (distance, 0x2eb31462), (rod, 0x350e05de), (weave, 1)), (),
                 (aerodynamic, tether, bend, shape));
   SUPPLE_VALUE(ActorState, (paused, 0x0a1997cb), (asleep, 0xe0e43e2f), (recoveries, 0xe9b2252e), (culled, 0x49ee22cc),
                (resting, 0x889f63e1));
@@ -372,8 +375,8 @@ struct Saved : ConstraintTypes::Into<TypeRecords> {
                  (revision, 0xb7960e18), (blueprint_hash, 0x76f7caf5), (state, 0x783132f6), (calm_time, 0x051dac82),
                  (attachments, 0x1a545e81), (stitch_batches, 0x12771c2b), (uniforms, 0xf122e060),
                  (bearer_velocity, 0x670b820a), (frame, 0xd20a71a6), (detail, 0x60345894), (wind_scale, 0xf6a71eea),
-                 (rejoining, 0x8c2baa88), (tears, 0xfc44c1b6)),
-                (id, has_let_go), (sits_out, types, tension_scratch, own_copy));
+                 (rejoining, 0x8c2baa88), (tears, 0xfc44c1b6), (loaded_time, 1), (settling_time, 2), (load_factor, 3)),
+                (id, has_let_go, coarseness), (sits_out, types, tension_scratch, own_copy));
   SUPPLE_RECORD(ParticleSet,
                 ((origin, 0xd97f9a4f), (bounds, 0x3d56aa08), (positions, 0x5ed8887b), (velocities, 0x87fdc7c2),
                  (starts, 0xeeb85ac4), (radii, 0xac401b8e), (largest_radius, 0xa8ebccaa)),
@@ -387,6 +390,7 @@ struct Saved : ConstraintTypes::Into<TypeRecords> {
                  (exemptions_stale, 0x7ffaa3cb), (leaving, 0x010382db), (surface_contact, 0x19b58e4f),
                  (wetness, 0x03ad8ed8)),
                 (), (masked_radii, supports, support_moves, claims, touches));
+  SUPPLE_MEMBERS(MultilevelState, (hierarchy, level_plan), list_of(), SUPPLE_LIST(hierarchy), true, false);
   SUPPLE_VALUE(StrandFeature, (strand, 0xc3b247e9));
 
   // Prefabs.

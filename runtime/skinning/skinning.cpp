@@ -241,7 +241,8 @@ void prepare_skin(const StepContext& context, Actor& actor, bool used) {
   context.kernels.soft.lay_tracks({skin.from.points.data(), skin.to.points.data(), skin.tracks.data(), count}, all);
   context.kernels.soft.lay_tracks({skin.from.normals.data(), skin.to.normals.data(), &skin.tracks[6 * count], count},
                                   all);
-  if (std::exchange(skin.strained, false) && actor.constraints().distance) ease_off_skin(context, actor);
+  if (std::exchange(skin.strained, false) && (actor.constraints().distance || actor.constraints().weave))
+    ease_off_skin(context, actor);
   const Vec3 shift = skin_shift(skin.to, actor);
   for (const std::uint32_t slot : skin.held)
     actor.velocities[slot].set_xyz((skin.to.points[slot].xyz() + shift - actor.positions[slot].xyz()) / context.step);

@@ -33,15 +33,16 @@ TypeMask types_that_can(bool Capabilities::*capability, const SolverSettings& se
 
 // Whether its whole step can be bundled.
 bool can_be_bundled(const SolverSettings& settings, const Actor& actor) {
-  const TypeMask others =
-      actor.types & ~mask_of(collision) & ~surface_mask & ~types_that_can(&Capabilities::bundles, settings);
+  const TypeMask others = actor.types & ~mask_of(collision) & ~surface_mask & ~ripple_mask &
+                          ~types_that_can(&Capabilities::bundles, settings);
   return others == 0 && (!actor.uniforms.rod || rod_is_one_sweep(settings)) && actor.accelerations.empty() &&
          ((actor.types & mask_of(collision)) == 0 || actor.contacts[0].near.empty());
 }
 
 // Whether its own constraints can be, if not the rest.
 bool can_keep_step(const SolverSettings& settings, const Actor& actor) {
-  return !actor.strand && (actor.uniforms.bend || actor.uniforms.distance || actor.uniforms.shape) &&
+  return !actor.strand &&
+         (actor.uniforms.bend || actor.uniforms.distance || actor.uniforms.weave || actor.uniforms.shape) &&
          (!actor.softbody || actor.softbody->dented.empty()) &&
          (actor.types & internal_types & ~types_that_can(&Capabilities::lockstep, settings)) == 0;
 }
@@ -71,6 +72,7 @@ Bundle bundle_of(const StepContext& context, std::span<Island* const> islands, B
                    .tethers = &first.tethers(),
                    .bends = first.data().bend.blocks,
                    .distances = first.data().distance.blocks,
+                   .weaves = first.data().weave.blocks,
                    .rope_bends = first.data().rope_bends.blocks,
                    .rod = first.data().rod.blocks};
   for (std::size_t lane = 0; lane < block_lanes; ++lane) {

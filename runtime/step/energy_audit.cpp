@@ -79,8 +79,13 @@ double stored_in_edges(const StepContext& context, const Actor& actor) {
       sum += error * error * double{data.masses[a] + data.masses[b]};
     }
   }
-  const int iterations =
-      context.settings[actor.softbody ? ConstraintType::shape_matching : ConstraintType::distance].iterations;
+  // Coarse levels let it store far more at the same strain, and tailoring moves the point at which it stores none.
+  if (!data.rest_scales.empty()) return 1e30;
+  const ConstraintType type = actor.softbody         ? ConstraintType::shape_matching
+                              : actor.uniforms.weave ? ConstraintType::weave
+                                                     : ConstraintType::distance;
+  const double iterations =
+      context.settings[type].iterations * (actor.uses(ConstraintType::multilevel) ? data.size() / 16.0 + 1 : 1);
   return sum * iterations * double{context.per_substep(actor.properties.material.density)};
 }
 

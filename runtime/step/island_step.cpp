@@ -6,6 +6,7 @@
 #include "attachment.h"
 #include "collider_passes.h"
 #include "energy_audit.h"
+#include "extra_substeps.h"
 #include "preparation.h"
 #include "rest_length_update.h"
 #include "softbody.h"
@@ -66,6 +67,7 @@ void begin_island(const StepContext& context, Island& island) {
       actor->surface_contact.reset();
     for (Attachment* attachment : actor->attachments) attachment->begin_step(context);
   }
+  rescale_impulses(context, island);
   island.is_chained = island.overloaded || std::ranges::any_of(island.actors, &Actor::is_chained);
   if (island.is_chained) {
     const Stopwatch watch(context.profile, StepPart::chain);
@@ -136,6 +138,7 @@ void finish_island(const StepContext& context, Island& island, ColliderWorld& co
   if (!island.bodies.empty()) island.group.finish(context, colliders, workers);
   if (island.is_chained) island.chain->finish(context, island);
   for (Attachment* pin : island.pins) pin->finish_step(context);
+  note_loads(context, island);
   for (Actor* actor : island.actors) {
     if (actor->strand) finish_strand(context, *actor);
     if (actor->properties.material.tear_force) tear(context, *actor);

@@ -4,6 +4,7 @@
 
 #include "actor_passes.h"
 #include "island_passes.h"
+#include "multilevel.h"
 #include "schedule.h"
 
 namespace supple {
@@ -39,6 +40,11 @@ void write_substep(Schedule& s) {
   s.always(StepPart::integration).add(Scope::tiles, Operation::integrate, actor_pass::integrate);
   s.always(StepPart::integration, rest_length_mask)
       .add(Scope::island, Operation::update_rest_lengths, actor_pass::update_rest_lengths);
+
+  s.round = s.rounds - 1;
+  s.open(Stage::coarse);
+  s.as(ConstraintType::multilevel, StepPart::multilevel).add(Operation::solve_levels, multilevel::solve_levels);
+  s.add(Scope::tiles, Operation::follow_levels, multilevel::follow_levels);
 
   for (s.round = 0; s.round < s.rounds; ++s.round) write_round(s);
   s.round = s.rounds - 1;

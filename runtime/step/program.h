@@ -26,6 +26,8 @@ enum class Operation : std::uint8_t {
   move_bodies,
   integrate,
   update_rest_lengths,
+  solve_levels,
+  follow_levels,
   stitch,
   pin,
   pin_bodies,
@@ -42,14 +44,17 @@ enum class Operation : std::uint8_t {
   prepare,
   freeze,
   project,
+  damp,
 };
 
 /// For actors whose edges and triangles may meet something.
-inline constexpr TypeMask surface_mask = 1U << 31;
+inline constexpr TypeMask surface_mask = TypeMask{1} << 63;
 /// For islands with dynamic bodies, and their actors.
-inline constexpr TypeMask body_mask = 1U << 30;
+inline constexpr TypeMask body_mask = TypeMask{1} << 62;
 /// For strands whose rest shape changes during the step.
-inline constexpr TypeMask rest_length_mask = 1U << 29;
+inline constexpr TypeMask rest_length_mask = TypeMask{1} << 61;
+/// For cloth whose ripples are damped.
+inline constexpr TypeMask ripple_mask = TypeMask{1} << 60;
 
 /// For islands with fluids.
 inline constexpr TypeMask fluid_mask = mask_of(ConstraintType::density);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "extra_substeps.h"
 #include "island_step.h"
 #include "stopwatch.h"
 
@@ -57,18 +58,20 @@ float Simulation::seconds_of(int span) const {
 
 StepContext Simulation::context() const {
   const float step = 1 / settings_.rate;
-  return {kernels,       settings_, zone_index_,  colliders,   time_,  step,
-          seconds_of(1), 1,         {step, step}, last_step(), profile};
+  return {kernels,       settings_, zone_index_,  colliders,   time_,         step,
+          seconds_of(1), 1,         {step, step}, last_step(), seconds_of(1), profile};
 }
 
 StepContext Simulation::context_at(const StepRate& step_rate) const {
   const int span = step_rate.own_span != 0 ? step_rate.own_span : stride_.span;
   const float step = seconds_of(span);
-  const float substep = step_rate.settings.substeps == span && step_rate.own_span == 0
-                            ? seconds_of(1)
-                            : step / static_cast<float>(step_rate.settings.substeps);
-  return {kernels, step_rate.settings, zone_index_,   colliders,   time_,  step,
-          substep, stride_.progress,   stride_.frame, last_step(), profile};
+  const int substeps = step_rate.settings.substeps;
+  const int factor = substeps / span;
+  const float substep = substeps == factor * span && step_rate.own_span == 0
+                            ? seconds_of(1) / static_cast<float>(factor)
+                            : step / static_cast<float>(substeps);
+  return {kernels, step_rate.settings, zone_index_,   colliders,   time_,         step,
+          substep, stride_.progress,   stride_.frame, last_step(), seconds_of(1), profile};
 }
 
 Pose Simulation::drawn_pose(const FoundCollider& collider) const {
@@ -107,12 +110,13 @@ void Simulation::step_skins(const StepContext& context) {
   }
 }
 
-void Simulation::choose_step_rate(Island& island) {
+void Simulation::choose_step_rate(const StepContext& context, Island& island) {
   int substeps = island.bodies.empty() && island.pools.empty() ? 1 : settings_.substeps;
   for (const Actor* actor : island.actors) substeps = std::max(substeps, actor->detail.substeps);
   // A step that is shorter or longer than usual takes its share of them.
   const int whole = settings_.substeps;
-  island.step_rate = &step_rates_.find(0, std::max((std::min(substeps, whole) * stride_.span + whole / 2) / whole, 1));
+  const int share = std::max((std::min(substeps, whole) * stride_.span + whole / 2) / whole, 1);
+  island.step_rate = &step_rates_.find(0, share * substep_factor(context, island));
 }
 
 void Simulation::finish_islands() {
@@ -150,7 +154,7 @@ void Simulation::take_step() {
       const Stopwatch watch(profile, StepPart::broad_phase);
       islands = finder.find(context, stride_.only_mirrors);
     }
-    for (Island& island : islands) choose_step_rate(island);
+    for (Island& island : islands) choose_step_rate(context, island);
     const std::span<Island> own = offload ? islands.first(offload->choose(islands)) : islands;
     run_islands(context, own);
     bench_blown_up(own);

@@ -131,7 +131,7 @@ class Simulation {
   void rejoin(const StepContext& context, Actor& actor);
   void move_colliders(const StepContext& context);
   void step_skins(const StepContext& context);
-  void choose_step_rate(Island& island);
+  void choose_step_rate(const StepContext& context, Island& island);
   void run_islands(const StepContext& context, std::span<Island> islands);
   void bench_blown_up(std::span<Island> islands);
   void recover_benched();

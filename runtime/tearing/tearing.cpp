@@ -31,10 +31,9 @@ void open(Actor& actor, VertexSplit& split, const std::function<float(std::uint3
   renumber(actor, sources);
 }
 
-// Square to the edge, through one of its ends (Müller et al. 2007).
-bool crack_at(const CookedData& data, std::uint32_t slot, std::uint32_t other, VertexSplit& split) {
+// Square to an edge or a thread, through a particle (Müller et al. 2007).
+bool crack_at(const CookedData& data, std::uint32_t slot, Vec3 along, VertexSplit& split) {
   const Vec3 place = data.rest[slot];
-  const Vec3 along = data.rest[other] - place;
   return split.part(slot, [&](const Triangle& t) {
     return dot((data.rest[t[0]] - place) + (data.rest[t[1]] - place) + (data.rest[t[2]] - place), along) > 0;
   });
@@ -46,19 +45,24 @@ void tear_cloth(Actor& actor, std::vector<TensionScratch::Load>& loads) {
   const auto strain = [&](const TensionScratch::Load& load) {
     return load.force / (limit * std::min(data.tear_factors[load.edge[0]], data.tear_factors[load.edge[1]]));
   };
-  for (auto& [edge, force] : loads) force /= (data.spacings[edge[0]] + data.spacings[edge[1]]) / 2;
+  for (auto& [edge, force, thread] : loads) {
+    if (!actor.constraints().weave) force /= (data.spacings[edge[0]] + data.spacings[edge[1]]) / 2;
+  }
   std::erase_if(loads, [&](const auto& load) { return !(strain(load) > 1 && load.force < 1e30F); });
   if (loads.empty()) return;
-  std::ranges::sort(loads, {}, [&](const auto& load) { return std::pair(-strain(load), load.edge); });
+  std::ranges::sort(loads, {}, [&](const auto& load) {
+    return std::tuple(-strain(load), load.edge, load.thread.x, load.thread.y, load.thread.z);
+  });
   VertexSplit split(data);
   std::vector<float> forces(data.size());
   std::size_t left = fewest_cracks + data.size() / particles_for_a_crack;
-  for (auto [edge, force] : loads) {
+  for (auto [edge, force, thread] : loads) {
     if (left == 0 || forces[edge[0]] + forces[edge[1]] > 0) continue;
     // The weaker end, and not a held one, whose copies would both be held.
     const auto rank = [&](std::uint32_t slot) { return std::pair(actor.holds[slot] != 0, data.tear_factors[slot]); };
     if (rank(edge[1]) < rank(edge[0])) std::swap(edge[0], edge[1]);
-    if (!crack_at(data, edge[0], edge[1], split) && !crack_at(data, edge[1], edge[0], split)) continue;
+    const Vec3 along = actor.constraints().weave ? thread : data.rest[edge[1]] - data.rest[edge[0]];
+    if (!crack_at(data, edge[0], along, split) && !crack_at(data, edge[1], -along, split)) continue;
     forces[edge[0]] = forces[edge[1]] = force;
     --left;
   }

@@ -196,6 +196,7 @@ std::vector<std::uint32_t> VertexSplit::apply(CookedData& torn) {
   torn.rest = picked(torn.rest);
   for (auto* array : {&torn.areas, &torn.masses, &torn.radius_factors, &torn.tear_factors, &torn.spacings})
     *array = picked(*array);
+  if (!torn.rest_scales.empty()) torn.rest_scales = picked(torn.rest_scales);
   torn.start_pose.clear();
   share_mass(torn);
   ConstraintTypes::for_each_with_data([&](auto type) { type.on_split(*this, torn); });

@@ -21,6 +21,8 @@ struct ClothScene {
   bool floor = false;
   float ball_radius = 0;
   std::optional<Mesh> statue;
+  int substeps = bench::substeps;  ///< For Supple and Jolt.
+  bool has_levels = true;
 
   /// Far enough apart never to touch.
   static DVec3 place(int copy) { return {copy % 16 * 4.0, 0, (copy - copy % 16) / 4.0}; }

@@ -52,7 +52,7 @@ class JoltEngine final : public Engine {
     for (int copy = 0; copy < scene.copies; ++copy) {
       const Vec3 place = narrow(ClothScene::place(copy));
       JPH::SoftBodyCreationSettings settings(shared, {place.x, place.y, place.z}, JPH::Quat::sIdentity(), 0);
-      settings.mNumIterations = substeps;  // Each of Jolt's iterations is a substep.
+      settings.mNumIterations = static_cast<JPH::uint32>(scene.substeps);  // Each of Jolt's iterations is a substep.
       settings.mLinearDamping = material.damping;
       settings.mFriction = material.contact.friction;
       settings.mVertexRadius = material.radius;

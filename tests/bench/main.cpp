@@ -7,19 +7,34 @@
 int main(int argc, char** argv) {
   using namespace supple::bench;
   using Part = std::pair<std::string_view, void (*)(Report&)>;
-  const std::vector<Part> parts = {
-      {"sheets", bench_sheets},         {"garment", bench_garment}, {"scaling", bench_scaling},
-      {"overheads", bench_overheads},
+  const std::vector<Part> parts = {{"sheets", bench_sheets},
+                                   {"fabric", bench_fabric},
+                                   {"garment", bench_garment},
+                                   {"scaling", bench_scaling},
+                                   {"overheads", bench_overheads},
 #ifdef SUPPLE_HAS_TOOLS
-      {"editor", bench_editor},         {"gpu", bench_gpu},
+                                   {"editor", bench_editor},
+                                   {"gpu", bench_gpu},
 #endif
-      {"world", bench_world},           {"drapes", bench_drapes},   {"pile", bench_pile},
-      {"stacks", bench_stacks},         {"pyramid", bench_pyramid}, {"pit", bench_pit},
-      {"loads", bench_loads},           {"chains", bench_chains},   {"tonne", bench_tonne},
-      {"ropes", bench_ropes},           {"rods", bench_rods},       {"tearing", bench_tearing},
-      {"plugin", bench_plugin},         {"frames", bench_frames},   {"characters", bench_characters},
-      {"softbodies", bench_softbodies}, {"dam", bench_dam},         {"flood", bench_flood},
-      {"saving", bench_saving}};
+                                   {"world", bench_world},
+                                   {"drapes", bench_drapes},
+                                   {"pile", bench_pile},
+                                   {"stacks", bench_stacks},
+                                   {"pyramid", bench_pyramid},
+                                   {"pit", bench_pit},
+                                   {"loads", bench_loads},
+                                   {"chains", bench_chains},
+                                   {"tonne", bench_tonne},
+                                   {"ropes", bench_ropes},
+                                   {"rods", bench_rods},
+                                   {"tearing", bench_tearing},
+                                   {"plugin", bench_plugin},
+                                   {"frames", bench_frames},
+                                   {"characters", bench_characters},
+                                   {"softbodies", bench_softbodies},
+                                   {"dam", bench_dam},
+                                   {"flood", bench_flood},
+                                   {"saving", bench_saving}};
   const std::vector<std::string_view> wanted(argv + 1, argv + argc);
   for (const std::string_view name : wanted) {
     if (std::ranges::find(parts, name, &Part::first) != parts.end()) continue;

@@ -7,7 +7,6 @@
 #include <numeric>
 
 namespace supple::bench {
-namespace {
 
 Outcome simulate(const ClothScene& scene, int frames, Engine& engine) {
   const testing::Points rest = testing::points_of(scene.blueprint.mesh);
@@ -23,11 +22,13 @@ Outcome simulate(const ClothScene& scene, int frames, Engine& engine) {
     soup.add(scene.blueprint.mesh, engine.points());
     crossings += soup.crossings();
   }
-  return {median(times), stretch, std::accumulate(times.begin(), times.end(), 0.0) / frames,
-          std::ranges::max(engine.points(), {}, &DVec3::y).y, crossings};
+  return {median(times),
+          stretch,
+          std::accumulate(times.begin(), times.end(), 0.0) / frames,
+          std::ranges::max(engine.points(), {}, &DVec3::y).y,
+          crossings,
+          std::ranges::max(times)};
 }
-
-}  // namespace
 
 double median(std::vector<double> values) {
   std::sort(values.begin(), values.end());

@@ -21,6 +21,7 @@ struct Outcome {
   double mean_ms = 0;
   double top = 0;             ///< The height of the highest particle at the end.
   std::size_t crossings = 0;  ///< Summed over every tenth frame, for a cloth that should not cross itself.
+  double worst_ms = 0;
 };
 
 struct Contender {
@@ -30,6 +31,7 @@ struct Contender {
   int rounds = 3;
 };
 
+Outcome simulate(const ClothScene& scene, int frames, Engine& engine);
 /// Runs each in turn, round after round, prints a line for each, and keeps each one's fastest round.
 std::vector<Outcome> race(const ClothScene& scene, int frames, const std::vector<Contender>& contenders);
 
@@ -49,6 +51,7 @@ class Report {
 };
 
 void bench_sheets(Report& report);
+void bench_fabric(Report& report);
 void bench_garment(Report& report);
 void bench_scaling(Report& report);
 void bench_overheads(Report& report);

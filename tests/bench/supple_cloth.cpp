@@ -5,10 +5,15 @@ namespace {
 
 using namespace testing;
 
+SolverSettings settings_for(const ClothScene& scene) {
+  SolverSettings settings = wakeful(scene.substeps).settings;
+  settings[ConstraintType::multilevel].enabled = scene.has_levels;
+  return settings;
+}
+
 class SuppleEngine final : public Engine {
  public:
-  SuppleEngine(const ClothScene& scene, int threads)
-      : solver(must(Solver::create({wakeful(substeps).settings, threads}))) {
+  SuppleEngine(const ClothScene& scene, int threads) : solver(must(Solver::create({settings_for(scene), threads}))) {
     const Cooked cooked = must(cook(scene.blueprint));
     const ContactMaterial& material = scene.blueprint.properties.material.contact;
     if (scene.floor) must(solver.add_collider({{}, material}));

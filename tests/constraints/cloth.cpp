@@ -56,6 +56,7 @@ TEST_CASE("More iterations stretch less in either mode") {
   const auto stretch = [&](int iterations) {
     SolverDefinition definition = wakeful(3);
     definition.settings[ConstraintType::distance] = {true, iterations, mode};
+    definition.settings[ConstraintType::multilevel].enabled = false;
     Solver solver = must(Solver::create(definition));
     const ActorId actor = hang(solver, must(cook(blueprint)));
     run(solver, 150);

@@ -151,8 +151,9 @@ TEST_CASE("The inspector offers just the constraints that an actor can have, wit
   const Form form = blueprint_forms(bench.document(), bench.state->blueprint())[1];
   std::vector<std::string> keys;
   for (const Setting& setting : form.settings) keys.push_back(setting.key());
-  CHECK(keys == std::vector<std::string>{"distance", "bend", "tether", "volume", "aerodynamic", "skin", "area"});
-  const Field& stiffness = form.settings[1].parts[0].field;
+  CHECK(keys ==
+        std::vector<std::string>{"distance", "weave", "bend", "tether", "volume", "aerodynamic", "skin", "area"});
+  const Field& stiffness = form.settings[2].parts[0].field;
   CHECK(stiffness.unit_for(ActorType::cloth) == "N·m");
   CHECK(stiffness.unit_for(ActorType::rope) == "N·m²");
 }

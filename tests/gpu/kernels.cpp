@@ -108,6 +108,20 @@ TEST_CASE("Distance, bend and tether constraints agree with the CPU", "[gpu]") {
            }});
 }
 
+TEST_CASE("A weave, buckling, damped bending and coarse levels agree with the CPU", "[gpu]") {
+  const auto hung = [](const Constraints& constraints) {
+    return [=](Solver& solver) {
+      return Actors{hang(solver, cloth_with(47, constraints), "near", {{}, Quat::from_degrees({50, 0, 0})}),
+                    hang(solver, cloth_with(20, constraints), "near", upright({5, 0, 0}))};
+    };
+  };
+  Constraints woven = Constraints::none();
+  woven.weave = {.limit = 0.01F, .grain = Vec3{1, 0, 3}};
+  woven.bend = {.stiffness = 1e-6F, .damping = 500.0F};
+  compare({"weave", weave, hung(woven), 1e-4});
+  compare({"levels", ConstraintType::multilevel, hung({DistanceSettings{}, BendSettings{}, {}, {}, {}}), 1e-4});
+}
+
 TEST_CASE("Pins and stitches agree with the CPU", "[gpu]") {
   AttachmentId hand;
   compare({.name = "pin",

@@ -93,9 +93,10 @@ TEST_CASE("Every stored snapshot opens and goes on as it did") {
     const Points course = course_of(solver);
     REQUIRE(course.size() == expected.size());
     CHECK(course[0] == expected[0]);
-    // The first release held a closing stitch still sideways too, so its loop went another way.
-    const std::size_t loop = course.size() / 2 + 4;
-    for (std::size_t i = 0; i < course.size(); ++i) CHECK(length(course[i] - expected[i]) < (i == loop ? 0.01 : 0.003));
+    // In the first release a cloth's edges could not buckle, and a closing stitch was held still sideways too.
+    const auto went_another_way = [&](std::size_t i) { return i == course.size() / 2 || i == course.size() / 2 + 4; };
+    for (std::size_t i = 0; i < course.size(); ++i)
+      CHECK(length(course[i] - expected[i]) < (went_another_way(i) ? 0.01 : 0.003));
   }
 }
 

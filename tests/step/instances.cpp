@@ -11,9 +11,10 @@ constexpr auto instance_types = std::to_array<ConstraintType>(
     {ConstraintType::aerodynamic, ConstraintType::tether, ConstraintType::bend, ConstraintType::distance,
      ConstraintType::volume, ConstraintType::stitch, ConstraintType::pin, ConstraintType::particle_collision,
      ConstraintType::stretch_shear, ConstraintType::bend_twist, ConstraintType::chain, ConstraintType::shape_matching,
-     ConstraintType::skin, ConstraintType::density, ConstraintType::area});
-// The rest are collision and the two kinds of friction, and the two of rigid bodies, whose islands are never bundled.
-static_assert(instance_types.size() + 5 == constraint_type_count, "A new type belongs in the list above.");
+     ConstraintType::skin, ConstraintType::density, ConstraintType::area, ConstraintType::weave});
+// The rest are collision and the two kinds of friction, the two of rigid bodies, whose islands are never bundled, and
+// the multilevel solver, which has tests of its own.
+static_assert(instance_types.size() + 6 == constraint_type_count, "A new type belongs in the list above.");
 
 // Nothing, if such an actor cannot have both.
 std::optional<Instances> instances_with(const std::string& kind, ConstraintType a, ConstraintType b) {
@@ -25,6 +26,7 @@ std::optional<Instances> instances_with(const std::string& kind, ConstraintType 
     if (wants(static_cast<ConstraintType>(std::ranges::find(names, field.name) - names.begin()))) settings.emplace();
   });
   if (has.volume) has.volume->pressure = 1.3F;
+  if (has.bend && blueprint.type == ActorType::cloth) has.bend->damping = 50;
   if (has.skin) has.skin->max_distance = 0.01F;
   blueprint.properties.material.self_collision = wants(ConstraintType::particle_collision);
   const Result<Cooked> cooked = cook(blueprint);

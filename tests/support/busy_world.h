@@ -154,12 +154,25 @@ inline void add_changing_strands(Solver& solver) {
   must(solver.add_velocity(cloth, {0, -1, 1}));
 }
 
+// Fine enough for coarse levels, and stiff enough for more substeps.
+inline void add_tailored_fabric(Solver& solver) {
+  Blueprint wool = bare_sheet(14, 0.2F);
+  wool.properties = preset(Fabric::wool);
+  wool.properties.constraints.tether.reset();
+  wool.properties.constraints.weave->turn = 20;
+  wool.properties.constraints.bend->damping = 20;
+  wool.properties.pattern.emplace();
+  wool.maps.rest_length.groups = {{"far", 0.9F}};
+  hang(solver, must(cook(wool)), "near", {{-40, 30, 40}});
+}
+
 inline void fill_with_everything(Solver& solver) {
   add_every_constraint(solver);
   add_every_contact(solver);
   add_every_body(solver);
   add_steady_strands(solver);
   add_changing_strands(solver);
+  add_tailored_fabric(solver);
 }
 
 inline SolverSettings busy_settings(bool parallel) {

@@ -16,8 +16,16 @@ struct Bend {
 
   struct Uniforms {
     float compliance;  ///< Over the substep squared.
+    float lag = 0;     ///< See stiffness_caps.h.
     bool operator==(const Uniforms&) const = default;
   };
+};
+
+/// Slows the turning of hinges, once in a step.
+struct HingeDamping {
+  const Float4* positions;
+  Float4* velocities;
+  float compliance;  ///< One over the plate's viscosity and the step.
 };
 
 /// The angle that the kernel measures, in radians: zero when flat.
@@ -121,10 +129,24 @@ struct Kernel<Bend> {
            b * dot(s.b, s.b);
   }
 
-  // The gradient holds for small turns only, so one projection turns a hinge by at most a tenth of a radian.
+  // The gradient holds for small turns only, so one projection turns a hinge by at most a quarter of a radian.
   template <class R>
-  static HWY_INLINE R size_of(R residual, R weight, R compliance) {
-    return residual / max(max(weight + compliance, R(10) * abs(residual) * weight), R(1e-20F));
+  static HWY_INLINE R size_of(R residual, R weight, R compliance, R lag) {
+    const R least = weight * max(R(4) * abs(residual), R(1));
+    return residual / max(max(weight + compliance - weight * lag, least), R(1e-20F));
+  }
+
+  // The impulse is along ∇θ, so it keeps momentum and spin, and only ever takes energy away.
+  template <class R>
+  static HWY_INLINE void damp(const V4<R>* p, V3<R>* v, R compliance) {
+    const Hinge<R> h = shape_of_hinge(p[0].xyz, p[1].xyz, p[2].xyz, p[3].xyz);
+    const Slopes<R> s = slopes_of(h, levers_of(h));
+    const R rate = dot(s.near_end, v[0] - v[2]) + dot(s.far_end, v[1] - v[2]) - dot(s.b, v[3] - v[2]);
+    const R size = rate / max(max(weight_of(s, p[0].w, p[1].w, p[2].w, p[3].w), compliance), R(1e-20F));
+    v[0] = v[0] - s.near_end * (size * p[0].w);
+    v[1] = v[1] - s.far_end * (size * p[1].w);
+    v[2] = v[2] + s.a * (size * p[2].w);
+    v[3] = v[3] + s.b * (size * p[3].w);
   }
 
   template <class R, class M>
@@ -134,7 +156,7 @@ struct Kernel<Bend> {
     const Slopes<R> s = slopes_of(h, levers_of(h));
     const R compliance = fields[Bend::compliance_factor] * R(u.compliance);
     const R size = size_of(multipliers.residual(error, compliance) * multipliers.relaxation,
-                           weight_of(s, p[0].w, p[1].w, p[2].w, p[3].w), compliance);
+                           weight_of(s, p[0].w, p[1].w, p[2].w, p[3].w), compliance, R(u.lag));
     multipliers.subtract(size);
     out[0] = {s.near_end, size};
     out[1] = {s.far_end, size};
@@ -142,6 +164,26 @@ struct Kernel<Bend> {
     out[3] = {s.b, -size};
   }
 };
+
+template <class R>
+void damp_hinges(std::span<const Block<Bend>> blocks, const HingeDamping& shared_job) {
+  using L = Lanes<R>;
+  const HingeDamping job = shared_job;
+  for (const Block<Bend>& block : blocks) {
+    for (std::uint32_t lane = 0; lane < block_lanes && !block.is_spare(lane); lane += L::count) {
+      V4<R> particles[Bend::arity];
+      V3<R> velocities[Bend::arity];
+      for (std::size_t i = 0; i < Bend::arity; ++i) {
+        particles[i] = L::gather(job.positions, &block.offsets[i][lane]);
+        velocities[i] = L::gather(job.velocities, &block.offsets[i][lane]).xyz;
+      }
+      Kernel<Bend>::damp(particles, velocities,
+                         L::load(&block.fields[Bend::compliance_factor][lane]) * R(job.compliance));
+      for (std::size_t i = 0; i < Bend::arity; ++i)
+        L::scatter({velocities[i], R(0)}, job.velocities, &block.offsets[i][lane]);
+    }
+  }
+}
 
 }  // namespace supple::HWY_NAMESPACE
 #endif

@@ -1,10 +1,13 @@
 #include "bend_type.h"
 
+#include <numbers>
+
 #include "batch_passes.h"
 #include "cooking.h"
 #include "scaling.h"
 #include "schedule.h"
 #include "soundness.h"
+#include "stiffness_caps.h"
 #include "vertex_split.h"
 
 namespace supple {
@@ -23,9 +26,29 @@ void project_hinges(const PassJob& job) {
   solve_batch(job, actor.data().bend, actor.bend_multipliers, *actor.uniforms.bend);
 }
 
+void damp_ripples(const PassJob& job) {
+  Actor& actor = job.actor;
+  job.context.kernels.damp_hinges(
+      actor.data().bend.patch(job.patch),
+      {actor.positions.data(), actor.velocities.data(), BendType::damping_compliance(job.context, actor)});
+}
+
 }  // namespace
 
-void BendType::schedule(Schedule& schedule) { schedule.add_sheet_batch(freeze_hinges, project_hinges); }
+void BendType::schedule(Schedule& schedule) {
+  if (schedule.stage() == Stage::internal) return schedule.add_sheet_batch(freeze_hinges, project_hinges);
+  schedule.as(type, part, ripple_mask);
+  for (const Scope scope : {Scope::tiles, Scope::seams, Scope::island})
+    schedule.add(scope, Operation::damp, damp_ripples);
+}
+
+// In a plate of viscosity D, a ripple of wave number k dies at the rate D k⁴ / 2ρ.
+float BendType::damping_compliance(const StepContext& context, const Actor& actor) {
+  constexpr float squared = 4 * std::numbers::pi_v<float> * std::numbers::pi_v<float> / (0.1F * 0.1F);
+  const float viscosity =
+      2 * actor.properties.material.density * *actor.constraints().bend->damping / (squared * squared);
+  return 1 / std::max(viscosity * context.step, 1e-24F);
+}
 
 bool BendType::select(const StepContext& /*context*/, Actor& actor, TypeMask /*types*/) {
   return actor.constraints().bend.has_value();
@@ -36,11 +59,14 @@ void BendType::prepare(const StepContext& context, Actor& actor) {
   if (!prepare_batch(context, actor, type, actor.bend_multipliers, blocks)) return;
   const BendSettings& own = *actor.constraints().bend;
   actor.uniforms.bend = Bend::Uniforms{context.per_substep(own.compliance.value_or(1 / own.stiffness))};
+  if (!own.compliance) actor.uniforms.bend->lag = lag_of(hinge_lag, actor.data(), context.settings[type]);
+  if (own.damping.value_or(0) > 0) actor.types |= ripple_mask;
 }
 
 void BendType::resize(BendSettings& own, const Rescaling& by) {
   own.stiffness *= by.power(by.is_cloth ? 3 : 5);
   multiply(own.compliance, by.power(-1 - by.force()));
+  multiply(own.damping, by.power(4));
   if (own.plasticity) own.plasticity->yield /= by.scale;
 }
 
@@ -48,9 +74,13 @@ void BendType::resize(BendSettings& own, const Rescaling& by) {
 // meet, each is hinged to the next.
 Status BendType::cook(Cooking& cooking) {
   if (!cooking.sheet) return {};
-  auto& [table, packer, areas] = *cooking.sheet;
+  Sheet& sheet = *cooking.sheet;
+  const EdgeTable& table = sheet.table;
+  const std::vector<float>& areas = sheet.areas;
   CookedData& data = cooking.data;
   const std::vector<float>& map = cooking.maps.bend_compliance;
+  const BendSettings& own = *data.properties.constraints.bend;
+  const std::optional<Pattern>& pattern = data.properties.pattern;
   std::vector<Constraint<Bend>> list;
   list.reserve(table.edges.size());
   for (std::size_t edge = 0; edge < table.edges.size(); ++edge) {
@@ -63,13 +93,18 @@ Status BendType::cook(Cooking& cooking) {
       if (2 * std::min(first_area, second_area) <= thinnest_wing * squared || squared < 1e-16F) continue;
       const std::uint32_t c = sides[i - 1].opposite(data.triangles);
       const std::uint32_t d = sides[i].opposite(data.triangles);
-      const float shape = data.properties.constraints.bend->compliance ? 1 : (first_area + second_area) / squared;
-      list.push_back(
-          {{a, b, c, d},
-           {hinge_angle({data.rest[a], data.rest[b], data.rest[c], data.rest[d]}), shape * (map[a] + map[b]) / 2}});
+      float shape = own.compliance ? 1 : (first_area + second_area) / squared;
+      if (own.weft) {
+        // A hinge that runs along the warp bends the weft.
+        const float along = (sheet.share_along_warp(sides[i - 1]) + sheet.share_along_warp(sides[i])) / 2;
+        shape /= 1 + (*own.weft - 1) * along;
+      }
+      const float angle = hinge_angle({data.rest[a], data.rest[b], data.rest[c], data.rest[d]});
+      const bool is_flat = pattern && std::abs(angle) < pattern->crease * (std::numbers::pi_v<float> / 180);
+      list.push_back({{a, b, c, d}, {is_flat ? 0 : angle, shape * (map[a] + map[b]) / 2}});
     }
   }
-  data.bend = packer.pack(list);
+  data.bend = sheet.packer.pack(list);
   return {};
 }
 

@@ -5,10 +5,15 @@
 #include "scaling.h"
 #include "schedule.h"
 #include "soundness.h"
+#include "stiffness_caps.h"
 #include "vertex_split.h"
 
 namespace supple {
 namespace {
+
+// Of the strip that an edge stands for, over its length.
+constexpr float strip_width = 2.0F / 3;
+constexpr float most_crush = 0.2F;
 
 void freeze_edges(const PassJob& job) { freeze(job, job.actor.data().distance.degrees); }
 
@@ -21,13 +26,21 @@ void project_edges(const PassJob& job) {
 void DistanceType::schedule(Schedule& schedule) { schedule.add_sheet_batch(freeze_edges, project_edges); }
 
 bool DistanceType::select(const StepContext& /*context*/, Actor& actor, TypeMask types) {
-  return actor.constraints().distance && (types & mask_of(ConstraintType::chain)) == 0;
+  return actor.constraints().distance && !actor.constraints().weave && (types & mask_of(ConstraintType::chain)) == 0;
 }
 
 void DistanceType::prepare(const StepContext& context, Actor& actor) {
   if (!prepare_batch(context, actor, type, actor.distance_multipliers, actor.data().distance.blocks.size())) return;
   const DistanceSettings& own = *actor.constraints().distance;
   actor.uniforms.distance = {context.per_substep(own.compliance.value_or(1 / own.stiffness)), 1 - own.compression};
+  // Edges that are given as springs, or as free to shorten, are just that.
+  if (own.compliance) return;
+  Distance::Uniforms& uniforms = *actor.uniforms.distance;
+  uniforms.lag = lag_of(edge_lag, actor.data(), context.settings[type]);
+  const std::optional<float> buckling = buckling_of(context, actor);
+  if (!buckling || own.compression != 0) return;
+  uniforms.buckling = strip_width * *buckling;
+  uniforms.crush = most_crush;
 }
 
 void DistanceType::resize(DistanceSettings& own, const Rescaling& by) {
@@ -39,21 +52,22 @@ void DistanceType::resize(DistanceSettings& own, const Rescaling& by) {
 // (Van Gelder 1998).
 Status DistanceType::cook(Cooking& cooking) {
   if (!cooking.sheet) return {};
-  auto& [table, packer, areas] = *cooking.sheet;
+  Sheet& sheet = *cooking.sheet;
+  const EdgeTable& table = sheet.table;
   CookedData& data = cooking.data;
   const std::vector<float>& map = cooking.maps.distance_compliance;
   std::vector<Constraint<Distance>> list;
   list.reserve(table.edges.size());
   for (std::size_t edge = 0; edge < table.edges.size(); ++edge) {
     const auto [a, b] = table.edges[edge];
-    const float rest = length(data.rest[a] - data.rest[b]);
+    const float rest = sheet.rest_length(edge, data);
     float area = 0;
-    for (const Side side : table.sides[edge]) area += areas[side.triangle];
+    for (const Side side : table.sides[edge]) area += sheet.areas[side.triangle];
     const float shape =
         data.properties.constraints.distance->compliance ? 1 : std::min(rest * rest / (area + 1e-30F), 1e3F);
     list.push_back({{a, b}, {rest, shape * (map[a] + map[b]) / 2}});
   }
-  data.distance = packer.pack(list);
+  data.distance = sheet.packer.pack(list);
   return {};
 }
 

@@ -40,6 +40,8 @@ TetherSet measure_tethers(const CookedData& data, std::span<const std::uint32_t>
   set.anchors.assign(anchors.begin(), anchors.end());
   const auto nearest =
       data.is_strand() ? nearest_along(data.links, anchors) : nearest_sources(data.rest, data.triangles, anchors);
+  // A tailored cloth may be longer than its mesh.
+  const float scale = data.rest_scales.empty() ? 1 : std::max(std::ranges::max(data.rest_scales), 1.0F);
   for (std::size_t rank = 0; rank < 2; ++rank) {
     if (std::all_of(nearest.begin(), nearest.end(), [&](const auto& n) { return n[rank].source == no_index; })) break;
     TetherSet::Layer& layer = set.layers.emplace_back();
@@ -48,7 +50,7 @@ TetherSet measure_tethers(const CookedData& data, std::span<const std::uint32_t>
     for (const auto& sources : nearest) {
       const auto [source, distance] = sources[rank];
       layer.anchor_offsets.push_back(source == no_index ? 0 : offset_of(source));
-      layer.lengths.push_back(source == no_index ? never_taut : distance);
+      layer.lengths.push_back(source == no_index ? never_taut : distance * scale);
     }
   }
   return set;

@@ -154,6 +154,9 @@ class TileSweep {
       longest = std::max(longest, length(push.move) + push.overlap);
       pushed_ = true;
     }
+    const Body*& heaviest = contacts_.heaviest_body;
+    if (contacts_.pushes.size() != first && (heaviest == nullptr || body.inverse_mass < heaviest->inverse_mass))
+      heaviest = &body;
     moved_ += longest;
   }
 
@@ -208,6 +211,7 @@ Box contact_reach(const Actor& actor, const Box& box) {
 
 void find_colliders(const StepContext& context, Actor& actor, std::uint32_t tile) {
   TileContacts& contacts = actor.contacts[tile];
+  contacts.heaviest_body = nullptr;
   Box reach = actor.swept_bounds;
   // Each tile of a crowded actor looks only round itself, or each would list all that the others have near.
   if (actor.data().tile_count() > 1 && std::max(actor.attachments.size(), contacts.near.size()) > most_uncrowded) {

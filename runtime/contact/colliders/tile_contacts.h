@@ -21,7 +21,8 @@ struct TileContacts {
   std::vector<NearPart> near;  ///< In the order of their keys.
   std::vector<NearPart> spare;
   bool kicked = false;
-  std::vector<Push> pushes;  ///< Those that bodies have yet to answer.
+  std::vector<Push> pushes;             ///< Those that bodies have yet to answer.
+  const Body* heaviest_body = nullptr;  ///< Of those that have pushed it in this step.
 };
 
 }  // namespace supple

@@ -69,9 +69,12 @@ template <class Type>
 void bend_patch(Shader& s) {
   struct Uniforms {
     Real compliance;
+    Real lag;
   };
   const Task task(s);
-  project_patch<Type>(task, &ActorRow::bends, Uniforms{task[&ActorRow::bend][&Bend::Uniforms::compliance]});
+  const Pointer<Bend::Uniforms> given = task[&ActorRow::bend];
+  project_patch<Type>(task, &ActorRow::bends,
+                      Uniforms{given[&Bend::Uniforms::compliance], given[&Bend::Uniforms::lag]});
 }
 
 template <bool Parallel>
@@ -157,11 +160,49 @@ void programs::distance(Shader& s) {
   struct Uniforms {
     Real compliance;
     Real shortest;
+    Real lag;
+    Real buckling;
+    Real crush;
   };
   const Task task(s);
-  const Pointer<Distance::Uniforms> uniforms = task[&ActorRow::distance];
+  using Given = Distance::Uniforms;
+  const Pointer<Given> given = task[&ActorRow::distance];
   project_patch<Distance>(task, &ActorRow::distances,
-                          Uniforms{uniforms[&Distance::Uniforms::compliance], uniforms[&Distance::Uniforms::shortest]});
+                          Uniforms{given[&Given::compliance], given[&Given::shortest], given[&Given::lag],
+                                   given[&Given::buckling], given[&Given::crush]});
+}
+
+void programs::weave(Shader& s) {
+  struct Uniforms {
+    Real warp;
+    Real weft;
+    Real shear;
+    Real lag;
+    Real buckling;
+    Real limit;
+  };
+  const Task task(s);
+  using Given = Weave::Uniforms;
+  const Pointer<Given> given = task[&ActorRow::weave];
+  project_patch<Weave>(task, &ActorRow::weaves,
+                       Uniforms{given[&Given::warp], given[&Given::weft], given[&Given::shear], given[&Given::lag],
+                                given[&Given::buckling], given[&Given::limit]});
+}
+
+void programs::damp_hinges(Shader& s) {
+  const Task task(s);
+  for_each_constraint<Bend>(s, task[&ActorRow::bends], task.first, task.end, [&](const TracedConstraint<Bend>& hinge) {
+    std::array<Index, Bend::arity> slots;
+    std::array<Real4, Bend::arity> particles;
+    std::array<Real3, Bend::arity> velocities;
+    for (std::size_t i = 0; i < slots.size(); ++i) {
+      particles[i] = task.positions()[slots[i] = hinge.slot(i)];
+      velocities[i] = task.velocities()[slots[i]].xyz;
+    }
+    Kernel<Bend>::damp(particles.data(), velocities.data(),
+                       hinge.field(Bend::compliance_factor) * task[&ActorRow::ripple_compliance]);
+    for (std::size_t i = 0; i < slots.size(); ++i) store({velocities[i], 0}, task.velocities() + slots[i]);
+  });
 }
 
 void programs::bend(Shader& s) { bend_patch<Bend>(s); }

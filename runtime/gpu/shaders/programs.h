@@ -22,6 +22,7 @@ void prepare_plates(Shader& s);
 void integrate(Shader& s);
 void correct(Shader& s);
 void tether(Shader& s);
+void follow_levels(Shader& s);
 /// Option: where the `Schedule` whose degrees split the masses is in the row, in words. Zero leaves them whole.
 void freeze(Shader& s);
 void limit_to_skin(Shader& s);
@@ -33,10 +34,16 @@ void copy_out(Shader& s);
 
 // On a patch's levels.
 void distance(Shader& s);
+void weave(Shader& s);
 void bend(Shader& s);
+void damp_hinges(Shader& s);
 void rope_bend(Shader& s);
 void match_shapes(Shader& s);
 void match_shapes_at_once(Shader& s);
+
+// On a run of a `LevelRow`'s rows.
+void transfer(Shader& s);
+void stress_patches(Shader& s);
 
 // On a whole actor, a piece of one, or an island's stitch batches.
 /// Option: zero to set what is held exactly on its way, and one to put it where it belongs.
@@ -99,6 +106,11 @@ inline constexpr std::array all = {begin,
                                    measure,
                                    copy_out,
                                    distance,
+                                   weave,
+                                   damp_hinges,
+                                   follow_levels,
+                                   transfer,
+                                   stress_patches,
                                    bend,
                                    rope_bend,
                                    match_shapes,

@@ -3,6 +3,7 @@
 
 #include "address.h"
 #include "bend.h"
+#include "coarse.h"
 #include "distance.h"
 #include "forces.h"
 #include "pin.h"
@@ -11,6 +12,7 @@
 #include "supple/geometry/topology.h"
 #include "supple/surface.h"
 #include "tether.h"
+#include "weave.h"
 
 namespace supple::gpu {
 
@@ -42,6 +44,16 @@ struct Schedule {
 struct TetherLink {
   Word anchor;  ///< Its slot.
   float length;
+};
+
+/// A `multilevel::Task`.
+struct LevelRow {
+  Address<Word> starts;
+  Address<Word> terms;
+  Address<float> laws;  ///< None unless it finds stresses.
+  Address<Float4> from;
+  Address<Float4> to;
+  Word row_count;
 };
 
 struct ZoneRow {
@@ -297,6 +309,11 @@ struct ActorRow {
   Bend::Uniforms bend;
   Schedule distances;
   Distance::Uniforms distance;
+  Schedule weaves;
+  Weave::Uniforms weave;
+  float ripple_compliance;
+  Address<Float4> nodes;
+  Address<Word> move_offsets;
   Schedule clusters;
   ShapeCluster::Uniforms shape;
   Address<float> masses;

@@ -64,11 +64,17 @@ void ResidentActor::describe_constraints(const UploadContext& upload, ActorRow& 
                              : layout->bends.schedule(arena, data.bend, count);
     row.bends.multipliers = multipliers(bend, 1, actor.bend_multipliers.size());
     row.bend = *actor.uniforms.bend;
+    if ((actor.types & ripple_mask) != 0) row.ripple_compliance = BendType::damping_compliance(upload.context, actor);
   }
   if (uses(distance)) {
     row.distances = layout->distances.schedule(arena, data.distance, count);
     row.distances.multipliers = multipliers(distance, 2, actor.distance_multipliers.size());
     row.distance = *actor.uniforms.distance;
+  }
+  if (uses(weave)) {
+    row.weaves = layout->weaves.schedule(arena, data.weave, count);
+    row.weaves.multipliers = multipliers(weave, 2, actor.weave_multipliers.size());
+    row.weave = *actor.uniforms.weave;
   }
   if (uses(shape_matching)) {
     row.clusters = layout->clusters.schedule(arena, data.shapes, count);
@@ -211,6 +217,8 @@ Member ResidentActor::describe(const UploadContext& upload, const Island& island
   row.is_strand = flag(actor.strand != nullptr);
   describe_weather(upload, row);
   describe_constraints(upload, row);
+  if (uses(ConstraintType::multilevel))
+    member.level_tasks = levels_.describe(*actor.level_plan, upload.arena, upload.table, row);
   if (uses(volume)) describe_pieces(upload, row);
   row.holds = describe_holds(upload, {member.summary.word + words_of<Summary>});
   if (uses(skin)) row.skin = upload.table.put(describe_skin(upload));

@@ -69,6 +69,7 @@ struct DeviceLayout {
   Cooked cooked;
   DeviceBatch bends;
   DeviceBatch distances;
+  DeviceBatch weaves;
   DeviceBatch clusters;
   Lot tethers;
   Lot areas;

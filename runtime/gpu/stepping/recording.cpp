@@ -39,6 +39,9 @@ class Recorder {
         return add(programs::steady, wholes(mask_of(shape_matching)));
       case Operation::clear_normals: return add(programs::sum_normals, runs(pass.needs));
       case Operation::integrate: return as(aerodynamic).add(programs::integrate, runs(is_actor));
+      case Operation::solve_levels: return record_levels();
+      case Operation::follow_levels: return add(programs::follow_levels, runs(pass.needs));
+      case Operation::damp: return add(programs::damp_hinges, patches(pass, 0, &DeviceLayout::bends));
       case Operation::stitch:
         return as(stitch).add(programs::stitch, as_listed(List::stitch_batches, dispatch_batch_.stitch_batches));
       case Operation::pin: return as(pin).add(programs::pin, wholes(pass.needs));
@@ -74,7 +77,7 @@ class Recorder {
   void copy_out() { add(programs::copy_out, runs(0)); }
 
  private:
-  enum class List { runs, wholes, elements, cells, pieces, stitch_batches, buckets, pairs, patches };
+  enum class List { runs, wholes, elements, cells, pieces, stitch_batches, buckets, pairs, patches, levels };
 
   void record(AerodynamicType /*type*/, const Pass& pass) { add(programs::prepare_plates, runs(pass.needs)); }
   void record(SkinType /*type*/, const Pass& pass) { add(programs::limit_to_skin, runs(pass.needs)); }
@@ -94,6 +97,11 @@ class Recorder {
     if (pass.operation == Operation::freeze)
       return add(programs::freeze, runs(pass.needs), offsetof(ActorRow, distances) / 4);
     add(programs::distance, patches(pass, 0, &DeviceLayout::distances));
+  }
+  void record(WeaveType /*type*/, const Pass& pass) {
+    if (pass.operation == Operation::freeze)
+      return add(programs::freeze, runs(pass.needs), offsetof(ActorRow, weaves) / 4);
+    add(programs::weave, patches(pass, 0, &DeviceLayout::weaves));
   }
   void record(ShapeMatchingType /*type*/, const Pass& pass) {
     if (pass.operation == Operation::freeze) return add(programs::freeze, runs(pass.needs));
@@ -156,6 +164,24 @@ class Recorder {
       }
     };
     return for_members(List::patches, pass.needs | also, add_patches, pass.scope);
+  }
+
+  // Each dispatch takes the next task of every actor that has one of its kind.
+  void record_levels() {
+    std::size_t most = 0;
+    for (const Member& member : dispatch_batch_.members) most = std::max(most, member.level_tasks.size());
+    for (std::size_t turn = 0; turn < 2 * most; ++turn) {
+      const bool stresses = turn % 2 == 1;
+      const auto fill = [&](std::vector<Work>& work) {
+        for (const Member& member : dispatch_batch_.members) {
+          if (turn / 2 >= member.level_tasks.size()) continue;
+          const multilevel::Plan& plan = *static_cast<const ResidentActor*>(member.resident)->actor.level_plan;
+          if ((plan.tasks[turn / 2].gradients != nullptr) == stresses)
+            add_runs(member.level_tasks[turn / 2].row, member.level_tasks[turn / 2].end, work);
+        }
+      };
+      add(stresses ? programs::stress_patches : programs::transfer, list(List::levels, turn, {}, fill));
+    }
   }
 
   void record_search(Search search) {

@@ -10,16 +10,16 @@ namespace supple::gpu {
 
 /// What a resident does in a step, beyond its constraint types.
 enum Trait : TypeMask {
-  is_actor = 1U << 21,
-  is_rope = 1U << 22,
-  has_walls = 1U << 23,
-  has_holds = 1U << 24,
-  has_contact = 1U << 25,
-  meets_actors = 1U << 26,
-  meets_features = 1U << 27,
-  is_sheet = 1U << 28,
+  is_actor = TypeMask{1} << 51,
+  is_rope = TypeMask{1} << 52,
+  has_walls = TypeMask{1} << 53,
+  has_holds = TypeMask{1} << 54,
+  has_contact = TypeMask{1} << 55,
+  meets_actors = TypeMask{1} << 56,
+  meets_features = TypeMask{1} << 57,
+  is_sheet = TypeMask{1} << 58,
 };
-static_assert(constraint_type_count <= 21);
+static_assert(constraint_type_count <= 51);
 
 /// A resident in one step.
 struct Member {
@@ -29,6 +29,7 @@ struct Member {
   Word element_count = 0;
   OutputAddress<Summary> summary;  ///< The pull on each attachment follows it.
   OutputAddress<Float4> copy;
+  std::vector<Work> level_tasks;
 };
 
 /// The islands that step at one rate, and so share their dispatches.

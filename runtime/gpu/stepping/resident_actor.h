@@ -1,6 +1,7 @@
 // An actor whose particles are on the GPU.
 #pragma once
 
+#include "device_levels.h"
 #include "island.h"
 #include "resident.h"
 
@@ -56,6 +57,7 @@ class ResidentActor final : public Resident {
   Lot plates_;
   Lot normals_;
   Lot tethers_;
+  DeviceLevels levels_;
   std::array<Lot, 4> multipliers_;
   Lot held_;
   Lot radii_;

@@ -82,6 +82,29 @@ struct BendSettings {
   /// If set, takes the place of `stiffness`: each hinge has this compliance, rad/(N·m).
   std::optional<float> compliance;
   std::optional<Plasticity> plasticity;  ///< For ropes.
+  /// For cloth: its rigidity where the weft is bent, as a share of that where the warp is.
+  std::optional<float> weft;
+  /// For cloth: the rate at which a ripple 10 cm long dies, 1/s. One twice as long lasts 16 times as long.
+  std::optional<float> damping;
+};
+
+/// Woven or knitted fabric. If set, it takes the place of `distance`.
+struct WeaveSettings {
+  /// The tension for each unit of strain along each thread, and the shear modulus, N/m.
+  float warp = 4000;
+  float weft = 3000;
+  float shear = 40;
+  std::optional<float> limit;  ///< The strain past which a thread gives no more.
+  /// The direction of the warp in the blueprint's space, projected onto each triangle. Unset, it follows the V of the
+  /// UVs, and without those it runs up.
+  std::optional<Vec3> grain;
+  float turn = 0;  ///< Turns the grain about each triangle's normal, degrees.
+};
+
+/// A cloth whose rest shape is the flat pattern in its UVs. It still starts as its mesh is.
+struct Pattern {
+  std::optional<float> scale;  ///< Metres for each unit of the UVs. Unset, the pattern has the mesh's area.
+  float crease = 60;           ///< A fold in the mesh that is sharper than this stays, degrees.
 };
 
 /// Keeps the area of each of a cloth's triangles. With a soft `distance`, the cloth narrows as it is stretched.
@@ -177,6 +200,7 @@ struct Constraints {
   std::optional<SkinSettings> skin;
   std::optional<DensitySettings> density;
   std::optional<AreaSettings> area;
+  std::optional<WeaveSettings> weave;
 
   static Constraints none() { return {{}, {}, {}, {}, {}}; }
 };
@@ -187,6 +211,7 @@ struct ActorProperties {
   Constraints constraints;
   std::optional<Elasticity> elasticity;  ///< For rods and bones. Unset, it is the default.
   std::optional<FluidProperties> fluid;  ///< Set for a fluid, and for nothing else.
+  std::optional<Pattern> pattern;        ///< For cloth.
 };
 
 struct Box {
@@ -229,6 +254,7 @@ struct ParticleMaps {
   ParticleMap max_distance;
   ParticleMap backstop;
   ParticleMap skin_compliance;
+  ParticleMap rest_length;
 };
 
 /// Where a softbody's particles go.
@@ -284,10 +310,12 @@ struct Blueprint {
   std::vector<Vec3> start_pose;
 };
 
-enum class Fabric { silk, cotton, denim, leather, rubber };
+enum class Fabric { silk, cotton, denim, leather, rubber, jersey, wool, canvas, chiffon };
 
 /// The material and the usual constraints of a real fabric.
 ActorProperties preset(Fabric fabric);
+/// With both a `distance` and a `weave`, for whichever is then chosen.
+ActorProperties preset_with_both_models(Fabric fabric);
 
 enum class Substance { jelly, rubber, foam, clay };
 

@@ -27,6 +27,12 @@ struct ConstraintLine {
   std::uint32_t batch;
 };
 
+/// The way that the warp runs in a triangle of particles a, b and c: along (b − a) × `mix.x` + (c − a) × `mix.y`.
+struct Warp {
+  std::array<std::uint32_t, 3> corners;
+  Vec2 mix;
+};
+
 /// Immutable, cheap to copy and safe to share between threads and solvers. Actors and surfaces keep it alive.
 ///
 /// A cloth's particles are numbered by the first use of each position in the mesh's vertex list, a path's from start to
@@ -46,6 +52,8 @@ class Cooked {
   std::uint32_t segment_start(std::uint32_t particle) const;
   /// Empty for a type that it was not cooked with, or that does not join particles.
   std::vector<ConstraintLine> lines(ConstraintType type) const;
+  /// One for each triangle, if it has a `weave`.
+  std::vector<Warp> warps() const;
   /// Where plain skinning puts a particle, given a matrix for each of `joints()`. Nothing for any other number of them.
   std::optional<Vec3> skinned_position(std::uint32_t particle, std::span<const Transform> matrices) const;
   /// The particle at one of the mesh's vertices, or `no_index` if no face uses it. If `drives_mesh`, the nearest.

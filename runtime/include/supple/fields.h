@@ -93,6 +93,9 @@ inline constexpr Field rotation_field = {"rotation", -1e6, 1e6, "degrees about X
 inline constexpr Field closed_field = {"closed", 0, 0, "whether the path is a loop"};
 inline constexpr Field elasticity_field =
     Field{"material", 0, 0, "what a rod is made of"}.only_for(ActorType::rod, ActorType::bones);
+inline constexpr Field pattern_field = Field{"pattern", 0, 0, "takes the rest shape from the flat pattern in the UVs"}
+                                           .only_for(ActorType::cloth)
+                                           .recooked(Recook::if_added_or_removed);
 inline constexpr Field at_field = {"at", 0, world_limit, "metres from the start", {"m"}};
 
 /// The name of each `ConstraintType` in files.
@@ -115,7 +118,9 @@ inline constexpr auto constraint_type_names = std::to_array<std::string_view>({"
                                                                                "shape_matching",
                                                                                "skin",
                                                                                "density",
-                                                                               "area"});
+                                                                               "area",
+                                                                               "weave",
+                                                                               "multilevel"});
 static_assert(constraint_type_names.size() == constraint_type_count);
 
 /// The names of an enumeration's values in files.
@@ -127,8 +132,8 @@ constexpr std::array<std::string_view, 4> names_of(FluidPreset /*tag*/) { return
 constexpr std::array<std::string_view, 4> names_of(EmitterShape /*tag*/) { return {"disc", "box", "sphere", "mesh"}; }
 constexpr std::array<std::string_view, 2> names_of(UpAxis /*tag*/) { return {"y", "z"}; }
 constexpr std::array<std::string_view, 3> names_of(Sampling /*tag*/) { return {"both", "surface", "volume"}; }
-constexpr std::array<std::string_view, 5> names_of(Fabric /*tag*/) {
-  return {"silk", "cotton", "denim", "leather", "rubber"};
+constexpr std::array<std::string_view, 9> names_of(Fabric /*tag*/) {
+  return {"silk", "cotton", "denim", "leather", "rubber", "jersey", "wool", "canvas", "chiffon"};
 }
 constexpr std::array<std::string_view, 2> names_of(ContactForm /*tag*/) { return {"surface", "particles"}; }
 constexpr std::array<std::string_view, 2> names_of(SolveMode /*tag*/) { return {"sequential", "parallel"}; }
@@ -188,6 +193,32 @@ void describe(Is<BendSettings> auto& s, auto&& visit) {
   visit(Field{"compliance", 0, 1e12, "of each hinge, rad/(N·m)", {"rad/(N·m)"}}.recooked(Recook::if_added_or_removed),
         s.compliance);
   visit(Field{"plasticity", 0, 0, "lets a rope keep a bend"}.only_for(ActorType::rope), s.plasticity);
+  visit(Field{"weft", 1e-3, 1e3, "the rigidity of the weft, as a share of the warp's"}
+            .only_for(ActorType::cloth)
+            .recooked(Recook::if_changed),
+        s.weft);
+  visit(Field{"damping", 0, 1e6, "a ripple 10 cm long dies at this rate, 1/s", {"1/s"}}.only_for(ActorType::cloth),
+        s.damping);
+}
+
+void describe(Is<WeaveSettings> auto& s, auto&& visit) {
+  visit(Field{"warp", 1e-6, 1e15, "tension for each unit of strain along the grain, N/m", {"N/m"}}, s.warp);
+  visit(Field{"weft", 1e-6, 1e15, "the same across it, N/m", {"N/m"}}, s.weft);
+  visit(Field{"shear", 1e-6, 1e15, "the shear modulus, N/m", {"N/m"}}, s.shear);
+  visit(Field{"limit", 0, 100, "the strain past which a thread gives no more"}, s.limit);
+  visit(Field{"grain", -size_limit, size_limit, "the direction of the warp; left out, the V of the UVs"}.recooked(
+            Recook::if_changed),
+        s.grain);
+  visit(Field{"turn", -360, 360, "turns the grain, degrees", {"°"}}.recooked(Recook::if_changed), s.turn);
+}
+
+void describe(Is<Pattern> auto& s, auto&& visit) {
+  visit(
+      Field{"scale", 1e-9, 1e9, "metres for each unit of the UVs; left out, it keeps the mesh's area", {"m"}}.recooked(
+          Recook::if_changed),
+      s.scale);
+  visit(Field{"crease", 0, 180, "a sharper fold in the mesh stays, degrees", {"°"}}.recooked(Recook::if_changed),
+        s.crease);
 }
 
 void describe(Is<AreaSettings> auto& s, auto&& visit) {
@@ -315,6 +346,9 @@ void describe(Is<Emitter> auto& s, auto&& visit) {
 void describe(Is<Constraints> auto& s, auto&& visit) {
   using enum ActorType;
   visit(Field{"distance", 0, 0, "resists stretching"}.only_for(cloth, rope).recooked(Recook::if_added), s.distance);
+  visit(Field{"weave", 0, 0, "in place of distance: a warp, a weft and a soft bias"}.only_for(cloth).recooked(
+            Recook::if_added_or_removed),
+        s.weave);
   visit(Field{"bend", 0, 0, "resists folding"}.only_for(cloth, rope).recooked(Recook::if_added), s.bend);
   visit(Field{"tether", 0, 0, "stops it from sagging past its length"}
             .only_for(cloth, rope, rod, bones)
@@ -350,6 +384,7 @@ void describe(Is<ActorProperties> auto& s, auto&& visit) {
   } else {
     describe(s.material, visit);
     visit(elasticity_field, s.elasticity);
+    visit(pattern_field, s.pattern);
   }
   visit(Field{"constraints", 0, 0, "exactly these apply"}, s.constraints);
 }
@@ -381,6 +416,8 @@ void describe(Is<ParticleMaps> auto& s, auto&& visit) {
   visit(Field{"max_distance", 0, 1e3, "scales the skin's max_distance; 0 follows exactly"}, s.max_distance);
   visit(Field{"backstop", 0, 1e3, "scales the skin's backstop"}, s.backstop);
   visit(Field{"skin_compliance", 0, 1e6, "scales the skin's compliance"}, s.skin_compliance);
+  visit(Field{"rest_length", 0.1, 10, "scales its length when slack: below 1 shrinks, above 1 gathers"}.only_for(cloth),
+        s.rest_length);
 }
 
 void describe(Is<PathPoint> auto& s, auto&& visit) {
@@ -478,6 +515,8 @@ void describe(Is<Wind> auto& s, auto&& visit) {
 void describe(Is<SolverSettings> auto& s, auto&& visit) {
   visit(Field{"rate", 1, 1e4, "steps a second"}, s.rate);
   visit(Field{"substeps", 1, 1000, "in each step"}, s.substeps);
+  visit(Field{"max_substep_factor", 1, 16, "stiff or loaded cloth may take this many times the substeps"},
+        s.max_substep_factor);
   visit(Field{"max_catch_up", 1, 1000, "the most steps for one frame"}, s.max_catch_up);
   visit(Field{"gravity", -size_limit, size_limit, "m/s²", {"m/s²"}}, s.gravity);
   visit(Field{"wind", 0, 0, ""}, s.wind);

@@ -14,7 +14,7 @@ enum class StepPart {
   aerodynamic,
   tether,
   bend,
-  distance,
+  distance,  ///< With `weave` and `area`.
   rod,
   volume,
   shape_matching,
@@ -29,13 +29,14 @@ enum class StepPart {
   bundles,  ///< Small actors that are alike, whose constraints all run in one kernel.
   finishing,
   gpu,  ///< What the CPU spends on sending a step to the GPU, and on waiting for it.
+  multilevel,
 };
 
 inline constexpr auto step_part_names =
     std::to_array<std::string_view>({"broad_phase", "integration", "aerodynamic",        "tether", "bend",   "distance",
                                      "rod",         "volume",      "shape_matching",     "skin",   "stitch", "pin",
                                      "chain",       "collision",   "particle_collision", "bodies", "fluid",  "bundles",
-                                     "finishing",   "gpu"});
+                                     "finishing",   "gpu",         "multilevel"});
 
 /// Timing costs a little itself, and changes no result. Read and clear it between steps.
 struct StepProfile {

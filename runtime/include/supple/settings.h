@@ -29,9 +29,11 @@ enum class ConstraintType {
   skin,     ///< It has one mode.
   density,  ///< Of fluids. Contacts between grains have one mode.
   area,
+  weave,
+  multilevel,  ///< The coarse levels of a cloth. It can only be enabled or not.
 };
 
-inline constexpr std::size_t constraint_type_count = static_cast<std::size_t>(ConstraintType::area) + 1;
+inline constexpr std::size_t constraint_type_count = static_cast<std::size_t>(ConstraintType::multilevel) + 1;
 
 enum class SolveMode {
   sequential,  ///< Gauss-Seidel: each constraint sees the ones before it. Stiffer for the same cost.
@@ -75,6 +77,8 @@ struct SolverSettings {
   /// The speed at which something that starts inside a collider leaves it, m/s.
   float depenetration_speed = 1;
   std::array<ConstraintSettings, constraint_type_count> constraints = default_constraint_settings();
+  /// An island takes up to this many times `substeps`, if its cloth is stiff for its mesh or bears a heavy body.
+  int max_substep_factor = 6;
 
   ConstraintSettings& operator[](ConstraintType type) { return constraints[static_cast<std::size_t>(type)]; }
   const ConstraintSettings& operator[](ConstraintType type) const {

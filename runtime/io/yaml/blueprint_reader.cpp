@@ -34,6 +34,8 @@ struct YamlForm<Constraints> {
       if (!given->is(YamlNode::Kind::scalar)) YamlForm<T>::read(*given, type, *settings);
     });
     map.finish();
+    if (out.distance && out.weave)
+      map.find("weave")->report("weave takes the place of distance; list only one of them");
   }
 
   static bool switched_on(const YamlValue& value, std::string_view name) {
@@ -108,6 +110,9 @@ void read_preset(YamlMap& map, Blueprint& blueprint) {
   std::optional<Preset> chosen;
   map.read({"preset"}, chosen);
   if (chosen) blueprint.properties = preset(*chosen);
+  if constexpr (std::is_same_v<Preset, Fabric>) {
+    if (chosen && map.find("constraints")) blueprint.properties = preset_with_both_models(*chosen);
+  }
 }
 
 // A path alone, or a map with the path as `mesh`. Returns the path.

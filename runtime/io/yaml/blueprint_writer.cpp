@@ -148,7 +148,9 @@ class Writer {
     bool any = false;
     describe(constraints, [&](const Field& /*type*/, const auto& settings) { any = any || settings.has_value(); });
     if (!any) return line(field.name, "{}", field.help);
-    block(field.name, field.help, [&] { fields(constraints); });
+    Constraints used = constraints;
+    if (used.weave) used.distance.reset();
+    block(field.name, field.help, [&] { fields(used); });
   }
 
   void write(const Field& field, const ParticleMap& map) {

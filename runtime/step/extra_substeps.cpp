@@ -1,0 +1,138 @@
+#include "extra_substeps.h"
+
+#include <algorithm>
+
+#include "attachment.h"
+#include "scaling.h"
+#include "stiffness_caps.h"
+
+namespace supple {
+namespace {
+
+// A cloth is loaded from this strain on. Stiffening it so early puts almost no energy into it.
+constexpr float loaded_strain = 0.005F;
+// It then gets the substeps with which the whole weight of what it may bear would stretch it by this much, or those
+// that its own stiffness needs if they are fewer.
+constexpr float allowed_strain = 0.02F;
+constexpr float time_to_let_go = 1;  // s
+
+float typed_stiffness(const Constraints& has) {
+  if (has.weave) return std::max(has.weave->warp, has.weave->weft);
+  if (!has.distance) return 0;
+  return has.distance->compliance ? 1 / (*has.distance->compliance + 1e-15F) : has.distance->stiffness;
+}
+
+// A cap goes as the square of the substeps. One that is short by a quarter is not worth twice the work.
+int factor_for(float wanted, float cap, int most) {
+  int factor = 1;
+  while (factor < most && 1.25F * cap * static_cast<float>(factor * factor) < wanted) ++factor;
+  return factor;
+}
+
+// The root of the mean square, over a sample of its edges. One that is shortened counts as zero.
+float strain_of(const Actor& actor) {
+  constexpr std::size_t stride = 5;
+  const CookedData& data = actor.data();
+  float sum = 0;
+  float count = 0;
+  for (std::size_t i = 0; i < data.triangles.size(); i += stride, ++count) {
+    const std::uint32_t a = data.triangles[i][i % 3];
+    const std::uint32_t b = data.triangles[i][(i + 1) % 3];
+    if (actor.holds[a] != 0 && actor.holds[b] != 0) continue;
+    const float rest = length(data.rest[a] - data.rest[b]) * (data.rest_scales.empty() ? 1 : data.rest_scales[a]);
+    const float strain =
+        std::clamp(length((actor.positions[a] - actor.positions[b]).xyz()) / (rest + 1e-15F) - 1, 0.0F, 1.0F);
+    sum += strain * strain;
+  }
+  return std::sqrt(sum / count);
+}
+
+// The heaviest body that has pushed it, or is attached to it or to what it is stitched to, kg. A body is a load only if
+// something else holds the cloth, so a door is none on its own curtain. This must be known at the first touch, since
+// stiffening a cloth that is already stretched would fling its load.
+float heaviest_load(const Actor& actor) {
+  float heaviest = 0;
+  const auto note = [&](const Body* body) {
+    if (body == nullptr || !(static_cast<float>(1 / body->inverse_mass) > heaviest)) return;
+    const auto holds_too = [&](const Attachment* other) { return other->body != body && !other->state.broken; };
+    if (actor.skin || !actor.stitch_batches.empty() || std::ranges::any_of(actor.attachments, holds_too))
+      heaviest = static_cast<float>(1 / body->inverse_mass);
+  };
+  for (std::size_t tile = 0; actor.uses(ConstraintType::collision) && tile < actor.contacts.size(); ++tile)
+    note(actor.contacts[tile].heaviest_body);
+  for (const Attachment* attachment : actor.attachments) note(attachment->body);
+  for (const StitchBatch* stitch_batch : actor.stitch_batches) {
+    for (const Actor* end : stitch_batch->actors) {
+      for (const Attachment* attachment : end->attachments) note(attachment->body);
+    }
+  }
+  return heaviest;
+}
+
+int factor_in(const StepContext& context) {
+  return std::max(static_cast<int>(context.usual_substep / context.substep + 0.5F), 1);
+}
+
+// On the solver's own substeps.
+float mass_over_substep_squared(const StepContext& context, const Actor& actor) {
+  return actor.properties.material.density * actor.coarseness.mean_mass /
+         (context.usual_substep * context.usual_substep);
+}
+
+}  // namespace
+
+int substep_factor(const StepContext& context, const Island& island) {
+  const SolverSettings& settings = context.settings;
+  int factor = 1;
+  for (const Actor* actor : island.actors) {
+    if (actor->data().type != ActorType::cloth || !island.pools.empty()) continue;
+    const int most = std::min(settings.max_substep_factor, actor->detail.substeps / settings.substeps);
+    factor = std::max(factor, std::min(actor->load_factor, most));
+    const std::optional<BendSettings>& bend = actor->constraints().bend;
+    if (!bend || bend->compliance || !settings[ConstraintType::bend].enabled) continue;
+    const float cap = hinge_reach * mass_over_substep_squared(context, *actor) * actor->coarseness.mean_area;
+    factor = std::max(factor, factor_for(bend->stiffness, cap, most));
+  }
+  return factor;
+}
+
+void rescale_impulses(const StepContext& context, const Island& island) {
+  const int factor = factor_in(context);
+  const auto share_for = [&](int& last) {
+    return static_cast<float>(std::exchange(last, factor)) / static_cast<float>(factor);
+  };
+  for (Body* body : island.bodies) {
+    if (body->substep_factor == factor) continue;
+    const float share = share_for(body->substep_factor);
+    for (Manifold& manifold : body->manifolds) {
+      auto& [friction, roll, twist, normal] = manifold.impulses;
+      std::tie(friction, roll, twist) = std::tuple(friction * share, roll * share, twist * share);
+      multiply(normal, share);
+    }
+  }
+  for (Joint* joint : island.joints) {
+    if (joint->substep_factor == factor) continue;
+    const float share = share_for(joint->substep_factor);
+    for (auto& rows : joint->impulses) multiply(rows, share);
+  }
+}
+
+void note_loads(const StepContext& context, const Island& island) {
+  const int most = context.settings.max_substep_factor;
+  for (Actor* actor : island.actors) {
+    if (actor->data().type != ActorType::cloth) continue;
+    int wanted = 1;
+    const float weight = island.bodies.empty() ? 0 : heaviest_load(*actor) * length(context.settings.gravity);
+    // More substeps lower the strain as their square, and that must not look like the end of the load.
+    if (weight > 0 && strain_of(*actor) * static_cast<float>(factor_in(context) * factor_in(context)) > loaded_strain) {
+      const float needed = weight / (allowed_strain * std::sqrt(actor->coarseness.total_area));
+      wanted = factor_for(std::min(typed_stiffness(actor->constraints()), needed),
+                          edge_reach * mass_over_substep_squared(context, *actor), most);
+    }
+    actor->loaded_time =
+        wanted >= actor->load_factor ? time_to_let_go : std::max(actor->loaded_time - context.step, 0.0F);
+    if (wanted >= actor->load_factor || actor->loaded_time == 0) actor->load_factor = wanted;
+  }
+}
+
+}  // namespace supple

@@ -1,0 +1,15 @@
+// Cloth that is stiff in bending for its mesh, or that bears a heavy body, takes several times the solver's substeps.
+#pragma once
+
+#include "island.h"
+
+namespace supple {
+
+/// From one to `max_substep_factor`. The context is the solver's own.
+int substep_factor(const StepContext& context, const Island& island);
+/// Before a step: contacts and joints start from the impulses of the last, whose substeps may have had another length.
+void rescale_impulses(const StepContext& context, const Island& island);
+/// After a step: measures the strain of each cloth that may bear a body.
+void note_loads(const StepContext& context, const Island& island);
+
+}  // namespace supple
