@@ -49,7 +49,16 @@ Status Sheet::share_out_mass(std::span<const float> map, CookedData& data) const
 
 void Sheet::take_flats(std::vector<FlatTriangle> given, const CookedData& data) {
   flats = std::move(given);
-  if (!data.rest_scales.empty()) std::ranges::transform(flats, areas.begin(), &FlatTriangle::area);
+  if (data.rest_scales.empty()) return;
+  // Triangles that disagreed about the edge between them would fight over it for ever.
+  std::vector<std::array<float, 3>> lengths(flats.size());
+  for (std::size_t edge = 0; edge < table.edges.size(); ++edge) {
+    for (const Side side : table.sides[edge]) lengths[side.triangle][side.corner] = rest_length(edge, data);
+  }
+  for (std::size_t i = 0; i < flats.size(); ++i) {
+    flats[i] = with_lengths(flats[i], lengths[i]);
+    areas[i] = flats[i].area();
+  }
 }
 
 // The two sides of a seam may differ.

@@ -78,7 +78,8 @@ Result<float> pattern_scale(std::span<const FlatTriangle> uvs, const CookedData&
   }
   if (!(uv_area > 0)) {
     return invalid(
-        "a pattern is taken from the UVs of the mesh that is simulated, and it has none; unwrap it and use no proxy, "
+        "a pattern is taken from the UVs of the mesh that is simulated, and it has none with any area; unwrap it and "
+        "use no proxy, "
         "or leave pattern out",
         "pattern");
   }
@@ -92,10 +93,12 @@ Status note_rest_scales(std::span<const FlatTriangle> flats, CookedData& data) {
     for (std::size_t corner = 0; corner < 3; ++corner) {
       const Edge edge = {t[corner], t[(corner + 1) % 3]};
       const float scale = flats[i].length_of(corner) / (length(data.rest[edge[0]] - data.rest[edge[1]]) + 1e-20F);
-      if (!(scale <= most_rest_scale))
-        return invalid("an edge of the pattern is more than 100 times as long as in the mesh; check its UVs and scale",
-                       "pattern");
-      for (const std::uint32_t slot : edge) data.rest_scales[slot] = std::max(data.rest_scales[slot], scale);
+      if (has_shape(flats[i]) && !(scale <= most_rest_scale && scale >= 1 / most_rest_scale))
+        return invalid(
+            "an edge of the pattern is over 100 times longer or shorter than in the mesh; check its UVs and scale",
+            "pattern");
+      for (const std::uint32_t slot : edge)
+        data.rest_scales[slot] = std::max(data.rest_scales[slot], std::min(scale, most_rest_scale));
     }
   }
   return {};
@@ -103,10 +106,21 @@ Status note_rest_scales(std::span<const FlatTriangle> flats, CookedData& data) {
 
 }  // namespace
 
+FlatTriangle with_lengths(const FlatTriangle& flat, const std::array<float, 3>& lengths) {
+  if (!has_shape(flat)) return flat;
+  const auto [base, far, near] = lengths;
+  const float along = (base * base + near * near - far * far) / (2 * base);
+  const float least_height = flat.area() / flat.length_of(0) / 2;
+  const float height = std::sqrt(std::max(near * near - along * along, least_height * least_height));
+  return with_warp_of(flat, {{{{base, 0}, {along, height}}}});
+}
+
 Result<std::vector<FlatTriangle>> tailor(const Mesh& mesh, const WeldedMesh* welded, std::span<const float> lengths,
                                          CookedData& data) {
   const Constraints& has = data.properties.constraints;
   const bool is_tailored = data.properties.pattern || std::ranges::any_of(lengths, [](float f) { return f != 1; });
+  if (has.weave && has.weave->grain == Vec3{})
+    return invalid("grain has no direction; give one, or leave it out", "constraints.weave.grain");
   std::vector<FlatTriangle> flats;
   if (!is_tailored && !has.weave && !(has.bend && has.bend->weft)) return flats;
   const std::vector<FlatTriangle> uvs = uv_triangles(mesh, welded, data);

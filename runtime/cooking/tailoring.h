@@ -19,6 +19,9 @@ struct FlatTriangle {
   float area() const { return std::abs(sides[0].x * sides[1].y - sides[0].y * sides[1].x) / 2; }
 };
 
+/// With its sides of these lengths, as nearly as a triangle can have them, and its warp where it was.
+FlatTriangle with_lengths(const FlatTriangle& flat, const std::array<float, 3>& lengths);
+
 /// One for each of `data`'s triangles, or none if nothing needs them. Gives a tailored cloth its `rest_scales`.
 /// `welded` is null for a proxy, and `lengths` is the `rest_length` map by slot.
 Result<std::vector<FlatTriangle>> tailor(const Mesh& mesh, const WeldedMesh* welded, std::span<const float> lengths,

@@ -1,6 +1,7 @@
 #include "extra_substeps.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "attachment.h"
 #include "scaling.h"
@@ -16,8 +17,9 @@ constexpr float loaded_strain = 0.005F;
 constexpr float allowed_strain = 0.02F;
 constexpr float time_to_let_go = 1;  // s
 
+// At its limit, a thread is rigid.
 float typed_stiffness(const Constraints& has) {
-  if (has.weave) return std::max(has.weave->warp, has.weave->weft);
+  if (has.weave) return has.weave->limit ? 1e15F : std::max(has.weave->warp, has.weave->weft);
   if (!has.distance) return 0;
   return has.distance->compliance ? 1 / (*has.distance->compliance + 1e-15F) : has.distance->stiffness;
 }
@@ -70,7 +72,7 @@ float heaviest_load(const Actor& actor) {
 }
 
 int factor_in(const StepContext& context) {
-  return std::max(static_cast<int>(context.usual_substep / context.substep + 0.5F), 1);
+  return std::max(static_cast<int>(std::lround(context.usual_substep / context.substep)), 1);
 }
 
 // On the solver's own substeps.

@@ -29,7 +29,7 @@ Vec2 elastica_tip(double load) {
 
 // Its drop over its reach. The last held row stands for the half cell on each side of it.
 double cantilever(float rigidity, std::uint32_t cells, const Constraints& constraints,
-                  SolverDefinition definition = wakeful()) {
+                  const SolverDefinition& definition = wakeful()) {
   constexpr float density = 0.9F;
   const float cell =
       std::cbrt(10 * rigidity / (density * static_cast<float>(gravity))) / (static_cast<float>(cells) + 0.5F);
@@ -271,6 +271,35 @@ TEST_CASE("Painted rest lengths shrink and gather a cloth") {
   Blueprint blueprint = strip(2, 40, constraints);
   blueprint.maps.rest_length.vertices.assign(blueprint.mesh.positions.size(), factor);
   CHECK(hanging_length(must(cook(blueprint)), wakeful(), 120) == within(factor, 0.02));
+}
+
+TEST_CASE("A sudden frill comes to rest") {
+  Blueprint blueprint = skirt(40, 20);
+  blueprint.properties = preset(GENERATE(Fabric::canvas, Fabric::jersey));
+  blueprint.properties.material.damping = 3;
+  for (Vec3& p : blueprint.mesh.positions) {
+    p = normalized(Vec3{p.x, 0, p.z}) * 0.15F + Vec3{0, p.y, 0};
+    blueprint.maps.rest_length.vertices.push_back(p.y < 0.55F ? 4 : 1);
+  }
+  Solver solver = must(Solver::create(wakeful()));
+  const ActorId actor = hang(solver, must(cook(blueprint)), "waist");
+  run(solver, 300);
+  const Points before = points_of(solver, actor);
+  solver.step();
+  CHECK(farthest_move(before, points_of(solver, actor)) * 60 < 0.1);
+}
+
+TEST_CASE("A knit holds a load at its limit", "[cpu]") {
+  Solver solver = must(Solver::create(wakeful()));
+  Blueprint blueprint = strip(12, 12, only(WeaveSettings{120, 50, 20, 0.1F}));
+  blueprint.groups.push_back({"far", Box{{-1, -1, 0.99F}, {9, 1, 2}}});
+  const ActorId actor = hang(solver, must(cook(blueprint)), "near", upright());
+  const ColliderId bar =
+      must(solver.add_body({{{{0.5, -1.05, 0}}, {}, must(Shape::box({1, 0.05F, 0.05F}))}, {.mass = 10, .damping = 6}}));
+  must(solver.attach({.selection = {actor, "far"}, .collider = bar}));
+  run(solver, 120);
+  // Without the limit it would be 82% longer.
+  CHECK(-lowest(points_of(solver, actor)) == within(1.1, 0.03));
 }
 
 TEST_CASE("A pattern gives a cloth the shape of its UVs, with its creases") {

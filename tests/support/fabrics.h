@@ -39,7 +39,7 @@ inline void jiggle(Mesh& mesh, float most) {
 }
 
 /// How far the last row of a `strip` hangs below its first, once it is still.
-inline double hanging_length(const Cooked& cooked, SolverDefinition definition = wakeful(), int steps = 60) {
+inline double hanging_length(const Cooked& cooked, const SolverDefinition& definition = wakeful(), int steps = 60) {
   Solver solver = must(Solver::create(definition));
   const ActorId actor = hang(solver, cooked, "near", upright());
   run(solver, steps);

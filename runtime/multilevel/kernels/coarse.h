@@ -69,7 +69,7 @@ void transfer(const Transfer& job, SlotRange blocks) {
       V3<R> sum = splat<R>({});
       for (const Terms<1>*term = terms + starts[block], *end = terms + starts[block + 1]; term != end; ++term)
         sum = sum + L::gather(from, &term->offsets[lane]).xyz * L::load(&term->weights[0][lane]);
-      L::store({sum, R(0)}, to + block * block_lanes + lane);
+      L::store({sum, R(0)}, to + std::size_t{block} * block_lanes + lane);
     }
   }
 }
@@ -122,7 +122,8 @@ void stress_patches(const PatchStress& shared_job, SlotRange blocks) {
       R law[PatchLaw::field_count];
       for (std::size_t i = 0; i < PatchLaw::field_count; ++i) law[i] = L::load(&job.laws[block].fields[i][lane]);
       const std::array<V3<R>, 2> stress = stress_in(u, v, law, job.has_threads);
-      for (std::size_t i = 0; i < 2; ++i) L::store({stress[i], R(0)}, job.stresses[i] + block * block_lanes + lane);
+      for (std::size_t i = 0; i < 2; ++i)
+        L::store({stress[i], R(0)}, job.stresses[i] + std::size_t{block} * block_lanes + lane);
     }
   }
 }
