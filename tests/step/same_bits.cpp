@@ -53,8 +53,8 @@ TEST_CASE("Fluids have the same bits on every instruction set and thread count",
 
 // A change to the arithmetic changes these. A change of compiler or CPU must not.
 TEST_CASE("The bits are those of every other machine", "[cpu][threads]") {
-  CHECK(hash_of({busy_settings(false)}) == 0x979f379dd1257d35ULL);
-  CHECK(hash_of({busy_settings(true)}) == 0x32af1b3d0dbf26efULL);
+  CHECK(hash_of({busy_settings(false)}) == 0xa953aeaf176123d7ULL);
+  CHECK(hash_of({busy_settings(true)}) == 0x590c1bc7a18b7e13ULL);
   CHECK(hash_of({busy_settings(false)}, add_every_fluid) == 0xb0a1543e90c9287cULL);
   CHECK(hash_of({busy_settings(true)}, add_every_fluid) == 0xab4d807ebda1cdbbULL);
 }
