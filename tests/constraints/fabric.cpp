@@ -283,10 +283,10 @@ TEST_CASE("A sudden frill comes to rest") {
   }
   Solver solver = must(Solver::create(wakeful()));
   const ActorId actor = hang(solver, must(cook(blueprint)), "waist");
-  run(solver, 300);
+  run(solver, 480);
   const Points before = points_of(solver, actor);
   solver.step();
-  CHECK(farthest_move(before, points_of(solver, actor)) * 60 < 0.1);
+  CHECK(farthest_move(before, points_of(solver, actor)) * 60 < 0.02);
 }
 
 TEST_CASE("A knit holds a load at its limit", "[cpu]") {
