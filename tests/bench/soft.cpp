@@ -116,7 +116,7 @@ void bench_characters(Report& report) {
   report_floor(counted,
                {outcomes[0].step_ms, timed_frames, 0, true, [&](int frame) { scene.move_to((frame + 1) / 60.0); }});
 #ifdef SUPPLE_HAS_JOLT
-  report.at_least("speed over Jolt's", outcomes[1].step_ms / outcomes[0].step_ms, 5, "x");
+  report.at_least("speed over Jolt's", outcomes[1].step_ms / outcomes[0].step_ms, 6, "x");
   report.at_most("stretch over Jolt's", outcomes[0].stretch / outcomes[1].stretch, 1.25, "x");
 #endif
 
