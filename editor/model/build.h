@@ -23,9 +23,9 @@ struct Build {
   struct Actor {
     std::shared_ptr<const WeldedPoints> welded;
     Surface surface;         ///< At rest.
-    std::vector<Vec3> rest;  ///< Of the welded's points, in the blueprint's space.
+    std::vector<Vec3> rest;  ///< Of the welded points, in the blueprint's space.
     Pose pose;               ///< Of that space.
-    float spacing = 0;       ///< The mean length of the welded's edges.
+    float spacing = 0;       ///< The mean length of the edges between them.
   };
   struct Body {
     std::size_t item = 0;                  ///< Its place in the file's list, where one item may repeat.

@@ -9,26 +9,25 @@ struct Figures {
   float density;  // kg/m²
   WeaveSettings weave;
   float bend;  // N·m
-  float weft_bend;
   float friction;
-  float give;  // The strain that tethers allow.
-  bool is_woven;
+  float give;                      // The strain that tethers allow.
+  std::optional<float> weft_bend;  // Only for a preset whose model is `weave`.
 };
 
 Figures figures_for(Fabric fabric) {
   switch (fabric) {
-    case Fabric::silk: return {0.05F, {1500, 1000, 5}, 1e-6F, 0.7F, 0.25F, 0.005F, false};
+    case Fabric::silk: return {0.05F, {1500, 1000, 5}, 1e-6F, 0.25F, 0.005F};
     case Fabric::cotton: break;
-    case Fabric::denim: return {0.45F, {12000, 6000, 200}, 1.5e-4F, 0.4F, 0.6F, 0.005F, false};
-    case Fabric::leather: return {0.9F, {40000, 40000, 15000}, 1.5e-3F, 1, 0.7F, 0.005F, false};
+    case Fabric::denim: return {0.45F, {12000, 6000, 200}, 1.5e-4F, 0.6F, 0.005F};
+    case Fabric::leather: return {0.9F, {40000, 40000, 15000}, 1.5e-3F, 0.7F, 0.005F};
     // Half a millimetre of latex at 1.5 MPa.
-    case Fabric::rubber: return {0.47F, {750, 750, 250}, 2e-5F, 1, 1.1F, 3, false};
-    case Fabric::jersey: return {0.19F, {120, 50, 20, 0.5F}, 5e-6F, 0.6F, 0.6F, 0.5F, true};
-    case Fabric::wool: return {0.26F, {3000, 2000, 35}, 2.5e-5F, 0.7F, 0.6F, 0.02F, true};
-    case Fabric::canvas: return {0.4F, {25000, 15000, 400}, 1.2e-4F, 0.5F, 0.6F, 0.005F, true};
-    case Fabric::chiffon: return {0.035F, {500, 300, 2}, 6e-7F, 0.7F, 0.3F, 0.03F, true};
+    case Fabric::rubber: return {0.47F, {750, 750, 250}, 2e-5F, 1.1F, 3};
+    case Fabric::jersey: return {0.19F, {120, 50, 20, 0.5F}, 5e-6F, 0.6F, 0.5F, 0.6F};
+    case Fabric::wool: return {0.26F, {3000, 2000, 35}, 2.5e-5F, 0.6F, 0.02F, 0.7F};
+    case Fabric::canvas: return {0.4F, {25000, 15000, 400}, 1.2e-4F, 0.6F, 0.005F, 0.5F};
+    case Fabric::chiffon: return {0.035F, {500, 300, 2}, 6e-7F, 0.3F, 0.03F, 0.7F};
   }
-  return {0.15F, {4000, 3000, 40}, 2.5e-5F, 0.6F, 0.5F, 0.005F, false};
+  return {0.15F, {4000, 3000, 40}, 2.5e-5F, 0.5F, 0.005F};
 }
 
 }  // namespace
@@ -102,14 +101,18 @@ ActorProperties preset_with_both_models(Fabric fabric) {
   has.distance->stiffness = figures.weave.warp;
   has.weave = figures.weave;
   has.bend->stiffness = figures.bend;
-  if (figures.is_woven) has.bend->weft = figures.weft_bend;
+  has.bend->weft = figures.weft_bend;
   has.tether->stretch = figures.give;
   return properties;
 }
 
 ActorProperties preset(Fabric fabric) {
   ActorProperties properties = preset_with_both_models(fabric);
-  figures_for(fabric).is_woven ? properties.constraints.distance.reset() : properties.constraints.weave.reset();
+  if (figures_for(fabric).weft_bend) {
+    properties.constraints.distance.reset();
+  } else {
+    properties.constraints.weave.reset();
+  }
   return properties;
 }
 

@@ -69,6 +69,8 @@ bool is_driven(const StepContext& context, const Island& island) {
 // No iteration makes an edge stiffer than its mass over the substep squared.
 double stored_in_edges(const StepContext& context, const Actor& actor) {
   const CookedData& data = actor.data();
+  // Tailoring moves the point at which it stores none.
+  if (!data.rest_scales.empty()) return 1e30;
   double sum = 0;
   for (const Triangle& corners : data.triangles) {
     for (std::size_t i = 0; i < (data.is_strand() ? 1 : 3); ++i) {
@@ -79,8 +81,7 @@ double stored_in_edges(const StepContext& context, const Actor& actor) {
       sum += error * error * double{data.masses[a] + data.masses[b]};
     }
   }
-  // Coarse levels let it store far more at the same strain, and tailoring moves the point at which it stores none.
-  if (!data.rest_scales.empty()) return 1e30;
+  // Coarse levels let it store far more at the same strain.
   const ConstraintType type = actor.softbody         ? ConstraintType::shape_matching
                               : actor.uniforms.weave ? ConstraintType::weave
                                                      : ConstraintType::distance;

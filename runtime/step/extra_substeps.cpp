@@ -84,10 +84,11 @@ float mass_over_substep_squared(const StepContext& context, const Actor& actor) 
 }  // namespace
 
 int substep_factor(const StepContext& context, const Island& island) {
+  if (!island.pools.empty()) return 1;
   const SolverSettings& settings = context.settings;
   int factor = 1;
   for (const Actor* actor : island.actors) {
-    if (actor->data().type != ActorType::cloth || !island.pools.empty()) continue;
+    if (actor->data().type != ActorType::cloth) continue;
     const int most = std::min(settings.max_substep_factor, actor->detail.substeps / settings.substeps);
     factor = std::max(factor, std::min(actor->load_factor, most));
     const std::optional<BendSettings>& bend = actor->constraints().bend;

@@ -30,11 +30,9 @@ std::array<float, Weave::field_count> fields_for(const FlatTriangle& flat, float
   const float least = thinnest_triangle * size * size;
   if (std::abs(twice) > least)
     return {c.y / twice, -b.y / twice, -c.x / twice, b.x / twice, 2 * softness / std::abs(twice)};
-  return {(longest == 0   ? 1.0F
-           : longest == 1 ? -1.0F
-                          : 0.0F) /
-              size,
-          (longest == 0 ? 0.0F : 1.0F) / size, 0, 0, 2 * softness / least};
+  // Each side, as so much of b − a and of c − a. The longest stands for the warp.
+  constexpr std::array<Vec2, 3> mixes = {{{1, 0}, {-1, 1}, {0, 1}}};
+  return {mixes[longest].x / size, mixes[longest].y / size, 0, 0, 2 * softness / least};
 }
 
 }  // namespace
