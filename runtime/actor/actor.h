@@ -61,6 +61,7 @@ struct ActorCore : Feature<ActorCore> {
   int load_factor = 1;
   float loaded_time = 0;
   float settling_time = 0;  ///< Seconds for which a tailored cloth is still easing into its own shape.
+  float mending_time = 0;   ///< Seconds until a cloth that has torn has its coarse levels back in full.
   Coarseness coarseness;
   std::vector<Attachment*> attachments;
   bool has_let_go = false;  ///< An attachment that is not in that list may still name it.

@@ -1,5 +1,6 @@
 #include "stiffness_caps.h"
 
+#include <algorithm>
 #include <numbers>
 
 #include "actor.h"
@@ -24,7 +25,8 @@ Coarseness Coarseness::of(const CookedData& data) {
   for (std::uint32_t slot = 0; slot < data.size(); ++slot)
     sums += DVec3{data.masses[slot], data.areas[slot], 1} * double{data.areas[slot]};
   const Vec3 means = narrow(sums / (sums.z + 1e-300));
-  return {means.x, means.y, static_cast<float>(sums.z)};
+  return {means.x, means.y, static_cast<float>(sums.z),
+          data.tear_factors.empty() ? 1 : std::ranges::min(data.tear_factors)};
 }
 
 }  // namespace supple

@@ -35,6 +35,7 @@ struct Coarseness {
   float mean_mass = 0;
   float mean_area = 0;
   float total_area = 0;
+  float weakest = 1;  ///< The least factor on the `tear_force`.
 };
 
 }  // namespace supple

@@ -19,6 +19,8 @@ constexpr float usual_substep = 1.0F / 600;
 // A level's stress stops at what would stretch the edges by so many times their length, since pins that are too far
 // apart ask for one without end.
 constexpr float most_strain = 10;
+// Tearing reads its loads from the edges, so the levels bear no more than this share of what tears the cloth.
+constexpr float share_of_strength = 0.05F;
 // So many blocks are worth another thread.
 constexpr std::uint32_t blocks_in_a_share = 96;
 
@@ -48,7 +50,7 @@ bool pays(const StepContext& context, const Actor& actor, TypeMask types, const 
 }
 
 // Each level supplies what the edges and the finer levels lack, as far as it can. Returns whether that is anything.
-bool set_law(const Patch& patch, const Plan::Material& material, PatchLaw& law, std::uint32_t lane) {
+bool set_law(const Patch& patch, const Plan::Material& material, float most_stress, PatchLaw& law, std::uint32_t lane) {
   const float fine = material.fine_stiffness * patch.particle_mass;
   const auto lack = [&](float compliance, float reached) {
     const float wanted = 1 / std::max(compliance * patch.compliance, 1e-30F);
@@ -62,7 +64,7 @@ bool set_law(const Patch& patch, const Plan::Material& material, PatchLaw& law, 
   law.fields[PatchLaw::isotropic][lane] = isotropic;
   law.fields[PatchLaw::along_u][lane] = std::max(along_u - isotropic, 0.0F);
   law.fields[PatchLaw::along_v][lane] = std::max(along_v - isotropic, 0.0F);
-  law.fields[PatchLaw::most_stress][lane] = most_strain * fine * patch.area;
+  law.fields[PatchLaw::most_stress][lane] = std::min(most_strain * fine, most_stress) * patch.area;
   return std::max({isotropic, along_u, along_v}) > 0;
 }
 
@@ -75,9 +77,11 @@ void write_plan(const Hierarchy& hierarchy, Plan& plan) {
   std::size_t used = 0;
   for (std::size_t index = 0; index < levels.size(); ++index) {
     const Level& level = levels[index];
+    const float most_stress =
+        plan.material.most_stress / static_cast<float>(std::max<std::size_t>(levels.size(), 2) - 1);
     for (std::uint32_t node = 0; node < level.patches.size(); ++node) {
       PatchLaw& law = plan.laws[level.first_law + node / block_lanes];
-      if (set_law(level.patches[node], plan.material, law, node % block_lanes)) used = index + 1;
+      if (set_law(level.patches[node], plan.material, most_stress, law, node % block_lanes)) used = index + 1;
     }
   }
   plan.tasks.clear();
@@ -109,12 +113,17 @@ void run(const Kernels& kernels, const Task& task, Actor& actor, SlotRange block
 
 }  // namespace
 
-// Tearing reads the load from the edges, so they must carry it. A balloon is curved everywhere, and gains nothing.
+// A balloon is curved everywhere, and gains nothing.
 bool select(const StepContext& context, Actor& actor, TypeMask types) {
-  if (actor.data().type != ActorType::cloth || actor.properties.material.tear_force || actor.constraints().volume)
-    return false;
-  const std::optional<Plan::Material> material = material_of(context, actor, types);
-  if (!material || !pays(context, actor, types, *material)) return false;
+  if (actor.data().type != ActorType::cloth || actor.constraints().volume) return false;
+  actor.mending_time = std::max(actor.mending_time - context.step, 0.0F);
+  const float mended = 1 - 2 * actor.mending_time / time_to_mend;
+  std::optional<Plan::Material> material = material_of(context, actor, types);
+  if (mended <= 0 || !material || !pays(context, actor, types, *material)) return false;
+  if (const Material& own = actor.properties.material; own.tear_force) {
+    material->most_stress = share_of_strength * mended * mended * mended * *own.tear_force * actor.coarseness.weakest /
+                            context.per_substep(own.density);
+  }
   if (!actor.hierarchy) actor.hierarchy = std::make_shared<const Hierarchy>(actor.data(), actor.holds);
   if (!actor.level_plan) actor.level_plan = std::make_unique<Plan>();
   Plan& plan = *actor.level_plan;

@@ -11,6 +11,10 @@ namespace supple {
 namespace multilevel {
 struct Hierarchy;
 
+/// Building levels costs as much as a dozen steps, so a cloth that tears goes without for the first half of this time,
+/// and gets them back gradually in the second, s.
+inline constexpr float time_to_mend = 1;
+
 /// One pass over a level, from the actor's particles or its nodes to its nodes.
 struct Task {
   const SparseRows<1>* rows = nullptr;
@@ -27,6 +31,7 @@ struct Plan {
     Vec3 compliances;          ///< Of the warp, the weft and shear, times the density and over the substep squared.
     float fine_stiffness = 0;  ///< What the edges themselves reach, over a particle's mass.
     bool has_threads = false;
+    float most_stress = 1e30F;  ///< Of all levels together, in the units of a stiffness.
     bool operator==(const Material&) const = default;
   };
 

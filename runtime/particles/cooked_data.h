@@ -89,6 +89,10 @@ using CookedParts =
     Joined<CookedOrigin, ParticleLayout, ElementLayout, DrawnLayout, StrandLayout, typename Types::Data...>;
 
 struct CookedData : ConstraintTypes::Into<CookedParts> {
+  /// Of a cloth's edge. For a tailored one it may be a little too long.
+  float slack_length(std::uint32_t a, std::uint32_t b) const {
+    return length(rest[a] - rest[b]) * (rest_scales.empty() ? 1 : std::min(rest_scales[a], rest_scales[b]));
+  }
   bool is_strand() const { return !links.empty(); }
   bool has_proxy() const { return type == ActorType::cloth && !drive.empty(); }
   bool is_oriented() const { return type == ActorType::rod || type == ActorType::bones; }

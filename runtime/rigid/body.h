@@ -101,7 +101,6 @@ struct Body {
   Pose next;
   /// The velocity that actors gave it in the last substep, which its contacts and joints expect again.
   Screw load;
-  int substep_factor = 1;  ///< That which its manifolds' impulses are for.
 };
 
 }  // namespace supple

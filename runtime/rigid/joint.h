@@ -75,7 +75,6 @@ struct Joint {
   float swing = 0;
   /// The impulses of the last substep, and the directions of the swing's rows, as `JointRows` has them.
   std::array<std::array<float, 6>, 3> impulses{};
-  int substep_factor = 1;  ///< That which they are for.
   std::array<Vec3, 2> swing_directions{};
 };
 

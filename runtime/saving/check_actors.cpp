@@ -96,8 +96,9 @@ Status check_actor(ActorId id, Actor& actor) {
   SUPPLE_TRY(check_particles(actor));
   SUPPLE_TRY(validate(wind_scale_field, actor.wind_scale));
   SUPPLE_NEED("an actor's rest", !actor.state.resting || actor.is_halted());
-  SUPPLE_NEED("an actor's timers",
-              is_within(actor.settling_time, 0, time_to_settle) && is_within(actor.loaded_time, 0, 60));
+  SUPPLE_NEED("an actor's timers", is_within(actor.settling_time, 0, time_to_settle) &&
+                                       is_within(actor.loaded_time, 0, 60) &&
+                                       is_within(actor.mending_time, 0, multilevel::time_to_mend));
   if (actor.frame) SUPPLE_TRY(check_vehicle(*actor.frame));
   if (actor.strand) SUPPLE_TRY(check_strand_state(actor));
   Status status;

@@ -213,14 +213,14 @@ struct Saved : ConstraintTypes::Into<TypeRecords> {
                  (properties, 0x11de6cdc), (place, 0xc8d632fc), (overrun, 0x44f1bc88), (neighbours, 0x1532c301),
                  (manifolds, 0x0b8ce2d6), (footprints, 0x8107a8a5), (joints, 0xfff69e4c), (attachments, 0x1a545e81),
                  (calm_time, 0x051dac82), (recoveries, 0xe9b2252e), (force, 0x79a98884), (forced_at, 0xf01cd9b0),
-                 (mirror, 0x2fc941c2), (seen, 0x5a45cc6a), (next, 0x5cb68de8), (load, 0xe60759e9), (substep_factor, 1)),
+                 (mirror, 0x2fc941c2), (seen, 0x5a45cc6a), (next, 0x5cb68de8), (load, 0xe60759e9)),
                 (id, listed, listed_at, family), (slot, stamp, island, collider, touches));
   SUPPLE_VALUE(JointState, (broken, 0x786dd8a0), (force, 0x79a98884), (torque, 0x473f6463), (position, 0x934f4e0a));
   SUPPLE_RECORD(Joint,
                 ((type, 0x5127f14d), (settings, 0x68067b08), (ends, 0x9743849b), (bodies, 0xedf033e9),
                  (frames, 0x7b71324f), (fixed_pose, 0xeb5680b7), (first_length, 0x0d00023e), (limits, 0x55840ac5),
                  (swing_limit, 0xdcf31dc1), (state, 0x783132f6), (position, 0x934f4e0a), (swing, 0xb445ed49),
-                 (impulses, 0xf1df2d65), (swing_directions, 0x54c98acc), (substep_factor, 1)),
+                 (impulses, 0xf1df2d65), (swing_directions, 0x54c98acc)),
                 (index), ());
   SUPPLE_VALUE(BodyWorld::Forced, (body, 0xdbaa7975), (in_frame, 0x5e0dca38), (over_time, 0xb9049f89));
   SUPPLE_RECORD(BodyWorld,
@@ -375,7 +375,8 @@ struct Saved : ConstraintTypes::Into<TypeRecords> {
                  (revision, 0xb7960e18), (blueprint_hash, 0x76f7caf5), (state, 0x783132f6), (calm_time, 0x051dac82),
                  (attachments, 0x1a545e81), (stitch_batches, 0x12771c2b), (uniforms, 0xf122e060),
                  (bearer_velocity, 0x670b820a), (frame, 0xd20a71a6), (detail, 0x60345894), (wind_scale, 0xf6a71eea),
-                 (rejoining, 0x8c2baa88), (tears, 0xfc44c1b6), (loaded_time, 1), (settling_time, 2), (load_factor, 3)),
+                 (rejoining, 0x8c2baa88), (tears, 0xfc44c1b6), (loaded_time, 1), (settling_time, 2), (load_factor, 3),
+                 (mending_time, 4)),
                 (id, has_let_go, coarseness), (sits_out, types, tension_scratch, own_copy));
   SUPPLE_RECORD(ParticleSet,
                 ((origin, 0xd97f9a4f), (bounds, 0x3d56aa08), (positions, 0x5ed8887b), (velocities, 0x87fdc7c2),

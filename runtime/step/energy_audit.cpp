@@ -42,12 +42,12 @@ bool is_driven(const StepContext& context, const Actor& actor) {
   };
   const auto inflates = [](const Actor::Piece& piece) { return piece.target != piece.start_target; };
   const auto strikes = [](const NearPart& near) { return near.collider.body == nullptr && near.collider.start; };
-  return actor.frame || actor.skin || (actor.types & rest_length_mask) != 0 || !actor.accelerations.empty() ||
-         actor.acceleration(context) != context.settings.gravity || std::ranges::any_of(actor.air, is_moving) ||
-         std::ranges::any_of(actor.attachments, pulls) || std::ranges::any_of(actor.stitch_batches, draws_in) ||
-         std::ranges::any_of(actor.pieces, inflates) || std::ranges::any_of(actor.contacts, [&](const TileContacts& t) {
-           return std::ranges::any_of(t.near, strikes);
-         });
+  return actor.frame || actor.skin || actor.settling_time > 0 || (actor.types & rest_length_mask) != 0 ||
+         !actor.accelerations.empty() || actor.acceleration(context) != context.settings.gravity ||
+         std::ranges::any_of(actor.air, is_moving) || std::ranges::any_of(actor.attachments, pulls) ||
+         std::ranges::any_of(actor.stitch_batches, draws_in) || std::ranges::any_of(actor.pieces, inflates) ||
+         std::ranges::any_of(actor.contacts,
+                             [&](const TileContacts& t) { return std::ranges::any_of(t.near, strikes); });
 }
 
 bool is_driven(const StepContext& context, const Island& island) {
@@ -69,14 +69,12 @@ bool is_driven(const StepContext& context, const Island& island) {
 // No iteration makes an edge stiffer than its mass over the substep squared.
 double stored_in_edges(const StepContext& context, const Actor& actor) {
   const CookedData& data = actor.data();
-  // Tailoring moves the point at which it stores none.
-  if (!data.rest_scales.empty()) return 1e30;
   double sum = 0;
   for (const Triangle& corners : data.triangles) {
     for (std::size_t i = 0; i < (data.is_strand() ? 1 : 3); ++i) {
       const std::uint32_t a = corners[i];
       const std::uint32_t b = corners[(i + 1) % 3];
-      const float rest = data.is_strand() ? data.links[b].length : length(data.rest[a] - data.rest[b]);
+      const float rest = data.is_strand() ? data.links[b].length : data.slack_length(a, b);
       const double error = length((actor.starts[a] - actor.starts[b]).xyz()) - rest;
       sum += error * error * double{data.masses[a] + data.masses[b]};
     }

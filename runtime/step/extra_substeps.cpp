@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "attachment.h"
-#include "scaling.h"
 #include "stiffness_caps.h"
 
 namespace supple {
@@ -41,7 +40,7 @@ float strain_of(const Actor& actor) {
     const std::uint32_t a = data.triangles[i][i % 3];
     const std::uint32_t b = data.triangles[i][(i + 1) % 3];
     if (actor.holds[a] != 0 && actor.holds[b] != 0) continue;
-    const float rest = length(data.rest[a] - data.rest[b]) * (data.rest_scales.empty() ? 1 : data.rest_scales[a]);
+    const float rest = data.slack_length(a, b);
     const float strain =
         std::clamp(length((actor.positions[a] - actor.positions[b]).xyz()) / (rest + 1e-15F) - 1, 0.0F, 1.0F);
     sum += strain * strain;
@@ -97,27 +96,6 @@ int substep_factor(const StepContext& context, const Island& island) {
     factor = std::max(factor, factor_for(bend->stiffness, cap, most));
   }
   return factor;
-}
-
-void rescale_impulses(const StepContext& context, const Island& island) {
-  const int factor = factor_in(context);
-  const auto share_for = [&](int& last) {
-    return static_cast<float>(std::exchange(last, factor)) / static_cast<float>(factor);
-  };
-  for (Body* body : island.bodies) {
-    if (body->substep_factor == factor) continue;
-    const float share = share_for(body->substep_factor);
-    for (Manifold& manifold : body->manifolds) {
-      auto& [friction, roll, twist, normal] = manifold.impulses;
-      std::tie(friction, roll, twist) = std::tuple(friction * share, roll * share, twist * share);
-      multiply(normal, share);
-    }
-  }
-  for (Joint* joint : island.joints) {
-    if (joint->substep_factor == factor) continue;
-    const float share = share_for(joint->substep_factor);
-    for (auto& rows : joint->impulses) multiply(rows, share);
-  }
 }
 
 void note_loads(const StepContext& context, const Island& island) {

@@ -7,8 +7,6 @@ namespace supple {
 
 /// From one to `max_substep_factor`. The context is the solver's own.
 int substep_factor(const StepContext& context, const Island& island);
-/// Before a step: contacts and joints start from the impulses of the last, whose substeps may have had another length.
-void rescale_impulses(const StepContext& context, const Island& island);
 /// After a step: measures the strain of each cloth that may bear a body.
 void note_loads(const StepContext& context, const Island& island);
 

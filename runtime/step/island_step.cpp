@@ -67,7 +67,6 @@ void begin_island(const StepContext& context, Island& island) {
       actor->surface_contact.reset();
     for (Attachment* attachment : actor->attachments) attachment->begin_step(context);
   }
-  rescale_impulses(context, island);
   island.is_chained = island.overloaded || std::ranges::any_of(island.actors, &Actor::is_chained);
   if (island.is_chained) {
     const Stopwatch watch(context.profile, StepPart::chain);

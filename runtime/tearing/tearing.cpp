@@ -66,6 +66,7 @@ void tear_cloth(Actor& actor, std::vector<TensionScratch::Load>& loads) {
     forces[edge[0]] = forces[edge[1]] = force;
     --left;
   }
+  if (!split.empty()) actor.mending_time = multilevel::time_to_mend;
   open(actor, split, [&](std::uint32_t slot) { return std::max(forces[slot], limit * data.tear_factors[slot]); });
 }
 

@@ -69,6 +69,27 @@ TEST_CASE("A hanging cloth lengthens as its stiffness says, on any mesh") {
   CHECK(ratio < 1.3);
 }
 
+TEST_CASE("A cloth that can tear hangs as its stiffness says, and gets its levels back after a tear") {
+  Blueprint blueprint = strip(16, 64, only(DistanceSettings{2000}));
+  blueprint.properties.material.tear_force = 500;
+  CHECK(hanging_length(must(cook(blueprint))) - 1 == within(elongation_for(2000), 0.3));
+  Solver solver = must(Solver::create(wakeful()));
+  const ActorId actor = hang(solver, must(cook(blueprint)), "near", upright());
+  run(solver, 60);
+
+  // Its own weight is 2 N/m at the top. One step of this tears it in a few places.
+  ActorProperties weak = blueprint.properties;
+  weak.material.tear_force = 1;
+  must(solver.set_properties(actor, weak));
+  const std::size_t whole = points_of(solver, actor).size();
+  for (int step = 0; step < 60 && points_of(solver, actor).size() == whole; ++step) solver.step();
+  REQUIRE(points_of(solver, actor).size() > whole);
+  must(solver.set_properties(actor, blueprint.properties));
+  CHECK(!uses_levels(solver));
+  run(solver, 120);
+  CHECK(uses_levels(solver));
+}
+
 TEST_CASE("Levels follow a cloth's painted compliance, its scale, and a change to its material") {
   Blueprint blueprint = strip(16, 64, only(DistanceSettings{2000}));
   blueprint.maps.distance_compliance.vertices.assign(blueprint.mesh.positions.size(), 4);
