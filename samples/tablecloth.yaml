@@ -9,7 +9,6 @@ actors:
       fit: 1.6
       preset: cotton
       damping: 0.5
-      self_collision: true
     position: [0, 1, 0]
 bodies:
   - {name: floor, shape: plane}

@@ -92,7 +92,7 @@ void advise_on_actor(const EditorState& state, std::size_t index, std::vector<Ad
   };
   const bool is_cloth = actor.cooked.type() == ActorType::cloth;
   if (const float spacing = build.actors[index].spacing;
-      is_cloth && material.self_collision && material.radius > 0.4F * spacing) {
+      is_cloth && material.self_collision && material.radius > std::max(0.4F * spacing, Material().radius)) {
     const std::string radius = yaml_number(to_digits(0.15 * spacing, 1));
     warn(fmt::format(
              "The radius, {:.2g} m, is too large for self-collision with edges of {:.2g} m. Its layers will lie closer "

@@ -61,6 +61,7 @@ CookedData& Actor::own_data(bool afresh) {
   if (own_copy->is_strand()) std::tie(own_copy->surface, own_copy->drive) = std::pair<SurfaceLayout, Drive>();
   tethers_stale = true;
   hierarchy.reset();
+  forget_clusters();
   cooked = Cooked(own_copy);
   return *own_copy;
 }
@@ -71,6 +72,7 @@ void Actor::take_data(const std::shared_ptr<CookedData>& data) {
   uniforms = {};
   tethers_stale = true;
   hierarchy.reset();
+  forget_clusters();
 }
 
 float Actor::inverse_mass(std::uint32_t slot) const {

@@ -36,6 +36,14 @@ std::optional<Probe> probe_inside(const Part& part, Vec3 point) {
   return Probe{-nearest.distance, nearest.distance > 1e-6F ? -nearest.normal : mesh.normal(nearest.triangle)};
 }
 
+// Nothing if the point has slid out past a border, so that the mesh is no longer between it and that side.
+std::optional<Probe> probe_behind(const Part& part, Vec3 point, Vec3 side) {
+  const auto nearest = part.kind == PartKind::mesh ? part.solid->mesh.nearest(point, 1e18F) : std::nullopt;
+  if (!nearest) return std::nullopt;
+  if (nearest->distance < 1e-6F) return Probe{0, side};
+  return dot(nearest->normal, side) < -0.5F ? std::optional(Probe{-nearest->distance, -nearest->normal}) : std::nullopt;
+}
+
 // Newton's method. A convex shape lies behind the plane at its nearest point, so stepping to that never overshoots.
 std::optional<Probe> cast_at_convex(const Part& part, Vec3 origin, Vec3 direction, float reach) {
   double travelled = 0;
@@ -126,10 +134,15 @@ std::optional<Probe> cast(const Part& part, Vec3 origin, Vec3 direction, float r
   return hit ? std::optional(Probe{hit->distance, hit->normal}) : std::nullopt;
 }
 
-Shelter shelter_at(const Part& part, Vec3 from, Vec3 to, float radius, float margin) {
+Shelter shelter_at(const Part& part, Vec3 from, Vec3 to, float radius, float margin, std::optional<Vec3> came_from) {
   const float wanted = length(to - from) + margin;
   Shelter shelter = {std::sqrt(squared_distance(part.bounds, from)) - radius};
   shelter.planes.fill({0, 1, 0, -1e15F});
+  if (const std::optional<Probe> behind = came_from ? probe_behind(part, from, *came_from) : std::nullopt) {
+    shelter.radius = wanted - margin / 2;
+    shelter.planes[0] = plane_at(from, *behind);
+    return shelter;
+  }
   if (shelter.radius > 2 * wanted) return shelter;
   if (part.kind == PartKind::distance_field) {
     shelter_from_field(part.solid->field, from, to, radius, shelter);

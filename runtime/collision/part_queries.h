@@ -29,6 +29,9 @@ struct Shelter {
 };
 
 /// For a part with a `solid`. Near the surface the ball reaches about `margin` past `to`.
-Shelter shelter_at(const Part& part, Vec3 from, Vec3 to, float radius, float margin);
+/// A mesh has no inside, so if the particle has been pressed through it, `came_from` is the normal of the side that it
+/// belongs on.
+Shelter shelter_at(const Part& part, Vec3 from, Vec3 to, float radius, float margin,
+                   std::optional<Vec3> came_from = {});
 
 }  // namespace supple

@@ -21,6 +21,7 @@ Sheet::Sheet(CookedData& data) : table(data.triangles, data.size()), packer(data
     for (const std::uint32_t slot : triangle) data.areas[slot] += areas.back() / 3;
   }
   data.clusters = Clusters(data.rest, table.edges, data.triangles);
+  data.link_clusters();
   data.spacings.assign(data.size(), 0);
   std::vector<float> degrees(data.size());
   for (const Edge& edge : table.edges) {

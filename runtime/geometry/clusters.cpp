@@ -29,6 +29,15 @@ std::vector<std::uint32_t> cluster_of_each(std::span<const Vec3> points) {
 
 }  // namespace
 
+Elements Elements::of(std::span<const Triangle> all) {
+  Elements block = {{}, static_cast<std::uint32_t>(std::min<std::size_t>(lanes, all.size()))};
+  for (std::size_t lane = 0; lane < lanes; ++lane) {
+    for (std::size_t corner = 0; corner < 3; ++corner)
+      block.corners[corner][lane] = all[std::min(lane, all.size() - 1)][corner];
+  }
+  return block;
+}
+
 Clusters::Clusters(std::span<const Vec3> points, std::span<const Edge> edges, std::span<const Triangle> triangles)
     : Clusters((points.size() + lanes - 1) / lanes, cluster_of_each(points), edges, triangles) {}
 
@@ -50,12 +59,8 @@ Clusters::Clusters(std::size_t count, std::span<const std::uint32_t> cluster_of,
     cluster.starts[0] = static_cast<std::uint32_t>(elements.size());
     for (std::size_t kind = 0; kind < 3; ++kind) {
       const auto all = owned[index * 3 + kind];
-      for (std::size_t first = 0; first < all.size(); first += lanes) {
-        Elements& block = elements.emplace_back();
-        block.count = static_cast<std::uint32_t>(std::min(lanes, all.size() - first));
-        for (std::size_t i = 0; i < 3 * lanes; ++i)
-          block.corners[i % 3][i / 3] = all[std::min(first + i / 3, all.size() - 1)][i % 3];
-      }
+      for (std::size_t first = 0; first < all.size(); first += lanes)
+        elements.push_back(Elements::of(all.subspan(first)));
       for (const Triangle& element : all) members.insert(members.end(), element.begin(), element.end());
       cluster.starts[kind + 1] = static_cast<std::uint32_t>(elements.size());
     }

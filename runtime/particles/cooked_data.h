@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "clusters.h"
+#include "cluster_graph.h"
 #include "constraint_types.h"
 #include "drive.h"
 #include "face.h"
@@ -92,6 +92,11 @@ struct CookedData : ConstraintTypes::Into<CookedParts> {
   /// Of a cloth's edge. For a tailored one it may be a little too long.
   float slack_length(std::uint32_t a, std::uint32_t b) const {
     return length(rest[a] - rest[b]) * (rest_scales.empty() ? 1 : std::min(rest_scales[a], rest_scales[b]));
+  }
+  /// Gives the clusters their graph, if it is a cloth that will need it.
+  void link_clusters() {
+    if (type == ActorType::cloth && properties.material.self_collision)
+      clusters.graph = std::make_shared<const ClusterGraph>(clusters, rest, triangles);
   }
   bool is_strand() const { return !links.empty(); }
   bool has_proxy() const { return type == ActorType::cloth && !drive.empty(); }

@@ -6,16 +6,20 @@
 #include "face.h"
 #include "forces.h"
 #include "integration.h"
-#include "pair_contact.h"
+#include "pair_geometry.h"
 #include "pin.h"
+#include "point_copies.h"
 #include "primitives.h"
 #include "segment_lag.h"
 #include "stitch.h"
-#include "swept_boxes.h"
 
 // These use kernels from above.
+#include "pair_contact.h"
 #include "staging.h"
+#include "swept_boxes.h"
 
 // And these use those.
 #include "bundle.h"
 #include "collider_contact.h"
+#include "pair_finding.h"
+#include "point_paths.h"

@@ -33,7 +33,7 @@ struct Kernels {
   // Naming a job here compiles its kernel for every instruction set.
   ParticleKernels<Tether, FollowNodes, SumPiece, Inflate, PreparePlates, Aerodynamic, Gusts, ZoneField, SegmentLag,
                   Spin<false, true>, Spin<true, true>, Spin<true, false>, Touch<HalfSpace>, Touch<RoundedBox>,
-                  Touch<Cylinder>, Touch<PlaneCache>>
+                  Touch<Cylinder>, Touch<PlaneCache>, Straying, PathLaying>
       particle_kernels;
 
   ParticleKernel<Integration> predict = nullptr;
@@ -50,6 +50,8 @@ struct Kernels {
 
   std::tuple<PairKernels<PointTriangle>, PairKernels<EdgeEdge>, PairKernels<PointPoint>> pair_kernels;
   BoxKernels boxes{};
+  CopyKernels points{};
+  void (*find_pairs)(const PairSearch&, std::span<const ClusterPair>, FoundPairs&) = nullptr;
   BodyKernels bodies{};
   SoftKernels soft{};
   void (*step_bundle)(const Bundle&) = nullptr;

@@ -37,7 +37,7 @@ void fill(ParticleKernels<Jobs...>& kernels) {
 
 template <class R, class... Types>
 void fill(std::tuple<PairKernels<Types>...>& kernels) {
-  kernels = {PairKernels<Types>{solve_pairs<Types, R>, doubt_pairs<Types, R>, sift_pairs<Types, R>,
+  kernels = {PairKernels<Types>{solve_pairs<Types, R>, check_pairs<Types, R>, mark_outdated<Types, R>,
                                 pair_distance<Types>, pair_weights<Types>}...};
 }
 
@@ -46,7 +46,9 @@ void fill_table(Kernels& kernels) {
   fill<R>(kernels.block_kernels);
   fill<R>(kernels.particle_kernels);
   fill<R>(kernels.pair_kernels);
-  kernels.boxes = {fit_boxes<R>, meet_box<R>, meet_all<R>};
+  kernels.boxes = {bound_points, bound_new<R>, fit_boxes<R>, fit_cone<R>, meet_box<R>};
+  kernels.points = {load_points<R>, store_points<R>};
+  kernels.find_pairs = find_pairs<R>;
   kernels.predict = integrate<R, false, true>;
   kernels.correct = integrate<R, true, false>;
   kernels.correct_and_predict = integrate<R, true, true>;

@@ -5,6 +5,9 @@
 namespace supple {
 namespace {
 
+// In one substep, in margins.
+constexpr float deepest_press = 8;
+
 Affine affine_of(Quat rotation, Vec3 origin) {
   return {origin, {rotation * Vec3{1, 0, 0}, rotation * Vec3{0, 1, 0}, rotation * Vec3{0, 0, 1}}, rotation == Quat{}};
 }
@@ -44,7 +47,15 @@ void set_frames(const Pose& before, const Pose& after, DVec3 origin, ContactSwee
 void CacheOwner::refresh(const void* owner, const PlaneCache& cache, std::uint32_t index, Vec3 from, Vec3 to,
                          float own_radius) {
   const auto& [part, margin, radius] = *static_cast<const CacheOwner*>(owner);
-  const Shelter shelter = shelter_at(part, from, to, radius > 0 ? radius : own_radius, margin);
+  // Only another collider can have put it behind one of its planes, unless it has jumped there from far away.
+  std::optional<Vec3> came_from;
+  const Float4 ball = cache.balls[index];
+  for (const Float4* planes : cache.planes) {
+    if (ball.w >= 0 && dot(planes[index].xyz(), from) < planes[index].w && !came_from &&
+        length(from - ball.xyz()) < ball.w + deepest_press * margin)
+      came_from = planes[index].xyz();
+  }
+  const Shelter shelter = shelter_at(part, from, to, radius > 0 ? radius : own_radius, margin, came_from);
   cache.balls[index] = with_w(from, shelter.radius);
   for (std::size_t i = 0; i < PlaneCache::plane_count; ++i) cache.planes[i][index] = shelter.planes[i];
 }

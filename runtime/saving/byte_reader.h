@@ -167,6 +167,10 @@ class ByteReader {
   void close_member(OpenRecord& record, std::uint32_t place);
   static std::uint32_t place_of_tag(std::uint32_t tag, std::span<const std::uint32_t> tags);
   std::uint32_t read_fluid_of(Actor& actor);
+  std::uint32_t skip_member() {
+    left_ = {};
+    return skipped_place;
+  }
   Status finish(const FileKind& kind, std::string_view name);
   template <class T>
   T number();
@@ -283,12 +287,13 @@ class ByteReader {
 
   template <class T>
   std::uint32_t read_tagged(T& record, std::uint32_t tag) {
-    static_assert(decltype(members_of<T>.stored)::size < dropped_place);
+    static_assert(decltype(members_of<T>.stored)::size < skipped_place);
     static constexpr auto tags = members_of<T>.stored.apply(
         [](const auto&... member) { return std::array<std::uint32_t, sizeof...(member)>{member.tag...}; });
     static_assert(are_distinct(tags), "two members have one tag");
     if constexpr (std::is_same_v<T, Actor>) {
       if (fluid_actors != nullptr && tag == format_1::fluid_tag) return read_fluid_of(record);
+      if (fluid_actors != nullptr && tag == format_1::contact_cache_tag) return skip_member();
     }
     const std::uint32_t place = place_of_tag(tag, tags);
     if (place != no_index) read_at(record, place, std::make_index_sequence<tags.size()>());
@@ -313,6 +318,7 @@ class ByteReader {
     }
   }
 
+  static constexpr std::uint32_t skipped_place = 61;
   static constexpr std::uint32_t dropped_place = 62;
   static constexpr std::uint32_t packed_place = 63;
 

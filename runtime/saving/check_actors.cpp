@@ -98,6 +98,7 @@ Status check_actor(ActorId id, Actor& actor) {
   SUPPLE_NEED("an actor's rest", !actor.state.resting || actor.is_halted());
   SUPPLE_NEED("an actor's timers", is_within(actor.settling_time, 0, time_to_settle) &&
                                        is_within(actor.loaded_time, 0, 60) &&
+                                       is_within(actor.self_contact_time, 0, 60) &&
                                        is_within(actor.mending_time, 0, multilevel::time_to_mend));
   if (actor.frame) SUPPLE_TRY(check_vehicle(*actor.frame));
   if (actor.strand) SUPPLE_TRY(check_strand_state(actor));

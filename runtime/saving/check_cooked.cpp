@@ -177,7 +177,7 @@ Status check_clusters(const Clusters& clusters, std::uint32_t point_count) {
   return {};
 }
 
-Status admit(const CookedData& data) {
+Status admit(CookedData& data) {
   SUPPLE_TRY(validate_properties(data.type, data.properties));
   if (data.properties.material.tear_force) SUPPLE_TRY(check_tearable(data.has_proxy()));
   SUPPLE_NEED("its scale", is_within(data.instance_scale, 0.009F, 101));
@@ -192,6 +192,7 @@ Status admit(const CookedData& data) {
   SUPPLE_TRY(check_constraints(data));
   SUPPLE_TRY(check_strand_data(data));
   SUPPLE_TRY(check_clusters(data.clusters, data.size()));
+  data.link_clusters();
   return check_drawn_mesh(data);
 }
 

@@ -22,7 +22,7 @@ inline bool is_blueprint(const CookedData& data) {
 }
 
 /// Each checks one that has just been read, and makes what is derived.
-Status admit(const CookedData& data);
+Status admit(CookedData& data);
 Status admit(const ShapeData& shape);
 Status admit(LevelData& level);
 Status admit(const plugin::ComponentTable& table);

@@ -44,28 +44,34 @@ struct Saved::Linking {
     };
     if (!space.bodies.empty() && std::ranges::all_of(space.bodies, is_current)) return;
     space.bodies.clear();
+    space.tiles.clear();
     space.clusters.clear();
     space.cloth_points = 0;
     space.rest.clear();
     space.flags.clear();
+    space.radii.clear();
     for (auto* array : {&space.positions, &space.previous, &space.turns}) array->clear();
-    for (auto* array : {&space.radii, &space.self_radii, &space.slacks}) array->clear();
-    contact.search_.reset(space);
     contact.pairs_.reset(space);
   }
 
   static void link(const Simulation& world, SurfaceContact& contact) {
     for (ContactBody& body : contact.space_.bodies) body.actor = world.actors.find(body.thing.actor);
-    ClusterSearch& search = contact.search_;
-    for (ClusterSearch::State& state : search.states_) state.fitted = false;
-    search.boxes_.resize(contact.space_.clusters.elements.size());
-    search.new_lanes_.resize(contact.space_.clusters.elements.size());
-    contact.pairs_.packer_.reset(contact.space_.cloth_points);
+    PairFinder& pairs = contact.pairs_;
+    pairs.search_.is_ready_ = false;
+    pairs.paths.now_.clear();
+    pairs.paths.leg_end_ = 0;
+    contact.untangler_.reset();
+    for (PairSet* set : {&pairs.with_cloth, &pairs.with_colliders}) {
+      for (auto& region : set->regions_)
+        for_each_item(region, [](auto& list) { list.states.resize(list.blocks.size()); });
+    }
   }
 
   static void link(const Simulation& world, Actor& actor) {
     const CookedData& data = actor.data();
     actor.stamp = 0;
+    actor.self_search.reset();
+    actor.is_tangled = false;
     actor.sits_out = false;
     actor.previous.resize(data.size());
     actor.start_velocities.resize(data.size());

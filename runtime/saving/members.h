@@ -137,7 +137,7 @@ struct Saved : ConstraintTypes::Into<TypeRecords> {
                (opens_colour, 0xbcfc9523));
   SUPPLE_PACKED(Elements, corners, count);
   SUPPLE_PACKED(Cluster, starts, first_member, end_member);
-  SUPPLE_VALUE(Clusters, (list, 0x0cfb5881), (elements, 0x5a94b0cc), (members, 0x37e24810));
+  SUPPLE_RECORD(Clusters, ((list, 0x0cfb5881), (elements, 0x5a94b0cc), (members, 0x37e24810)), (graph), ());
   SUPPLE_PACKED(SurfaceLayout::Vertex, particle, smooth_group, uv, handedness);
   SUPPLE_VALUE(SurfaceLayout, (vertices, 0x7c20c98e), (indices, 0xf7b10e72), (tangent_mixes, 0xe68ede3f),
                (vertex_at_corner, 0xae94687f), (corner_at_index, 0xb19a5813), (smooth_group_count, 0xe5e647db),
@@ -283,36 +283,29 @@ struct Saved : ConstraintTypes::Into<TypeRecords> {
                  (clusters, 0x1b43269a), (collider, 0x89689a3d), (region, 0x031afe7d), (last_pose, 0x2e121997),
                  (frames, 0x7b71324f)),
                 (), (actor));
+  SUPPLE_PACKED(ContactRadii, to_colliders, to_actors, to_itself);
   SUPPLE_RECORD(ContactSpace,
-                ((origin, 0xd97f9a4f), (bodies, 0xedf033e9), (clusters, 0x1b43269a), (cloth_points, 0xd6ac3d93),
-                 (positions, 0x5ed8887b), (previous, 0xf45be528), (turns, 0xc35ba42b), (rest, 0xeabd3d97),
-                 (radii, 0xac401b8e), (self_radii, 0x253415bd), (slacks, 0xa6420f3c), (flags, 0x9c677a2c)),
-                (), (wanted_));
-  SUPPLE_PACKED(SweptBox, from, to);
-  SUPPLE_RECORD(ClusterSearch::State,
-                ((box, 0x70c67e32), (reach, 0x4cfd5078), (halo, 0xcfbebd9f), (self_halo, 0x3bacdf96),
-                 (body, 0xdbaa7975), (changed, 0x4629e89b)),
-                (), (fitted));
-  SUPPLE_RECORD(ClusterSearch,
-                ((from_, 0x95cd8075), (to_, 0x42454824), (disturbed_, 0xdf4b1f11), (strayings_, 0x68dd1a83),
-                 (slacks_, 0xa6420f3c), (epochs_, 0xbf88c18f), (epoch_, 0xd95b2de6), (any_disturbed_, 0x783c3a24),
-                 (last_time_, 0x06e089f3), (states_, 0xba72875f)),
-                (),
-                (boxes_, new_lanes_, near_lanes_, body_boxes_, rivals_, chosen_, chosen_boxes_, centres_, tree_,
-                 candidates_));
+                ((origin, 1), (bodies, 2), (clusters, 3), (cloth_points, 4), (positions, 5), (previous, 6), (turns, 7),
+                 (rest, 8), (flags, 9), (radii, 10)),
+                (), (tiles, wanted_));
+  SUPPLE_RECORD(Paths, ((from_, 1), (to_, 2), (epoch_, 3), (leg_length_, 4), (relaid_, 5), (is_disturbed_, 6)), (),
+                (leg_start_, leg_end_, substep_, restarts_, now_, leeways_, reports_));
+  SUPPLE_PACKED(NormalCone, axis, cosine, sine);
+  SUPPLE_RECORD(ClusterSearch, ((cones_, 1)), (),
+                (is_ready_, is_all_new_, actor_clusters_, between_actors_, collider_excess_, bodies_, traits_, leaves_,
+                 moving_, actors_, colliders_, chunks_, candidates_, fitted_, boxes_));
   template <class Type>
-  SUPPLE_PACKED(ListedPair<Type>, slots, fields, epoch);
-  template <class Type>
-  SUPPLE_RECORD(PairList<Type>,
-                ((pairs, 0x619adf66), (tidy_size, 0xe3cc4f1f), (tidy_epoch, 0x5ed1b1f7), (age, 0x2c41499c),
-                 (packed, 0x7d7f64e1), (blocks, 0x160da1c3)),
-                (), (first_new_block, states, lanes));
-  SUPPLE_VALUE(PairLists, (lists, 0x61ad04f6));
-  SUPPLE_RECORD(PairFinder, ((with_cloth, 0xf23c0b7a), (with_colliders, 0x16465aeb)), (), (packer_));
+  SUPPLE_RECORD(PairList<Type>, ((blocks, 1), (count, 2)), (), (states));
+  SUPPLE_RECORD(PairSet, ((regions_, 1), (halvings_, 2), (cells_, 3), (block_count_, 4)), (), (survivors_, samples_));
+  SUPPLE_RECORD(PairFinder, ((paths, 1), (with_cloth, 2), (with_colliders, 3), (search_, 4), (laid_, 5)), (),
+                (cloth_arrivals_, collider_arrivals_));
+  SUPPLE_RECORD(Untangler, ((fewest_crossings_, 1), (stalled_time_, 2)), (),
+                (search_, found_, crossings_, marks_, fans_, centres_, strips_, pulls_, strength_));
+  SUPPLE_VALUE(Restraint, (thinning, 1), (holding, 2), (easy_steps, 3));
   SUPPLE_RECORD(SurfaceContact,
-                ((space_, 0x3553e285), (search_, 0x803328a9), (pairs_, 0x619adf66), (may_be_tangled_, 0x72b08948),
-                 (last_used_, 0xf0c449d3)),
-                (), (zones_, frozen_, among_bodies_));
+                ((space_, 1), (pairs_, 2), (untangler_, 3), (may_be_tangled_, 4), (has_buried_, 5), (last_used_, 6),
+                 (restraint_, 7), (must_restart_, 8), (work_left_, 9), (was_pinched_, 10)),
+                (), (has_searched_, bodies_moved_, solver_, zones_, common_));
 
   // Actors.
 
@@ -388,9 +381,10 @@ struct Saved : ConstraintTypes::Into<TypeRecords> {
                 (), (stamp, island, listed_at));
   SUPPLE_RECORD(ActorContacts,
                 ((guard_radii, 0x6cc03ebc), (contacts, 0xcedcb8f0), (kicks, 0x4a329304), (exemptions, 0xab4d89f5),
-                 (exemptions_stale, 0x7ffaa3cb), (leaving, 0x010382db), (surface_contact, 0x19b58e4f),
-                 (wetness, 0x03ad8ed8)),
-                (), (masked_radii, supports, support_moves, claims, touches));
+                 (exemptions_stale, 0x7ffaa3cb), (leaving, 0x010382db), (surface_contact, 11), (wetness, 0x03ad8ed8),
+                 (self_contact_time, 12), (watched_revision, 13), (settled_at, 14)),
+                (own_graph),
+                (is_watched, is_tangled, self_search, masked_radii, supports, support_moves, claims, touches));
   SUPPLE_MEMBERS(MultilevelState, (hierarchy, level_plan), list_of(), SUPPLE_LIST(hierarchy), true, false);
   SUPPLE_VALUE(StrandFeature, (strand, 0xc3b247e9));
 

@@ -6,6 +6,7 @@
 #include "collider_passes.h"
 #include "island_step.h"
 #include "look_ahead.h"
+#include "self_watch.h"
 #include "stopwatch.h"
 
 namespace supple {
@@ -173,6 +174,7 @@ void step_group(const StepContext& context, std::span<const Pass> program, std::
     const Actor* actor = group.size() > 1 ? island->actors[0] : nullptr;
     if (actor != nullptr) fetch_particles(*actor);
     begin_island(context, *island);
+    watch_self_contact(context, *island);
     const std::size_t kind = actor != nullptr && can_be_bundled(context.settings, *actor) ? 0 : 1;
     if (actor != nullptr && (kind == 0 || can_keep_step(context.settings, *actor)) &&
         (counts[kind] == 0 || alike(*actor, *chosen[kind][0]->actors[0]))) {
@@ -189,6 +191,7 @@ void step_group(const StepContext& context, std::span<const Pass> program, std::
       for (Island* island : islands) run_program(context, program, *island, nullptr);
     }
   }
+  for (Island* island : group) retake_if_needed(context, program, *island, nullptr);
 }
 
 }  // namespace supple

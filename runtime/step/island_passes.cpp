@@ -26,7 +26,7 @@ void push_bodies(const IslandJob& job) { job.island.coupling.answer(job.context,
 void surface_contact(const IslandJob& job) {
   std::shared_ptr<SurfaceContact>& contact = job.island.actors[0]->surface_contact;
   if (!contact) contact = std::make_shared<SurfaceContact>();
-  contact->run(job.context, job.island, job.pass.substep);
+  contact->run(job.context, job.island, job.pass.substep, job.workers);
 }
 
 void flow(const IslandJob& job) {

@@ -9,6 +9,7 @@
 #include "extra_substeps.h"
 #include "preparation.h"
 #include "rest_length_update.h"
+#include "self_watch.h"
 #include "softbody.h"
 #include "stopwatch.h"
 #include "strand_passes.h"
@@ -35,6 +36,18 @@ void run_on_island(const StepContext& context, const Pass& pass, Island& island,
   for (Actor* actor : island.actors) {
     if (applies(pass, actor->types)) run_pass(context, pass, *actor, 0);
   }
+}
+
+// A few particles in a heap of cloth tremble for ever, so it counts as slow if none gets anywhere.
+bool only_trembles(const StepContext& context, Actor& actor, float speed) {
+  constexpr float fastest_tremble = 20;  // Times the speed for sleep.
+  const SolverSettings& settings = context.settings;
+  if (!settings.sleep || actor.data().type != ActorType::cloth || speed > fastest_tremble * settings.sleep_speed)
+    return false;
+  if (actor.calm_time == 0 || actor.settled_at.size() != actor.positions.size()) actor.settled_at = actor.starts;
+  const Motion drift =
+      context.kernels.measure_motion(actor.positions.data(), actor.settled_at.data(), {0, actor.data().size()});
+  return drift.travel() < settings.sleep_speed * settings.sleep_time;
 }
 
 void sleep_if_calm(const StepContext& context, const Island& island, std::span<Body* const> bodies,
@@ -119,13 +132,22 @@ void run_program(const StepContext& context, std::span<const Pass> program, Isla
   }
 }
 
+void retake_if_needed(const StepContext& context, std::span<const Pass> program, Island& island, WorkerGroup* workers) {
+  if (!has_missed_self_contact(context, island, workers)) return;
+  rewind_island(island);
+  begin_island(context, island);
+  run_program(context, program, island, workers);
+}
+
 void finish_island(const StepContext& context, Island& island, ColliderWorld& colliders, WorkerGroup* workers) {
   const Stopwatch watch(context.profile, StepPart::finishing);
   island.gained_energy = has_gained_energy(context, island);
   const SolverSettings& settings = context.settings;
+  const bool lies_on_cloth = !island.actors.empty() && island.actors[0]->self_contact_time > 0;
   for (Actor* actor : island.actors) {
     if (actor->report_contacts) collect_touches(context, *actor);
-    const bool slow = actor->finish_step() < settings.sleep_speed * context.step;
+    const float speed = actor->finish_step() / context.step;
+    const bool slow = speed < settings.sleep_speed || (lies_on_cloth && only_trembles(context, *actor, speed));
     if (actor->softbody) finish_softbody(context, *actor);
     if (actor->skin) finish_skin(*actor);
     actor->calm_time = settings.sleep && slow && !is_restless(*actor, settings) ? actor->calm_time + context.step : 0;

@@ -13,6 +13,8 @@ namespace supple {
 void begin_island(const StepContext& context, Island& island);
 /// Given workers, they share the tiles of each pass. Without, this thread does everything.
 void run_program(const StepContext& context, std::span<const Pass> program, Island& island, WorkerGroup* workers);
+/// After `watch_self_contact` and the step: takes it again if a cloth has met itself unawares.
+void retake_if_needed(const StepContext& context, std::span<const Pass> program, Island& island, WorkerGroup* workers);
 /// Undoes a step that has run and is not yet finished.
 void rewind_island(const Island& island);
 /// Moves origins and bodies' colliders, breaks pins and joints, and puts to sleep what has been calm for long enough.

@@ -4,6 +4,7 @@
 
 #include "extra_substeps.h"
 #include "island_step.h"
+#include "self_watch.h"
 #include "stopwatch.h"
 
 namespace supple {
@@ -199,7 +200,9 @@ void Simulation::run_islands(const StepContext& context, std::span<Island> islan
     large_.push_back(island);
     const StepContext own = context_at(*island->step_rate);
     begin_island(own, *island);
+    watch_self_contact(own, *island);
     run_program(own, island->step_rate->program, *island, &workers);
+    retake_if_needed(own, island->step_rate->program, *island, &workers);
     return true;
   });
 

@@ -127,11 +127,13 @@ void bench_drapes([[maybe_unused]] Report& report) {
 #ifdef SUPPLE_HAS_JOLT
                  {"Jolt", [&] { return make_jolt(scene); }},
 #endif
-                 {"Supple, with edges and triangles too", [&] { return make_supple(whole, 1); }, 1},
+                 {"Supple, with edges and triangles too", [&] { return make_supple(whole, 1); }},
              });
     report_floor(*make_supple(scene, 1), {outcomes[0].step_ms, timed_frames});
 #ifdef SUPPLE_HAS_JOLT
     report.at_least("speed over Jolt's", outcomes[1].step_ms / outcomes[0].step_ms, 3, "x");
+    if (on_mesh)
+      report.at_least("the same with edges and triangles", outcomes[1].step_ms / outcomes[2].step_ms, 3.6, "x");
 #endif
   }
 }
@@ -144,16 +146,19 @@ void bench_pile(Report& report) {
       race(scene, timed_frames,
            {
                {"Supple", [&] { return make_supple(scene, 1); }, 2},
+               {"Supple, two threads", [&] { return make_supple(scene, 2); }, 2},
 #ifdef SUPPLE_HAS_JOLT
                {"Jolt, which has no self-collision", [&] { return make_jolt(scene); }, 2},
 #endif
                {"Bullet, with 256 clusters", [&] { return make_bullet(scene); }, 1},
            });
   report_floor(*make_supple(scene, 1), {outcomes[0].step_ms, timed_frames});
+  Report::figure("the worst step", outcomes[0].worst_ms, "ms");
+  report.at_least("two threads over one, by the mean step", outcomes[0].mean_ms / outcomes[1].mean_ms, 1.6, "x");
   report.at_most("crossings", static_cast<double>(outcomes[0].crossings), 0, "");
 #ifdef SUPPLE_HAS_JOLT
-  report.at_most("step over Jolt's", outcomes[0].step_ms / outcomes[1].step_ms, 4, "x");
-  Report::figure("the same for the mean step", outcomes[0].mean_ms / outcomes[1].mean_ms, "x");
+  report.at_most("step over Jolt's", outcomes[0].step_ms / outcomes[2].step_ms, 4, "x");
+  report.at_most("the same for the mean step", outcomes[0].mean_ms / outcomes[2].mean_ms, 1.74, "x");
 #endif
 }
 

@@ -19,6 +19,7 @@ int main(int argc, char** argv) {
                                    {"world", bench_world},
                                    {"drapes", bench_drapes},
                                    {"pile", bench_pile},
+                                   {"surfaces", bench_surfaces},
                                    {"stacks", bench_stacks},
                                    {"pyramid", bench_pyramid},
                                    {"pit", bench_pit},

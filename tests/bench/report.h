@@ -59,6 +59,7 @@ void bench_editor(Report& report);
 void bench_world(Report& report);
 void bench_drapes(Report& report);
 void bench_pile(Report& report);
+void bench_surfaces(Report& report);
 void bench_stacks(Report& report);
 void bench_pyramid(Report& report);
 void bench_pit(Report& report);

@@ -277,6 +277,7 @@ TEST_CASE("A sudden frill comes to rest") {
   Blueprint blueprint = skirt(40, 20);
   blueprint.properties = preset(GENERATE(Fabric::canvas, Fabric::jersey));
   blueprint.properties.material.damping = 3;
+  blueprint.properties.material.self_collision = false;
   for (Vec3& p : blueprint.mesh.positions) {
     p = normalized(Vec3{p.x, 0, p.z}) * 0.15F + Vec3{0, p.y, 0};
     blueprint.maps.rest_length.vertices.push_back(p.y < 0.55F ? 4 : 1);

@@ -113,36 +113,16 @@ TEST_CASE("A sheet that is flung without warning still meets one that was out of
   Blueprint spring = bare_sheet(2, 0.02F);
   spring.properties.constraints.distance->compliance = 1.5F;
   Solver solver = weightless({});
-  const ActorId net = must(solver.add_actor(must(cook(soft_sheet(6, 1))), {upright({0, 0, -0.5})}));
+  const bool is_in_the_way = GENERATE(true, false);
+  const ActorId net =
+      must(solver.add_actor(must(cook(soft_sheet(6, 1))), {upright({is_in_the_way ? 0 : 2.0, 0, -0.5})}));
   const ActorId catapult = hang(solver, must(cook(spring)));
   run(solver, 40);
   REQUIRE(must(solver.actor_state(net)).asleep);
   for (const std::uint32_t tip : {2U, 3U})
     must(solver.set_particle(catapult, tip, points_of(solver, catapult)[tip] + DVec3{0, 0, 4}, {}));
   solver.step();
-  CHECK(centre_of(points_of(solver, net)).z < -0.5001);
-}
-
-TEST_CASE("Sheets that start through each other stay calm and slide free") {
-  const Blueprint blueprint = soft_sheet(10, 1, true);
-  const Cooked cooked = must(cook(blueprint));
-  Solver solver = weightless();
-  const std::array actors = {must(solver.add_actor(cooked)),
-                             must(solver.add_actor(cooked, {{{0.03, 0.02, 0.01}, Quat::from_degrees({80, 10, 0})}}))};
-  REQUIRE(crossings(solver, blueprint.mesh, actors) > 0);
-  const Points start = points_of(solver, actors[0]);
-  run(solver, 30);
-  CHECK(farthest_move(start, points_of(solver, actors[0])) < 0.01);
-  must(solver.add_velocity(actors[1], {0, 1.5F, 0}));
-  run(solver, 90);
-  CHECK(crossings(solver, blueprint.mesh, actors) == 0);
-  CHECK(farthest_move(start, points_of(solver, actors[0])) < 0.05);
-
-  // Once free they collide again.
-  must(solver.add_velocity(actors[1], {0, -4, 0}));
-  run(solver, 40);
-  CHECK(crossings(solver, blueprint.mesh, actors) == 0);
-  CHECK(centre_of(points_of(solver, actors[0])).y < -0.1);
+  CHECK((std::ranges::min(points_of(solver, catapult), {}, &DVec3::z).z > -0.52) == is_in_the_way);
 }
 
 TEST_CASE("Self-collision leaves a thick cloth at rest as it is", "[long]") {

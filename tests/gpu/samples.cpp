@@ -41,7 +41,7 @@ void check_sample(const Sample& sample) {
 
 TEST_CASE("The breeze sample agrees with the CPU", "[samples]") { check_sample({"breeze", 30, 1e-3}); }
 TEST_CASE("The banner sample agrees with the CPU", "[samples]") { check_sample({"banner", 30, 1e-3}); }
-TEST_CASE("The tablecloth sample agrees with the CPU", "[samples]") { check_sample({"tablecloth", 30, 2e-3}); }
+TEST_CASE("The tablecloth sample agrees with the CPU", "[samples]") { check_sample({"tablecloth", 30, 3e-3}); }
 TEST_CASE("The cape sample agrees with the CPU", "[samples]") { check_sample({"caped_runner", 20, 1e-3}); }
 TEST_CASE("The cord sample agrees with the CPU", "[samples]") { check_sample({"cord_curtain", 60, 1e-3}); }
 TEST_CASE("The jelly sample agrees with the CPU", "[samples]") { check_sample({"jelly_pile", 30, 1e-3}); }

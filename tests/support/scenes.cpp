@@ -35,7 +35,7 @@ float Random::between(float low, float high) {
 Blueprint bare_sheet(std::uint32_t n, float side) {
   Blueprint blueprint;
   blueprint.mesh = make_sheet(n, n, side, side);
-  blueprint.properties.material.damping = 0;
+  blueprint.properties.material = {.damping = 0};
   blueprint.properties.constraints = Constraints::none();
   blueprint.properties.constraints.distance = DistanceSettings{.compliance = 0.0F};
   blueprint.groups = {{"near", Box{{0, 0, 0}, {side, 0, 0}}}, {"far", Box{{0, 0, side}, {side, 0, side}}}};
@@ -49,6 +49,7 @@ Blueprint skirt(std::uint32_t around, std::uint32_t down) {
     const Vec3 outward = Quat::about({0, 1, 0}, p.x < 1 ? -360 * p.x : 0) * Vec3{1, 0, 0};
     p = outward * (0.15F + 0.42F * p.z) + Vec3{0, 1 - 0.56F * p.z, 0};
   }
+  blueprint.properties.material.self_collision = false;
   blueprint.groups = {{"waist", Box{{-1, 1, -1}, {1, 1, 1}}}};
   return blueprint;
 }

@@ -43,10 +43,10 @@ class Random {
   std::uint64_t state_;
 };
 
-/// A level `n` × `n` sheet with rigid edges, no other constraint and no damping. Its groups `near` and `far` are its
-/// first and last rows.
+/// A level `n` × `n` sheet with rigid edges, no other constraint, no self-collision and no damping. Its groups `near`
+/// and `far` are its first and last rows.
 Blueprint bare_sheet(std::uint32_t n, float side);
-/// A flared skirt, 0.7 m long, with the usual constraints. Its group `waist` is its top ring.
+/// A flared skirt, 0.7 m long, with the usual constraints and no self-collision. Its group `waist` is its top ring.
 Blueprint skirt(std::uint32_t around, std::uint32_t down);
 /// A sheet with its inner vertices moved about, its diagonals picked at random, and its vertices and faces shuffled.
 Blueprint irregular_sheet(std::uint32_t n, float side);

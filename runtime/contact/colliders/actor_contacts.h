@@ -11,11 +11,22 @@
 
 namespace supple {
 
+class ClusterSearch;
 class SurfaceContact;
+struct ClusterGraph;
+
+/// As `w` in `support_moves`: the particle rests on its support through other layers.
+inline constexpr float through_cloth = -1;
 
 struct ActorContacts : Feature<ActorContacts> {
   /// The slots that do not meet a collider, in rising order.
   std::span<const std::uint32_t> exempt_from(ColliderId collider) const;
+
+  /// Call when its data changes.
+  void forget_clusters() {
+    own_graph.reset();
+    self_search.reset();
+  }
 
   void on_start(Actor& actor, const Pose& pose);
   void on_recover(Actor& actor);
@@ -49,8 +60,16 @@ struct ActorContacts : Feature<ActorContacts> {
   std::vector<std::pair<ColliderId, std::vector<std::uint32_t>>> leaving;
   /// That of its island, if it is the island's first actor.
   std::shared_ptr<SurfaceContact> surface_contact;
-  std::vector<Touching> touches;  ///< In this step, if it reports them.
-  std::vector<float> wetness;     ///< For cloth: the mass of fluid that lies on each particle.
+  /// Of a cloth that collides with itself. See self_watch.h.
+  float self_contact_time = 0;
+  std::vector<Float4> settled_at;  ///< Where a heap was when it began to be calm.
+  bool is_watched = false;
+  std::shared_ptr<ClusterSearch> self_search;
+  std::uint32_t watched_revision = no_index;
+  std::shared_ptr<const ClusterGraph> own_graph;  ///< Made if its data has none, and dropped when that changes.
+  bool is_tangled = false;                        ///< Its island was, in the last step. Only the CPU can heal that.
+  std::vector<Touching> touches;                  ///< In this step, if it reports them.
+  std::vector<float> wetness;                     ///< For cloth: the mass of fluid that lies on each particle.
 };
 
 }  // namespace supple

@@ -114,7 +114,10 @@ void Coupling::add(Actor& actor, const Push& push) {
   if (!std::exchange(tallies_[push.body->slot].touched, true)) touched_.push_back(push.body);
   const Float4 position = actor.positions[push.slot];
   const Float4 support = actor.supports[push.slot];
-  const float undone = dot(push.left_at - position.xyz(), push.normal) * push.leverage;
+  // Layers of cloth undo a push only in the next substep, but they do undo it.
+  const float undone = actor.support_moves[push.slot].w == through_cloth
+                           ? no_gap
+                           : dot(push.left_at - position.xyz(), push.normal) * push.leverage;
   if (position.w == 0 ||
       (support.w > 0 && (undone > 0 || push.overlap > 0) && dot(support.xyz(), push.normal) < pinching))
     return add_prop(actor, push, undone);

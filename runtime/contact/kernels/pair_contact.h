@@ -3,66 +3,57 @@
 #ifndef SUPPLE_PAIR_CONTACT_H
 #define SUPPLE_PAIR_CONTACT_H
 
+#include <bit>
+
 #include "block.h"
 
 namespace supple {
 
-/// The first `First` slots are one element, and the rest are the other.
-template <std::size_t First, std::size_t Second>
-struct PairOf {
-  static constexpr std::size_t first_count = First;
-  static constexpr std::size_t arity = First + Second;
-  enum Field : std::size_t { thickness, static_friction, dynamic_friction, field_count };
-};
-
-using PointTriangle = PairOf<1, 3>;
-using EdgeEdge = PairOf<2, 2>;
-using PointPoint = PairOf<1, 1>;
-
-/// No pair may come closer than this share of its thickness, unless it starts so.
-inline constexpr float least_clearance = 0.1F;
 /// Two parts of one actor are kept no further apart than this share of their distance at rest.
 inline constexpr float neighbour_clearance = 0.6F;
-/// A pair closer than this has no side to stay on, m.
-inline constexpr float coincident = 1e-7F;
 
 /// What the solver last saw of a block of pairs.
 struct alignas(32) PairState {
   /// A direction that parted the two at the start of the substep, or zero.
   Rows<3> parting;
-  /// What the first element was given, as mass times metres.
-  Rows<3> push;
+  /// What the first element was given, as mass times metres. Only the lanes in `pushed` are set.
+  std::array<Float4, block_lanes> pushes;
+  // A bit for each lane.
+  std::uint32_t outdated;
+  std::uint32_t pushed;
+  std::uint32_t breached;
+  bool is_troubled;  ///< In this substep, a check has had to follow one of its pairs.
 };
 
 struct PairSweep {
   Float4* positions;
+  /// `w` is the epoch in which the point's path was laid. A pair that is older than one of its points is outdated.
   const Float4* previous;
   const Float4* frozen;  ///< As in `Sweep`.
   PairState* states;
+  std::uint32_t movable;  ///< Points from this one on are never written.
   float relaxation;
   float friction_share;
   float escape;  ///< How far a pair that starts too close may part in a substep, m.
   bool dry;      ///< Fills the states, and moves nothing.
   /// By point: the rotation vector of its collider in this substep, which rubs on what is near. May be null.
   const Float4* turns = nullptr;
+  bool only_troubled = false;
 };
 
-/// Where each particle is expected to be at the start and at the end of the step. `w` is how far its surface may
-/// reach from that line: in `from` towards other bodies, and in `to` towards its own.
-struct Paths {
-  const Float4* from;
-  const Float4* to;
-  bool within_one_body;
-  float elapsed;  ///< The share of the step that is over.
+struct PairCheck {
+  std::uint32_t breaches = 0;
+  std::uint32_t strides = 0;  ///< Of whole blocks.
+  std::uint32_t troubled_blocks = 0;
 };
 
 template <class Type>
 struct PairKernels {
-  void (*solve)(std::span<const Block<Type>>, const PairSweep&);
-  /// Sets a bit for each pair that its parting direction cannot prove clear.
-  void (*doubt)(std::span<const Block<Type>>, const PairSweep&, std::uint8_t* lanes);
-  /// Sets a bit for each pair that may touch on its paths. These blocks may share particles, and need no fields.
-  void (*sift)(std::span<const Block<Type>>, const Paths&, std::uint8_t* lanes);
+  /// Returns whether any pair pushed.
+  bool (*solve)(std::span<const Block<Type>>, const PairSweep&);
+  /// Marks each pair that may come too close during the substep.
+  PairCheck (*check)(std::span<const Block<Type>>, const PairSweep&);
+  void (*mark_outdated)(std::span<const Block<Type>>, const Float4* previous, PairState*);
   float (*distance)(const std::array<Vec3, Type::arity>& points);
   /// Of each point in the line between the closest points; negative for those of the second element.
   std::array<float, Type::arity> (*weights)(const std::array<Vec3, Type::arity>& points);
@@ -75,100 +66,18 @@ struct PairKernels {
 #ifdef SUPPLE_KERNELS
 namespace supple::HWY_NAMESPACE {
 
-/// The line between the closest points of a pair: `apart` = Σ weight × position.
-template <class R, std::size_t Arity>
-struct Gap {
-  V3<R> apart;
-  R weights[Arity];
-};
-
 template <class R>
-HWY_INLINE R unit_share(R along, R squared_length) {
-  return clamp(along / (squared_length + R(tiny)), R(0), R(1));
-}
-
-template <class R>
-HWY_INLINE Gap<R, 2> gap_of(PointPoint /*type*/, const V3<R>* x) {
-  return {x[0] - x[1], {R(1), R(-1)}};
-}
-
-// The nearest of the three sides, unless the point lies over the face.
-template <class R>
-HWY_INLINE Gap<R, 4> gap_of(PointTriangle /*type*/, const V3<R>* x) {
-  const V3<R> p = x[0] - x[1];
-  const V3<R> b = x[2] - x[1];
-  const V3<R> c = x[3] - x[1];
-  const R bb = dot(b, b);
-  const R bc = dot(b, c);
-  const R cc = dot(c, c);
-  const R pb = dot(p, b);
-  const R pc = dot(p, c);
-  const R on_b = unit_share(pb, bb);
-  const R on_c = unit_share(pc, cc);
-  const R on_far = unit_share(pc - pb - bc + bb, bb + cc - bc - bc);
-  const V3<R> to_b = p - b * on_b;
-  const V3<R> to_c = p - c * on_c;
-  const V3<R> to_far = p - b * (R(1) - on_far) - c * on_far;
-  const R least = min(dot(to_b, to_b), dot(to_c, to_c));
-  const auto b_wins = dot(to_b, to_b) < dot(to_c, to_c);
-  const auto far_wins = dot(to_far, to_far) < least;
-  const R area = bb * cc - bc * bc;
-  const R per_area = R(1) / max(area, R(tiny));
-  const R face_u = (cc * pb - bc * pc) * per_area;
-  const R face_v = (bb * pc - bc * pb) * per_area;
-  const auto over = both(min(min(face_u, face_v), R(1) - face_u - face_v) > R(0), area > bb * cc * R(1e-5F));
-  const R u = select(over, face_u, select(far_wins, R(1) - on_far, select(b_wins, on_b, R(0))));
-  const R v = select(over, face_v, select(far_wins, on_far, select(b_wins, R(0), on_c)));
-  return {p - b * u - c * v, {R(1), u + v - R(1), -u, -v}};
-}
-
-// Closest points of the two lines, then clamped to each segment in turn (Lumelsky 1985).
-template <class R>
-HWY_INLINE Gap<R, 4> gap_of(EdgeEdge /*type*/, const V3<R>* x) {
-  const V3<R> a = x[1] - x[0];
-  const V3<R> b = x[3] - x[2];
-  const V3<R> r = x[0] - x[2];
-  const R ab = dot(a, b);
-  const V3<R> across = cross(a, b);
-  const R first = unit_share(dot(cross(b, r), across), dot(across, across));
-  const R t = unit_share(ab * first + dot(b, r), dot(b, b));
-  const R s = unit_share(ab * t - dot(a, r), dot(a, a));
-  return {r + a * s - b * t, {R(1) - s, s, t - R(1), -t}};
-}
-
-/// The least distance along `direction` from any corner of the second element to any of the first.
-template <class Type, class R>
-HWY_INLINE R clearance(const V3<R>* x, const V3<R>& direction) {
-  R first(0);
-  for (std::size_t i = 1; i < Type::first_count; ++i) first = min(first, dot(x[i] - x[0], direction));
-  R second = dot(x[Type::first_count] - x[0], direction);
-  for (std::size_t i = Type::first_count + 1; i < Type::arity; ++i) second = max(second, dot(x[i] - x[0], direction));
-  return first - second;
-}
-
-template <class R, std::size_t Arity>
-struct Stencil {
-  V3<R> x[Arity];
-  R w[Arity];
-};
-
-template <class R, class Type>
-HWY_INLINE Stencil<R, Type::arity> gather_pair(const Float4* array, const Block<Type>& block, std::uint32_t lane) {
-  Stencil<R, Type::arity> stencil;
-  HWY_UNROLL(4)
-  for (std::size_t i = 0; i < Type::arity; ++i) {
-    const V4<R> particle = Lanes<R>::gather(array, &block.offsets[i][lane]);
-    stencil.x[i] = particle.xyz;
-    stencil.w[i] = particle.w;
-  }
-  return stencil;
-}
+inline constexpr std::uint32_t every_lane = (1U << Lanes<R>::count) - 1;
 
 // C = n · Σ bᵢ xᵢ − thickness ≥ 0, with n and b from the start of the substep, when the pair was known to be on the
-// right sides. A pair that is too close parts gently, since all of its parting becomes velocity.
+// right sides. A pair that is too close parts gently, since all of its parting becomes velocity, and
+// harder the closer it is, so that layers under a load do not close up.
 template <class R>
-HWY_INLINE R pair_push(R short_by, R parting, const auto& sweep) {
-  return (min(short_by, min(max(short_by, R(0)) * R(0.1F), R(sweep.escape))) - parting) * R(sweep.relaxation);
+HWY_INLINE R pair_push(R short_by, R thickness, R parting, const auto& sweep) {
+  const R depth = max(short_by, R(0)) / (thickness + R(tiny));
+  const R firmly = min(depth * depth * depth * thickness * R(0.7F), R(sweep.escape) * R(0.6F));
+  const R gently = max(max(short_by, R(0)) * R(0.1F), firmly);
+  return (min(short_by, min(gently, R(sweep.escape))) - parting) * R(sweep.relaxation);
 }
 
 // Friction is as against a collider. Where the closest point is all but held, the free corners would have to move a
@@ -183,115 +92,181 @@ HWY_INLINE V3<R> pair_impulse(const V3<R>& normal, R push, const V3<R>& slip, R 
 }
 
 template <class Type, class R>
-HWY_INLINE void solve_pair(const Block<Type>& block, std::uint32_t lane, PairState& state, const PairSweep& sweep) {
-  using L = Lanes<R>;
-  const auto before = gather_pair<R>(sweep.previous, block, lane);
+HWY_INLINE auto is_outdated(const Block<Type>& block, std::uint32_t lane, const Stencil<R, Type::arity>& before) {
+  R newest = before.w[0];
+  for (std::size_t i = 1; i < Type::arity; ++i) newest = max(newest, before.w[i]);
+  return newest > Lanes<R>::load(&block.fields[Type::epoch][lane]);
+}
+
+template <class Type, class R>
+void mark_outdated(std::span<const Block<Type>> blocks, const Float4* previous, PairState* states) {
+  for (const Block<Type>& block : blocks) {
+    std::uint32_t lanes = 0;
+    for (std::uint32_t lane = 0; lane < block_lanes; lane += Lanes<R>::count)
+      lanes |= bits(is_outdated(block, lane, gather_pair<R>(previous, block.offsets, lane))) << lane;
+    (states++)->outdated = lanes;
+  }
+}
+
+/// A block of pairs at the start of the substep.
+template <class Type>
+struct alignas(32) PairGaps {
+  Rows<Type::arity> weights;
+  Rows<3> normals;
+  Row distances;
+};
+
+// Returns the lanes that have to push.
+template <class Type, class R>
+HWY_INLINE std::uint32_t measure_pairs(const Block<Type>& block, std::uint32_t lane, PairState& state,
+                                       const PairSweep& sweep, PairGaps<Type>& gaps) {
+  const auto before = gather_pair<R>(sweep.previous, block.offsets, lane);
+  const std::uint32_t outdated = bits(is_outdated(block, lane, before));
+  state.outdated |= outdated << lane;
+  if (outdated == every_lane<R>) return 0;
   const auto gap = gap_of(Type(), before.x);
   const R distance = sqrt(dot(gap.apart, gap.apart));
   const V3<R> normal = gap.apart * (R(1) / (distance + R(tiny)));
   store_rows(select(clearance<Type>(before.x, normal) > distance * R(0.5F), normal, splat<R>({})), state.parting, lane);
+  store_rows(normal, gaps.normals, lane);
+  store_row(distance, gaps.distances, lane);
 
-  const auto seen = gather_pair<R>(sweep.frozen != nullptr ? sweep.frozen : sweep.positions, block, lane);
+  const auto seen = gather_pair<R>(sweep.frozen != nullptr ? sweep.frozen : sweep.positions, block.offsets, lane);
   V3<R> move = splat<R>({});
-  R weight(0);
   HWY_UNROLL(4)
   for (std::size_t i = 0; i < Type::arity; ++i) {
     move = move + (seen.x[i] - before.x[i]) * gap.weights[i];
-    weight = weight + seen.w[i] * gap.weights[i] * gap.weights[i];
+    store_row(gap.weights[i], gaps.weights[i], lane);
   }
-  const R short_by = L::load(&block.fields[Type::thickness][lane]) - distance;
-  const R parting = dot(move, normal);
-  const R push = pair_push(short_by, parting, sweep);
-  const auto touches = both(both(push > R(0), distance > R(coincident)), weight > R(0));
-  if (!any(touches)) return store_rows(splat<R>({}), state.push, lane);
+  const R thickness = load_row<R>(block.fields[Type::thickness], lane);
+  const R push = pair_push(thickness - distance, thickness, dot(move, normal), sweep);
+  return bits(both(push > R(0), distance > R(coincident))) & ~outdated;
+}
 
-  V3<R> slip = move - normal * parting;
-  if (sweep.turns != nullptr) {
-    const V3<R> turn = L::gather(sweep.turns, &block.offsets.front()[lane]).xyz +
-                       L::gather(sweep.turns, &block.offsets.back()[lane]).xyz;
-    slip = slip + cross(gap.apart, turn);
-  }
-  R liveliest(0);
-  for (std::size_t i = 0; i < Type::arity; ++i) liveliest = max(liveliest, seen.w[i] * abs(gap.weights[i]));
-  const V3<R> impulse =
-      select(touches,
-             pair_impulse(normal, push, slip, L::load(&block.fields[Type::static_friction][lane]),
-                          L::load(&block.fields[Type::dynamic_friction][lane]), weight, liveliest, sweep),
-             splat<R>({}));
-  store_rows(impulse, state.push, lane);
-  if (sweep.dry) return;
+template <class Type>
+HWY_INLINE void push_pair(const Block<Type>& block, std::uint32_t lane, PairState& state, const PairSweep& sweep,
+                          const PairGaps<Type>& gaps) {
+  const Float4* const seen = sweep.frozen != nullptr ? sweep.frozen : sweep.positions;
+  Float4 sum = {};
+  float weight = 0;
+  float liveliest = 0;
   HWY_UNROLL(4)
   for (std::size_t i = 0; i < Type::arity; ++i) {
-    const V4<R> now = L::gather(sweep.positions, &block.offsets[i][lane]);
-    L::scatter({select(touches, now.xyz + impulse * (gap.weights[i] * now.w), now.xyz), now.w}, sweep.positions,
-               &block.offsets[i][lane]);
+    const float share = gaps.weights[i][lane];
+    const Float4 point = *at_offset(seen, block.offsets[i][lane]);
+    sum = sum + (point - *at_offset(sweep.previous, block.offsets[i][lane])) * Float4{share, share, share, share};
+    weight += point.w * share * share;
+    liveliest = max(liveliest, point.w * abs(share));
+  }
+  const V3<float> move = splat<float>(sum.xyz());
+  const V3<float> normal = load_rows<float>(gaps.normals, lane);
+  const float parting = dot(move, normal);
+  const float thickness = block.fields[Type::thickness][lane];
+  const float push = pair_push(thickness - gaps.distances[lane], thickness, parting, sweep);
+  if (!(push > 0 && weight > 0)) return;
+  V3<float> slip = move - normal * parting;
+  if (sweep.turns != nullptr) {
+    const Float4 turn =
+        *at_offset(sweep.turns, block.offsets.front()[lane]) + *at_offset(sweep.turns, block.offsets.back()[lane]);
+    slip = slip + cross(normal * gaps.distances[lane], splat<float>(turn.xyz()));
+  }
+  const V3<float> size = pair_impulse(normal, push, slip, block.fields[Type::static_friction][lane],
+                                      block.fields[Type::dynamic_friction][lane], weight, liveliest, sweep);
+  const Float4 impulse = state.pushes[lane] = {size.x, size.y, size.z, 0};
+  state.pushed |= 1U << lane;
+  HWY_UNROLL(4)
+  for (std::size_t i = 0; i < Type::arity; ++i) {
+    if (sweep.dry || block.offsets[i][lane] >= offset_of(sweep.movable)) continue;
+    Float4& point = *at_offset(sweep.positions, block.offsets[i][lane]);
+    const float share = gaps.weights[i][lane] * point.w;
+    point = point + impulse * Float4{share, share, share, share};
   }
 }
 
+// Vectors find the few pairs that push, and those then go one by one. So the pairs of a block may share points, and
+// need no colouring. Several blocks are measured first, since their work then overlaps.
 template <class Type, class R>
-void solve_pairs(std::span<const Block<Type>> blocks, const PairSweep& shared_sweep) {
+bool solve_pairs(std::span<const Block<Type>> blocks, const PairSweep& shared_sweep) {
+  constexpr std::size_t group_size = 64 / block_lanes;
   const PairSweep sweep = shared_sweep;
-  for (std::size_t i = 0; i < blocks.size(); ++i) {
-    for (std::uint32_t lane = 0; lane < block_lanes && !blocks[i].is_spare(lane); lane += Lanes<R>::count) {
-      solve_pair<Type, R>(blocks[i], lane, sweep.states[i], sweep);
+  bool any_pushed = false;
+  for (std::size_t first = 0; first < blocks.size(); first += group_size) {
+    PairGaps<Type> gaps[group_size];
+    std::uint64_t pushing = 0;
+    for (std::size_t i = 0; i < std::min(group_size, blocks.size() - first); ++i) {
+      PairState& state = sweep.states[first + i];
+      state.pushed = 0;
+      if (sweep.only_troubled && !state.is_troubled) continue;
+      state.outdated = 0;
+      std::uint32_t lanes = 0;
+      for (std::uint32_t lane = 0; lane < block_lanes; lane += Lanes<R>::count)
+        lanes |= measure_pairs<Type, R>(blocks[first + i], lane, state, sweep, gaps[i]) << lane;
+      state.is_troubled = sweep.only_troubled;
+      pushing |= std::uint64_t{lanes} << block_lanes * i;
+    }
+    any_pushed = any_pushed || pushing != 0;
+    for (; pushing != 0; pushing &= pushing - 1) {
+      const auto bit = static_cast<std::uint32_t>(std::countr_zero(pushing));
+      const std::size_t index = first + bit / block_lanes;
+      push_pair(blocks[index], bit % block_lanes, sweep.states[index], sweep, gaps[bit / block_lanes]);
     }
   }
+  return any_pushed;
+}
+
+// Returns the lanes, of those in `doubted`, that come too close or cannot be shown not to.
+template <class Type, class R>
+HWY_INLINE std::uint32_t advance_pair(const Block<Type>& block, std::uint32_t lane, const PairSweep& sweep,
+                                      const Stencil<R, Type::arity>& after, std::uint32_t doubted, int& strides) {
+  const auto before = gather_pair<R>(sweep.previous, block.offsets, lane);
+  V3<R> moves[Type::arity];
+  for (std::size_t i = 0; i < Type::arity; ++i) moves[i] = after.x[i] - before.x[i];
+  const R speed = closing_speed<Type>(moves);
+  // Those that move as one, but for rounding, are clear.
+  doubted &= bits(speed > R(2e-6F)) & ~bits(is_outdated(block, lane, before));
+  R least = Lanes<R>::load(&block.fields[Type::thickness][lane]) * R(least_clearance);
+  R time(0);
+  std::uint32_t breached = 0;
+  for (int count = 1; doubted != 0 && count <= most_strides; ++count) {
+    const Stride<R> stride = stride_from<Type>(before.x, moves, time, least * R(0.5F), speed);
+    if (count == 1) {
+      doubted &= bits(stride.distance > R(coincident));
+      least = min(least, stride.distance * R(0.99F));
+    }
+    breached |= doubted & bits(stride.distance < least);
+    doubted &= ~breached & bits(time < R(1));
+    time = stride.until;
+    doubted &= bits(time < R(1)) | bits(clearance<Type>(after.x, stride.normal) < least);
+    strides = std::max(strides, count);
+  }
+  return breached | doubted;
 }
 
 // Every corner moves in a straight line. If one direction parts the pair at both ends, it does so throughout.
 template <class Type, class R>
-void doubt_pairs(std::span<const Block<Type>> blocks, const PairSweep& sweep, std::uint8_t* lanes) {
-  using L = Lanes<R>;
-  for (std::size_t i = 0; i < blocks.size(); ++i) {
-    const PairState& state = sweep.states[i];
-    std::uint32_t doubted = 0;
-    for (std::uint32_t lane = 0; lane < block_lanes && !blocks[i].is_spare(lane); lane += L::count) {
-      const V3<R> parting = load_rows<R>(state.parting, lane);
-      const R least = L::load(&blocks[i].fields[Type::thickness][lane]) * R(least_clearance);
-      doubted |= bits(clearance<Type>(gather_pair<R>(sweep.positions, blocks[i], lane).x, parting) < least) << lane;
-    }
-    lanes[i] = static_cast<std::uint8_t>(doubted);
-  }
-}
-
-template <class Type, class R>
-void sift_pairs(std::span<const Block<Type>> blocks, const Paths& paths, std::uint8_t* lanes) {
-  for (std::size_t i = 0; i < blocks.size(); ++i) {
-    std::uint32_t kept = 0;
+PairCheck check_pairs(std::span<const Block<Type>> blocks, const PairSweep& shared_sweep) {
+  const PairSweep sweep = shared_sweep;
+  PairCheck result;
+  for (std::size_t index = 0; index < blocks.size(); ++index) {
+    const Block<Type>& block = blocks[index];
+    PairState& state = sweep.states[index];
+    std::uint32_t breached = 0;
+    int strides = 0;
     for (std::uint32_t lane = 0; lane < block_lanes; lane += Lanes<R>::count) {
-      auto now = gather_pair<R>(paths.from, blocks[i], lane);
-      const auto end = gather_pair<R>(paths.to, blocks[i], lane);
-      R halos[2] = {R(0), R(0)};
-      HWY_UNROLL(4)
-      for (std::size_t slot = 0; slot < Type::arity; ++slot) {
-        now.x[slot] = now.x[slot] + (end.x[slot] - now.x[slot]) * R(paths.elapsed);
-        R& halo = halos[slot < Type::first_count ? 0 : 1];
-        halo = max(halo, paths.within_one_body ? end.w[slot] : now.w[slot]);
-      }
-      const V3<R> apart = gap_of(Type(), now.x).apart;
-      const R reach = (halos[0] + halos[1]) * sqrt(dot(apart, apart)) + R(tiny);
-      kept |= bits(min(clearance<Type>(now.x, apart), clearance<Type>(end.x, apart)) < reach) << lane;
+      const std::uint32_t current = ~state.outdated >> lane & every_lane<R>;
+      if (current == 0) continue;
+      const auto after = gather_pair<R>(sweep.positions, block.offsets, lane);
+      const R least = Lanes<R>::load(&block.fields[Type::thickness][lane]) * R(least_clearance);
+      const std::uint32_t doubted = current & bits(clearance<Type>(after.x, load_rows<R>(state.parting, lane)) < least);
+      if (doubted != 0) breached |= advance_pair(block, lane, sweep, after, doubted, strides) << lane;
     }
-    lanes[i] = static_cast<std::uint8_t>(kept);
+    state.breached = breached;
+    state.is_troubled = state.is_troubled || strides != 0;
+    result.troubled_blocks += state.is_troubled ? 1 : 0;
+    result.breaches += static_cast<std::uint32_t>(std::popcount(breached));
+    result.strides += static_cast<std::uint32_t>(strides);
   }
-}
-
-template <class Type>
-HWY_INLINE Gap<float, Type::arity> gap_between(const std::array<Vec3, Type::arity>& points) {
-  V3<float> x[Type::arity];
-  for (std::size_t i = 0; i < Type::arity; ++i) x[i] = splat<float>(points[i]);
-  return gap_of(Type(), x);
-}
-
-template <class Type>
-float pair_distance(const std::array<Vec3, Type::arity>& points) {
-  const V3<float> apart = gap_between<Type>(points).apart;
-  return sqrt(dot(apart, apart));
-}
-
-template <class Type>
-std::array<float, Type::arity> pair_weights(const std::array<Vec3, Type::arity>& points) {
-  return std::to_array(gap_between<Type>(points).weights);
+  return result;
 }
 
 }  // namespace supple::HWY_NAMESPACE

@@ -7,22 +7,12 @@
 namespace supple {
 namespace {
 
-// Shares of the length of an edge. Twice their sum, even with the extra slack of a fast point, is under the 0.7 that
-// parts neighbours in a square grid, so a smooth sheet has no pairs with itself.
-constexpr float self_radius_share = 0.2F;
-constexpr float slack_share = 0.05F;
 // The frame follows the island once it is this far away, m.
 constexpr double frame_leash = 4;
 
 bool has_surface(const Actor& actor) { return actor.properties.material.collision == ContactForm::surface; }
 
 }  // namespace
-
-float self_radius_of(const Actor& actor, std::uint32_t slot) {
-  const float radius = actor.contact_radii()[slot];
-  return has_surface(actor) && !actor.strand ? std::min(radius, actor.data().spacings[slot] * self_radius_share)
-                                             : radius;
-}
 
 void ContactSpace::list_colliders(const StepContext& context, const Island& island, int substep) {
   wanted_.clear();
@@ -78,15 +68,32 @@ bool ContactSpace::matches(const Island& island) {
 
 ContactSpace::Readiness ContactSpace::prepare(const StepContext& context, const Island& island, int substep) {
   list_colliders(context, island, substep);
-  const bool cloth_meets_cloth = context.settings[ConstraintType::particle_collision].enabled &&
-                                 (island.actors.size() > 1 || island.actors[0]->properties.material.self_collision);
+  const bool cloth_meets_cloth =
+      context.settings[ConstraintType::particle_collision].enabled &&
+      (island.actors.size() > 1 || island.actors[0]->uses(ConstraintType::particle_collision));
   if (wanted_.empty() && !cloth_meets_cloth) {
     bodies.clear();
     return Readiness::nothing_to_do;
   }
-  if (matches(island)) return Readiness::unchanged;
-  rebuild(island);
-  return Readiness::rebuilt;
+  Readiness readiness = matches(island) ? Readiness::unchanged : Readiness::rebuilt;
+  if (readiness == Readiness::rebuilt) rebuild(island);
+  for (ContactBody& body : std::span(bodies).first(island.actors.size())) {
+    const bool meets_itself = body.actor->uses(ConstraintType::particle_collision);
+    if (std::exchange(body.meets_itself, meets_itself) != meets_itself) readiness = Readiness::regrouped;
+  }
+  list_tiles();
+  return readiness;
+}
+
+void ContactSpace::list_tiles() {
+  tiles.clear();
+  for (const ContactBody& body : bodies) {
+    if (body.actor == nullptr && body.moves()) tiles.push_back({&body, body.points});
+    for (std::uint32_t tile = 0; body.actor != nullptr && tile < body.actor->data().tile_count(); ++tile) {
+      const SlotRange slots = body.actor->data().tile(tile);
+      tiles.push_back({&body, {body.points.first + slots.first, body.points.first + slots.end}});
+    }
+  }
 }
 
 void ContactSpace::rebuild(const Island& island) {
@@ -94,60 +101,58 @@ void ContactSpace::rebuild(const Island& island) {
   bodies.clear();
   clusters.clear();
   rest.clear();
-  for (auto* array : {&radii, &self_radii, &slacks}) array->clear();
-  for (Actor* actor : island.actors) add_actor(*actor);
+  radii.clear();
+  float least_radius = 3e38F;
+  for (Actor* actor : island.actors) {
+    add_actor(*actor);
+    least_radius = std::min(least_radius, bodies.back().is_sheet() ? std::ranges::min(actor->contact_radii()) : 0);
+  }
   cloth_points = static_cast<std::uint32_t>(rest.size());
-  for (const Wanted& wanted : wanted_) add_collider(wanted, wanted.near->collider.kinematic ? slacks[0] : 0);
+  for (const Wanted& wanted : wanted_) add_collider(wanted, least_radius);
   positions.assign(rest.size(), {});
   previous.assign(rest.size(), {});
   turns.clear();
   flags.assign(rest.size(), 0);
+  for (const ContactBody& body : std::span(bodies).first(island.actors.size())) {
+    for_each_lip(body.actor->data(), [&](std::uint32_t slot) { flags[body.points.first + slot] |= lip; });
+  }
   for (const StitchBatch* stitch_batch : island.stitch_batches) {
     stitch_batch->for_each_particle([&](const Actor& actor, std::uint32_t slot) {
       const auto body = std::ranges::find(bodies, &actor, &ContactBody::actor);
-      if (body != bodies.end()) flags[body->points.first + slot] = sewn;
+      if (body != bodies.end()) flags[body->points.first + slot] |= sewn;
     });
   }
 }
 
-void ContactSpace::add_point(Vec3 at_rest, float radius, float self_radius, float slack) {
-  rest.push_back(at_rest);
-  radii.push_back(radius);
-  self_radii.push_back(self_radius);
-  slacks.push_back(slack);
+bool ContactSpace::were_one(std::span<const std::uint32_t> first, std::span<const std::uint32_t> second) const {
+  const ContactBody& body = body_at(first[0]);
+  return &body == &body_at(second[0]) &&
+         length(rest[first[0]] - rest[second[0]]) < 4 * body.actor->data().spacings[first[0] - body.points.first];
 }
 
 void ContactSpace::add_actor(Actor& actor) {
   const CookedData& data = actor.data();
-  const Material& material = actor.properties.material;
   const auto first = static_cast<std::uint32_t>(rest.size());
-  const auto first_cluster = static_cast<std::uint32_t>(clusters.list.size());
+  bodies.push_back(ContactBody::of(actor, first, static_cast<std::uint32_t>(clusters.list.size())));
   clusters.append(data.clusters, first);
-  bodies.push_back({&actor,
-                    {actor.id},
-                    actor.revision,
-                    0,
-                    actor.filter,
-                    material.contact,
-                    has_surface(actor),
-                    material.self_collision,
-                    {first, first + data.size()},
-                    {first_cluster, static_cast<std::uint32_t>(clusters.list.size())}});
-  for (std::uint32_t slot = 0; slot < data.size(); ++slot) {
-    add_point(data.is_strand() ? data.unrolled[slot] : data.rest[slot], actor.contact_radii()[slot],
-              self_radius_of(actor, slot), data.spacings[slot] * slack_share + 1e-5F);
-  }
+  const std::vector<Vec3>& own = data.is_strand() ? data.unrolled : data.rest;
+  rest.insert(rest.end(), own.begin(), own.end());
+  for (std::uint32_t slot = 0; slot < data.size(); ++slot) radii.push_back(ContactRadii::of(actor, slot));
 }
 
-void ContactSpace::add_collider(const Wanted& wanted, float slack) {
+void ContactSpace::add_collider(const Wanted& wanted, float least_radius) {
   const NearPart& near = *wanted.near;
   // More than is needed now, so that a cloth moving over a large mesh does not gather it anew in every step.
   const Box region = grown(wanted.region, longest_side(wanted.region) * 0.2F + 0.1F);
-  const Features features = features_of(near.part(), region);
+  Features features = features_of(near.part(), region);
+  // Every point of so short a crease is within a sheet's thickness of one of its ends, so those keep it out.
+  std::erase_if(features.edges, [&](Edge edge) {
+    return length(features.points[edge[0]] - features.points[edge[1]]) < 2 * core_share * least_radius;
+  });
   const auto first = static_cast<std::uint32_t>(rest.size());
   const auto first_cluster = static_cast<std::uint32_t>(clusters.list.size());
   clusters.append(Clusters(features.points, features.edges, {}), first);
-  for (const Vec3 point : features.points) add_point(point, features.radius, features.radius, slack);
+  rest.insert(rest.end(), features.points.begin(), features.points.end());
   bodies.push_back({nullptr,
                     near.collider.thing,
                     0,
@@ -173,47 +178,53 @@ void ContactSpace::place(ContactBody& body, const std::array<Pose, 2>& poses) {
   if (turn != Vec3{}) turns.resize(rest.size());
   for (std::uint32_t point = body.points.first; point < body.points.end; ++point) {
     if (!turns.empty()) turns[point] = with_w(turn, 0);
-    previous[point] = with_w(narrow(frames[0].to_world(rest[point])), 0);
+    previous[point].set_xyz(narrow(frames[0].to_world(rest[point])));
     positions[point] = with_w(narrow(frames[1].to_world(rest[point])), 0);
   }
 }
 
-bool ContactSpace::load(const StepContext& context, int substep) {
-  bool jumped = false;
+ContactSpace::Jumps ContactSpace::load_colliders(const StepContext& context, int substep) {
+  Jumps jumps;
   for (ContactBody& body : bodies) {
-    if (body.actor != nullptr) {
-      const Float4 shift = shift_of(body);
-      std::ranges::transform(body.actor->previous, &previous[body.points.first], [&](Float4 p) { return p + shift; });
-      continue;
-    }
+    if (body.actor != nullptr) continue;
     const std::array poses = poses_in(context, body.collider, substep);
-    jumped = jumped || length(poses[0].position - body.last_pose.position) > 1e-6 ||
-             poses[0].rotation != body.last_pose.rotation;
+    if (length(poses[0].position - body.last_pose.position) > 1e-6 || poses[0].rotation != body.last_pose.rotation)
+      jumps = {true, jumps.of_static || !body.moves()};
     place(body, poses);
   }
-  reload();
-  return jumped;
+  reload_bodies();
+  return jumps;
 }
 
-void ContactSpace::reload() {
+void ContactSpace::reload_bodies() {
   for (ContactBody& body : bodies) {
-    if (body.actor != nullptr) {
-      const Float4 shift = shift_of(body);
-      std::ranges::transform(body.actor->positions, &positions[body.points.first], [&](Float4 p) { return p + shift; });
-    } else if (const Body* dynamic = body.collider.body; dynamic != nullptr && dynamic->next != body.last_pose) {
+    if (const Body* dynamic = body.collider.body; dynamic != nullptr && dynamic->next != body.last_pose)
       place(body, {dynamic->seen, dynamic->next});
-    }
   }
 }
 
-// As a change, so that a particle that nothing touched keeps its bits.
-void ContactSpace::store() {
-  for (const ContactBody& body : bodies) {
-    if (body.actor == nullptr) break;
-    const Float4 shift = shift_of(body);
-    const Float4* solved = &positions[body.points.first];
-    for (Float4& position : body.actor->positions) position = position + (*solved++ - (position + shift));
-  }
+PointCopy ContactSpace::copy_of(std::size_t tile, std::vector<Float4> ParticleSet::*own,
+                                std::vector<Float4>& points) const {
+  const auto& [body, range] = tiles[tile];
+  return {&(body->actor->*own)[range.first - body->points.first], &points[range.first], shift_of(*body),
+          range.end - range.first};
+}
+
+bool ContactSpace::load(const Kernels& kernels, std::size_t tile, bool compares) {
+  kernels.points.load(copy_of(tile, &ParticleSet::previous, previous), true);
+  const auto& [body, points] = tiles[tile];
+  const bool was_moved = compares && kernels.measure_motion(previous.data(), positions.data(), points).travel() >
+                                         least_clearance * radii[points.first].to_itself;
+  reload(kernels, tile);
+  return was_moved;
+}
+
+void ContactSpace::reload(const Kernels& kernels, std::size_t tile) {
+  kernels.points.load(copy_of(tile, &ParticleSet::positions, positions), false);
+}
+
+bool ContactSpace::store(const Kernels& kernels, std::size_t tile) {
+  return kernels.points.store(copy_of(tile, &ParticleSet::positions, positions));
 }
 
 void ContactSpace::note_push(const ContactBody& by, std::uint32_t point, Vec3 move, Vec3 normal, Vec3 contact,
@@ -226,6 +237,33 @@ void ContactSpace::note_push(const ContactBody& by, std::uint32_t point, Vec3 mo
                                             material.friction, *material.static_friction, false, true});
 }
 
+Vec3 ContactSpace::escape_at(std::uint32_t point, const Float4* kick) const {
+  return kick != nullptr && kick->w != bouncing ? hidden_part(*kick, (positions[point] - previous[point]).xyz())
+                                                : Vec3{};
+}
+
+void ContactSpace::note_kicks() const {
+  for (const ContactBody& body : bodies) {
+    if (body.actor == nullptr || body.actor->kicks.empty()) continue;
+    for (TileContacts& tile : body.actor->contacts) tile.kicked = true;
+  }
+}
+
+bool ContactSpace::is_supported(std::uint32_t point) const {
+  const ContactBody& body = body_at(point);
+  return body.actor != nullptr && !body.actor->supports.empty() &&
+         body.actor->supports[point - body.points.first].w > 0;
+}
+
+void ContactSpace::share_support(std::uint32_t from, std::uint32_t to) const {
+  const ContactBody& giver = body_at(from);
+  const ContactBody& taker = body_at(to);
+  if (taker.actor == nullptr || taker.actor->supports.empty() || is_supported(to)) return;
+  taker.actor->supports[to - taker.points.first] = giver.actor->supports[from - giver.points.first];
+  taker.actor->support_moves[to - taker.points.first] =
+      with_w(giver.actor->support_moves[from - giver.points.first].xyz(), through_cloth);
+}
+
 bool ContactSpace::is_exempt(std::span<const std::uint32_t> points, const ContactBody& cloth,
                              const ContactBody& collider) {
   const std::span<const std::uint32_t> exempt = cloth.actor->exempt_from(collider.thing.collider);
@@ -236,21 +274,9 @@ bool ContactSpace::is_exempt(std::span<const std::uint32_t> points, const Contac
   });
 }
 
-bool ContactSpace::is_tame() const {
-  constexpr float wildest_move = 1e3;  // m
-  for (std::uint32_t point = 0; point < cloth_points; ++point) {
-    const Vec3 move = (positions[point] - previous[point]).xyz();
-    if (!(dot(move, move) < wildest_move * wildest_move)) return false;
-  }
-  return true;
-}
-
-bool ContactSpace::meet(const StepContext& context, const ContactBody& a, const ContactBody& b) const {
-  if (a.actor == nullptr || b.actor == nullptr) {
-    return (a.actor != nullptr || b.actor != nullptr) && a.has_surface && b.has_surface && a.filter.meets(b.filter);
-  }
-  return context.settings[ConstraintType::particle_collision].enabled &&
-         (&a == &b ? a.meets_itself : a.filter.meets(b.filter));
+bool ContactSpace::has_actors_that_meet(const SolverSettings& settings) const {
+  return settings[ConstraintType::particle_collision].enabled &&
+         (bodies[0].meets_itself || (bodies.size() > 1 && bodies[1].actor != nullptr));
 }
 
 const ContactBody& ContactSpace::body_at(std::uint32_t point) const {

@@ -3,62 +3,72 @@
 
 #include <vector>
 
-#include "clusters.h"
+#include "contact_body.h"
 #include "island.h"
 #include "step_context.h"
 
 namespace supple {
-
-struct ContactBody {
-  Actor* actor = nullptr;  ///< Null for a collider's part.
-  Thing thing;
-  std::uint32_t revision = 0;  ///< Of an actor.
-  std::uint32_t part = 0;      ///< Of a collider.
-  Filter filter;
-  ContactMaterial material;
-  bool has_surface = true;
-  bool meets_itself = false;
-  SlotRange points;
-  SlotRange clusters;
-
-  /// Of a collider. Its features were taken from `region`, in the part's own space.
-  FoundCollider collider;
-  Box region;
-  Pose last_pose;
-  /// Of its part, in the space, at the start and the end of the substep.
-  std::array<Pose, 2> frames;
-};
-
-/// Against its own cloth, where a radius near the length of an edge would make neighbours collide.
-float self_radius_of(const Actor& actor, std::uint32_t slot);
 
 /// Actors' points come first, in the order of their slots.
 class ContactSpace {
  public:
   enum Flag : std::uint8_t {
     sewn = 1,     ///< Two elements that both have such a point do not meet.
-    tangled = 2,  ///< Through other cloth, so it meets none.
+    tangled = 2,  ///< Through other cloth, so it passes through other such points.
     pierced = 4,  ///< By a collider's crease, so it meets none.
     inside = 8,   ///< A collider, so it meets no crease.
+    lip = 16,     ///< Of a cut or a tear.
   };
 
-  enum class Readiness { nothing_to_do, unchanged, rebuilt };
+  /// `regrouped` is when the points are the same, but an actor has begun or ceased to meet itself.
+  enum class Readiness { nothing_to_do, unchanged, regrouped, rebuilt };
   /// Matches the bodies to the island, and to the colliders that its tiles have found.
   Readiness prepare(const StepContext& context, const Island& island, int substep);
-  /// Takes every point's place at the start and the end of the substep. Returns whether a collider has jumped.
-  bool load(const StepContext& context, int substep);
-  /// Gives the actors what has been done to `positions`, and takes back what is then done to them and to bodies.
-  void store();
-  void reload();
+  struct Jumps {
+    bool of_any = false;
+    bool of_static = false;
+  };
+  /// Takes each collider's place at the start and the end of the substep, and says which are not where they were left.
+  Jumps load_colliders(const StepContext& context, int substep);
+  /// Takes what has been done to dynamic bodies since.
+  void reload_bodies();
+  /// These take the number of one of the island's tiles, and any thread may call them for its own. `load` takes its
+  /// particles at both ends of the substep, and `reload` at the end. `store` returns whether it moved any. If `load`
+  /// `compares`, it returns whether something else has moved one since.
+  bool load(const Kernels& kernels, std::size_t tile, bool compares);
+  void reload(const Kernels& kernels, std::size_t tile);
+  bool store(const Kernels& kernels, std::size_t tile);
   /// For a dynamic body to answer: it has just moved one of the cloth's points.
   void note_push(const ContactBody& by, std::uint32_t point, Vec3 move, Vec3 normal, Vec3 contact,
                  float leverage) const;
   /// Whether one of the points is the cloth's, and does not collide with that collider.
   static bool is_exempt(std::span<const std::uint32_t> points, const ContactBody& cloth, const ContactBody& collider);
 
-  /// False if an actor has blown up. Searching it would find every pair, or none.
-  bool is_tame() const;
-  bool meet(const StepContext& context, const ContactBody& a, const ContactBody& b) const;
+  /// Its actor's. Null if it has none.
+  Float4* kick_at(std::uint32_t point) const {
+    const ContactBody& body = body_at(point);
+    return body.actor == nullptr || body.actor->kicks.empty() ? nullptr : &body.actor->kicks[point - body.points.first];
+  }
+  /// The part of its move that only takes it out of a collider.
+  Vec3 escape_at(std::uint32_t point, const Float4* kick) const;
+  /// Call after changing any kick.
+  void note_kicks() const;
+  /// Among dynamic bodies: whether a fixed collider holds it up in this substep.
+  bool is_supported(std::uint32_t point) const;
+  /// Makes a point that cannot move against a supported one count as supported too. It then bears a body.
+  void share_support(std::uint32_t from, std::uint32_t to) const;
+  std::uint8_t flags_of(std::span<const std::uint32_t> points) const {
+    std::uint8_t all = 0;
+    for (const std::uint32_t point : points) all |= flags[point];
+    return all;
+  }
+  /// Elements that are sewn together do not meet. Nor do those that face each other across a tear, whose teeth would
+  /// lock like a jigsaw's.
+  bool are_joined(std::span<const std::uint32_t> first, std::span<const std::uint32_t> second,
+                  std::uint8_t both_have) const {
+    return (both_have & sewn) != 0 || ((both_have & lip) != 0 && were_one(first, second));
+  }
+  bool has_actors_that_meet(const SolverSettings& settings) const;
   const ContactBody& body_at(std::uint32_t point) const;
 
   DVec3 origin;
@@ -67,14 +77,17 @@ class ContactSpace {
   std::uint32_t cloth_points = 0;
 
   std::vector<Float4> positions;
-  std::vector<Float4> previous;
-  std::vector<Float4> turns;  ///< As `PairSweep` has them. Empty until a collider turns.
-  std::vector<Vec3> rest;     ///< In the blueprint, or in the part.
-  std::vector<float> radii;
-  std::vector<float> self_radii;
-  /// How far a slow point may stray from its expected path before its pairs are found again.
-  std::vector<float> slacks;
+  std::vector<Float4> previous;  ///< `w` belongs to `Paths`.
+  std::vector<Float4> turns;     ///< As `PairSweep` has them. Empty until a collider turns.
+  std::vector<Vec3> rest;        ///< In the blueprint, or in the part.
   std::vector<std::uint8_t> flags;
+  std::vector<ContactRadii> radii;  ///< Of the actors' points.
+
+  struct Tile {
+    const ContactBody* body;
+    SlotRange points;
+  };
+  std::vector<Tile> tiles;  ///< Those of the island, and then one for each collider that moves.
 
  private:
   friend struct Saved;
@@ -89,8 +102,10 @@ class ContactSpace {
   bool matches(const Island& island);
   void rebuild(const Island& island);
   void add_actor(Actor& actor);
-  void add_collider(const Wanted& wanted, float slack);
-  void add_point(Vec3 at_rest, float radius, float self_radius, float slack);
+  void add_collider(const Wanted& wanted, float least_radius);
+  bool were_one(std::span<const std::uint32_t> first, std::span<const std::uint32_t> second) const;
+  void list_tiles();
+  PointCopy copy_of(std::size_t tile, std::vector<Float4> ParticleSet::*own, std::vector<Float4>& points) const;
 
   std::vector<Wanted> wanted_;
 };

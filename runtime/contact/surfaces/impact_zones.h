@@ -16,16 +16,18 @@ class ImpactZones {
   /// Returns whether that made a zone grow.
   bool join(std::span<const std::uint32_t> points);
   /// Moves each zone with a moving collider or held points if it has any, else with those that a collider has stopped
-  /// since the last call, else with its centre of mass. With `halt`, a zone that a collider has stopped stays where it
-  /// was.
-  void move(ContactSpace& space, bool halt);
+  /// since the last call, else with its centre of mass. Without `may_escape`, a zone that has sunk into colliders does
+  /// not try to leave them.
+  void move(ContactSpace& space, bool may_escape);
 
  private:
-  enum class Rank : std::uint8_t { outside, joined, moved, stopped, held };
+  enum class Rank : std::uint8_t { outside, joined, moved, stopped, supported, held };
   struct Zone {
     DVec3 momentum;
+    DVec3 escape;  // The part of that which velocity must not see.
     double mass = 0;
     Rank rank = Rank::outside;
+    std::uint32_t support = no_index;      // A member that a fixed collider holds up.
     const ContactBody* carrier = nullptr;  // A moving collider that is in it.
   };
 

@@ -4,19 +4,6 @@
 namespace supple::gpu {
 namespace {
 
-// The ends lie on opposite sides of the triangle's plane, and the line passes its three sides the same way round.
-Mask pierces(const Real3& from, const Real3& to, const std::array<Corner, 3>& face) {
-  const std::array corners = {face[0].before - from, face[1].before - from, face[2].before - from};
-  const Real3 along = to - from;
-  const Real3 normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
-  const auto turn = [&](std::size_t i) { return dot(along, cross(corners[i], corners[(i + 1) % 3])); };
-  const std::array turns = {turn(0), turn(1), turn(2)};
-  const Real start = dot(corners[0], normal);
-  const Real end = dot(corners[0] - along, normal);
-  return (min(start, end) < 0) & (max(start, end) > 0) &
-         !((min(turns[0], min(turns[1], turns[2])) < 0) & (max(turns[0], max(turns[1], turns[2])) > 0));
-}
-
 // Two planes part the pair at the start of the substep, and share the room between in proportion to how far each side
 // wants to come. Each corner notes the share of its move that would take it past its own. If every particle gives up
 // the most that it has noted, all stay behind all their planes, and nothing can have crossed.
@@ -58,7 +45,9 @@ void programs::mark_tangles(Shader& s) {
     const std::array<Corner, 3>& face = b.corners;
     const auto is_sewn = [](const Corner& corner) { return corner.traits.xyz.z > 0; };
     a.for_each_edge([&](const Corner& from, const Corner& to) {
-      s.skip_if(b.holds(from) | b.holds(to) | !pierces(from.before, to.before, face));
+      s.skip_if(
+          b.holds(from) | b.holds(to) |
+          !cpu::pierces(std::array{from.before, to.before, face[0].before, face[1].before, face[2].before}.data()));
       s.skip_if((is_sewn(from) | is_sewn(to)) & (is_sewn(face[0]) | is_sewn(face[1]) | is_sewn(face[2])));
       for (const Corner& corner : {from, to, face[0], face[1], face[2]})
         store(Real(1), tangle_mark({{&s, Space::table, corner.row}}, corner.slot));

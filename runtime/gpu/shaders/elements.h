@@ -92,6 +92,12 @@ struct TracedGap {
     thickness = select(within_one, widest[0].y + widest[1].y, widest[0].x + widest[1].x);
     sewn = widest[0].z * widest[1].z;
     is_all_cloth = corners.front().is_particle && corners.back().is_particle;
+    if (!is_all_cloth || !std::is_same_v<Type, EdgeEdge>) return;
+    const auto is_sheet = [](const Corner& corner) {
+      const Pointer<ActorRow> row = {{corner.row.shader, Space::table, corner.row}};
+      return is_set(row[&ActorRow::contact][&ContactRow::is_sheet]);
+    };
+    thickness = select(is_sheet(corners.front()) & is_sheet(corners.back()), thickness * core_share, thickness);
   }
 
   /// Whether it has sides to keep to, and is neither sewn together nor tangled.

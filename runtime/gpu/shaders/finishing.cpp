@@ -6,7 +6,8 @@
 namespace supple::gpu {
 namespace {
 
-// The lowest and the highest position, and the farthest move. The last has one in `w` if it has blown up.
+// The lowest and the highest position, and the farthest move. The last has one in `w` if it has blown up, or a half if
+// it is tangled.
 struct Extents {
   explicit Extents(Shader& shader)
       : s(shader),
@@ -95,7 +96,11 @@ void programs::measure(Shader& s) {
     const Real3 position = task.positions()[slot].xyz;
     const Real size = sum_of(absolute(position));
     const Mask sound = is_finite(size + sum_of(task.velocities()[slot].xyz)) & (size < 4e6F);
-    extents.add(position, position, {absolute(position - task.starts()[slot].xyz), select(sound, Real(0), Real(1))});
+    const Real tangled = variable(s, Real());
+    s.when(task[&ActorRow::contact].exists(),
+           [&] { assign(tangled, task[&ActorRow::contact][&ContactRow::traits][slot].w); });
+    extents.add(position, position,
+                {absolute(position - task.starts()[slot].xyz), select(sound, tangled / 2, Real(1))});
   });
   const std::array<Real4, 3> totals = extents.of_group();
   s.when(s.lane() == 0, [&] {
@@ -113,7 +118,7 @@ void programs::summarise(Shader& s) {
     extents.add(own[0].xyz, own[1].xyz, own[2]);
   });
   const std::array<Real4, 3> totals = extents.of_group();
-  const Mask blew_up = totals[2].w > 0;
+  const Mask blew_up = totals[2].w > 0.75F;
   s.share(0, select(blew_up, count, Index(0)), [&](const Index& slot) { undo_step(task, slot); });
   s.when(s.lane() == 0, [&] {
     const Pointer<Summary> summary = task[&ActorRow::summary];
@@ -121,6 +126,7 @@ void programs::summarise(Shader& s) {
     store(totals[1].xyz, summary.at(&Summary::high));
     store(totals[2].xyz, summary.at(&Summary::farthest_move));
     store(to_index(totals[2].w), summary.at(&Summary::blew_up));
+    store(to_index(totals[2].w * 2), summary.at(&Summary::is_tangled));
   });
   for_each(task[&ActorRow::holds], [&](const Pointer<HoldRow>& row) {
     const Pointer<Float4> multipliers = row[&HoldRow::multipliers];

@@ -14,29 +14,22 @@ struct Frictions {
   const Map* carry = nullptr;  // A collider's, whose turning rubs on what is near.
 };
 
-// As `stays_clear` on the CPU, for a pair that its normal does not prove clear.
+// For a pair that its normal does not prove clear.
 template <class Type>
 Mask breaches(Shader& s, const PairCorners& corners, const TracedGap<Type>& start) {
-  constexpr int most_strides = 32;
   const Real least = start.least();
-  std::array<Real3, 4> points;
-  const auto place = [&](const Real& time) {
-    for (std::size_t i = 0; i < 4; ++i) points[i] = corners[i].before + (corners[i].move - corners[0].move) * time;
-    return points.data();
-  };
-  Mask fails = variable(s, cpu::clearance<Type>(place(1), start.normal) < least);
+  std::array<Real3, 4> moves;
+  std::array<Real3, 4> ends;
+  for (std::size_t i = 0; i < 4; ++i) ends[i] = corners[i].before + (moves[i] = corners[i].move) - corners[0].move;
+  Mask fails = variable(s, cpu::clearance<Type>(ends.data(), start.normal) < least);
   s.when(fails, [&] {
-    Real speed = 1e-9F;
-    for (std::size_t i = 0; i < Type::first_count; ++i) {
-      for (std::size_t j = Type::first_count; j < 4; ++j) speed = max(speed, length(corners[i].move - corners[j].move));
-    }
+    const Real speed = cpu::closing_speed<Type>(moves.data());
     const Real time = variable(s, Real());
-    const Real distance = variable(s, start.distance);
     s.loop(0, most_strides, [&](const Index& /*stride*/) {
-      assign(time, min(time + (distance - least / 2) / speed, 1));
-      assign(distance, length(gap_of(Type(), place(time)).apart));
-      assign(fails, (distance < least) | (time < 1));
-      s.stop_if((distance < least) | !fails);
+      const auto stride = cpu::stride_from<Type>(start.points.data(), moves.data(), time, least / 2, speed);
+      assign(fails, (stride.distance < least) | (time < 1));
+      s.stop_if((stride.distance < least) | !fails);
+      assign(time, stride.until);
     });
   });
   return fails;

@@ -30,7 +30,7 @@ struct TracedPair {
       sums[i] = sums_of(row, slot);
     }
     parting = dot(move, normal.xyz);
-    push = cpu::pair_push(normal.w, parting, *this);
+    push = cpu::pair_push(normal.w, carried.w, parting, *this);
     const Real distance = carried.w - normal.w;
     const Mask is_crossing = distance + parting < min(distance, carried.w) * rescue_share;
     task.s.skip_if(!((push > 0) & (push < 1) & (is_crossing | !is_set(task[&Arguments::option]))));

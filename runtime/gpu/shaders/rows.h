@@ -190,11 +190,13 @@ struct ContactRow {
   Word meets_itself;
   Word has_surface;
   Word is_strand;
+  Word is_sheet;
   float static_friction;
   float dynamic_friction;
   Address<Vec3> rest;
-  Address<Float4> traits;  ///< Its radius against others and against itself, one if it is sewn, and one if tangled.
-  Address<Word> sums;      ///< Four for each particle, in fixed point: its move, and its shares in contacts.
+  Address<Float4>
+      traits;          ///< Its radius against others and against itself, one if it is sewn or torn, and one if tangled.
+  Address<Word> sums;  ///< Four for each particle, in fixed point: its move, and its shares in contacts.
 };
 
 /// A linear constraint between two elements, for one substep.
@@ -270,6 +272,7 @@ struct Summary {
   Vec3 high;
   Vec3 farthest_move;
   Word blew_up;
+  Word is_tangled;
 };
 
 /// An actor or a pool in one step. Arrays are by slot, and those that it does not need are none.

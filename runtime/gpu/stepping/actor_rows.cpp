@@ -1,7 +1,7 @@
 // How an actor describes one step to the GPU.
 #include "attachment.h"
 #include "collider_passes.h"
-#include "contact_space.h"
+#include "contact_body.h"
 #include "exemptions.h"
 #include "resident_actor.h"
 #include "weather.h"
@@ -185,7 +185,11 @@ ContactRow ResidentActor::describe_contact(const UploadContext& upload, const Is
   member.element_count = element_count;
   const auto list_traits = [&] {
     std::vector<Float4> traits;
-    for (Word slot = 0; slot < count; ++slot) traits.push_back({actor.radii[slot], self_radius_of(actor, slot), 0, 0});
+    for (Word slot = 0; slot < count; ++slot) {
+      const ContactRadii radii = ContactRadii::of(actor, slot);
+      traits.push_back({radii.to_actors, radii.to_itself, 0, 0});
+    }
+    for_each_lip(actor.data(), [&](Word slot) { traits[slot].z = 1; });
     for (const StitchBatch* stitch_batch : actor.stitch_batches)
       stitch_batch->for_each_particle([&](const Actor& owner, Word slot) {
         if (&owner == &actor) traits[slot].z = 1;
@@ -201,6 +205,7 @@ ContactRow ResidentActor::describe_contact(const UploadContext& upload, const Is
           flag(material.self_collision),
           flag(has_surface),
           flag(actor.strand != nullptr),
+          flag(has_surface && actor.data().type == ActorType::cloth),
           std::max(material.contact.static_friction.value_or(0), material.contact.friction),
           material.contact.friction,
           layout->rest.send_once(arena, actor.strand ? actor.data().unrolled : actor.data().rest),

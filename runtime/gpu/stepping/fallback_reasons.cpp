@@ -42,6 +42,7 @@ std::string_view fallback_reason_in(const StepContext& context, const Actor& act
   if ((has.bend && has.bend->plasticity) || (has.shape_matching && has.shape_matching->plasticity) ||
       (actor.softbody && !actor.softbody->dented.empty()))
     return "something in its island has plasticity";
+  if (actor.is_tangled) return "surfaces in its island have crossed";
   if (actor.frame) return "something in its island stands in a moving frame";
   if (actor.report_contacts) return "something in its island reports contacts";
   if (std::ranges::any_of(actor.stitch_batches, is_paused)) return "its island is stitched to a paused actor";

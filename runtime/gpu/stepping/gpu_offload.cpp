@@ -13,6 +13,8 @@ namespace {
 constexpr std::size_t most_steps_out = 3;
 constexpr double time_barred = 0.5;  // s
 constexpr Word pairs_for_each_element = 4;
+// Pairs past this are not solved, and moves are cut short instead.
+constexpr Word most_pairs_for_an_element = 48;
 
 void for_each_key(const Island& island, const auto& visit) {
   for (const Actor* actor : island.actors) visit(static_cast<const void*>(actor));
@@ -44,8 +46,9 @@ ContactGrid GpuOffload::grid_for(const DispatchBatch& dispatch_batch) {
   if (dispatch_batch.element_count == 0) return {};
   const Word elements = std::bit_ceil(dispatch_batch.element_count);
   const Word cells = elements / cell_colours + 1;
-  const Word capacity =
-      std::max({elements * pairs_for_each_element, std::bit_ceil(most_pairs_ + most_pairs_ / 2), 1U << 12});
+  const Word capacity = std::max(
+      {elements * pairs_for_each_element,
+       std::min(std::bit_ceil(most_pairs_ + most_pairs_ / 2), elements * most_pairs_for_an_element), 1U << 12});
   return {grid_lots_[0].room<Word>(arena, std::size_t{cells} * cell_colours),
           cells,
           grid_lots_[1].room<ContactGrid::Entry>(arena, elements),

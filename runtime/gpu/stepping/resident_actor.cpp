@@ -3,6 +3,7 @@
 
 #include "attachment.h"
 #include "island_step.h"
+#include "self_watch.h"
 #include "strand_passes.h"
 
 namespace supple::gpu {
@@ -46,6 +47,10 @@ bool ResidentActor::take_summary(const StepContext& context, std::span<const Wor
     for (Hold& hold : holds_) hold.pull = {};
     actor.recover();
     return true;
+  }
+  if (summary.is_tangled != 0) {
+    actor.is_tangled = true;
+    keep_self_contact(context, actor);
   }
   const Vec3 shift = narrow(then - actor.origin);
   std::ranges::fill(actor.motions, Motion{with_w(summary.low + shift, 0), with_w(summary.high + shift, 0),

@@ -45,7 +45,7 @@ struct Material {
   float radius = 0.005F;  ///< Half the thickness, m. For a softbody, how deep its outer particles lie.
   float damping = 0.1F;   ///< Velocity decays at this rate, 1/s, towards that of what bears it, or of the wind.
   ContactMaterial contact;
-  bool self_collision = false;
+  bool self_collision = false;  ///< True in the usual properties of cloth, and in every fabric preset.
   ContactForm collision = ContactForm::surface;
   /// It tears where its tension passes this: N, or for cloth N for each metre across. Its tethers are then not used,
   /// since they would carry the load.
@@ -207,7 +207,7 @@ struct Constraints {
 
 /// The part of a blueprint that can change while an actor runs.
 struct ActorProperties {
-  Material material;
+  Material material = {.self_collision = true};
   Constraints constraints;
   std::optional<Elasticity> elasticity;  ///< For rods and bones. Unset, it is the default.
   std::optional<FluidProperties> fluid;  ///< Set for a fluid, and for nothing else.

@@ -13,6 +13,9 @@ inline constexpr std::uint32_t fluid_tag = 0xa2bdcb73;
 using FluidActors = std::map<const Actor*, Fluid*>;
 Status move_fluids_out(const FluidActors& fluid_actors, Simulation& world);
 
+/// An actor kept the pairs of surface contact under this tag. They are skipped, and found again in the next step.
+inline constexpr std::uint32_t contact_cache_tag = 0x19b58e4f;
+
 /// A world kept its components in the snapshot's `user` bytes.
 Status read_components(std::span<const std::byte> user, plugin::ComponentTable& table);
 
