@@ -48,6 +48,7 @@ double busiest_instance(Solver& solver) {
   Blueprint blueprint = {
       .mesh = make_ball(0.5F, 32),
       .groups = {{"top", Box{{-1, 0.49F, -1}, {1, 1, 1}}}, {"bottom", Box{{-1, -1, -1}, {1, -0.49F, 1}}}}};
+  blueprint.properties.material.self_collision = false;
   blueprint.properties.constraints.volume.emplace();
   const Cooked cooked = must(cook(blueprint));
   const std::size_t before = bytes_in_use();

@@ -68,6 +68,7 @@ void bench_weave(Report& report) {
 
   Blueprint large = irregular_sheet(128, 2);
   large.properties = preset(Fabric::wool);
+  large.properties.material.self_collision = false;
   const Cooked cooked = must(cook(large));
   Solver solver = must(Solver::create(wakeful()));
   const std::size_t before = bytes_in_use();

@@ -20,6 +20,7 @@ struct Parade {
     for (std::uint32_t i = 0; i < 50; ++i) {
       Blueprint flag = bare_sheet(18 + i % 13, 1 + 0.01F * static_cast<float>(i));
       flag.properties = preset(Fabric::cotton);
+      flag.properties.material.self_collision = false;
       flags.push_back(
           must(world.add_actor({module.adopt("flag" + std::to_string(i), must(cook(flag)))}, {{{4.0 * i, 0, 0}}})));
       poles.push_back(must(world.add_attachment({flags.back(), "near"})));

@@ -192,7 +192,7 @@ void bench_rods(Report& report) {
 void bench_tearing(Report& /*report*/) {
   Report::heading("A sheet of 64 x 64 with the usual constraints, which can tear");
   Blueprint sheet = bare_sheet(64, 2);
-  sheet.properties = {};
+  sheet.properties = {Material()};
   sheet.properties.material.tear_force = 1e6F;
   Report::figure("cooking", median_milliseconds(5, [&] { must(cook(sheet)); }), "ms");
   Solver solver = must(Solver::create(wakeful()));

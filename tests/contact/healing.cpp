@@ -1,5 +1,6 @@
 // Cloth that has crossed, or has been pressed through a mesh, comes back.
 #include "cloth_trials.h"
+#include "figures.h"
 #include "test.h"
 
 namespace {
@@ -48,6 +49,14 @@ TEST_CASE("Sheets that start through each other at any angle slide apart") {
   trial.add(cotton_square(10, 0.6F), {});
   trial.add(cotton_square(11, GENERATE(0.3F, 0.6F)), widen(trial.nudge(0.03F)), Vec3{60, 0, 0} + trial.nudge(30));
   CHECK(run_until_clear(trial, 120) < 2.5);
+}
+
+TEST_CASE("Sheets that fall to the floor in an X come apart there", "[cpu]") {
+  ClothTrial trial(GENERATE(1U, 2U, 3U));
+  must(trial.solver.add_collider({}));
+  for (const float tilt : {-30.0F, 30.0F})
+    trial.add(cotton_square(13, 0.8F), widen(Vec3{0, 0.3F, 0} + trial.nudge(0.02F)), Vec3{tilt, 0, 0} + trial.nudge(4));
+  run_until_clear(trial, 150);
 }
 
 TEST_CASE("A strip that starts in a loop through itself comes undone", "[cpu]") {
@@ -115,4 +124,18 @@ TEST_CASE("Cloth that is pressed through a mesh comes back on the side that it w
     trial.solver.step();
   }
   for (const DVec3 point : points_of(trial.solver, rug)) REQUIRE(side * point.y > 0.004);
+}
+
+TEST_CASE("Sheets in the same place, or layers a hair apart, part and hang like any others", "[cpu]") {
+  ClothTrial trial;
+  Blueprint sheet = cotton_square(15, 0.8F);
+  sheet.groups.clear();
+  const int count = GENERATE(1, 2, 4);
+  if (count == 1) append_mesh(sheet.mesh, Mesh(sheet.mesh), {0, 1e-4F, 0});
+  for (int i = 0; i < count; ++i) trial.add(sheet, {0, 0.45, 0});
+  must(trial.solver.add_collider({{{0, 0.25, 0}}, {}, must(Shape::sphere(0.15F))}));
+  run(trial.solver, 50);
+  CHECK(trial.crossings() == 0);
+  // Their corners are 0.57 m from the top of the ball.
+  for (const ActorId actor : trial.actors) CHECK(lowest(points_of(trial.solver, actor)) < 0.05);
 }

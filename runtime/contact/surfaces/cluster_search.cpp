@@ -28,6 +28,8 @@ bool points_meet_triangles(const ContactBody& points, const ContactBody& triangl
 }
 
 std::uint8_t tests_between(const ContactBody& a, const ContactBody& b, Sought sought) {
+  if (sought == Sought::points_on_cloth)
+    return a.is_sheet() && b.is_sheet() ? ClusterPair::points_of_a | ClusterPair::points_of_b : 0;
   const bool are_surfaces = a.has_surface && b.has_surface;
   const int crossings =
       are_surfaces && sought != Sought::new_pairs && sought != Sought::pairs ? ClusterPair::crossings : 0;

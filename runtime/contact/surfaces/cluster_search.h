@@ -17,6 +17,8 @@ struct SearchScene {
     /// Pairs with a new point, which has a positive `w` in `from`. `w` in `to` is each point's slack.
     new_pairs,
     crossings,
+    /// Points of one sheet that touch triangles of another, or of itself.
+    points_on_cloth,
     pairs,
     pairs_and_crossings,
   };

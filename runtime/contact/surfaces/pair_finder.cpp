@@ -67,7 +67,14 @@ class PairTerms {
     }
     const float enough = thickness / neighbour_clearance;
     if (least > 0 && least * least > enough * enough * dot(apart, apart)) return thickness;
-    return std::clamp(kernels_.pairs<Type>().distance(points) * neighbour_clearance, thickness * 0.02F, thickness);
+    const float distance = kernels_.pairs<Type>().distance(points);
+    // Layers need some room, however close they were modelled.
+    bool is_layered = false;
+    if constexpr (std::is_same_v<Type, PointTriangle>) {
+      const Vec3 normal = normalized(cross(points[2] - points[1], points[3] - points[1]));
+      is_layered = std::abs(dot(points[0] - points[1], normal)) > 0.9F * distance;
+    }
+    return std::clamp(distance * neighbour_clearance, thickness * (is_layered ? 0.2F : 0.02F), thickness);
   }
 
   const Kernels& kernels_;

@@ -193,9 +193,10 @@ void SurfaceContact::run(const StepContext& context, Island& island, int substep
     untangler_.reset();
     untangler_.let_go();
     must_restart_ = false;
+    if (readiness != Readiness::unchanged && !meter.is_spent() && untangler_.part_twins(job, space_)) store(job);
   }
 
-  const bool had_work = !meter.is_spent();
+  const bool had_work = work_left_ >= 0;
   const Outcome outcome =
       had_work ? resolve(job, is_fresh || jumps.of_any) : catch_up(job, false).value_or(Outcome::clear);
   work_left_ = outcome == Outcome::out_of_work ? -1 : std::max<std::int64_t>(meter.left(), 0);

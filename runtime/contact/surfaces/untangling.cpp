@@ -9,12 +9,12 @@ namespace {
 constexpr float healing_speed = 0.6F;
 constexpr float healing_edges = 40;
 // The most that one crossing accelerates its points, m/s².
-constexpr float hardest_pull = 150;
+constexpr float hardest_pull = 600;
 // A tangle that has not shrunk for this long is let go over as long again, s.
 constexpr float patience = 1.5F;
-// Where a border ends a contour, that surface is also drawn towards its own middle. Otherwise a strip that goes
-// straight through a sheet would have no better way to go.
-constexpr float border_bias = 0.4F;
+// A contour from border to border may be no shorter until it is gone. So where two actors cross like that, each also
+// keeps the side on which most of it lies, and that counts for so much more.
+constexpr float majority_weight = 2;
 // An edge that grazes a triangle has a gradient without bound.
 constexpr float steepest_slope = 4;
 
@@ -84,7 +84,8 @@ void Untangler::mark(ContactSpace& space, Paths& paths) {
 
 float Untangler::strength_for(std::size_t count, float step) {
   stalled_time_ = std::min(stalled_time_ + step, 2 * patience);
-  if (count < fewest_crossings_ || count > 2 * std::size_t{fewest_crossings_} + 16 || fewest_crossings_ == 0) {
+  if (10 * count < 9 * std::size_t{fewest_crossings_} || count > 2 * std::size_t{fewest_crossings_} + 16 ||
+      fewest_crossings_ == 0) {
     fewest_crossings_ = static_cast<std::uint32_t>(count);
     stalled_time_ = 0;
   }
@@ -134,24 +135,23 @@ void Untangler::add_pull(const ContactSpace& space, const Crossing& points) {
 
   const ContactBody& body = space.body_at(points[0]);
   Vec3 gradient;
-  Vec3 along;
   int wings = 0;
   for (const auto& [next, last] : fans_[points[0]]) {
     if (next != points[1] && last != points[1]) continue;
     const Vec3 wing = (space.previous[next == points[1] ? last : next] - space.previous[points[0]]).xyz();
-    along = normalized(cross(normal, cross(edge, wing)));
+    Vec3 along = normalized(cross(normal, cross(edge, wing)));
     if (dot(along, square_to(wing, normalized(edge))) < 0) along = -along;
     gradient += along - normal * std::clamp(dot(edge, along) / rise, -steepest_slope, steepest_slope);
     ++wings;
   }
-  if (wings == 1) {
-    const Vec3 inwards =
-        centres_[static_cast<std::size_t>(&body - space.bodies.data())] - space.previous[points[0]].xyz() - place;
-    gradient += normal * (dot(inwards, normal) < 0 ? -border_bias : border_bias);
-  }
+  const Vec3 inwards =
+      centres_[static_cast<std::size_t>(&body - space.bodies.data())] - space.previous[points[0]].xyz() - place;
+  const bool is_own = &body == &space.body_at(points[2]);
   pulls_.push_back({points,
                     {1 - share, share, weight(x[3], x[4]), weight(x[4], x[2]), weight(x[2], x[3])},
                     gradient,
+                    is_own ? Vec3{} : normal * ((rise < 0 ? -1.0F : 1.0F) * dot(normalized(edge), inwards)),
+                    wings == 1,
                     std::min(healing_speed, healing_edges * length(edge)),
                     {strips_.find(points[0]), strips_.find(points[2])}});
 }
@@ -166,7 +166,14 @@ void Untangler::follow_contours() {
     const auto end =
         std::find_if(first, pulls_.end(), [&](const Pull& pull) { return contour_of(pull) != contour_of(*first); });
     Vec3 sum;
-    for (const Pull& pull : std::span(first, end)) sum += pull.direction * sign_of(pull);
+    Vec3 majority;
+    bool is_open = false;
+    for (const Pull& pull : std::span(first, end)) {
+      sum += pull.direction * sign_of(pull);
+      majority += pull.majority * sign_of(pull);
+      is_open = is_open || pull.is_on_border;
+    }
+    if (is_open) sum = normalized(sum) + normalized(majority) * majority_weight;
     for (; first != end; ++first)
       first->direction = normalized(first->sides[0] == first->sides[1] ? first->direction : sum * sign_of(*first));
   }
@@ -174,7 +181,7 @@ void Untangler::follow_contours() {
 
 void Untangler::pull(const StepContext& context, ContactSpace& space) const {
   const float h = context.substep;
-  for (const auto& [points, weights, direction, speed, sides] : pulls_) {
+  for (const auto& [points, weights, direction, majority, is_on_border, speed, sides] : pulls_) {
     float parting = 0;
     float weight = 0;
     float liveliest = 0;

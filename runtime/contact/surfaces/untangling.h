@@ -2,6 +2,7 @@
 // (Volino and Magnenat-Thalmann 2006). That needs no history.
 #pragma once
 
+#include "coincidence.h"
 #include "disjoint_sets.h"
 #include "pair_finder.h"
 
@@ -11,6 +12,8 @@ class Untangler {
  public:
   /// Call when the space's bodies have changed.
   void reset() { search_.reset(); }
+  /// Call before `find` when the space is new. Returns whether it moved any point.
+  bool part_twins(const ContactJob& job, ContactSpace& space) { return part_coincident_surfaces(job, space, search_); }
   /// Marks the points of each edge and triangle that cross, and unmarks the rest, so that they can pass. Returns
   /// whether there is any.
   bool find(const ContactJob& job, ContactSpace& space, Paths& paths);
@@ -26,6 +29,8 @@ class Untangler {
     Crossing points;
     std::array<float, EdgeTriangle::arity> weights;  // Of the place where they cross; negative for the triangle.
     Vec3 direction;                                  // For the edge.
+    Vec3 majority;  // The way to the side of the triangle on which most of the edge's actor lies.
+    bool is_on_border;
     float speed;
     std::array<std::uint32_t, 2> sides;  // The strips of marked points that the edge and the triangle are in.
   };
