@@ -90,6 +90,21 @@ struct CoverPoints {
   std::vector<bool> is_whole;
 };
 
+Buckets<> find_neighbours(const CoverPoints& points, const Buckets<>& covers_at, const std::vector<bool>& is_plain) {
+  const auto count = static_cast<std::uint32_t>(is_plain.size());
+  return {count, [&](const auto& put) {
+            std::vector<std::uint32_t> seen_by(count, count);
+            for (std::uint32_t cluster = 0; cluster < count; ++cluster) {
+              if (!is_plain[cluster]) continue;
+              for (const std::uint32_t point : points[cluster]) {
+                for (const std::uint32_t other : covers_at[point]) {
+                  if (is_plain[other] && std::exchange(seen_by[other], cluster) != cluster) put(cluster, other);
+                }
+              }
+            }
+          }};
+}
+
 }  // namespace
 
 ClusterGraph::ClusterGraph(const Clusters& clusters, std::span<const Vec3> rest, std::span<const Triangle> triangles) {
@@ -113,17 +128,7 @@ ClusterGraph::ClusterGraph(const Clusters& clusters, std::span<const Vec3> rest,
         put(cluster, Elements::of(around[cluster].subspan(first)));
     }
   });
-  neighbours.fill(count, [&](const auto& put) {
-    std::vector<std::uint32_t> seen_by(count, count);
-    for (std::uint32_t cluster = 0; cluster < count; ++cluster) {
-      if (!is_plain[cluster]) continue;
-      for (const std::uint32_t point : points[cluster]) {
-        for (const std::uint32_t other : covers_at[point]) {
-          if (is_plain[other] && std::exchange(seen_by[other], cluster) != cluster) put(cluster, other);
-        }
-      }
-    }
-  });
+  neighbours = find_neighbours(points, covers_at, is_plain);
 }
 
 }  // namespace supple

@@ -50,6 +50,19 @@ bool only_trembles(const StepContext& context, Actor& actor, float speed) {
   return drift.travel() < settings.sleep_speed * settings.sleep_time;
 }
 
+void finish_actor(const StepContext& context, Actor& actor, bool lies_on_cloth) {
+  const SolverSettings& settings = context.settings;
+  if (actor.report_contacts) collect_touches(context, actor);
+  const float speed = actor.finish_step() / context.step;
+  const bool slow = speed < settings.sleep_speed || (lies_on_cloth && only_trembles(context, actor, speed));
+  if (actor.softbody) finish_softbody(context, actor);
+  if (actor.skin) finish_skin(actor);
+  actor.calm_time = settings.sleep && slow && !is_restless(actor, settings) ? actor.calm_time + context.step : 0;
+  for (Attachment* attachment : actor.attachments) {
+    if (attachment->body == nullptr) attachment->finish_step(context);
+  }
+}
+
 void sleep_if_calm(const StepContext& context, const Island& island, std::span<Body* const> bodies,
                    ColliderWorld& colliders) {
   const auto is_calm = [&](const auto* thing) { return thing->calm_time >= context.settings.sleep_time; };
@@ -142,19 +155,7 @@ void retake_if_needed(const StepContext& context, std::span<const Pass> program,
 void finish_island(const StepContext& context, Island& island, ColliderWorld& colliders, WorkerGroup* workers) {
   const Stopwatch watch(context.profile, StepPart::finishing);
   island.gained_energy = has_gained_energy(context, island);
-  const SolverSettings& settings = context.settings;
-  const bool lies_on_cloth = !island.actors.empty() && island.actors[0]->self_contact_time > 0;
-  for (Actor* actor : island.actors) {
-    if (actor->report_contacts) collect_touches(context, *actor);
-    const float speed = actor->finish_step() / context.step;
-    const bool slow = speed < settings.sleep_speed || (lies_on_cloth && only_trembles(context, *actor, speed));
-    if (actor->softbody) finish_softbody(context, *actor);
-    if (actor->skin) finish_skin(*actor);
-    actor->calm_time = settings.sleep && slow && !is_restless(*actor, settings) ? actor->calm_time + context.step : 0;
-    for (Attachment* attachment : actor->attachments) {
-      if (attachment->body == nullptr) attachment->finish_step(context);
-    }
-  }
+  for (Actor* actor : island.actors) finish_actor(context, *actor, island.actors[0]->self_contact_time > 0);
   for (StitchBatch* stitch_batch : island.stitch_batches) stitch_batch->finish_step(context);
   if (!island.bodies.empty()) island.group.finish(context, colliders, workers);
   if (island.is_chained) island.chain->finish(context, island);

@@ -17,7 +17,7 @@ inline Blueprint cotton_square(std::uint32_t n, float side = 1) {
 }
 
 struct ClothTrial {
-  explicit ClothTrial(std::uint64_t perturbation = 0, SolverDefinition definition = {.threads = 1})
+  explicit ClothTrial(std::uint64_t perturbation = 0, const SolverDefinition& definition = {.threads = 1})
       : solver(must(Solver::create(definition))), random(perturbation), perturbs(perturbation != 0) {}
 
   ActorId add(const Blueprint& blueprint, DVec3 place, Vec3 degrees = {}) {

@@ -273,7 +273,7 @@ class ClusterMeeting {
     }
     const std::uint32_t wanted = block_count == 0 ? 0 : fresh[1] != 0 ? near[0] : fresh[0];
     if (wanted == 0) return;
-    found_.box_tests += static_cast<std::uint32_t>(std::popcount(wanted)) * block_count;
+    found_.box_tests += static_cast<std::uint64_t>(std::popcount(wanted)) * block_count;
     const std::uint32_t below_diagonal = is_symmetric && columns.first == rows.first ? ~0U : 0;
     std::array sweep = sides_of(drifts_[side] - drifts_[1 - side]);
     for (float& part : sweep) part = min(part, 0.0F);

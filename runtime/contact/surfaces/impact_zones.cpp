@@ -22,7 +22,8 @@ bool ImpactZones::join(std::span<const std::uint32_t> points) {
   return grew;
 }
 
-void ImpactZones::move(ContactSpace& space, bool may_escape) {
+// Only the members of the highest rank in each count.
+void ImpactZones::sum_up(const ContactSpace& space) {
   for (const std::uint32_t point : members_) zones_[point] = {};
   for (const std::uint32_t point : members_) {
     const Float4 position = space.positions[point];
@@ -41,6 +42,10 @@ void ImpactZones::move(ContactSpace& space, bool may_escape) {
     zone.escape += widen(space.escape_at(point, space.kick_at(point))) * mass;
     zone.mass += mass;
   }
+}
+
+void ImpactZones::move(ContactSpace& space, bool may_escape) {
+  sum_up(space);
   for (const std::uint32_t point : members_) {
     if (ranks_[point] == Rank::held) continue;
     const Zone& zone = zones_[sets_.find(point)];

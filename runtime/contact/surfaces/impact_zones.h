@@ -15,9 +15,9 @@ class ImpactZones {
   void reset(const ContactSpace& space);
   /// Returns whether that made a zone grow.
   bool join(std::span<const std::uint32_t> points);
-  /// Moves each zone with a moving collider or held points if it has any, else with those that a collider has stopped
-  /// since the last call, else with its centre of mass. Without `may_escape`, a zone that has sunk into colliders does
-  /// not try to leave them.
+  /// Moves each zone with a moving collider or held points if it has any, else with those that a fixed collider holds
+  /// up, else with those that any collider has stopped since the last call, else with its centre of mass. Without
+  /// `may_escape`, a zone that has sunk into colliders does not try to leave them.
   void move(ContactSpace& space, bool may_escape);
 
  private:
@@ -30,6 +30,8 @@ class ImpactZones {
     std::uint32_t support = no_index;      // A member that a fixed collider holds up.
     const ContactBody* carrier = nullptr;  // A moving collider that is in it.
   };
+
+  void sum_up(const ContactSpace& space);
 
   DisjointSets sets_;
   std::vector<std::uint32_t> members_;

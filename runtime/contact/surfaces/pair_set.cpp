@@ -62,9 +62,9 @@ void choose_cuts(std::span<Vec3> samples, std::size_t region, std::span<Cut> cut
   std::ranges::nth_element(samples, middle, {}, axis);
   const float place = (*middle).*axis;
   cuts[region] = {axis, place};
-  const std::size_t above = std::ranges::partition(samples, [&](Vec3 sample) { return sample.*axis < place; }).size();
-  choose_cuts(samples.first(samples.size() - above), 2 * region + 1, cuts);
-  choose_cuts(samples.last(above), 2 * region + 2, cuts);
+  const auto above = std::partition(samples.begin(), samples.end(), [&](Vec3 sample) { return sample.*axis < place; });
+  choose_cuts({samples.begin(), above}, 2 * region + 1, cuts);
+  choose_cuts({above, samples.end()}, 2 * region + 2, cuts);
 }
 
 }  // namespace

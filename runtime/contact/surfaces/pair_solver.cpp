@@ -77,6 +77,26 @@ void note_pushes(const PairKernels<Type>& kernels, const PairList<Type>& list, c
   });
 }
 
+// The first corner of each element speaks for it. Returns whether any point is newly supported.
+template <class Type>
+bool lend_support(const ContactSpace& space, const Block<Type>& block, std::uint32_t lane, Vec3 push,
+                  std::span<Vec3> supports) {
+  const std::array ends = {slot_at(block.offsets[0][lane]), slot_at(block.offsets[Type::first_count][lane])};
+  const bool first_is_under = supports[ends[0]] != Vec3{};
+  if (first_is_under == (supports[ends[1]] != Vec3{})) return false;
+  const std::uint32_t under = ends[first_is_under ? 0 : 1];
+  const float lift = dot(supports[under], first_is_under ? -push : push);
+  if (lift <= 0 || lift * lift < 0.25F * dot(push, push)) return false;
+  const std::span corners(block.offsets);
+  for (const auto& row : first_is_under ? corners.subspan(Type::first_count) : corners.first(Type::first_count)) {
+    const std::uint32_t point = slot_at(row[lane]);
+    if (supports[point] != Vec3{}) continue;
+    supports[point] = supports[under];
+    space.share_support(under, point);
+  }
+  return true;
+}
+
 }  // namespace
 
 bool PairSolver::solve(const ContactJob& job, ContactSpace& space, PairSet& pairs, const ConstraintSettings& collision,
@@ -133,21 +153,7 @@ void PairSolver::pass_on_support(const ContactJob& job, ContactSpace& space, Pai
     pairs.for_each_list(nullptr, [&]<class Type>(const PairList<Type>& list) {
       for_each_push(list, [&](const Block<Type>& block, std::uint32_t lane, Vec3 push) {
         ++count;
-        // The first corner of each element speaks for it.
-        const std::array ends = {slot_at(block.offsets[0][lane]), slot_at(block.offsets[Type::first_count][lane])};
-        const bool first_is_under = supports_[ends[0]] != Vec3{};
-        if (first_is_under == (supports_[ends[1]] != Vec3{})) return;
-        const std::uint32_t under = ends[first_is_under ? 0 : 1];
-        const float lift = dot(supports_[under], first_is_under ? -push : push);
-        if (lift <= 0 || lift * lift < 0.25F * dot(push, push)) return;
-        for (std::size_t i = first_is_under ? Type::first_count : 0;
-             i < (first_is_under ? Type::arity : Type::first_count); ++i) {
-          const std::uint32_t point = slot_at(block.offsets[i][lane]);
-          if (supports_[point] != Vec3{}) continue;
-          supports_[point] = supports_[under];
-          space.share_support(under, point);
-          spread = true;
-        }
+        spread = lend_support(space, block, lane, push, supports_) || spread;
       });
     });
     job.meter.spend(count * work::support);
