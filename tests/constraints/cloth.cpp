@@ -21,6 +21,7 @@ double droop(const ActorProperties& properties, std::uint32_t rows, float overha
   Blueprint blueprint = {.mesh = make_sheet(rows / 2 + 1, rows + 2, overhang / 2, overhang + cell),
                          .properties = properties,
                          .groups = {{"near", Box{{0, 0, 0}, {1, 0, cell * 1.01F}}}}};
+  blueprint.properties.material.self_collision = false;
   blueprint.properties.material.damping = 10;
   Solver solver = must(Solver::create(wakeful(substeps)));
   const ActorId strip = hang(solver, must(cook(blueprint)));

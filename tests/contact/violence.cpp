@@ -95,7 +95,7 @@ TEST_CASE("A crate rests on layers of cloth, and is still", "[cpu]") {
   CHECK(trial.crossings() == 0);
 }
 
-TEST_CASE("A cloth collides with itself unless it is told not to, alone or in a crowd") {
+TEST_CASE("A cloth collides with itself unless it is told not to, alone or in a crowd", "[long]") {
   const std::size_t count = GENERATE(1U, 5U);
   Blueprint blueprint = {.mesh = cotton_square(14).mesh};
   const bool is_on = GENERATE(true, false);
@@ -125,7 +125,7 @@ TEST_CASE("A heap of cloth falls asleep", "[cpu]") {
   CHECK(must(trial.solver.actor_state(actor)).asleep);
 }
 
-TEST_CASE("The folds of a heap slide off each other when it is lifted by one edge") {
+TEST_CASE("The folds of a heap slide off each other when it is lifted by one edge", "[cpu]") {
   ClothTrial trial(GENERATE(1U, 2U, 3U));
   const ActorId actor = trial.add(cotton_square(15), {0, 0.6, 0}, Vec3{85, 0, -90} + trial.nudge(4));
   must(trial.solver.add_collider({}));

@@ -5,6 +5,7 @@ TEST_CASE("A balloon does not start to spin, loose or on a pin, nor roll on a fl
   const int where = GENERATE(0, 1, 2);
   CAPTURE(where);
   Blueprint blueprint = {.mesh = make_ball(0.2F, 6), .properties = preset(Fabric::rubber)};
+  blueprint.properties.material.self_collision = false;
   blueprint.properties.constraints.volume = {1.3F};
   Solver solver = where == 2 ? with_floor() : weightless();
   const ActorId ball = must(solver.add_actor(must(cook(blueprint)), {{{0, 0.23, 0}}}));

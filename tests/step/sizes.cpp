@@ -11,14 +11,15 @@ const std::array<std::string, 7> sized_kinds = {"cloth", "proxy", "balloon", "ro
 Blueprint lopsided(const std::string& kind) {
   Blueprint blueprint;
   if (kind == "cloth" || kind == "proxy") {
-    blueprint = {.mesh = make_sheet(9, 9, 1, 1)};
+    blueprint = {.mesh = make_sheet(9, 9, 1, 1), .properties = {Material()}};
     for (Vec3& point : blueprint.mesh.positions) point.y = 0.3F * point.x * point.z * point.z;
     blueprint.properties.constraints.bend->stiffness = 0.02F;
     blueprint.properties.constraints.distance->stiffness = 50;
     if (kind == "proxy") blueprint.proxy = Proxy{.spacing = 0.25F};
     blueprint.groups = {{"held", Box{{-1, -1, -1}, {0.6F, 1, 0.01F}}}};
   } else if (kind == "balloon" || kind == "softbody") {
-    blueprint = kind == "balloon" ? Blueprint{.mesh = lumpy_ball(0.4F, 3)} : jelly(lumpy_ball(0.4F, 3), 0.2F, 2e4F);
+    blueprint = kind == "balloon" ? Blueprint{.mesh = lumpy_ball(0.4F, 3), .properties = {Material()}}
+                                  : jelly(lumpy_ball(0.4F, 3), 0.2F, 2e4F);
     if (kind == "balloon") blueprint.properties.constraints = {{{.stiffness = 20}}, {}, {}, VolumeSettings{}};
     blueprint.groups = {{"held", Box{{0, 0.15F, -1}, {1, 1, 1}}}};
   } else {

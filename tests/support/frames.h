@@ -61,6 +61,7 @@ struct HostBody {
 inline Cooked pennant(float damping = 4) {
   Blueprint blueprint = bare_sheet(8, 0.5F);
   blueprint.properties = {};
+  blueprint.properties.material.self_collision = false;
   blueprint.properties.material.damping = damping;
   return must(cook(blueprint));
 }

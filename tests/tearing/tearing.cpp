@@ -159,7 +159,7 @@ TEST_CASE("A cloth tears once the pull for each metre passes its strength") {
 }
 
 TEST_CASE("A balloon that is cut loses its air") {
-  Blueprint blueprint = {.mesh = make_ball(0.3F, 5)};
+  Blueprint blueprint = {.mesh = make_ball(0.3F, 5), .properties = {Material()}};
   blueprint.properties.constraints.volume.emplace();
   Solver solver = with_floor();
   const ActorId balloon = must(solver.add_actor(must(cook(blueprint)), {{{0, 0.31, 0}}}));
