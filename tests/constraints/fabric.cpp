@@ -36,7 +36,6 @@ double cantilever(float rigidity, std::uint32_t cells, const Constraints& constr
   Blueprint blueprint = {.mesh = make_sheet(5, cells + 2, 4 * cell, static_cast<float>(cells + 1) * cell),
                          .properties = {{.density = density, .radius = cell / 4, .damping = 10}, constraints},
                          .groups = {{"near", Box{{-1, -1, -1}, {1, 1, 1.1F * cell}}}}};
-  blueprint.properties.material.self_collision = false;
   Solver solver = must(Solver::create(definition));
   const ActorId actor = hang(solver, must(cook(blueprint)));
   run(solver, 120);
